@@ -1,0 +1,31 @@
+/* Files that appear whole or not at all. */
+#ifndef SX_BASE_OUTPUT_H
+#define SX_BASE_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    FILE *stream; /* write here; errors are caught by the commit */
+    char *path, *temporary;
+    bool replace;
+} sx_output;
+
+/* Refuses, with SX_ERR_INPUT, a path that exists (unless `replace`), is a folder, or is one of the
+ * `inputs` under any name. NULL inputs are passed over. Call it before long work. */
+sx_status sx_output_allowed(const char *path, bool replace, const char *const *inputs,
+                            size_t input_count, sx_error *error);
+
+/* Starts a file beside `path`, making missing folders. "-" is standard output, and a device or
+ * pipe is written in place. */
+sx_status sx_output_open(sx_output *output, const char *path, bool replace, sx_error *error);
+
+/* Flushes to disk and puts the file in place. Ends the output, also on failure. */
+sx_status sx_output_commit(sx_output *output, sx_error *error);
+
+/* Ends the output and leaves `path` as it was. Harmless on one that is zeroed or has ended. */
+void sx_output_abandon(sx_output *output);
+
+#endif

@@ -1,0 +1,24 @@
+/* Text for people. */
+#ifndef SX_BASE_TEXT_H
+#define SX_BASE_TEXT_H
+
+#include <stddef.h>
+
+#include "base/arena.h"
+
+enum { SX_HUMAN_TEXT = 24 };
+
+/* Three significant digits and a unit: "12.3 us", "4.50 s", "2.10 min"; "1.25 MiB". */
+char *sx_human_seconds(double seconds, char text[SX_HUMAN_TEXT]);
+char *sx_human_bytes(double bytes, char text[SX_HUMAN_TEXT]);
+
+/* Edits between two words, ignoring case: the smallest marks what was probably meant. */
+size_t sx_edit_distance(const char *a, const char *b);
+
+/* A copy in which bytes that are not UTF-8 are U+FFFD. NULL without memory. */
+char *sx_valid_utf8(sx_arena *arena, const char *text);
+
+/* The same, with control characters replaced too, so that a terminal shows it and obeys none. */
+char *sx_printable(sx_arena *arena, const char *text);
+
+#endif
