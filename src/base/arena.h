@@ -2,6 +2,7 @@
 #ifndef SX_BASE_ARENA_H
 #define SX_BASE_ARENA_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -29,6 +30,7 @@ void *sx_arena_zeros(sx_arena *arena, size_t count, size_t size);
 /* Terminated strings in the arena; NULL as above. */
 char *sx_arena_text(sx_arena *arena, const char *text, size_t length);
 char *sx_arena_printf(sx_arena *arena, const char *format, ...) SX_PRINTF(2, 3);
+char *sx_arena_vprintf(sx_arena *arena, const char *format, va_list arguments) SX_PRINTF(2, 0);
 
 /* Rewinding gives back everything allocated since the mark. */
 sx_arena_mark sx_arena_here(const sx_arena *arena);

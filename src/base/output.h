@@ -18,6 +18,9 @@ typedef struct {
 sx_status sx_output_allowed(const char *path, bool replace, const char *const *inputs,
                             size_t input_count, sx_error *error);
 
+/* Makes the folders in `path` up to its last slash. */
+sx_status sx_make_parent_folders(const char *path, sx_error *error);
+
 /* Starts a file beside `path`, making missing folders. "-" is standard output, and a device or
  * pipe is written in place. */
 sx_status sx_output_open(sx_output *output, const char *path, bool replace, sx_error *error);

@@ -1,0 +1,107 @@
+/* Picks the command. */
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "command.h"
+
+#pragma weak command_sweep
+#pragma weak command_worker
+#pragma weak command_summary
+#pragma weak command_compare
+#pragma weak command_plot
+#pragma weak command_merge
+#pragma weak command_train
+#pragma weak command_predict
+#pragma weak command_generate
+#pragma weak command_machine
+#pragma weak command_selftest
+
+typedef struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *help; /* NULL hides it */
+} command;
+
+static const command commands[] = {
+    {"sweep", command_sweep, "time every combination of settings and write a results CSV"},
+    {"summary", command_summary, "tabulate results, averaged over seeds and folds"},
+    {"compare", command_compare, "say how much faster one machine, run or backend is"},
+    {"plot", command_plot, "draw figures and an HTML report from results"},
+    {"merge", command_merge, "join the shards of a sweep"},
+    {"train", command_train, "fit one model to your data"},
+    {"predict", command_predict, "label rows with a saved model"},
+    {"generate", command_generate, "write a generated data set"},
+    {"machine", command_machine, "describe this machine and its present conditions"},
+    {"selftest", command_selftest, "check every backend and instruction set on this machine"},
+    {"worker", command_worker, NULL},
+};
+
+static void print_help(FILE *out) {
+    fputs("Separatrix times and fits the perceptron (PLA), Pocket and SMO.\n\n"
+          "Usage: bench COMMAND [OPTIONS]\n"
+          "       bench --sweep FILE [OPTIONS]\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < SX_COUNT(commands); i++)
+        if (commands[i].help)
+            fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].help);
+    fputs("\nExamples:\n"
+          "  bench --sweep means.cfg --out laptop.csv\n"
+          "  bench compare laptop.csv server.csv\n"
+          "  bench plot laptop.csv --out report\n"
+          "  bench train mydata.csv --model my.model\n\n"
+          "`bench COMMAND --help` gives a command's options; `bench --version`, the version.\n",
+          out);
+}
+
+static int refuse_command(const char *name) {
+    const char *nearest = commands[0].name;
+    for (size_t i = 1; i < SX_COUNT(commands); i++)
+        if (commands[i].help &&
+            sx_edit_distance(name, commands[i].name) < sx_edit_distance(name, nearest))
+            nearest = commands[i].name;
+    if (sx_edit_distance(name, nearest) <= 3)
+        note("there is no command '%s'; did you mean '%s'?", name, nearest);
+    else
+        note("there is no command '%s'; `bench --help` lists them", name);
+    return EXIT_USAGE;
+}
+
+static bool is_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (is_help(argv[1])) {
+        if (argc > 2 && !is_help(argv[2]))
+            return dispatch(3, (char *[]){argv[0], argv[2], "--help", NULL});
+        print_help(stdout);
+        return EXIT_DONE;
+    }
+    /* Options without a command are a sweep's: `bench --sweep FILE`. */
+    if (argv[1][0] == '-') {
+        argv[0] = "sweep";
+        return command_sweep(argc, argv);
+    }
+    for (size_t i = 0; i < SX_COUNT(commands); i++)
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+    return refuse_command(argv[1]);
+}
+
+int main(int argc, char **argv) {
+    /* A file-size limit then fails the write, which is reported, instead of ending the program. */
+    signal(SIGXFSZ, SIG_IGN);
+    int status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
+        note("cannot write standard output: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,105 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    double size;
+    const char *name;
+} unit;
+
+static char *with_unit(double value, const unit *units, size_t count, char text[SX_HUMAN_TEXT]) {
+    const double rounds_up = 0.9995;
+    while (count > 1 && !(value >= units[count - 1].size * rounds_up))
+        count--;
+    double scaled = value / units[count - 1].size;
+    int decimals = count == 1 || scaled >= 100 * rounds_up ? 0 : scaled >= 10 * rounds_up ? 1 : 2;
+    snprintf(text, SX_HUMAN_TEXT, "%.*f %s", decimals, scaled, units[count - 1].name);
+    return text;
+}
+
+char *sx_human_seconds(double seconds, char text[SX_HUMAN_TEXT]) {
+    static const unit units[] = {{1e-9, "ns"}, {1e-6, "us"}, {1e-3, "ms"},
+                                 {1, "s"},     {60, "min"},  {3600, "h"}};
+    return with_unit(seconds, units, SX_COUNT(units), text);
+}
+
+char *sx_human_bytes(double bytes, char text[SX_HUMAN_TEXT]) {
+    static const unit units[] = {
+        {1, "B"}, {0x1p10, "KiB"}, {0x1p20, "MiB"}, {0x1p30, "GiB"}, {0x1p40, "TiB"}};
+    return with_unit(bytes, units, SX_COUNT(units), text);
+}
+
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours each count one. */
+size_t sx_edit_distance(const char *a, const char *b) {
+    enum { LONGEST = 40 };
+    size_t a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
+    size_t edits[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= LONGEST; i++)
+        edits[i][0] = edits[0][i] = i;
+    for (size_t i = 1; i <= a_length; i++) {
+        for (size_t j = 1; j <= b_length; j++) {
+            size_t best = sx_min(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = sx_min(best, edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                best = sx_min(best, edits[i - 2][j - 2] + 1);
+            edits[i][j] = best;
+        }
+    }
+    return edits[a_length][b_length];
+}
+
+/* The length of the well-formed character at `at`, or 0. */
+static size_t character_length(const unsigned char *at) {
+    if (at[0] < 0x80)
+        return 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4)
+        return 0;
+    size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+    bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
+    bool unassignable = (at[0] == 0xED && at[1] > 0x9F) || (at[0] == 0xF4 && at[1] > 0x8F);
+    return overlong || unassignable ? 0 : length;
+}
+
+static bool is_control(const unsigned char *at) {
+    return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
+}
+
+/* Returns the length of the mended text, and writes it to `out` unless that is NULL. */
+static size_t mend(const char *text, bool keep_controls, char *out) {
+    size_t written = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = character_length(at);
+        bool kept = length && (keep_controls || !is_control(at));
+        size_t size = kept ? length : 3;
+        if (out)
+            memcpy(out + written, kept ? (const char *)at : "\xEF\xBF\xBD", size);
+        written += size;
+        at += sx_max(length, 1);
+    }
+    return written;
+}
+
+static char *mended_copy(sx_arena *arena, const char *text, bool keep_controls) {
+    char *copy = SX_ZEROS(arena, char, mend(text, keep_controls, NULL) + 1);
+    if (copy)
+        mend(text, keep_controls, copy);
+    return copy;
+}
+
+char *sx_valid_utf8(sx_arena *arena, const char *text) {
+    return mended_copy(arena, text, true);
+}
+
+char *sx_printable(sx_arena *arena, const char *text) {
+    return mended_copy(arena, text, false);
+}

@@ -1,0 +1,91 @@
+/* AVX2 with FMA. simd.h gives the contracts. */
+#ifndef SX_KERNELS_SIMD_AVX2_H
+#define SX_KERNELS_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#define SX_ISA_NAME(name) name##_avx2
+#define SX_VECTOR_BYTES 32
+#define SX_REGISTERS 16
+
+#include "kernels/simd/lane_masks.h"
+
+SX_INLINE vf vf_fma(vf a, vf b, vf c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+SX_INLINE vd vd_fma(vd a, vd b, vd c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+SX_INLINE vf vf_muladd(vf a, vf b, vf c) {
+    return vf_fma(a, b, c);
+}
+SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
+    return vd_fma(a, b, c);
+}
+SX_INLINE vf vf_min(vf a, vf b) {
+    return _mm256_min_ps(a, b);
+}
+SX_INLINE vf vf_max(vf a, vf b) {
+    return _mm256_max_ps(a, b);
+}
+SX_INLINE vd vd_min(vd a, vd b) {
+    return _mm256_min_pd(a, b);
+}
+SX_INLINE vd vd_max(vd a, vd b) {
+    return _mm256_max_pd(a, b);
+}
+SX_INLINE vi vi_min(vi a, vi b) {
+    return (vi)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+SX_INLINE vi vi_max(vi a, vi b) {
+    return (vi)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+SX_INLINE vf vf_sqrt(vf v) {
+    return _mm256_sqrt_ps(v);
+}
+SX_INLINE vd vd_sqrt(vd v) {
+    return _mm256_sqrt_pd(v);
+}
+
+SX_INLINE unsigned mf_bits(mf mask) {
+    return (unsigned)_mm256_movemask_ps((vf)mask);
+}
+SX_INLINE unsigned md_bits(md mask) {
+    return (unsigned)_mm256_movemask_pd((vd)mask);
+}
+SX_INLINE vf vf_select(mf mask, vf a, vf b) {
+    return _mm256_blendv_ps(b, a, (vf)mask);
+}
+SX_INLINE vd vd_select(md mask, vd a, vd b) {
+    return _mm256_blendv_pd(b, a, (vd)mask);
+}
+
+SX_INLINE vi vi_swap(vi v, int distance) {
+    if (distance == 1)
+        return (vi)_mm256_shuffle_epi32((__m256i)v, 0xB1);
+    if (distance == 2)
+        return (vi)_mm256_shuffle_epi32((__m256i)v, 0x4E);
+    return (vi)_mm256_permute2x128_si256((__m256i)v, (__m256i)v, 1);
+}
+
+SX_INLINE vd vd_widen(const float *from) {
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
+SX_INLINE vf vf_narrow(vd low, vd high) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+}
+
+SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
+    return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
+    return vi_dot16(sum, (vs)_mm256_maddubs_epi16((__m256i)a, (__m256i)b), vs_set(1));
+}
+SX_INLINE vq vq_mul32(vq a, vq b) {
+    return (vq)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+}
+SX_INLINE uint64_t vb_eq_bits(vb a, vb b) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(a == b));
+}
+
+#endif

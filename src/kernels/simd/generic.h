@@ -1,0 +1,105 @@
+/* Any CPU: the compiler maps these lanes to whatever it has. simd.h gives the contracts. */
+#ifndef SX_KERNELS_SIMD_GENERIC_H
+#define SX_KERNELS_SIMD_GENERIC_H
+
+#include <math.h>
+
+#define SX_ISA_NAME(name) name##_generic
+#ifndef SX_VECTOR_BYTES /* tests set it, to run the kernels at widths that the CPU lacks */
+#define SX_VECTOR_BYTES 16
+#endif
+#define SX_REGISTERS (SX_VECTOR_BYTES == 64 ? 32 : 16)
+
+#include "kernels/simd/lane_masks.h"
+
+/* A function body that builds its result lane by lane from `value`, an expression in i. */
+#define SX_BY_LANE(type, value)                                       \
+    type result = {0};                                                \
+    for (int i = 0; i < (int)(sizeof result / sizeof result[0]); i++) \
+        result[i] = (value);                                          \
+    return result
+
+SX_INLINE vf vf_select(mf mask, vf a, vf b) {
+    return (vf)((mask & (mf)a) | (~mask & (mf)b));
+}
+SX_INLINE vd vd_select(md mask, vd a, vd b) {
+    return (vd)((mask & (md)a) | (~mask & (md)b));
+}
+
+SX_INLINE uint64_t sign_bits(vb v, int bytes_a_lane) {
+    uint64_t bits = 0;
+    for (int i = 0; i < SX_VECTOR_BYTES / bytes_a_lane; i++)
+        bits |= (uint64_t)(v[i * bytes_a_lane] < 0) << i;
+    return bits;
+}
+SX_INLINE unsigned mf_bits(mf mask) {
+    return (unsigned)sign_bits((vb)mask, 4);
+}
+SX_INLINE unsigned md_bits(md mask) {
+    return (unsigned)sign_bits((vb)mask, 8);
+}
+SX_INLINE uint64_t vb_eq_bits(vb a, vb b) {
+    return sign_bits((vb)(a == b), 1);
+}
+
+SX_INLINE vf vf_fma(vf a, vf b, vf c) {
+    SX_BY_LANE(vf, fmaf(a[i], b[i], c[i]));
+}
+SX_INLINE vd vd_fma(vd a, vd b, vd c) {
+    SX_BY_LANE(vd, fma(a[i], b[i], c[i]));
+}
+SX_INLINE vf vf_muladd(vf a, vf b, vf c) {
+    return a * b + c;
+}
+SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
+    return a * b + c;
+}
+SX_INLINE vf vf_min(vf a, vf b) {
+    return vf_select(vf_lt(a, b), a, b);
+}
+SX_INLINE vf vf_max(vf a, vf b) {
+    return vf_select(vf_lt(b, a), a, b);
+}
+SX_INLINE vd vd_min(vd a, vd b) {
+    return vd_select(vd_lt(a, b), a, b);
+}
+SX_INLINE vd vd_max(vd a, vd b) {
+    return vd_select(vd_lt(b, a), a, b);
+}
+SX_INLINE vi vi_min(vi a, vi b) {
+    return (vi)vf_select(vi_lt(a, b), (vf)a, (vf)b);
+}
+SX_INLINE vi vi_max(vi a, vi b) {
+    return (vi)vf_select(vi_lt(b, a), (vf)a, (vf)b);
+}
+SX_INLINE vf vf_sqrt(vf v) {
+    SX_BY_LANE(vf, sqrtf(v[i]));
+}
+SX_INLINE vd vd_sqrt(vd v) {
+    SX_BY_LANE(vd, sqrt(v[i]));
+}
+
+SX_INLINE vi vi_swap(vi v, int distance) {
+    SX_BY_LANE(vi, v[i ^ distance]);
+}
+SX_INLINE vd vd_widen(const float *from) {
+    SX_BY_LANE(vd, (double)from[i]);
+}
+SX_INLINE vf vf_narrow(vd low, vd high) {
+    SX_BY_LANE(vf, (float)(i < VD_LANES ? low : high)[i % VD_LANES]);
+}
+
+SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
+    SX_BY_LANE(vi, sum[i] + a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]);
+}
+SX_INLINE vs pair_products(vb a, vb b) {
+    SX_BY_LANE(vs, (int16_t)(a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]));
+}
+SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
+    return vi_dot16(sum, pair_products(a, b), vs_set(1));
+}
+SX_INLINE vq vq_mul32(vq a, vq b) {
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
+}
+
+#endif
