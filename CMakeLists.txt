@@ -29,10 +29,13 @@ set(strict_warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -W
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(packages REQUIRED IMPORTED_TARGET openblas hwloc inih jansson libxxhash zlib)
+pkg_check_modules(packages REQUIRED IMPORTED_TARGET hwloc inih jansson libxxhash zlib)
+include(cmake/openblas.cmake)
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies INTERFACE include src)
-target_link_libraries(dependencies INTERFACE PkgConfig::packages OpenMP::OpenMP_C csv m)
+target_include_directories(dependencies SYSTEM INTERFACE ${openblas_INCLUDE_DIRS})
+target_link_libraries(dependencies INTERFACE PkgConfig::packages OpenMP::OpenMP_C csv m
+                      ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*_simd.c)
