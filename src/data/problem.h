@@ -1,0 +1,63 @@
+/* From data settings to matrices that are ready to fit. */
+#ifndef SX_DATA_PROBLEM_H
+#define SX_DATA_PROBLEM_H
+
+#include "data/notes.h"
+#include "data/settings.h"
+
+/* How the data was read, for a summary. Its text, like the schema's, is the user's own bytes. */
+typedef struct {
+    const char *format; /* such as "comma-separated table with a header", or "gaussian" */
+    size_t rows;        /* in the file, whether used or not */
+    sx_notes notes;     /* whatever was left out or assumed */
+} sx_reading;
+
+/* Owns all it points to. All zeros is an empty problem. */
+typedef struct {
+    sx_matrix train, test;      /* scaled; `test` may have no rows */
+    const uint32_t *train_rows; /* each training row's place among the data's rows, from 0 */
+
+    /* The rows without a label, scaled, in file order. One that lacks a value under
+     * `missing = drop` keeps its place, as zeros, and is marked unusable. */
+    sx_matrix predict;
+    const bool *unusable; /* predict.rows flags */
+
+    sx_schema schema;
+    sx_reading reading;
+    uint64_t data_hash;    /* of `train` and `test`, as the solver sees them */
+    double bayes_accuracy; /* NaN unless generated */
+    double margin;         /* half the empty slab's width; NaN unless the data is `margin`,
+                              without noise or scaling */
+    double update_bound;   /* PLA's (R / margin)^2 from a zero start; NaN where `margin` is */
+
+    sx_arena arena;
+    double *block; /* the training values, when they are not in the arena */
+} sx_problem;
+
+/* Keeps the files last read, so that further seeds and folds of them cost no reading. It is for
+ * one thread at a time, and no problem points into it. NULL without memory. */
+typedef struct sx_data_cache sx_data_cache;
+sx_data_cache *sx_data_cache_new(void);
+void sx_data_cache_free(sx_data_cache *cache);
+
+/* Generates or reads, subsamples, splits, fills and scales. `cache` and `context` may be NULL.
+ * Data that would not fit gives SX_ERR_MEMORY. After a failure there is nothing to free. */
+sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
+                             const sx_context *context, sx_problem *problem, sx_error *error);
+
+void sx_problem_free(sx_problem *problem);
+
+typedef struct {
+    size_t train_rows, test_rows, dims;
+} sx_shape;
+
+/* The shape that sx_problem_prepare would give, or its error. It is arithmetic for generated data;
+ * a file is read, once if there is a cache, but not copied or scaled. */
+sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cache,
+                           const sx_context *context, sx_shape *shape, sx_error *error);
+
+/* A hash of the bytes behind a path, whatever it is called: a file, an IDX pair, or a folder's
+ * images with their names in it. "-" and pipes, which can be read only once, are refused. */
+sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error);
+
+#endif

@@ -1,0 +1,61 @@
+/* Delimited text as records of fields, however a spreadsheet or script saved it.
+ *
+ *     sx_source_open, sx_source_as_text, sx_dialect_sniff, sx_records_open;
+ *     while (sx_records_next(&records, error) == SX_OK && records.count > 0) use records.fields;
+ *     sx_records_close, sx_source_close. */
+#ifndef SX_DATA_RECORDS_H
+#define SX_DATA_RECORDS_H
+
+#include <csv.h>
+#include <stdbool.h>
+
+#include "data/source.h"
+
+typedef struct {
+    char delimiter;    /* ' ' stands for any run of blanks and tabs */
+    char point;        /* the decimal mark, '.' or ',': hand it to sx_field_number */
+    const char *start; /* the table's first line, header or not, below any titles and comments */
+} sx_dialect;
+
+/* `delimiter` is the user's choice, as sx_delimiter_parse gives it, or 0 to find it out. */
+sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *dialect,
+                           sx_error *error);
+
+/* Reads "tab", "semicolon", "comma", "space" or one character. NULL, "" and "auto" give 0. */
+sx_status sx_delimiter_parse(const char *text, char *delimiter, sx_error *error);
+
+typedef struct {
+    const char *text; /* terminated, unquoted, without outer blanks */
+    size_t length;
+} sx_field;
+
+typedef struct {
+    /* The present record, valid until the next call. */
+    const sx_field *fields;
+    size_t count;      /* 0 at the end */
+    const char *start; /* in the source: sx_source_line gives its line */
+
+    const char *next, *end; /* the text still to read; a caller may move both between records */
+
+    /* Private */
+    const sx_source *source;
+    char delimiter;
+    struct csv_parser parser;
+    sx_field *slots;
+    char *text;
+    size_t slot_capacity, text_size, text_capacity;
+    bool complete, failed;
+} sx_records;
+
+/* Starts at dialect->start. The source must outlive the records. */
+void sx_records_open(sx_records *records, const sx_source *source, const sx_dialect *dialect);
+
+/* Moves to the next record, passing over those whose fields are all empty. */
+sx_status sx_records_next(sx_records *records, sx_error *error);
+
+void sx_records_close(sx_records *records);
+
+/* True if the whole field is one number, "inf" and "nan" included. */
+bool sx_field_number(sx_field field, char point, double *value);
+
+#endif
