@@ -64,7 +64,8 @@ typedef struct {
     sx_isa isa_used; /* SX_ISA_AUTO unless the backend is simd */
 } sx_outcome;
 
-/* An SMO model measured against its training rows, by code that no solver shares. */
+/* An SMO model measured against its training rows, by code that no solver shares. Of a linear model
+ * without alphas only the primal is known: the objective is then minus that, and the rest NaN. */
 typedef struct {
     double objective; /* of the dual, with LIBSVM's sign: negative */
     double kkt_violation;
@@ -85,6 +86,10 @@ sx_status sx_fit(const sx_matrix *data, const sx_params *params, const sx_contex
 /* Writes one decision value a row; above 0 predicts the positive class. */
 sx_status sx_scores(const sx_model *model, const sx_matrix *data, const sx_context *context,
                     double *scores, sx_error *error);
+
+/* Writes +1 or -1 a row: always the sign that sx_scores gives, and for an RBF model much sooner. */
+sx_status sx_predict(const sx_model *model, const sx_matrix *data, const sx_context *context,
+                     int8_t *labels, sx_error *error);
 
 /* Checks an SMO model on the rows it was fitted to. */
 sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,

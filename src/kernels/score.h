@@ -2,6 +2,8 @@
 #ifndef SX_KERNELS_SCORE_H
 #define SX_KERNELS_SCORE_H
 
+#include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* From 0, the products in index order, unfused, and the bias last. */
@@ -10,6 +12,13 @@ static inline double sx_score(const double *weights, double bias, const double *
     for (size_t j = 0; j < dims; j++)
         sum += weights[j] * row[j];
     return sum + bias;
+}
+
+static inline bool sx_all_finite(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
 }
 
 #endif

@@ -20,6 +20,8 @@ typedef struct {
     double deadline, next_progress;
 } sx_job;
 
+#define SX_PROGRESS_SECONDS 0.2
+
 /* Call between blocks of work, on the calling thread: it costs a clock reading. Reports progress
  * from `outcome` and `gap`, and gives SX_ERR_TIMEOUT or SX_ERR_CANCELLED when the fit must end. */
 sx_status sx_job_poll(sx_job *job, double gap);
@@ -50,6 +52,12 @@ extern const char *const sx_init_names[2];
 extern const char *const sx_order_names[3];
 extern const char *const sx_kernel_names[3];
 extern const char *const sx_stop_names[5];
+
+/* Checks a caller's context, which may be NULL, and settles its instruction set. */
+sx_status sx_context_resolve(const sx_context *given, sx_context *resolved, sx_error *error);
+
+/* Refuses a value out of range, and a backend that the algorithm lacks. */
+sx_status sx_params_check(const sx_params *params, sx_error *error);
 
 /* Fills in gamma and the automatic limits for data of this shape. */
 sx_params sx_params_resolve(sx_params params, size_t rows, size_t dims);

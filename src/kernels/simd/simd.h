@@ -68,14 +68,14 @@ SX_INLINE vd vd_lanes(void) {
 /* Folds leave their result in every lane. Each joins the upper half of the lanes with the lower,
  * again and again, so a sum over fixed logical lanes has the same bits at every width when its
  * vectors are first halved in the same way. */
-#define SX_FOLD(name, type, lanes, joined)                           \
-    SX_INLINE type name(type a) {                                    \
-        SX_UNROLL                                                    \
-        for (int distance = (lanes) / 2; distance; distance >>= 1) { \
-            type b = type##_swap(a, distance);                       \
-            a = joined;                                              \
-        }                                                            \
-        return a;                                                    \
+#define SX_FOLD(name, type, lanes, joined)                                \
+    SX_INLINE type name(type a) {                                         \
+        SX_UNROLL                                                         \
+        for (int level = __builtin_ctz(lanes) - 1; level >= 0; level--) { \
+            type b = type##_swap(a, 1 << level);                          \
+            a = joined;                                                   \
+        }                                                                 \
+        return a;                                                         \
     }
 SX_FOLD(vf_fold_sum, vf, VF_LANES, a + b)
 SX_FOLD(vf_fold_min, vf, VF_LANES, vf_min(a, b))
@@ -90,12 +90,12 @@ SX_FOLD(vi_fold_max, vi, VF_LANES, vi_max(a, b))
 /* Transposes a square of vectors whose items are `width` 32-bit lanes wide. */
 SX_INLINE void vi_transpose(vi *rows, int width) {
     SX_UNROLL
-    for (int step = 1; step * width < VF_LANES; step *= 2) {
+    for (int level = 0; level < __builtin_ctz((unsigned)(VF_LANES / width)); level++) {
+        int step = 1 << level;
         mf low = vi_eq(vi_lanes() & (step * width), vi_set(0));
         SX_UNROLL
-        for (int i = 0; i < VF_LANES / width; i++) {
-            if (i & step)
-                continue;
+        for (int pair = 0; pair < VF_LANES / width / 2; pair++) {
+            int i = pair / step * 2 * step + pair % step;
             vi a = rows[i], b = rows[i + step];
             rows[i] = vi_select(low, a, vi_swap(b, step * width));
             rows[i + step] = vi_select(low, vi_swap(a, step * width), b);

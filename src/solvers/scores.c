@@ -1,0 +1,197 @@
+/* sx_scores and sx_predict: a team takes the rows a block at a time. */
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "kernels/score.h"
+#include "machine/team.h"
+#include "solvers/rough_model.h"
+#include "solvers/solver.h"
+
+enum { MOST_BLOCK_ROWS = 256, BLOCK_VALUES = 32 << 10, LINEAR_BLOCKS_A_TURN = 16 };
+enum { FEWEST_ROUGH_ROWS = 16 }; /* fewer do not repay the rough copy of the model */
+
+typedef struct {
+    const sx_model *model;
+    const sx_matrix *data;
+    sx_context context;
+    const sx_scoring_kernels *kernels;
+    sx_expansion expansion;
+    sx_rough_model *rough; /* NULL scores every row exactly */
+    double *scores;        /* either these or the labels are wanted */
+    int8_t *labels;
+    size_t block_rows;
+    struct workspace *workspaces; /* one a member */
+    atomic_size_t next_row;
+    atomic_size_t bad_row; /* one whose score is not finite, counted from 1 */
+} scoring;
+
+typedef struct workspace {
+    double *panels;
+    double *doubtful_rows; /* gathered until they fill a panel */
+    size_t doubtful_count;
+    size_t doubtful[SX_SCORING_PANEL];
+    double sums[MOST_BLOCK_ROWS], doubts[MOST_BLOCK_ROWS];
+    float half_squares[MOST_BLOCK_ROWS];
+} workspace;
+
+/* Leaves the rows' scores in `space->sums`. */
+static void score_exactly(const scoring *task, workspace *space, const double *rows, size_t count) {
+    const sx_model *model = task->model;
+    if (model->weights) {
+        task->kernels->linear(model->weights, model->bias, rows, count, model->dims, space->sums);
+        return;
+    }
+    task->kernels->expand(&task->expansion, rows, count, space->panels, space->sums);
+    /* The RBF kernel turns an infinite or NaN distance into 0, so the row itself is asked. */
+    for (size_t i = 0; i < count; i++)
+        space->sums[i] += sx_all_finite(rows + i * model->dims, model->dims) ? model->bias : NAN;
+}
+
+static void deliver(scoring *task, size_t first, const double *scores, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(scores[i]))
+            atomic_store(&task->bad_row, first + i + 1);
+    int8_t *labels = task->labels;
+    for (size_t i = 0; labels && i < count; i++)
+        labels[first + i] = scores[i] > 0 ? 1 : -1;
+    if (task->scores)
+        memcpy(task->scores + first, scores, count * sizeof *scores);
+}
+
+static void settle_doubts(scoring *task, workspace *space) {
+    if (space->doubtful_count)
+        score_exactly(task, space, space->doubtful_rows, space->doubtful_count);
+    for (size_t k = 0; k < space->doubtful_count; k++)
+        deliver(task, space->doubtful[k], space->sums + k, 1);
+    space->doubtful_count = 0;
+}
+
+static void label_roughly(scoring *task, workspace *space, size_t first, size_t count) {
+    size_t dims = task->data->dims;
+    const double *x = task->data->x;
+    sx_rough_sums sums = {space->sums, space->doubts, space->half_squares};
+    task->kernels->expand_roughly(&task->rough->expansion, x + first * dims, count,
+                                  (float *)space->panels, sums);
+    for (size_t i = 0; i < count; i++)
+        task->labels[first + i] = sx_rough_label(task->rough, sums, i);
+    for (size_t row = first; row < first + count; row++) {
+        if (task->labels[row])
+            continue;
+        memcpy(space->doubtful_rows + space->doubtful_count * dims, x + row * dims,
+               dims * sizeof *x);
+        space->doubtful[space->doubtful_count++] = row;
+        if (space->doubtful_count == SX_SCORING_PANEL)
+            settle_doubts(task, space);
+    }
+}
+
+static void score_block(scoring *task, workspace *space, size_t first, size_t count) {
+    if (task->rough && task->rough->usable) {
+        label_roughly(task, space, first, count);
+        return;
+    }
+    score_exactly(task, space, task->data->x + first * task->data->dims, count);
+    deliver(task, first, space->sums, count);
+}
+
+static bool is_cancelled(const scoring *task) {
+    return task->context.cancel && *task->context.cancel;
+}
+
+static void roughen_together(scoring *task, sx_member me) {
+    sx_span mine = sx_team_share(me, task->model->support_count, 16);
+    task->kernels->roughen(&task->rough->expansion, task->model->support_vectors, mine.begin,
+                           mine.end);
+    sx_team_barrier(me);
+    if (me.rank == 0)
+        sx_rough_model_finish(task->rough, task->model);
+    sx_team_barrier(me);
+}
+
+static void score_rows(void *work, sx_member me) {
+    scoring *task = work;
+    workspace *space = &task->workspaces[me.rank];
+    size_t rows = task->data->rows, block = task->block_rows;
+    size_t turn = task->model->weights ? block * LINEAR_BLOCKS_A_TURN : block;
+    if (task->rough)
+        roughen_together(task, me);
+    while (!is_cancelled(task)) {
+        size_t first = atomic_fetch_add(&task->next_row, turn), last = sx_min(first + turn, rows);
+        if (first >= rows)
+            break;
+        for (; first < last; first += block)
+            score_block(task, space, first, sx_min(block, last - first));
+    }
+    settle_doubts(task, space);
+}
+
+static int team_size(const scoring *task) {
+    const sx_model *model = task->model;
+    double dims = (double)model->dims;
+    double row_seconds =
+        model->weights ? 3e-10 * (dims + 2) : 3e-11 * (dims + 10) * (double)model->support_count;
+    size_t blocks = sx_round_up(task->data->rows, task->block_rows) / task->block_rows;
+    return (int)sx_min((size_t)sx_team_size(&task->context, row_seconds * (double)task->data->rows),
+                       blocks);
+}
+
+static void allocate_workspaces(scoring *task, int members, sx_arena *arena) {
+    size_t dims = task->model->dims;
+    task->workspaces = SX_NEW(arena, workspace, (size_t)members);
+    for (int rank = 0; task->workspaces && rank < members; rank++) {
+        workspace *space = &task->workspaces[rank];
+        space->doubtful_count = 0;
+        space->panels = task->model->weights ? NULL : SX_NEW(arena, double, task->block_rows *dims);
+        space->doubtful_rows = task->rough ? SX_NEW(arena, double, SX_SCORING_PANEL *dims) : NULL;
+    }
+}
+
+static sx_status run_team(scoring *task, sx_arena *arena, sx_error *error) {
+    const sx_model *model = task->model;
+    bool rbf = !model->weights && model->params.kernel == SX_KERNEL_RBF;
+    task->kernels = sx_scoring_for(task->context.isa);
+    task->expansion = (sx_expansion){
+        model->support_vectors,         model->coefficients, model->support_count, model->dims,
+        rbf ? 0 : model->params.degree, model->params.gamma, model->params.coef0};
+    task->block_rows =
+        sx_min(MOST_BLOCK_ROWS, sx_round_up(BLOCK_VALUES / model->dims + 1, SX_SCORING_PANEL));
+    if (rbf && task->labels && task->data->rows >= FEWEST_ROUGH_ROWS && model->support_count)
+        task->rough = SX_NEW(arena, sx_rough_model, 1);
+    if (task->rough)
+        sx_rough_model_start(task->rough, model, arena);
+    int members = team_size(task);
+    allocate_workspaces(task, members, arena);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    sx_team_run(&task->context, members, score_rows, task);
+    if (is_cancelled(task))
+        return SX_FAIL(error, SX_ERR_CANCELLED, "interrupted");
+    size_t bad_row = atomic_load(&task->bad_row);
+    if (bad_row)
+        return SX_FAIL(error, SX_ERR_NUMERIC, "the score of row %zu is not finite", bad_row);
+    return SX_OK;
+}
+
+static sx_status score(scoring *task, const sx_context *context, sx_error *error) {
+    SX_TRY(sx_context_resolve(context, &task->context, error));
+    if (!task->data->rows)
+        return SX_OK;
+    if (task->data->dims != task->model->dims)
+        return SX_FAIL(error, SX_ERR_INPUT, "the rows have %zu features and the model has %zu",
+                       task->data->dims, task->model->dims);
+    sx_arena arena = {0};
+    sx_status status = run_team(task, &arena, error);
+    sx_arena_free(&arena);
+    return status;
+}
+
+sx_status sx_scores(const sx_model *model, const sx_matrix *data, const sx_context *context,
+                    double *scores, sx_error *error) {
+    return score(&(scoring){.model = model, .data = data, .scores = scores}, context, error);
+}
+
+sx_status sx_predict(const sx_model *model, const sx_matrix *data, const sx_context *context,
+                     int8_t *labels, sx_error *error) {
+    return score(&(scoring){.model = model, .data = data, .labels = labels}, context, error);
+}

@@ -1,0 +1,57 @@
+/* The SVM dual and its two-variable step, in plain C: what the reference SMO and the simplified
+ * one have in common. */
+#ifndef SX_SOLVERS_SMO_TEXTBOOK_H
+#define SX_SOLVERS_SMO_TEXTBOOK_H
+
+#include "solvers/solver.h"
+
+typedef struct {
+    sx_job *job;
+    size_t rows;
+    const int8_t *y;
+    const double *x; /* the data; for the linear kernel, less its mean */
+    double *mean, *weights;
+    double *alpha;
+    double *error;    /* each row's output without the bias, less its label */
+    double *diagonal; /* K(i, i) */
+    double *row_i;    /* K(i, .) for the i last given to sx_dual_load_row */
+} sx_dual;
+
+sx_status sx_dual_start(sx_dual *dual, sx_job *job);
+
+double sx_dual_kernel(const sx_dual *dual, size_t i, size_t j);
+
+/* The second derivative along a pair, kept positive. */
+double sx_dual_curvature(const sx_dual *dual, size_t i, size_t j, double kernel_ij);
+
+/* Whether y * alpha of a row has room to rise, or to fall. */
+bool sx_dual_can_rise(const sx_dual *dual, size_t i);
+bool sx_dual_can_fall(const sx_dual *dual, size_t i);
+bool sx_dual_is_free(const sx_dual *dual, size_t i); /* both */
+
+/* The alphas at the pair's optimum within the box. False if that is where they are. */
+bool sx_dual_solve_pair(const sx_dual *dual, size_t i, size_t j, double *alpha_i, double *alpha_j);
+
+void sx_dual_load_row(sx_dual *dual, size_t i);
+
+/* Takes the step and counts it. Row i must be loaded. */
+void sx_dual_move(sx_dual *dual, size_t i, size_t j, double alpha_i, double alpha_j);
+
+/* Optimality holds for every bias from `lowest` to `highest`; if those cross, for none. */
+typedef struct {
+    double lowest, highest;
+    size_t lowest_row; /* the row that sets `lowest` */
+} sx_bias_range;
+
+sx_bias_range sx_dual_bias_range(const sx_dual *dual);
+
+/* What turns a bias on the centred data into one on the data as given. Sums `weights` for it. */
+double sx_dual_bias_shift(sx_dual *dual);
+
+/* sx_job_poll, on as few turns as keep a fit responsive. */
+sx_status sx_dual_poll(const sx_dual *dual, uint64_t turn, double gap);
+
+/* Makes the job's model. */
+sx_status sx_dual_finish(sx_dual *dual, double bias);
+
+#endif
