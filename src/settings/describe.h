@@ -1,0 +1,26 @@
+/* Settings in words, for --help, the manual and messages. */
+#ifndef SX_SETTINGS_DESCRIBE_H
+#define SX_SETTINGS_DESCRIBE_H
+
+#include "settings/table.h"
+
+typedef struct {
+    char text[160];
+} sx_phrase;
+
+/* "a whole number from 1, or none"; "" for a setting that takes any text. */
+sx_phrase sx_setting_takes(sx_setting_id id);
+
+/* "100", or "cyclic; files: shuffled"; "" for an optional setting. */
+sx_phrase sx_setting_default(sx_setting_id id, sx_purpose purpose);
+
+/* Finds what a mistyped word was meant to be: start with {.typed = word}, and offer it each
+ * candidate. `best` stays NULL while none is close. */
+typedef struct {
+    const char *typed, *best;
+    size_t distance;
+} sx_guess;
+
+void sx_guess_offer(sx_guess *guess, const char *candidate);
+
+#endif

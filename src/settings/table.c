@@ -1,0 +1,146 @@
+#include "settings/table.h"
+
+#include <math.h>
+
+#include "kernels/isa.h"
+#include "settings/cell.h"
+#include "solvers/solver.h"
+
+_Static_assert(SX_SETTING_COUNT < 64, "a set of settings is one 64-bit word");
+
+static bool is_file(const sx_cell *cell) {
+    return sx_data_kind_of(cell->data.data) == SX_DATA_FILE;
+}
+static bool is_generated(const sx_cell *cell) {
+    return !is_file(cell);
+}
+static bool is_gaussian(const sx_cell *cell) {
+    return sx_data_kind_of(cell->data.data) == SX_DATA_GAUSSIAN;
+}
+static bool is_folded(const sx_cell *cell) {
+    return cell->data.folds > 0;
+}
+static bool is_unfolded_file(const sx_cell *cell) {
+    return is_file(cell) && !is_folded(cell);
+}
+static bool is_held_out(const sx_cell *cell) {
+    return !is_folded(cell) && !cell->data.test;
+}
+static bool is_simd(const sx_cell *cell) {
+    return !cell->outside && cell->params.backend == SX_BACKEND_SIMD;
+}
+static bool is_threaded(const sx_cell *cell) {
+    return cell->outside || cell->params.backend != SX_BACKEND_REFERENCE;
+}
+static bool has_trait(const sx_cell *cell, sx_trait trait) {
+    return sx_solvers[cell->params.algorithm]->traits & trait;
+}
+static bool is_walk(const sx_cell *cell) {
+    return has_trait(cell, SX_TRAIT_WALK);
+}
+static bool is_epoch_walk(const sx_cell *cell) {
+    return is_walk(cell) && cell->params.order != SX_ORDER_RANDOM_MISTAKE;
+}
+static bool is_pocket(const sx_cell *cell) {
+    return has_trait(cell, SX_TRAIT_POCKET);
+}
+static bool is_dual(const sx_cell *cell) {
+    return has_trait(cell, SX_TRAIT_DUAL);
+}
+static bool is_curved(const sx_cell *cell) {
+    return is_dual(cell) && cell->params.kernel != SX_KERNEL_LINEAR;
+}
+static bool is_poly(const sx_cell *cell) {
+    return is_dual(cell) && cell->params.kernel == SX_KERNEL_POLY;
+}
+static bool counts_passes(const sx_cell *cell) {
+    return has_trait(cell, SX_TRAIT_PASSES);
+}
+
+static const sx_scope file = {"files", is_file};
+static const sx_scope generated = {"generated data", is_generated};
+static const sx_scope gaussian = {"gaussian data", is_gaussian};
+static const sx_scope folded = {"runs with folds", is_folded};
+static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
+static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
+static const sx_scope simd = {"the simd backend", is_simd};
+static const sx_scope threaded = {"backends other than reference", is_threaded};
+static const sx_scope walk = {"pla and pocket", is_walk};
+static const sx_scope epoch_walk = {"pla and pocket in cyclic or shuffled order", is_epoch_walk};
+static const sx_scope pocket = {"pocket", is_pocket};
+static const sx_scope dual = {"smo and smo-simplified", is_dual};
+static const sx_scope curved = {"the rbf and poly kernels", is_curved};
+static const sx_scope poly = {"the poly kernel", is_poly};
+static const sx_scope passes = {"smo-simplified", counts_passes};
+
+#define WORD(text, ...)     \
+    {                       \
+        text, {             \
+            text, {         \
+                __VA_ARGS__ \
+            }               \
+        }                   \
+    }
+#define END         \
+    {               \
+        NULL, {     \
+            NULL, { \
+                0   \
+            }       \
+        }           \
+    }
+
+static const sx_word absent[] = {{"none", {NULL, {0}}}, END};
+static const sx_word all_rows[] = {WORD("all", 0), END};
+static const sx_word automatic[] = {WORD("auto", .real = 0), END};
+static const sx_word endless[] = {WORD("none", .real = (double)INFINITY), END};
+static const sx_word no_deadline[] = {WORD("none", .real = 0), END};
+static const sx_word no_limit[] = {WORD("none", SX_NO_LIMIT), END};
+static const sx_word step_limits[] = {WORD("auto", SX_AUTO_LIMIT), WORD("none", SX_NO_LIMIT), END};
+static const sx_word thread_words[] = {WORD("auto", SX_THREADS_AUTO),
+                                       WORD("all", (uint64_t)SX_THREADS_ALL),
+                                       WORD("performance", (uint64_t)SX_THREADS_PERFORMANCE), END};
+
+#define FIELD(kind, member) .type = (kind), .offset = offsetof(sx_cell, member)
+#define COUNT(member, low, high) FIELD(SX_TYPE_COUNT, member), .least = (low), .most = (high)
+#define INT(member, low, high) FIELD(SX_TYPE_INT, member), .least = (low), .most = (high)
+#define REAL(member, low, high) FIELD(SX_TYPE_REAL, member), .least = (low), .most = (high)
+#define LIMIT(member) COUNT(member, 1, SX_MAX_WHOLE)
+#define POSITIVE(member) REAL(member, 0, SX_MAX_REAL), .above_least = true
+#define TEXT(member) FIELD(SX_TYPE_TEXT, member)
+#define PATH(member) FIELD(SX_TYPE_PATH, member)
+#define CHOICE(member, names) \
+    FIELD(SX_TYPE_CHOICE, member), .choices = (names), .choice_count = SX_COUNT(names)
+
+const sx_setting sx_settings[SX_SETTING_COUNT] = {
+#define SETTING(id, name_, help_, ...) {.name = (name_), .help = (help_), __VA_ARGS__},
+#include "settings/table.def"
+#undef SETTING
+};
+
+static int folded_letter(char c) {
+    if (c == '-' || c == ' ')
+        return '_';
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool sx_same_word(const char *a, const char *b) {
+    for (; folded_letter(*a) == folded_letter(*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
+sx_setting_id sx_setting_find(const char *name) {
+    sx_setting_id id = 0;
+    while (id < SX_SETTING_COUNT && !sx_same_word(name, sx_settings[id].name))
+        id++;
+    return id;
+}
+
+const char *sx_setting_choice(sx_setting_id id, size_t value) {
+    const sx_setting *setting = &sx_settings[id];
+    if (setting->type == SX_TYPE_ALGORITHM)
+        return value < sx_solver_count ? sx_solvers[value]->name : NULL;
+    return value < setting->choice_count ? setting->choices[value] : NULL;
+}
