@@ -53,7 +53,15 @@ foreach(asset IN LISTS assets)
   list(APPEND sources ${PROJECT_BINARY_DIR}/assets/${name}.c)
 endforeach()
 
+set(version_header ${PROJECT_BINARY_DIR}/generated/build_version.h)
+add_custom_target(version BYPRODUCTS ${version_header}
+  COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DSOURCE=${PROJECT_SOURCE_DIR}
+          -DOUTPUT=${version_header} -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake)
+set_source_files_properties(src/machine/version.c PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+
 add_library(core STATIC ${sources})
+add_dependencies(core version)
 target_link_libraries(core PUBLIC dependencies)
 target_compile_options(core PRIVATE ${strict_warnings})
 
