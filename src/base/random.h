@@ -15,7 +15,8 @@ typedef enum {
     SX_STREAM_SPLIT,
     SX_STREAM_ORDER,
     SX_STREAM_SOLVER,
-    SX_STREAM_SCHEDULE
+    SX_STREAM_SCHEDULE,
+    SX_STREAM_PICK
 } sx_stream;
 
 typedef struct {

@@ -75,6 +75,16 @@ SX_INLINE vf vf_narrow(vd low, vd high) {
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
 }
 
+SX_INLINE vd vd_load_first(const double *from, size_t count) {
+    __m256i lanes = _mm256_setr_epi64x(0, 1, 2, 3);
+    return _mm256_maskload_pd(from, _mm256_cmpgt_epi64(_mm256_set1_epi64x((int64_t)count), lanes));
+}
+SX_INLINE vs vs_round(const vd v[4]) {
+    __m128i low = _mm_packs_epi32(_mm256_cvtpd_epi32(v[0]), _mm256_cvtpd_epi32(v[1]));
+    __m128i high = _mm_packs_epi32(_mm256_cvtpd_epi32(v[2]), _mm256_cvtpd_epi32(v[3]));
+    return (vs)_mm256_set_m128i(high, low);
+}
+
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }

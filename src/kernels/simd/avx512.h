@@ -108,6 +108,18 @@ SX_INLINE vf vf_narrow(vd low, vd high) {
                               1);
 }
 
+SX_INLINE vd vd_load_first(const double *from, size_t count) {
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+}
+SX_INLINE __m256i round_two(vd low, vd high) {
+    __m512i first = _mm512_castsi256_si512(_mm512_cvtpd_epi32(low));
+    return _mm512_cvtepi32_epi16(_mm512_inserti64x4(first, _mm512_cvtpd_epi32(high), 1));
+}
+SX_INLINE vs vs_round(const vd v[4]) {
+    return (vs)_mm512_inserti64x4(_mm512_castsi256_si512(round_two(v[0], v[1])),
+                                  round_two(v[2], v[3]), 1);
+}
+
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }

@@ -89,6 +89,14 @@ SX_INLINE vf vf_narrow(vd low, vd high) {
     SX_BY_LANE(vf, (float)(i < VD_LANES ? low : high)[i % VD_LANES]);
 }
 
+SX_INLINE vd vd_load_first(const double *from, size_t count) {
+    SX_BY_LANE(vd, (size_t)i < count ? from[i] : 0);
+}
+/* Adding 1.5 * 2^52 leaves the nearest integer in the low bits. */
+SX_INLINE vs vs_round(const vd v[4]) {
+    SX_BY_LANE(vs, (int16_t)((vq)(v[i / VD_LANES] + 0x1.8p52))[i % VD_LANES]);
+}
+
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     SX_BY_LANE(vi, sum[i] + a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]);
 }

@@ -72,6 +72,16 @@ SX_INLINE vf vf_narrow(vd low, vd high) {
     return vcvt_high_f32_f64(vcvt_f32_f64(low), high);
 }
 
+SX_INLINE vd vd_load_first(const double *from, size_t count) {
+    return (vd){count ? from[0] : 0, 0};
+}
+SX_INLINE int16x8_t round_two(vd low, vd high) {
+    return (int16x8_t)vuzp1q_s32((int32x4_t)vcvtnq_s64_f64(low), (int32x4_t)vcvtnq_s64_f64(high));
+}
+SX_INLINE vs vs_round(const vd v[4]) {
+    return (vs)vuzp1q_s16(round_two(v[0], v[1]), round_two(v[2], v[3]));
+}
+
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     int32x4_t low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
     return vaddq_s32(sum, vpaddq_s32(low, vmull_high_s16(a, b)));

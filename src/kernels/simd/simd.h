@@ -16,6 +16,8 @@
  *   vi_count                       adds 1 to the lanes of the mask
  *   vi_swap                        exchanges lanes i and i ^ distance, a constant power of two
  *   vd_widen, vf_narrow            loads floats as doubles; joins two vd into one vf
+ *   vd_load_first                  loads `count` doubles, fewer than a vector; the rest are 0
+ *   vs_round                       four vd to the nearest int16s, in order; any value if too large
  *   vi_dot16                       adds two neighbouring int16 products to each lane
  *   vi_dot8                        adds four int8 products to each lane; `a` must be 0 to 127
  *   vq_mul32                       the 64-bit product of the lanes' low halves
