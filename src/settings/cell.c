@@ -91,6 +91,8 @@ void sx_cell_set(sx_cell *cell, sx_setting_id id, sx_value value) {
         cell->params = sx_params_default((sx_algorithm)value.whole);
     else if (id == SX_SETTING_BACKEND)
         set_backend(cell, value);
+    else if (id == SX_SETTING_COPIES && cell->copies)
+        cell->threads = 1;
     else if (id == SX_SETTING_SEED)
         cell->params.seed = value.whole;
 }

@@ -20,7 +20,8 @@ typedef struct sx_cell {
     sx_params params;
     const char *outside; /* an outside solver's name, which replaces params.backend; else NULL */
     sx_isa isa;
-    int threads; /* a count, or one of SX_THREADS_*; 1 on the reference backend */
+    int threads; /* a count, or one of SX_THREADS_*; 1 where the setting does not apply */
+    int copies;  /* a count, SX_THREADS_ALL, or 0 for an ordinary fit */
     int repeats;
     double budget;     /* seconds; infinite for none */
     double time_limit; /* seconds; 0 is none, as in sx_context */

@@ -70,6 +70,13 @@ sx_phrase sx_setting_default(sx_setting_id id, sx_purpose purpose) {
     return phrase;
 }
 
+char *sx_setting_option(sx_setting_id id, char name[SX_OPTION_NAME]) {
+    snprintf(name, SX_OPTION_NAME, "%s", sx_settings[id].name);
+    for (char *at = strchr(name, '_'); at; at = strchr(at, '_'))
+        *at = '-';
+    return name;
+}
+
 /* A word cut short, or a part of a longer name ("epochs"), counts as one slip. */
 void sx_guess_offer(sx_guess *guess, const char *candidate) {
     size_t length = strlen(guess->typed);

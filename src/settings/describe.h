@@ -14,6 +14,11 @@ sx_phrase sx_setting_takes(sx_setting_id id);
 /* "100", or "cyclic; files: shuffled"; "" for an optional setting. */
 sx_phrase sx_setting_default(sx_setting_id id, sx_purpose purpose);
 
+enum { SX_OPTION_NAME = 32 };
+
+/* "max-epochs" for max_epochs. */
+char *sx_setting_option(sx_setting_id id, char name[SX_OPTION_NAME]);
+
 /* Finds what a mistyped word was meant to be: start with {.typed = word}, and offer it each
  * candidate. `best` stays NULL while none is close. */
 typedef struct {

@@ -30,7 +30,7 @@ static bool is_simd(const sx_cell *cell) {
     return !cell->outside && cell->params.backend == SX_BACKEND_SIMD;
 }
 static bool is_threaded(const sx_cell *cell) {
-    return cell->outside || cell->params.backend != SX_BACKEND_REFERENCE;
+    return cell->params.backend != SX_BACKEND_REFERENCE && !cell->copies;
 }
 static bool has_trait(const sx_cell *cell, sx_trait trait) {
     return sx_solvers[cell->params.algorithm]->traits & trait;
@@ -64,7 +64,7 @@ static const sx_scope folded = {"runs with folds", is_folded};
 static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
 static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
 static const sx_scope simd = {"the simd backend", is_simd};
-static const sx_scope threaded = {"backends other than reference", is_threaded};
+static const sx_scope threaded = {"backends other than reference, without copies", is_threaded};
 static const sx_scope walk = {"pla and pocket", is_walk};
 static const sx_scope epoch_walk = {"pla and pocket in cyclic or shuffled order", is_epoch_walk};
 static const sx_scope pocket = {"pocket", is_pocket};
@@ -73,30 +73,20 @@ static const sx_scope curved = {"the rbf and poly kernels", is_curved};
 static const sx_scope poly = {"the poly kernel", is_poly};
 static const sx_scope passes = {"smo-simplified", counts_passes};
 
-#define WORD(text, ...)     \
-    {                       \
-        text, {             \
-            text, {         \
-                __VA_ARGS__ \
-            }               \
-        }                   \
-    }
-#define END         \
-    {               \
-        NULL, {     \
-            NULL, { \
-                0   \
-            }       \
-        }           \
-    }
+// clang-format off
+#define WORD(text, ...) {text, {text, {__VA_ARGS__}}}
+#define ABSENT {"none", {NULL, {0}}}
+#define END {NULL, {NULL, {0}}}
+// clang-format on
 
-static const sx_word absent[] = {{"none", {NULL, {0}}}, END};
+static const sx_word absent[] = {ABSENT, END};
 static const sx_word all_rows[] = {WORD("all", 0), END};
 static const sx_word automatic[] = {WORD("auto", .real = 0), END};
 static const sx_word endless[] = {WORD("none", .real = (double)INFINITY), END};
 static const sx_word no_deadline[] = {WORD("none", .real = 0), END};
 static const sx_word no_limit[] = {WORD("none", SX_NO_LIMIT), END};
 static const sx_word step_limits[] = {WORD("auto", SX_AUTO_LIMIT), WORD("none", SX_NO_LIMIT), END};
+static const sx_word copy_words[] = {WORD("all", (uint64_t)SX_THREADS_ALL), ABSENT, END};
 static const sx_word thread_words[] = {WORD("auto", SX_THREADS_AUTO),
                                        WORD("all", (uint64_t)SX_THREADS_ALL),
                                        WORD("performance", (uint64_t)SX_THREADS_PERFORMANCE), END};

@@ -8,7 +8,7 @@
 #include "kernels/score.h"
 #include "solvers/solver.h"
 
-static bool is_linear(const sx_params *params) {
+bool sx_params_linear(const sx_params *params) {
     return !(sx_solvers[params->algorithm]->traits & SX_TRAIT_DUAL) ||
            params->kernel == SX_KERNEL_LINEAR;
 }
@@ -17,7 +17,7 @@ static bool is_linear(const sx_params *params) {
 sx_model *sx_model_new(const sx_params *params, size_t dims, size_t support_count) {
     if (dims > SX_MAX_DIMS || support_count > SX_MAX_ROWS)
         return NULL;
-    bool linear = is_linear(params);
+    bool linear = sx_params_linear(params);
     size_t values = linear ? dims : support_count * dims;
     size_t bytes = sizeof(sx_model) + (values + support_count) * sizeof(double) +
                    support_count * sizeof(uint32_t);

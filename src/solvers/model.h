@@ -17,6 +17,9 @@ struct sx_model {
     double *support_vectors; /* support_count * dims values; NULL for a linear model */
 };
 
+/* True if a fit with these parameters gives a linear model. */
+bool sx_params_linear(const sx_params *params);
+
 /* A model with its arrays allocated and left to fill. NULL without memory. */
 sx_model *sx_model_new(const sx_params *params, size_t dims, size_t support_count);
 
