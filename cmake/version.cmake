@@ -1,4 +1,5 @@
 # Run as a script on every build. Writes OUTPUT, but only if the version has changed.
+cmake_minimum_required(VERSION 3.18)
 set(version ${VERSION})
 if(EXISTS ${SOURCE}/.git)
   execute_process(COMMAND git describe --always --abbrev=7 --exclude=* --dirty=.modified

@@ -5,16 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#elif defined(__APPLE__)
+#ifdef __APPLE__
 #include <mach-o/dyld.h>
 extern char **environ;
 #endif
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "kernels/isa.h"
-#include "machine/affinity.h"
 #include "machine/blas.h"
 
 char *sx_program_path(void) {
@@ -83,23 +81,4 @@ const char **sx_worker_environment(sx_arena *arena, const char *program) {
     environment[count++] = "OMP_NUM_THREADS=1";
     widen_blas_core(arena, program, environment, &environment[count]);
     return environment;
-}
-
-/* A child starts with the mask of the thread that starts it. */
-sx_status sx_process_start_on(sx_process *process, const sx_launch *launch, const int *cpus,
-                              int cpu_count, sx_error *error) {
-    sx_cpus before, all;
-    sx_thread_cpus(&before);
-    sx_process_cpus(&all);
-    bool moved = cpu_count > 0 ? sx_pin_thread(cpus, cpu_count) : sx_pin_thread(all.ids, all.count);
-    sx_status status = sx_process_start(process, launch, error);
-    if (moved)
-        sx_pin_thread(before.ids, before.count);
-    return status;
-}
-
-void sx_die_with_parent(void) {
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
 }

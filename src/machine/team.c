@@ -49,7 +49,7 @@ static void run_as_helper(int cpu, team_job *job, void *work, sx_member me) {
 
 int sx_team_run(const sx_context *context, int size, team_job *job, void *work) {
     if (size <= 1) {
-        run_as_caller(cpu_for(context, 0), job, work, (sx_member){0, 1});
+        job(work, (sx_member){0, 1});
         return 1;
     }
     int granted = 1;

@@ -20,7 +20,7 @@ int sx_team_size(const sx_context *context, double seconds);
 
 /* Calls `job` once on each member, rank 0 on the calling thread, pinned if the context asks.
  * OpenMP may grant fewer than `size`, so jobs go by `me.size`, which is also returned. A team of
- * one makes no OpenMP call. */
+ * one makes no OpenMP call and is not pinned. The caller is never left pinned. */
 int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_member me),
                 void *work);
 
