@@ -30,9 +30,8 @@ void note(const char *format, ...) SX_PRINTF(1, 2);
 /* From this call on, Ctrl-C and SIGTERM raise the flag instead of ending the program. */
 const volatile sig_atomic_t *catch_interrupt(void);
 
-/* The path of the running program, and of a bundled file such as "sweeps/means.cfg", found
- * relative to it. The caller frees; NULL if there is none. */
-char *program_path(void);
+/* The path of a bundled file such as "sweeps/means.cfg", found relative to the running program.
+ * The caller frees; NULL if there is none. */
 char *bundled_path(const char *name);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "command.h"
+#include "machine/fingerprint.h"
 
 #pragma weak command_sweep
 #pragma weak command_worker
@@ -82,6 +83,10 @@ static int dispatch(int argc, char **argv) {
         if (argc > 2 && !is_help(argv[2]))
             return dispatch(3, (char *[]){argv[0], argv[2], "--help", NULL});
         print_help(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("Separatrix %s\n", sx_build_version());
         return EXIT_DONE;
     }
     /* Options without a command are a sweep's: `bench --sweep FILE`. */

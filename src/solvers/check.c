@@ -94,21 +94,33 @@ static double primal_objective(const evidence *seen) {
 }
 
 /* Each row asks for the bias y - output. Where y * alpha can still rise, the bias must be at least
- * that; where it can fall, at most. The violation is how far the two demands overlap. */
-static double largest_violation(const evidence *seen) {
+ * that; where it can fall, at most. */
+typedef struct {
+    double at_least, at_most;
+} demands;
+
+static demands gather_demands(const evidence *seen, const double *outputs) {
     const sx_model *model = seen->model;
-    double at_least = -INFINITY, at_most = INFINITY;
+    demands all = {-INFINITY, INFINITY};
     for (size_t i = 0, s = 0; i < seen->data->rows; i++) {
         bool supports = s < model->support_count && model->support_rows[s] == i;
         double alpha = supports ? fabs(model->coefficients[s++]) : 0;
         bool positive = seen->data->y[i] > 0, below_C = alpha < model->params.C;
-        double bias = seen->data->y[i] - seen->outputs[i];
-        if ((positive ? below_C : supports) && bias > at_least)
-            at_least = bias;
-        if ((positive ? supports : below_C) && bias < at_most)
-            at_most = bias;
+        double bias = seen->data->y[i] - outputs[i];
+        if ((positive ? below_C : supports) && bias > all.at_least)
+            all.at_least = bias;
+        if ((positive ? supports : below_C) && bias < all.at_most)
+            all.at_most = bias;
     }
-    return fmax(0, at_least - at_most);
+    return all;
+}
+
+/* How far the alphas' demands overlap, or, if that is more, how far the model's own scores miss
+ * them: optimal alphas do not excuse a wrong bias. */
+static double largest_violation(const evidence *seen) {
+    demands implied = gather_demands(seen, seen->outputs),
+            left = gather_demands(seen, seen->scores);
+    return fmax(fmax(0, implied.at_least - implied.at_most), fmax(left.at_least, -left.at_most));
 }
 
 static sx_optimality judge(const evidence *seen) {

@@ -54,26 +54,16 @@ static bool take_step(sx_dual *dual, size_t i) {
 static sx_status fit_reference(sx_job *job) {
     sx_dual dual;
     SX_TRY(sx_dual_start(&dual, job));
-    sx_outcome *outcome = &job->outcome;
-    /* The gap does not fall at every step. Progress is a new low within this many. */
-    const uint64_t patience = sx_max(1000000, 1000 * dual.rows);
-    uint64_t low_at = 0;
-    for (double low = INFINITY;;) {
+    for (;;) {
         sx_bias_range range = sx_dual_bias_range(&dual);
         double gap = range.lowest - range.highest;
-        if (gap <= job->params.tolerance)
+        if (gap <= job->params.tolerance || sx_dual_must_stop(&dual, gap))
             break;
-        if (gap < 0.99 * low) {
-            low = gap;
-            low_at = outcome->updates;
+        if (!take_step(&dual, range.lowest_row)) {
+            job->outcome.stop = SX_STOP_NO_PROGRESS;
+            break;
         }
-        if (outcome->updates >= job->params.max_steps)
-            outcome->stop = SX_STOP_MAX_STEPS;
-        else if (outcome->updates - low_at > patience || !take_step(&dual, range.lowest_row))
-            outcome->stop = SX_STOP_NO_PROGRESS;
-        if (outcome->stop != SX_STOP_CONVERGED)
-            break;
-        SX_TRY(sx_dual_poll(&dual, outcome->updates, gap));
+        SX_TRY(sx_dual_poll(&dual, job->outcome.updates, gap));
     }
     return sx_dual_finish(&dual, find_bias(&dual));
 }

@@ -58,17 +58,17 @@ static bool improve_pair(lesson *state, size_t i, size_t j) {
 
 static sx_status run_pass(lesson *state) {
     sx_job *job = state->dual.job;
+    sx_bias_range range = sx_dual_bias_range(&state->dual);
+    double gap = range.lowest - range.highest;
     for (size_t i = 0; i < state->dual.rows; i++) {
         if (!violates_kkt(state, i))
             continue;
-        if (job->outcome.updates >= job->params.max_steps) {
-            job->outcome.stop = SX_STOP_MAX_STEPS;
+        if (sx_dual_must_stop(&state->dual, gap))
             break;
-        }
         if (improve_pair(state, i, random_partner(state, i)))
-            SX_TRY(sx_dual_poll(&state->dual, job->outcome.updates, NAN));
+            SX_TRY(sx_dual_poll(&state->dual, job->outcome.updates, gap));
     }
-    return sx_dual_poll(&state->dual, ++job->outcome.epochs, NAN);
+    return sx_dual_poll(&state->dual, ++job->outcome.epochs, gap);
 }
 
 static sx_status fit(sx_job *job) {

@@ -26,6 +26,7 @@ sx_status sx_dual_start(sx_dual *dual, sx_job *job) {
     *dual = (sx_dual){.job = job,
                       .rows = data->rows,
                       .y = data->y,
+                      .lowest_gap = INFINITY,
                       .x = linear ? centred : data->x,
                       .mean = SX_ZEROS(arena, double, data->dims),
                       .weights = SX_NEW(arena, double, data->dims),
@@ -138,6 +139,20 @@ double sx_dual_bias_shift(sx_dual *dual) {
         for (size_t k = 0; k < dims; k++)
             dual->weights[k] += dual->y[i] * dual->alpha[i] * dual->x[i * dims + k];
     return -sx_score(dual->weights, 0, dual->mean, dims);
+}
+
+/* The gap does not fall at every step. Progress is a new low within a generous number of them. */
+bool sx_dual_must_stop(sx_dual *dual, double gap) {
+    sx_outcome *outcome = &dual->job->outcome;
+    if (gap < 0.99 * dual->lowest_gap) {
+        dual->lowest_gap = gap;
+        dual->lowest_gap_at = outcome->updates;
+    }
+    if (outcome->updates >= dual->job->params.max_steps)
+        outcome->stop = SX_STOP_MAX_STEPS;
+    else if (outcome->updates - dual->lowest_gap_at > sx_max(1000000, 1000 * dual->rows))
+        outcome->stop = SX_STOP_NO_PROGRESS;
+    return outcome->stop != SX_STOP_CONVERGED;
 }
 
 sx_status sx_dual_poll(const sx_dual *dual, uint64_t turn, double gap) {

@@ -15,6 +15,8 @@ typedef struct {
     double *error;    /* each row's output without the bias, less its label */
     double *diagonal; /* K(i, i) */
     double *row_i;    /* K(i, .) for the i last given to sx_dual_load_row */
+    double lowest_gap;
+    uint64_t lowest_gap_at; /* in steps */
 } sx_dual;
 
 sx_status sx_dual_start(sx_dual *dual, sx_job *job);
@@ -47,6 +49,9 @@ sx_bias_range sx_dual_bias_range(const sx_dual *dual);
 
 /* What turns a bias on the centred data into one on the data as given. Sums `weights` for it. */
 double sx_dual_bias_shift(sx_dual *dual);
+
+/* Whether a limit ends the fit at this gap, or a lack of progress. If so, sets the outcome. */
+bool sx_dual_must_stop(sx_dual *dual, double gap);
 
 /* sx_job_poll, on as few turns as keep a fit responsive. */
 sx_status sx_dual_poll(const sx_dual *dual, uint64_t turn, double gap);

@@ -1,0 +1,62 @@
+#include "base/text.h"
+
+#include "base/number.h"
+#include "base/random.h"
+#include "support/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+TestSuite(text, .timeout = 60);
+
+Test(text, human_units_have_three_digits) {
+    char text[SX_HUMAN_TEXT];
+    cr_assert_str_eq(sx_human_seconds(12.345e-6, text), "12.3 us");
+    cr_assert_str_eq(sx_human_seconds(0.00099996, text), "1.00 ms");
+    cr_assert_str_eq(sx_human_seconds(0.09999, text), "100 ms");
+    cr_assert_str_eq(sx_human_seconds(90, text), "1.50 min");
+    cr_assert_str_eq(sx_human_bytes(12, text), "12 B");
+    cr_assert_str_eq(sx_human_bytes(1310720, text), "1.25 MiB");
+}
+
+Test(text, edit_distance_counts_a_swap_once_and_ignores_case) {
+    cr_assert_eq(sx_edit_distance("kitten", "sitting"), 3);
+    cr_assert_eq(sx_edit_distance("Trian", "train"), 1);
+    cr_assert_eq(sx_edit_distance("", "rows"), 4);
+}
+
+#define BAD "\xEF\xBF\xBD"
+
+Test(text, only_well_formed_utf8_survives) {
+    sx_arena arena = {0};
+    cr_assert_str_eq(sx_valid_utf8(&arena, "Höhe\t€😀"), "Höhe\t€😀");
+    cr_assert_str_eq(sx_valid_utf8(&arena, "H\xF6he"), "H" BAD "he");
+    cr_assert_str_eq(sx_valid_utf8(&arena, "\xC0\xAF"), BAD BAD);         /* overlong */
+    cr_assert_str_eq(sx_valid_utf8(&arena, "\xED\xA0\x80"), BAD BAD BAD); /* a surrogate */
+    cr_assert_str_eq(sx_valid_utf8(&arena, "x\xE2\x82"), "x" BAD BAD);    /* cut short */
+    cr_assert_str_eq(sx_printable(&arena, "\x1B[2J\xC2\x9B"), BAD "[2J" BAD);
+    sx_arena_free(&arena);
+}
+
+Test(text, numbers_are_short_and_read_back_exactly) {
+    char text[SX_NUMBER_TEXT];
+    sx_format_double(100000, text);
+    cr_assert_str_eq(text, "100000");
+    sx_format_double(0.6, text);
+    cr_assert_str_eq(text, "0.6");
+    sx_random random = sx_random_start(1, SX_STREAM_SOLVER);
+    for (int exponent = -1074; exponent < 1024; exponent++) {
+        double value = ldexp(sx_random_unit(&random) - 0.5, exponent), back = NAN;
+        sx_format_double(value, text);
+        cr_assert(sx_parse_double(text, &back) && back == value && strtod(text, NULL) == value,
+                  "%s", text);
+    }
+}
+
+Test(text, only_a_whole_finite_number_parses) {
+    double value = 0;
+    cr_assert(sx_parse_double("+1.5e3", &value) && value == 1500);
+    const char *others[] = {"", "+", "+-1", "1,5", "1 ", "nan", "inf", "1e999", "0x10"};
+    for (size_t i = 0; i < SX_COUNT(others); i++)
+        cr_assert_not(sx_parse_double(others[i], &value), "%s", others[i]);
+}

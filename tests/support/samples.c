@@ -1,0 +1,99 @@
+#include "support/samples.h"
+
+#include <libsvm/svm.h>
+#include <math.h>
+
+#include "base/random.h"
+#include "solvers/solver.h"
+
+static sx_arena kept;
+
+static double bell(sx_random *random) {
+    return sx_random_unit(random) * 2 + sx_random_unit(random) * 2 + sx_random_unit(random) * 2 - 3;
+}
+
+sx_matrix sample(sample_shape shape) {
+    double *x = SX_NEW(&kept, double, shape.rows *shape.dims);
+    int8_t *y = SX_NEW(&kept, int8_t, shape.rows);
+    double share = shape.positive_share > 0 ? shape.positive_share : 0.5;
+    double shift = shape.separation / 2 / sqrt((double)shape.dims),
+           scale = shape.scale > 0 ? shape.scale : 1;
+    sx_random random = sx_random_start(shape.seed, SX_STREAM_FEATURES);
+    for (size_t i = 0; i < shape.rows; i++) {
+        y[i] = i == 0 || (i > 1 && sx_random_unit(&random) < share) ? 1 : -1;
+        for (size_t j = 0; j < shape.dims; j++)
+            x[i * shape.dims + j] = (bell(&random) + y[i] * shift) * scale + shape.offset;
+    }
+    return (sx_matrix){x, y, shape.rows, shape.dims};
+}
+
+double plain_kernel(const sx_params *resolved, const double *a, const double *b, size_t dims) {
+    double product = 0, distance = 0;
+    for (size_t j = 0; j < dims; j++) {
+        product += a[j] * b[j];
+        distance += (a[j] - b[j]) * (a[j] - b[j]);
+    }
+    if (resolved->kernel == SX_KERNEL_RBF)
+        return exp(-resolved->gamma * distance);
+    return resolved->kernel == SX_KERNEL_POLY
+               ? pow(resolved->gamma * product + resolved->coef0, resolved->degree)
+               : product;
+}
+
+/* LIBSVM caches its kernel in single precision, so where the origin does not matter it gets rows
+ * measured from the first. */
+static double *from_first_row(sx_arena *arena, const sx_matrix *data, bool movable) {
+    double *x = SX_NEW(arena, double, data->rows * data->dims);
+    for (size_t k = 0; k < data->rows * data->dims; k++)
+        x[k] = data->x[k] - (movable ? data->x[k % data->dims] : 0);
+    return x;
+}
+
+static struct svm_problem libsvm_problem(sx_arena *arena, const sx_matrix *data, const double *x) {
+    struct svm_problem problem = {(int)data->rows, SX_NEW(arena, double, data->rows),
+                                  SX_NEW(arena, struct svm_node *, data->rows)};
+    for (size_t i = 0; i < data->rows; i++) {
+        problem.y[i] = data->y[i];
+        problem.x[i] = SX_NEW(arena, struct svm_node, data->dims + 1);
+        for (size_t j = 0; j < data->dims; j++)
+            problem.x[i][j] = (struct svm_node){(int)j + 1, x[i * data->dims + j]};
+        problem.x[i][data->dims].index = -1;
+    }
+    return problem;
+}
+
+static void stay_quiet(const char *text) {}
+
+double libsvm_objective(const sx_matrix *data, const sx_params *params) {
+    static const int kernels[] = {
+        [SX_KERNEL_LINEAR] = LINEAR, [SX_KERNEL_RBF] = RBF, [SX_KERNEL_POLY] = POLY};
+    sx_params resolved = sx_params_resolve(*params, data->rows, data->dims);
+    sx_arena arena = {0};
+    const double *x = from_first_row(&arena, data, params->kernel != SX_KERNEL_POLY);
+    struct svm_problem problem = libsvm_problem(&arena, data, x);
+    struct svm_parameter settings = {.svm_type = C_SVC,
+                                     .kernel_type = kernels[params->kernel],
+                                     .degree = params->degree,
+                                     .gamma = resolved.gamma,
+                                     .coef0 = params->coef0,
+                                     .C = params->C,
+                                     .eps = fmin(params->tolerance, 1e-5),
+                                     .cache_size = 100,
+                                     .shrinking = 1};
+    svm_set_print_string_function(stay_quiet);
+    struct svm_model *model = svm_train(&problem, &settings);
+    const double *coefficients = model->sv_coef[0];
+    double objective = 0;
+    for (int s = 0; s < model->l; s++) {
+        const double *a = x + (size_t)(model->sv_indices[s] - 1) * data->dims;
+        objective -= fabs(coefficients[s]);
+        for (int t = 0; t < model->l; t++) {
+            const double *b = x + (size_t)(model->sv_indices[t] - 1) * data->dims;
+            objective +=
+                coefficients[s] * coefficients[t] * plain_kernel(&resolved, a, b, data->dims) / 2;
+        }
+    }
+    svm_free_and_destroy_model(&model);
+    sx_arena_free(&arena);
+    return objective;
+}
