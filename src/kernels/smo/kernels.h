@@ -1,0 +1,92 @@
+/* The arithmetic of the fast SMO.
+ *
+ * Every result has the same bits on every instruction set: a product sums its features in index
+ * order within one lane, and a sum across lanes uses a fixed number of logical lanes and a fixed
+ * tree. Widths show only in the layout of scratch. */
+#ifndef SX_KERNELS_SMO_KERNELS_H
+#define SX_KERNELS_SMO_KERNELS_H
+
+#include "kernels/isa.h"
+#include "separatrix/fit.h"
+
+enum {
+    SX_SMO_TILE = 6, /* kernels work on whole groups of this many rows, so allocate them */
+    SX_SMO_LARGEST_SET = 4096
+};
+
+/* The rows as kernels see them: (x - centre) * scale. The scale takes gamma out of the formulas:
+ * RBF is 2^-(|a - b|^2 / 2), and poly is (a.b + coef0)^degree. */
+typedef struct {
+    const double *x, *centre;
+    size_t dims;
+    double scale;
+    sx_kernel kernel;
+    double coef0;
+    int degree;
+} sx_space;
+
+/* Rows of `real`, which is float or double as the table of kernels says. */
+typedef struct {
+    void *at;
+    size_t rows, columns;
+    size_t stride; /* a multiple of the table's `panel`; the padding may be read and written */
+} sx_block;
+
+/* A part of the dual problem with its Gram matrix at hand. dual.h explains the variables. */
+typedef struct {
+    sx_block gram;
+    double *beta;
+    const double *gradient, *high;
+    double C, bias; /* the bias need only be near */
+    void *scratch;  /* 4 * gram.stride reals */
+} sx_pair_problem;
+
+/* One table for each precision. */
+typedef struct {
+    size_t size;    /* of a real */
+    double epsilon; /* its rounding error */
+    size_t panel;   /* rows to a panel, which holds them feature after feature */
+
+    /* Copies the listed rows to `tile`, one after another, and zeros up to `padded` rows. */
+    void (*gather)(const sx_space *space, const uint32_t *rows, size_t count, size_t padded,
+                   void *tile);
+    /* The same into whole panels. */
+    void (*pack)(const sx_space *space, const uint32_t *rows, size_t count, void *panels);
+    /* Converts values, and zeros the rest of the last panel. */
+    void (*convert)(const double *values, size_t count, void *reals);
+
+    /* out[i][j] = a.b, or -|a - b|^2, for row i of the tile and row j of the panels. */
+    void (*products)(const void *tile, const void *panels, size_t dims, sx_block out);
+    void (*distances)(const void *tile, const void *panels, size_t dims, sx_block out);
+
+    /* With k the kernel's last step (2^v, (v + coef0)^degree or v itself),
+     * sums[i] += the sum over j of k(block[i][j]) * weights[j], and
+     * block[i][j] = k(block[i][j]) * row_weights[i] * weights[j]. */
+    void (*add_sums)(const sx_space *space, sx_block block, const void *weights, double *sums);
+    void (*finish)(const sx_space *space, sx_block block, const double *row_weights,
+                   const void *weights);
+
+    /* Copies the columns from `begin` to `end`, multiples of `panel`, from below the diagonal to
+     * the rows above it. The block has as many rows as whole panels need. */
+    void (*mirror)(sx_block square, size_t begin, size_t end);
+    /* sums += factor * the block's row */
+    void (*add_row)(sx_block block, size_t row, double factor, double *sums);
+
+    /* Two-variable steps until the largest violating pair is at most `tolerance`. They change
+     * `beta` alone. Returns their number, which is at most `limit`. */
+    size_t (*pair_steps)(const sx_pair_problem *problem, double tolerance, size_t limit);
+
+    /* Factors the upper triangle of the first `rows` columns as U'U, in place. Further columns are
+     * right-hand sides, and get multiplied by the inverse of U'. False unless positive definite. */
+    bool (*cholesky)(sx_block matrix);
+    /* Turns U into the factor of the matrix without row and column `index`, which become those of
+     * the identity, with zeros on the right-hand sides. */
+    void (*cholesky_drop)(sx_block factor, size_t index);
+    /* Multiplies `rows` reals by the inverse of U. */
+    void (*back_substitute)(sx_block factor, void *values);
+} sx_smo_kernels;
+
+SX_KERNEL_FAMILY(sx_smo_kernels, sx_smo_single)
+SX_KERNEL_FAMILY(sx_smo_kernels, sx_smo_double)
+
+#endif

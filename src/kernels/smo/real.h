@@ -1,0 +1,71 @@
+/* `real` and its vectors `vr`, for source that serves both precisions. Define SX_REAL_BYTES first.
+ */
+#ifndef SX_KERNELS_SMO_REAL_H
+#define SX_KERNELS_SMO_REAL_H
+
+#include <math.h>
+
+#include "kernels/simd/exp.h"
+
+#if SX_REAL_BYTES == 4
+typedef float real;
+typedef uint32_t real_bits;
+typedef vf vr;
+typedef vu vr_bits;
+#define VR(name) vf_##name
+#define REAL_EPSILON 0x1p-24
+#define REAL_TINY 1e-20F
+#define REAL_HUGE 1e30F
+SX_INLINE vr vr_from_doubles(vd low, vd high) {
+    return vf_narrow(low, high);
+}
+SX_INLINE vd vd_from_reals(const real *from) {
+    return vd_widen(from);
+}
+#else
+typedef double real;
+typedef uint64_t real_bits;
+typedef vd vr;
+typedef vq vr_bits;
+#define VR(name) vd_##name
+#define REAL_EPSILON 0x1p-53
+#define REAL_TINY 1e-200
+#define REAL_HUGE 1e300
+SX_INLINE vr vr_from_doubles(vd low, vd high) {
+    return (void)high, low;
+}
+SX_INLINE vd vd_from_reals(const real *from) {
+    return vd_load(from);
+}
+#endif
+
+#define vr_load VR(load)
+#define vr_store VR(store)
+#define vr_set VR(set)
+#define vr_fma VR(fma)
+#define vr_min VR(min)
+#define vr_max VR(max)
+#define vr_exp2 VR(exp2)
+#define vr_fold_sum VR(fold_sum)
+#define vr_fold_max VR(fold_max)
+#define vr_transpose VR(transpose)
+
+enum {
+    LANES = SX_VECTOR_BYTES / SX_REAL_BYTES,
+    /* Sums across lanes go through 128 bytes of logical lanes at every width. */
+    GROUP_VECTORS = 128 / SX_VECTOR_BYTES,
+    GROUP = GROUP_VECTORS * LANES
+};
+
+/* Joins the logical lanes by halves, which overwrites them. */
+SX_INLINE real group_sum(vr group[GROUP_VECTORS]) {
+    SX_UNROLL
+    for (int half = GROUP_VECTORS / 2; half; half >>= 1) {
+        SX_UNROLL
+        for (int v = 0; v < half; v++)
+            group[v] += group[v + half];
+    }
+    return vr_fold_sum(group[0])[0];
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* The register tile under every matrix product. */
+#ifndef SX_KERNELS_SMO_TILE_H
+#define SX_KERNELS_SMO_TILE_H
+
+#include "kernels/smo/kernels.h"
+#include "kernels/smo/real.h"
+
+/* The tile's sums fill three quarters of the registers. */
+enum {
+    TILE_VECTORS = SX_REGISTERS / 8,
+    TILE_COLUMNS = TILE_VECTORS * LANES,
+    PANEL = TILE_COLUMNS > GROUP + 0 ? TILE_COLUMNS : GROUP + 0
+};
+
+typedef enum { TILE_PRODUCT, TILE_DISTANCE, TILE_SUBTRACT } tile_mode;
+
+/* Row r at depth k is a[r * a_row + k * a_step]; the columns at depth k start at b[k * b_step]. */
+typedef struct {
+    const real *a, *b;
+    size_t a_row, a_step, b_step, depth;
+} tile_operands;
+
+SX_INLINE vr tile_term(tile_mode mode, vr a, vr b, vr sum) {
+    if (mode == TILE_DISTANCE)
+        return vr_fma(-(a - b), a - b, sum);
+    return vr_fma(mode == TILE_SUBTRACT ? -a : a, b, sum);
+}
+
+/* Sets SX_SMO_TILE rows by TILE_COLUMNS of `out`, or subtracts from them. */
+SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t stride) {
+    vr sums[SX_SMO_TILE][TILE_VECTORS];
+    SX_UNROLL
+    for (size_t r = 0; r < SX_SMO_TILE; r++) {
+        SX_UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++)
+            sums[r][v] = mode == TILE_SUBTRACT ? vr_load(out + r * stride + v * LANES) : vr_set(0);
+    }
+    size_t left = in.depth;
+    do {
+        SX_UNROLL
+        for (size_t r = 0; r < SX_SMO_TILE; r++) {
+            vr a = vr_set(in.a[r * in.a_row]);
+            SX_UNROLL
+            for (size_t v = 0; v < TILE_VECTORS; v++)
+                sums[r][v] = tile_term(mode, a, vr_load(in.b + v * LANES), sums[r][v]);
+        }
+        in.a += in.a_step;
+        in.b += in.b_step;
+    } while (--left);
+    SX_UNROLL
+    for (size_t r = 0; r < SX_SMO_TILE; r++) {
+        SX_UNROLL
+        for (size_t v = 0; v < TILE_VECTORS; v++)
+            vr_store(out + r * stride + v * LANES, sums[r][v]);
+    }
+}
+
+static inline real *row_of(sx_block block, size_t row) {
+    return (real *)block.at + row * block.stride;
+}
+
+#endif

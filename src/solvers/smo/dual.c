@@ -1,0 +1,103 @@
+#include "solvers/smo/dual.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { PATIENCE = 12 };
+
+bool sx_dual_continues(sx_dual *dual, double seconds) {
+    return sx_crew_continues(&dual->engine.crew, seconds) &&
+           dual->job->outcome.updates < dual->job->params.max_steps;
+}
+
+static sx_terms new_terms(sx_dual *dual, size_t count) {
+    sx_arena *arena = &dual->job->arena;
+    sx_terms terms = {SX_NEW(arena, uint32_t, count), SX_NEW(arena, double, count), count};
+    return arena->failed ? (sx_terms){0} : terms;
+}
+
+/* Without a branch, which would be unpredictable; so there must be room for a zero too. */
+static void add_unless_zero(sx_terms *terms, uint32_t row, double coefficient) {
+    terms->rows[terms->count] = row;
+    terms->coefficients[terms->count] = coefficient;
+    terms->count += coefficient != 0;
+}
+
+sx_terms sx_dual_support(sx_dual *dual) {
+    sx_terms support = new_terms(dual, dual->count);
+    size_t count = support.count;
+    support.count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_unless_zero(&support, dual->rows[i], dual->beta[i]);
+    return support;
+}
+
+sx_terms sx_dual_snapshot(sx_dual *dual, size_t count) {
+    sx_terms snapshot = new_terms(dual, count);
+    if (snapshot.count) {
+        memcpy(snapshot.rows, dual->rows, count * sizeof *dual->rows);
+        memcpy(snapshot.coefficients, dual->beta, count * sizeof *dual->beta);
+    }
+    return snapshot;
+}
+
+sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot) {
+    for (size_t i = 0; i < snapshot.count; i++)
+        dual->by_row[snapshot.rows[i]] = snapshot.coefficients[i];
+    sx_terms changes = {snapshot.rows, snapshot.coefficients, 0};
+    for (size_t i = 0; i < snapshot.count; i++)
+        add_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
+    return changes;
+}
+
+double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision) {
+    double variance = 0;
+    for (size_t i = 0; i < terms.count; i++) {
+        double error =
+            precision->epsilon * terms.coefficients[i] * dual->engine.roughness[terms.rows[i]];
+        variance += error * error;
+    }
+    return variance;
+}
+
+static void swap_values(double *values, size_t i, size_t j) {
+    double value = values[i];
+    values[i] = values[j];
+    values[j] = value;
+}
+
+size_t sx_dual_partition(sx_dual *dual, const uint8_t *flags, size_t count) {
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!flags[i])
+            continue;
+        uint32_t row = dual->rows[i];
+        dual->rows[i] = dual->rows[front];
+        dual->rows[front] = row;
+        swap_values(dual->beta, i, front);
+        swap_values(dual->gradient, i, front);
+        swap_values(dual->high, i, front);
+        front++;
+    }
+    return front;
+}
+
+double sx_dual_attainable(const sx_dual *dual) {
+    return fmax(dual->job->params.tolerance, sqrt(dual->variance));
+}
+
+size_t sx_dual_gram_budget(const sx_dual *dual) {
+    return dual->count * dual->job->data->dims * sizeof(double) / 2 + (16 << 20);
+}
+
+sx_watch sx_watch_start(const sx_dual *dual) {
+    return (sx_watch){HUGE_VAL, dual->gained, 0};
+}
+
+bool sx_watch_stalled(sx_watch *watch, const sx_dual *dual, double gap) {
+    bool gained = dual->gained - watch->gained > 1e-12 * fabs(dual->gained);
+    watch->idle_rounds = gained || gap < 0.9 * watch->best_gap ? 0 : watch->idle_rounds + 1;
+    watch->best_gap = fmin(watch->best_gap, gap);
+    watch->gained = fmax(watch->gained, dual->gained);
+    return watch->idle_rounds >= PATIENCE;
+}

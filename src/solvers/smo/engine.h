@@ -1,0 +1,53 @@
+/* The kernel matrix, computed block by block from the data as given and never stored whole. The two
+ * backends differ only in who multiplies the blocks. */
+#ifndef SX_SOLVERS_SMO_ENGINE_H
+#define SX_SOLVERS_SMO_ENGINE_H
+
+#include "kernels/smo/rows.h"
+#include "machine/blas.h"
+#include "solvers/smo/crew.h"
+
+typedef struct {
+    sx_crew crew;
+    sx_arena *arena;
+    const sx_blas *blas; /* NULL for the simd backend */
+    const sx_row_kernels *rows;
+    const sx_smo_kernels *in_single, *in_double;
+    const sx_smo_kernels *kernels; /* whichever of the two is in use */
+    sx_space space;
+
+    /* RBF is the product of 2^(a.b) and a factor for each of the two rows, unless these would leave
+     * the range of a float; then it comes from distances, and the factors are NULL. */
+    double *factors;
+    bool by_distance;
+    /* For each row, what rounding does to the kernel's values with it, in units of epsilon. */
+    double *roughness;
+    double largest; /* bounds the kernel's magnitude */
+} sx_engine;
+
+/* Some rows of the data, each with a coefficient. */
+typedef struct {
+    uint32_t *rows;
+    double *coefficients;
+    size_t count;
+} sx_terms;
+
+/* Measures the data and picks the precision to start in. `all` lists every row in order. A value
+ * that is not finite fails the crew. */
+void sx_engine_start(sx_engine *engine, const uint32_t *all);
+
+/* Estimated seconds for one value of the kernel matrix. */
+double sx_engine_entry_seconds(size_t dims);
+
+/* The kernel matrix of the listed rows, in the arena. */
+sx_block sx_engine_gram(sx_engine *engine, const uint32_t *rows, size_t count);
+
+/* values[i] -= the sum over the terms of coefficient * K(term's row, rows[i]). The linear kernel
+ * does this in double precision always. */
+void sx_engine_subtract(sx_engine *engine, sx_terms terms, const uint32_t *rows, size_t count,
+                        double *values);
+
+/* The sum over the terms of coefficient * (row - centre), in the arena. */
+double *sx_engine_weights(sx_engine *engine, sx_terms terms);
+
+#endif

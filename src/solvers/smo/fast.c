@@ -1,0 +1,94 @@
+#include "solvers/smo/fast.h"
+
+#include <math.h>
+
+#include "kernels/score.h"
+#include "solvers/model.h"
+#include "solvers/smo/dual.h"
+
+static bool start_at_zero(sx_dual *dual) {
+    sx_arena *arena = &dual->job->arena;
+    const int8_t *y = dual->job->data->y;
+    dual->rows = SX_NEW(arena, uint32_t, dual->count);
+    dual->beta = SX_ZEROS(arena, double, dual->count);
+    dual->gradient = SX_NEW(arena, double, dual->count);
+    dual->high = SX_NEW(arena, double, dual->count);
+    dual->by_row = SX_NEW(arena, double, dual->count);
+    if (arena->failed)
+        return false;
+    for (size_t i = 0; i < dual->count; i++) {
+        dual->rows[i] = (uint32_t)i;
+        dual->gradient[i] = y[i];
+        dual->high[i] = dual->C * (y[i] > 0);
+    }
+    sx_engine_start(&dual->engine, dual->rows);
+    return sx_crew_continues(&dual->engine.crew, 0);
+}
+
+/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
+static double final_bias(const sx_dual *dual) {
+    sx_survey survey = sx_dual_survey(dual, dual->count);
+    if (!survey.free)
+        return (survey.top + survey.bottom) / 2;
+    double sum = 0;
+    for (size_t i = 0, found = 0; found < survey.free; i++)
+        if (sx_can_rise(dual, i) & sx_can_fall(dual, i)) {
+            sum += dual->gradient[i];
+            found++;
+        }
+    return sum / (double)survey.free;
+}
+
+static sx_status make_model(sx_dual *dual) {
+    sx_job *job = dual->job;
+    double bias = final_bias(dual), *alphas = dual->by_row, *weights = NULL;
+    if (job->params.kernel == SX_KERNEL_LINEAR) {
+        weights = sx_engine_weights(&dual->engine, sx_dual_support(dual));
+        if (!sx_crew_continues(&dual->engine.crew, 0))
+            return dual->engine.crew.status;
+        bias -= sx_score(weights, 0, dual->engine.space.centre, job->data->dims);
+    }
+    if (!isfinite(bias))
+        return SX_FAIL(job->error, SX_ERR_NUMERIC, "a score is not finite; scale the data");
+    for (size_t i = 0; i < dual->count; i++)
+        alphas[dual->rows[i]] = fabs(dual->beta[i]);
+    return sx_model_from_alphas(&job->params, job->data, alphas, weights, bias, &job->model,
+                                job->error);
+}
+
+static void lead(void *work) {
+    sx_dual *dual = work;
+    sx_crew *crew = &dual->engine.crew;
+    if (!start_at_zero(dual))
+        return;
+    dual->job->outcome.stop = sx_solve_and_certify(dual);
+    if (sx_crew_continues(crew, 0))
+        crew->status = make_model(dual);
+}
+
+/* The part of the work that threads can share, for a typical share of support vectors. */
+static int team_size(const sx_job *job) {
+    double rows = (double)job->data->rows, dims = (double)job->data->dims;
+    double columns = job->params.kernel == SX_KERNEL_LINEAR ? fmin(rows, 40 + dims) : rows / 4;
+    return sx_team_size(&job->context, rows * columns * sx_engine_entry_seconds(job->data->dims));
+}
+
+static sx_status fit(sx_job *job, const sx_blas *blas, int threads) {
+    sx_dual dual = {.engine = {.arena = &job->arena, .blas = blas},
+                    .job = job,
+                    .count = job->data->rows,
+                    .C = job->params.C};
+    return sx_crew_run(&dual.engine.crew, job, threads, lead, &dual);
+}
+
+sx_status sx_smo_fit_simd(sx_job *job) {
+    return fit(job, NULL, team_size(job));
+}
+
+sx_status sx_smo_fit_blas(sx_job *job) {
+    sx_blas blas;
+    SX_TRY(sx_blas_begin(&blas, team_size(job), job->error));
+    sx_status status = fit(job, &blas, blas.callers);
+    sx_blas_end(&blas);
+    return status;
+}

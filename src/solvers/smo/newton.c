@@ -1,0 +1,135 @@
+/* Newton steps on the free rows.
+ *
+ * With the other rows fixed, the best move d solves K d + bias = gradient with d summing to 0. A
+ * small ridge makes K positive definite; along its null space the move is then very long, and ends
+ * at a bound, as it should. The row that meets the bound leaves the factor, and the rest go on. */
+#include <math.h>
+#include <string.h>
+
+#include "solvers/smo/dual.h"
+
+static const double first_ridge = 4;
+
+typedef struct {
+    sx_dual *dual;
+    const sx_smo_kernels *kernels; /* double precision, whatever the Gram matrix has */
+    sx_block factor;               /* its last two columns are the gradient and the ones */
+    size_t *places;                /* of the factor's rows in the dual */
+    bool *fixed;
+    size_t moving;
+    double *move, *gram_row;
+} newton;
+
+static double *factor_row(const newton *n, size_t i) {
+    return (double *)n->factor.at + i * n->factor.stride;
+}
+
+static void fill_matrix(newton *n, sx_block gram, double ridge) {
+    const sx_dual *dual = n->dual;
+    size_t size = n->factor.rows;
+    memset(n->factor.at, 0, (size + SX_SMO_TILE) * n->factor.stride * sizeof(double));
+    for (size_t i = 0; i < size; i++) {
+        double *row = factor_row(n, i);
+        memset(n->gram_row, 0, gram.columns * sizeof(double));
+        dual->engine.kernels->add_row(gram, n->places[i], 1, n->gram_row);
+        for (size_t j = i; j < size; j++)
+            row[j] = n->gram_row[n->places[j]];
+        row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->engine.largest);
+        row[size] = dual->gradient[n->places[i]] - dual->bias;
+        row[size + 1] = 1;
+    }
+}
+
+/* Rounding, or a kernel that is not positive definite, may call for a larger ridge. */
+static bool factorise(newton *n, sx_block gram) {
+    double size = (double)n->factor.rows;
+    double ridge = first_ridge * n->dual->engine.kernels->epsilon * sqrt(size);
+    for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
+        fill_matrix(n, gram, ridge);
+        if (n->kernels->cholesky(n->factor))
+            return sx_dual_continues(n->dual, 2e-11 * size * size * size);
+    }
+    return false;
+}
+
+static void find_move(newton *n) {
+    size_t size = n->factor.rows;
+    double along = 0, ones = 0, sum = 0;
+    for (size_t i = 0; i < size; i++) {
+        const double *sides = factor_row(n, i) + size;
+        along += sides[0] * sides[1];
+        ones += sides[1] * sides[1];
+    }
+    double bias = along / ones;
+    for (size_t i = 0; i < size; i++) {
+        double *sides = factor_row(n, i) + size;
+        n->move[i] = sides[0] -= bias * sides[1];
+    }
+    n->kernels->back_substitute(n->factor, n->move);
+    for (size_t i = 0; i < size; i++)
+        sum += n->move[i];
+    double drift = sum / (double)n->moving; /* rounding's, which must not reach the betas' sum */
+    for (size_t i = 0; i < size; i++)
+        n->move[i] = n->fixed[i] ? 0 : n->move[i] - drift;
+}
+
+static double bound_ahead(const newton *n, size_t i) {
+    return n->dual->high[n->places[i]] - (n->move[i] > 0 ? 0 : n->dual->C);
+}
+
+/* Goes as far as the bounds allow. Returns whether one of them was met. */
+static bool take_move(newton *n) {
+    sx_dual *dual = n->dual;
+    size_t size = n->factor.rows, blocked = size;
+    double length = 1;
+    for (size_t i = 0; i < size; i++) {
+        if (!isfinite(n->move[i]))
+            return false;
+        double room = fabs(bound_ahead(n, i) - dual->beta[n->places[i]]);
+        if (room < length * fabs(n->move[i])) {
+            length = room / fabs(n->move[i]);
+            blocked = i;
+        }
+    }
+    for (size_t i = 0; i < size; i++) {
+        double *beta = &dual->beta[n->places[i]], bound = bound_ahead(n, i);
+        double step = length * n->move[i];
+        *beta = i == blocked || fabs(step) >= fabs(bound - *beta) ? bound : *beta + step;
+        factor_row(n, i)[size] *= 1 - length;
+    }
+    if (blocked == size)
+        return false;
+    n->kernels->cholesky_drop(n->factor, blocked);
+    n->fixed[blocked] = true;
+    n->moving--;
+    return true;
+}
+
+size_t sx_newton_steps(sx_dual *dual, sx_block gram, size_t free) {
+    sx_arena *arena = &dual->job->arena;
+    sx_arena_mark mark = sx_arena_here(arena);
+    size_t largest = (size_t)sqrt((double)(sx_dual_gram_budget(dual) / 2 / sizeof(double))) - 64;
+    size_t size = sx_min(free, largest), steps = 0;
+    size_t stride = sx_round_up(size + SX_SMO_TILE, dual->engine.in_double->panel);
+    newton n = {
+        .dual = dual,
+        .kernels = dual->engine.in_double,
+        .factor = {SX_NEW(arena, double, (size + SX_SMO_TILE) * stride), size, size + 2, stride},
+        .places = SX_NEW(arena, size_t, size),
+        .fixed = SX_ZEROS(arena, bool, size),
+        .move = SX_NEW(arena, double, size),
+        .gram_row = SX_NEW(arena, double, gram.columns),
+    };
+    for (size_t i = 0; !arena->failed && n.moving < size; i++)
+        if (sx_can_rise(dual, i) && sx_can_fall(dual, i))
+            n.places[n.moving++] = i;
+
+    uint64_t limit = dual->job->params.max_steps - dual->job->outcome.updates;
+    for (bool more = n.moving > 1 && factorise(&n, gram); more && steps < limit; steps++) {
+        find_move(&n);
+        more =
+            take_move(&n) && n.moving > 1 && sx_dual_continues(dual, 3e-10 * (double)(size * size));
+    }
+    sx_arena_rewind(arena, mark);
+    return steps;
+}

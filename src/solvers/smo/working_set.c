@@ -1,0 +1,122 @@
+/* A working set alternates two-variable steps, which find the rows that should be free, with Newton
+ * steps, which settle those rows however ill-conditioned they are. */
+#include <math.h>
+#include <string.h>
+
+#include "solvers/smo/dual.h"
+
+static const double newton_patience = 1;
+static const double first_burst = 1;
+
+typedef struct {
+    sx_dual *dual;
+    sx_pair_problem problem;
+    size_t count;
+    double *old_beta, *old_gradient; /* at the last update */
+    sx_terms changes;
+} working_set;
+
+/* Brings the gradient up to date with beta, in double precision. The linear kernel goes back to
+ * the data for this, so that its gradient owes nothing to a rounded Gram matrix. */
+static void update_gradient(working_set *set) {
+    sx_dual *dual = set->dual;
+    sx_engine *engine = &dual->engine;
+    bool linear = engine->space.kernel == SX_KERNEL_LINEAR;
+    sx_terms changes = {set->changes.rows, set->changes.coefficients, 0};
+    memcpy(set->old_gradient, dual->gradient, set->count * sizeof(double));
+    for (size_t i = 0; i < set->count; i++) {
+        double change = dual->beta[i] - set->old_beta[i];
+        if (change == 0)
+            continue;
+        changes.rows[changes.count] = dual->rows[i];
+        changes.coefficients[changes.count++] = change;
+        if (!linear)
+            engine->kernels->add_row(set->problem.gram, i, -change, dual->gradient);
+    }
+    if (linear)
+        sx_engine_subtract(engine, changes, dual->rows, set->count, dual->gradient);
+    dual->variance += sx_dual_variance(dual, changes, linear ? engine->in_double : engine->kernels);
+
+    double gain = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        double slope = (set->old_gradient[i] + dual->gradient[i]) / 2 - dual->bias;
+        gain += (dual->beta[i] - set->old_beta[i]) * slope;
+        set->old_beta[i] = dual->beta[i];
+    }
+    dual->gained += gain;
+}
+
+static double pair_step_seconds(const working_set *set) {
+    return 4e-8 + 7e-11 * (double)(set->count * set->dual->engine.kernels->size);
+}
+
+static double newton_seconds(size_t free) {
+    double rows = (double)free;
+    return 2e-6 + rows * rows * (5e-9 + 3e-11 * rows);
+}
+
+/* Pairs get as much time as the Newton steps after them will take, so neither can waste much. */
+static size_t pair_budget(const working_set *set, size_t free) {
+    double steps = newton_patience * newton_seconds(free) / pair_step_seconds(set);
+    return (size_t)(steps + first_burst * (double)set->count);
+}
+
+/* Returns whether the pairs came to an end by themselves. */
+static bool take_pair_steps(working_set *set, double target, size_t budget) {
+    sx_dual *dual = set->dual;
+    uint64_t *updates = &dual->job->outcome.updates, left = dual->job->params.max_steps - *updates;
+    size_t limit = (size_t)(budget < left ? budget : left);
+    set->problem.bias = dual->bias;
+    /* A little more than is asked, lest rounding leave the exact gap just above it. */
+    size_t steps = dual->engine.kernels->pair_steps(&set->problem, 0.98 * target, limit);
+    *updates += steps;
+    update_gradient(set);
+    return steps < limit;
+}
+
+static void solve(working_set *set, double target) {
+    enum { LONGEST_BURST = 20000 }; /* between polls */
+    sx_dual *dual = set->dual;
+    sx_watch watch = sx_watch_start(dual);
+    size_t crawled = 0; /* pair steps since the last Newton steps */
+    while (sx_dual_continues(dual, (double)crawled * pair_step_seconds(set))) {
+        sx_survey survey = sx_dual_survey(dual, set->count);
+        if (!(sx_gap(survey) > target)) {
+            if (isfinite(sx_gap(survey)))
+                dual->bias = (survey.top + survey.bottom) / 2;
+            return;
+        }
+        dual->bias = fmin(fmax(dual->bias, survey.bottom), survey.top);
+        target = fmax(target, sx_dual_attainable(dual));
+        if (sx_watch_stalled(&watch, dual, sx_gap(survey)))
+            return;
+
+        size_t budget = pair_budget(set, survey.free);
+        if (crawled >= budget) {
+            dual->job->outcome.updates += sx_newton_steps(dual, set->problem.gram, survey.free);
+            update_gradient(set);
+            crawled = 0;
+        } else {
+            size_t burst = sx_min(sx_max(budget - crawled, set->count / 2), LONGEST_BURST);
+            if (!take_pair_steps(set, target, burst))
+                crawled += burst;
+        }
+    }
+}
+
+void sx_solve_working_set(sx_dual *dual, size_t count, double target) {
+    sx_arena *arena = &dual->job->arena;
+    sx_arena_mark mark = sx_arena_here(arena);
+    sx_block gram = sx_engine_gram(&dual->engine, dual->rows, count);
+    working_set set = {
+        .dual = dual,
+        .problem = {gram, dual->beta, dual->gradient, dual->high, dual->C, 0,
+                    sx_arena_alloc(arena, 4 * gram.stride, dual->engine.kernels->size)},
+        .count = count,
+        .old_beta = sx_dual_snapshot(dual, count).coefficients,
+        .old_gradient = SX_NEW(arena, double, count),
+        .changes = {SX_NEW(arena, uint32_t, count), SX_NEW(arena, double, count), 0},
+    };
+    solve(&set, target);
+    sx_arena_rewind(arena, mark);
+}
