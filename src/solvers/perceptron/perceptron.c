@@ -3,25 +3,14 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "kernels/perceptron/code.h"
 #include "solvers/model.h"
 
-const sx_solver sx_solver_pla = {
-    .name = "pla",
-    .traits = SX_TRAIT_WALK,
-    .fit = {sx_pla_reference, sx_pla_reference, sx_pla_reference},
-};
-
-const sx_solver sx_solver_pocket = {
-    .name = "pocket",
-    .traits = SX_TRAIT_WALK | SX_TRAIT_POCKET,
-    .fit = {sx_pocket_reference, sx_pocket_reference, sx_pocket_reference},
-};
-
 double *sx_perceptron_start(sx_job *job) {
-    size_t count = job->data->dims + 1;
-    double *weights = SX_NEW(&job->arena, double, count);
-    for (size_t j = 0; weights && j < count; j++)
-        weights[j] = job->params.init == SX_INIT_ONES ? 1 : 0;
+    size_t dims = job->data->dims;
+    double *weights = SX_ZEROS(&job->arena, double, sx_weights_stride(dims));
+    for (size_t j = 0; weights && job->params.init == SX_INIT_ONES && j <= dims; j++)
+        weights[j] = 1;
     return weights;
 }
 
@@ -33,6 +22,11 @@ const uint32_t *sx_perceptron_shuffle(sx_job *job) {
     if (order)
         sx_random_permutation(&random, order, job->data->rows);
     return order;
+}
+
+uint32_t *sx_perceptron_row_list(sx_job *job) {
+    bool draws = job->params.order == SX_ORDER_RANDOM_MISTAKE || job->params.extra_step;
+    return draws ? SX_NEW(&job->arena, uint32_t, job->data->rows) : NULL;
 }
 
 sx_status sx_perceptron_overflow(sx_job *job) {

@@ -7,7 +7,7 @@
 sx_status sx_pla_reference(sx_job *job);
 sx_status sx_pocket_reference(sx_job *job);
 
-/* The starting weights, with the bias after them. NULL without memory. */
+/* The starting weights, then the bias, then zeros as the kernels need. NULL without memory. */
 double *sx_perceptron_start(sx_job *job);
 
 /* The rows in the order of one shuffled epoch. NULL for another order, or without memory. */
@@ -18,6 +18,9 @@ const uint32_t *sx_perceptron_shuffle(sx_job *job);
 static inline size_t sx_perceptron_tries(size_t rows) {
     return rows / 8;
 }
+
+/* Room to list every row; NULL if the fit draws none, or without memory. */
+uint32_t *sx_perceptron_row_list(sx_job *job);
 
 /* The error for a score that is not finite. */
 sx_status sx_perceptron_overflow(sx_job *job);

@@ -17,7 +17,7 @@ typedef struct {
     const uint32_t *order; /* NULL: as given */
     size_t next;           /* the place in this epoch */
     bool clean;            /* no mistake in this epoch so far */
-    sx_random random;
+    sx_random tries, picks;
     uint32_t *wrong_rows; /* left by list_mistakes; NULL if nothing is drawn */
     size_t products;      /* since the last poll */
     sx_status status;
@@ -61,13 +61,13 @@ static size_t list_mistakes(walk *w) {
 /* This and the next function return a wrong row, or end the walk. */
 static size_t draw_mistake(walk *w) {
     for (size_t tries = sx_perceptron_tries(w->data.rows); tries > 0 && !w->over; tries--) {
-        size_t i = sx_random_below(&w->random, (uint32_t)w->data.rows);
+        size_t i = sx_random_below(&w->tries, (uint32_t)w->data.rows);
         if (is_mistake(w, i))
             return i;
     }
     size_t count = list_mistakes(w);
     if (count > 0)
-        return w->wrong_rows[sx_random_below(&w->random, (uint32_t)count)];
+        return w->wrong_rows[sx_random_below(&w->picks, (uint32_t)count)];
     stop(w, SX_STOP_CONVERGED);
     return 0;
 }
@@ -150,7 +150,6 @@ static void run(walk *w) {
 }
 
 static sx_status fit(sx_job *job, bool with_pocket) {
-    bool draws = job->params.order == SX_ORDER_RANDOM_MISTAKE || job->params.extra_step;
     walk w = {.job = job,
               .data = *job->data,
               .weights = sx_perceptron_start(job),
@@ -158,8 +157,9 @@ static sx_status fit(sx_job *job, bool with_pocket) {
               .pocket_mistakes = SIZE_MAX,
               .order = sx_perceptron_shuffle(job),
               .next = job->data->rows,
-              .random = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
-              .wrong_rows = draws ? SX_NEW(&job->arena, uint32_t, job->data->rows) : NULL};
+              .tries = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
+              .picks = sx_random_start(job->params.seed, SX_STREAM_PICK),
+              .wrong_rows = sx_perceptron_row_list(job)};
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
     run(&w);

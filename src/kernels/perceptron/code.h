@@ -1,0 +1,90 @@
+/* Codes: rows and weights as short integers, for deciding most mistakes without the exact score.
+ *
+ * Only the sign of y * score matters, so only the directions of y * (x, 1) and (w, b) do. A code is
+ * such a vector scaled to a length of at most SX_CODE_LENGTH and rounded, two values to a word. If
+ * the product of two codes lies beyond sx_code_doubt on either side, y * score has its sign. */
+#ifndef SX_KERNELS_PERCEPTRON_CODE_H
+#define SX_KERNELS_PERCEPTRON_CODE_H
+
+#include <math.h>
+
+#include "kernels/isa.h"
+#include "separatrix/matrix.h"
+
+#define SX_CODE_LENGTH 32766.0
+
+/* Weights whose squared length is outside this range get a code of zeros, which decides nothing.
+ * Inside it, underflow is far below any rounding that the bounds allow for. */
+#define SX_LEAST_SQUARE 1e-280
+#define SX_MOST_SQUARE 1e280
+
+static inline bool sx_has_code(double square) {
+    return square >= SX_LEAST_SQUARE && square <= SX_MOST_SQUARE;
+}
+
+/* No score can overflow within 2^64 updates if the rate and each row's squared length are tame. */
+#define SX_TAME_RATE 1e20
+#define SX_TAME_SQUARE 1e240
+
+/* Kernels may read this many words past the last code, and write as many past the weights' code. */
+enum { SX_CODE_SLACK = 16 };
+
+typedef uint32_t sx_word;
+
+static inline size_t sx_code_words(size_t dims) {
+    return dims / 2 + 1;
+}
+
+/* Rounding moves a code of n values by at most sqrt(n) / 2, and so, by Cauchy-Schwarz, a product by
+ * at most SX_CODE_LENGTH sqrt(n) + n / 4. The further 2 cover all rounding in double precision, the
+ * exact score's included: under 2^30 * 4n * 2^-53 for n up to a million. */
+static inline int32_t sx_code_doubt(size_t dims) {
+    double n = (double)dims + 1;
+    return (int32_t)(SX_CODE_LENGTH * sqrt(n) + n / 4) + 2;
+}
+
+/* Rows in the order that a walk visits them. A row's index in that order is its place. */
+typedef struct {
+    sx_matrix data;
+    const uint32_t *order; /* NULL: as given */
+} sx_course;
+
+static inline size_t sx_row_at(const sx_course *course, size_t place) {
+    return course->order ? course->order[place] : place;
+}
+
+/* Weights are `dims` values, the bias, and zeros up to this many, which suits every vector width.
+ */
+static inline size_t sx_weights_stride(size_t dims) {
+    return (dims / 8 + 1) * 8;
+}
+
+/* Some rows against a panel: the codes of a group of weights, word j of lane k at [j * group + k].
+ */
+typedef struct {
+    const sx_word *codes; /* of all rows, by place */
+    size_t dims;
+    const uint32_t *places;
+    size_t count;
+    const sx_word *panel;
+    int32_t *wrong;   /* by lane: the certain mistakes are added */
+    uint32_t *doubts; /* NULL, or set for each of `places` to a bit for each lane left undecided */
+} sx_tally;
+
+typedef struct {
+    size_t group; /* at most 32 */
+
+    /* Writes the codes of places begin to end, and nothing else. False unless all are tame. */
+    bool (*encode_rows)(const sx_course *course, size_t begin, size_t end, sx_word *codes);
+    void (*encode_weights)(const double *weights, size_t dims, size_t count, sx_word *codes);
+
+    void (*tally)(const sx_tally *tally);
+
+    /* Roughly the cosine between `code`, which zeros follow, and each of `count` codes. */
+    void (*cosines)(const sx_word *codes, size_t dims, size_t count, const sx_word *code,
+                    float *cosines);
+} sx_code_kernels;
+
+SX_KERNEL_FAMILY(sx_code_kernels, sx_code)
+
+#endif

@@ -1,0 +1,154 @@
+/* The engine whose products come from OpenBLAS. A code is a unit vector in single precision. */
+#include <string.h>
+
+#include "machine/blas.h"
+#include "solvers/perceptron/engine.h"
+
+enum { GROUP = 32, MOST_ROWS = 256, MOST_GATHERED_WORDS = 1 << 15, FEWEST_WALKED_WORDS = 64 };
+
+static const sx_blas *blas(const sx_engine *engine) {
+    return engine->library;
+}
+
+static float *code_at(const sx_engine *engine, size_t place) {
+    return (float *)engine->codes + place * engine->words;
+}
+
+/* Rounding both unit vectors, and summing n products in any order, moves their product by less than
+ * (n + 2) * 2^-24 * 16 / 15 for n up to a million. The rest covers double precision and underflow.
+ */
+static float doubt_of(const sx_engine *engine) {
+    return (float)(engine->words + 4) * 0x1.2p-24F;
+}
+
+static double square_of(const double *values, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t j = 0; j < count; j++)
+        sum += values[j] * values[j];
+    return sum;
+}
+
+static void store_scaled(const double *values, size_t count, double scale, float *code) {
+    for (size_t j = 0; j < count; j++)
+        code[j] = (float)(values[j] * scale);
+}
+
+static bool encode_rows(const sx_engine *engine, sx_span places) {
+    const sx_matrix *data = &engine->course.data;
+    for (size_t place = places.begin; place < places.end; place++) {
+        size_t row = sx_row_at(&engine->course, place);
+        const double *x = data->x + row * data->dims;
+        double square = square_of(x, data->dims) + 1, scale = data->y[row] / sqrt(square);
+        if (!(square <= SX_TAME_SQUARE))
+            return false;
+        store_scaled(x, data->dims, scale, code_at(engine, place));
+        code_at(engine, place)[data->dims] = (float)scale;
+    }
+    return true;
+}
+
+static void encode_weights(const sx_engine *engine, const double *weights, size_t count,
+                           sx_word *codes) {
+    for (size_t k = 0; k < count; k++) {
+        const double *w = weights + k * sx_weights_stride(engine->course.data.dims);
+        double square = square_of(w, engine->words);
+        double scale = sx_has_code(square) ? 1 / sqrt(square) : 0;
+        store_scaled(w, engine->words, scale, (float *)codes + k * engine->words);
+    }
+}
+
+static void cosines(const sx_engine *engine, sx_span places, const sx_word *code, float *out) {
+    int words = (int)engine->words;
+    blas(engine)->sgemv(CblasRowMajor, CblasNoTrans, (int)(places.end - places.begin), words, 1,
+                        code_at(engine, places.begin), words, (const float *)code, 1, 0, out, 1);
+}
+
+static sx_status prepare_walk(sx_engine *engine, double epochs_left) {
+    (void)epochs_left;
+    return sx_engine_need_codes(engine);
+}
+
+/* The index of the first mistake among the places, or their number. */
+static size_t first_mistake(const sx_engine *engine, const double *weights, sx_span places) {
+    float products[MOST_ROWS], doubt = doubt_of(engine);
+    cosines(engine, places, engine->code, products);
+    size_t i = 0;
+    for (; places.begin + i < places.end; i++) {
+        if (products[i] > doubt)
+            continue;
+        uint32_t row = (uint32_t)sx_row_at(&engine->course, places.begin + i);
+        sx_course alone = {engine->course.data, &row};
+        if (products[i] < -doubt || engine->plain->mistakes(&alone, 1, weights, NULL))
+            break;
+    }
+    return i;
+}
+
+/* Products past a mistake are wasted, so a block is about as long as the run of right rows so far.
+ */
+static bool walk(const sx_engine *engine, sx_walk *state, size_t end, uint64_t until) {
+    encode_weights(engine, state->weights, 1, engine->code);
+    while (state->next < end && state->updates < until) {
+        size_t block = state->next - state->clean_since + 4 + FEWEST_WALKED_WORDS / engine->words;
+        sx_span places = {state->next, sx_min(state->next + sx_min(block, MOST_ROWS), end)};
+        state->next += first_mistake(engine, state->weights, places);
+        if (state->next == places.end)
+            continue;
+        size_t place = state->next++;
+        engine->plain->update(state, sx_row_at(&engine->course, place), place);
+        encode_weights(engine, state->weights, 1, engine->code);
+    }
+    return true;
+}
+
+static size_t gathered_rows(size_t words) {
+    return sx_min(MOST_GATHERED_WORDS / words + 1, MOST_ROWS);
+}
+
+static uint32_t doubts_in(const float products[GROUP], float doubt) {
+    uint32_t doubts = 0;
+    for (int k = 0; k < GROUP; k++)
+        doubts |= (uint32_t)(fabsf(products[k]) <= doubt) << k;
+    return doubts;
+}
+
+static void tally(const sx_engine *engine, const sx_tally *t, float *scratch) {
+    size_t words = engine->words, most = gathered_rows(words);
+    float *products = scratch, *rows = scratch + most * GROUP, doubt = doubt_of(engine);
+    for (size_t first = 0; first < t->count; first += most) {
+        size_t count = sx_min(most, t->count - first);
+        for (size_t i = 0; i < count; i++)
+            memcpy(rows + i * words, code_at(engine, t->places[first + i]), words * sizeof(float));
+        blas(engine)->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, GROUP,
+                            (int)words, 1, rows, (int)words, (const float *)t->panel, GROUP, 0,
+                            products, GROUP);
+        for (size_t i = 0; i < count; i++)
+            for (size_t k = 0; k < GROUP; k++)
+                t->wrong[k] += products[i * GROUP + k] < -doubt;
+        for (size_t i = 0; t->doubts && i < count; i++)
+            t->doubts[first + i] = doubts_in(products + i * GROUP, doubt);
+    }
+}
+
+sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user) {
+    sx_job *job = engine->watch.job;
+    sx_blas library;
+    SX_TRY(sx_blas_begin(&library, sx_team_size(&job->context, 1), job->error));
+    engine->plain = sx_walk_for(SX_ISA_GENERIC);
+    engine->library = &library;
+    engine->most_threads = library.callers;
+    engine->words = job->data->dims + 1;
+    engine->group = GROUP;
+    engine->tally_scratch = gathered_rows(engine->words) * (GROUP + engine->words);
+    engine->prepare_walk = prepare_walk;
+    engine->walk = walk;
+    engine->encode_rows = encode_rows;
+    engine->encode_weights = encode_weights;
+    engine->tally = tally;
+    engine->cosines = cosines;
+    sx_status status = user(engine);
+    sx_blas_end(&library);
+    engine->library = NULL;
+    return status;
+}

@@ -1,0 +1,57 @@
+#include "solvers/perceptron/engine.h"
+
+enum { PACK_BLOCK_VALUES = 1 << 18 };
+
+static const double pack_value_seconds = 0.4e-9, pack_row_seconds = 2e-9;
+
+int sx_engine_team_size(const sx_engine *engine, double seconds) {
+    int size = sx_team_size(&engine->watch.job->context, seconds);
+    return size < engine->most_threads ? size : engine->most_threads;
+}
+
+sx_status sx_engine_run(sx_engine *engine, int size, void (*job)(void *work, sx_member me),
+                        void *work) {
+    sx_job *fit = engine->watch.job;
+    int granted = sx_team_run(&fit->context, size, job, work);
+    if (granted > fit->outcome.threads_used)
+        fit->outcome.threads_used = granted;
+    return sx_watch_status(&engine->watch);
+}
+
+typedef struct {
+    sx_engine *engine;
+    sx_packer *packer;
+} packing;
+
+static void pack_share(void *work, sx_member me) {
+    const packing *p = work;
+    const sx_matrix *data = &p->engine->course.data;
+    sx_span share = sx_team_share(me, data->rows, 8);
+    size_t block = sx_round_up(PACK_BLOCK_VALUES / data->dims + 1, 8);
+    for (size_t begin = share.begin; begin < share.end; begin += block) {
+        size_t end = sx_min(begin + block, share.end);
+        if (!p->packer(p->engine, (sx_span){begin, end}))
+            sx_watch_fail(&p->engine->watch, SX_ERR_NUMERIC);
+        if (!sx_watch_allows(&p->engine->watch, me.rank, (end - begin) * data->dims))
+            return;
+    }
+}
+
+sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer) {
+    const sx_matrix *data = &engine->course.data;
+    double seconds =
+        (double)data->rows * (pack_row_seconds + (double)data->dims * pack_value_seconds);
+    packing p = {engine, packer};
+    return sx_engine_run(engine, sx_engine_team_size(engine, seconds), pack_share, &p);
+}
+
+sx_status sx_engine_need_codes(sx_engine *engine) {
+    if (engine->codes)
+        return SX_OK;
+    sx_job *job = engine->watch.job;
+    engine->code = SX_NEW(&job->arena, sx_word, engine->words + SX_CODE_SLACK);
+    engine->codes = SX_NEW(&job->arena, sx_word, job->data->rows * engine->words + SX_CODE_SLACK);
+    if (job->arena.failed)
+        return SX_OUT_OF_MEMORY(job->error);
+    return sx_engine_pack(engine, engine->encode_rows);
+}

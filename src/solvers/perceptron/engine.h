@@ -1,0 +1,67 @@
+/* What the fast PLA and Pocket need from a backend: a packed layout, and block operations on it.
+ *
+ * An engine that meets numbers too large for its bounds gives SX_ERR_NUMERIC, without a message.
+ * The reference then does the fit, and finds out whether a score really overflows. */
+#ifndef SX_SOLVERS_PERCEPTRON_ENGINE_H
+#define SX_SOLVERS_PERCEPTRON_ENGINE_H
+
+#include "kernels/perceptron/walk.h"
+#include "machine/team.h"
+#include "solvers/perceptron/watch.h"
+
+typedef struct sx_engine sx_engine;
+
+/* Packs the rows of some places. False unless all are tame. */
+typedef bool sx_packer(const sx_engine *engine, sx_span places);
+
+/* kernels/perceptron/code.h and walk.h give the operations' contracts, but the engine decides what
+ * the words of a code hold. */
+struct sx_engine {
+    sx_watch watch;
+    sx_course course;
+    const sx_walk_kernels *plain; /* for updates, and for rows taken one by one */
+    const void *library;          /* what the operations below call */
+    int most_threads;
+    size_t words;         /* in a code */
+    size_t group;         /* weights in a panel */
+    size_t tally_scratch; /* floats */
+
+    sx_word *codes;  /* the rows', by place; NULL until packed */
+    sx_word *code;   /* the walk's scratch for its weights */
+    double *columns; /* NULL unless the simd engine has packed them */
+
+    /* Called before walking and now and then after, with the epochs that are likely to remain.
+     * Packs the rows if that will pay. */
+    sx_status (*prepare_walk)(sx_engine *engine, double epochs_left);
+    bool (*walk)(const sx_engine *engine, sx_walk *walk, size_t end, uint64_t until);
+
+    sx_packer *encode_rows;
+    void (*encode_weights)(const sx_engine *engine, const double *weights, size_t count,
+                           sx_word *codes);
+    void (*tally)(const sx_engine *engine, const sx_tally *tally, float *scratch);
+    void (*cosines)(const sx_engine *engine, sx_span places, const sx_word *code, float *cosines);
+};
+
+typedef sx_status sx_engine_user(sx_engine *engine);
+
+/* Each completes an engine whose watch and course are set, and hands it to `user`. */
+sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user);
+sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user);
+
+sx_status sx_pla_on(sx_engine *engine);
+sx_status sx_pocket_on(sx_engine *engine);
+
+/* The team for work that would take one thread about `seconds`. */
+int sx_engine_team_size(const sx_engine *engine, double seconds);
+
+/* Runs a team, records its size, and gives the watch's status. */
+sx_status sx_engine_run(sx_engine *engine, int size, void (*job)(void *work, sx_member me),
+                        void *work);
+
+/* Packs every row, on as many threads as pay. */
+sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer);
+
+/* Packs `codes`, unless that has been done. */
+sx_status sx_engine_need_codes(sx_engine *engine);
+
+#endif

@@ -1,0 +1,185 @@
+/* The fast backends against the reference, on seeded problems of every awkward kind. */
+#include <math.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "kernels/isa.h"
+#include "solvers/solver.h"
+#include "support/samples.h"
+#include "support/support.h"
+
+TestSuite(perceptron_same_bits, .timeout = 600);
+
+typedef enum {
+    PLAIN,
+    TENTHS,      /* scores that tie, or miss a tie by one rounding */
+    FEW_VALUES,  /* repeated and contradicting rows, and weights that return to zero */
+    FAR,         /* all rows in nearly one direction, so that codes decide little */
+    LARGE,       /* the most that a file may hold */
+    HUGE_VALUES, /* past the engines' bounds, yet without overflow */
+    OVERFLOWING,
+    SMALL,
+    SUBNORMAL,
+    MIXED, /* magnitudes that differ from value to value */
+    KINDS
+} kind;
+
+static double distort(double value, kind how, sx_random *random) {
+    static const double scales[KINDS] = {
+        [PLAIN] = 1,           [LARGE] = 1e99,   [HUGE_VALUES] = 1e140,
+        [OVERFLOWING] = 3e153, [SMALL] = 1e-155, [SUBNORMAL] = 1e-320};
+    switch (how) {
+    case TENTHS:
+        return round(value * 2) / 10;
+    case FEW_VALUES:
+        return round(value / 2);
+    case FAR:
+        return value + 1e5;
+    case MIXED:
+        return ldexp(value, (int)sx_random_below(random, 7) * 27 - 81);
+    default:
+        return value * scales[how];
+    }
+}
+
+static sx_matrix problem(size_t rows, size_t dims, double separation, kind how, uint64_t seed) {
+    sx_matrix data =
+        sample((sample_shape){.rows = rows, .dims = dims, .separation = separation, .seed = seed});
+    sx_random random = sx_random_start(seed, SX_STREAM_NOISE);
+    for (size_t i = 0; i < rows * dims; i++)
+        ((double *)data.x)[i] = distort(data.x[i], how, &random);
+    return data;
+}
+
+typedef struct {
+    sx_status status;
+    sx_outcome outcome;
+    uint64_t hash;
+} result;
+
+static result fit(const sx_matrix *data, sx_params params, sx_backend backend, sx_context context) {
+    result found = {0};
+    sx_model *model = NULL;
+    params.backend = backend;
+    found.status = sx_fit(data, &params, &context, &model, &found.outcome, NULL);
+    found.hash = model ? sx_model_hash(model) : 0;
+    sx_model_free(model);
+    return found;
+}
+
+static void assert_same(const sx_matrix *data, const sx_params *params, result expected,
+                        sx_backend backend, sx_context context) {
+    result found = fit(data, *params, backend, context);
+    bool same = found.status == expected.status && found.hash == expected.hash;
+    if (same && found.status == SX_OK)
+        same = found.outcome.stop == expected.outcome.stop &&
+               found.outcome.epochs == expected.outcome.epochs &&
+               found.outcome.updates == expected.outcome.updates;
+    if (!same)
+        cr_assert_fail("%s on %s (%s, %d threads), %zu x %zu, seed %d: status %d, not %d; %d "
+                       "updates, not %d",
+                       sx_solvers[params->algorithm]->name, sx_backend_names[backend],
+                       sx_isa_names[context.isa], context.threads, data->rows, data->dims,
+                       (int)params->seed, found.status, expected.status, (int)found.outcome.updates,
+                       (int)expected.outcome.updates);
+}
+
+static result compare_backends(const sx_matrix *data, const sx_params *params, int threads) {
+    result expected = fit(data, *params, SX_BACKEND_REFERENCE, (sx_context){0});
+    assert_same(data, params, expected, SX_BACKEND_BLAS, (sx_context){.threads = threads});
+    for (sx_isa isa = SX_ISA_AUTO + 1; isa <= SX_ISA_GENERIC; isa++)
+        if (sx_isa_available(isa))
+            assert_same(data, params, expected, SX_BACKEND_SIMD,
+                        (sx_context){.isa = isa, .threads = threads});
+    return expected;
+}
+
+/* Any order, rate, start and limits. */
+static sx_params draw_params(sx_algorithm algorithm, uint64_t seed, uint32_t most_updates) {
+    static const double rates[] = {1, 1, 1, 0.1, 0.5, 7, 1e-150, 1e-310, 1e19, 1e160};
+    sx_random random = sx_random_start(seed, SX_STREAM_SCHEDULE);
+    sx_params params = sx_params_default(algorithm);
+    params.seed = seed;
+    params.order = (sx_order)(sx_random_below(&random, 5) / 2);
+    params.init = (sx_init)(sx_random_below(&random, 3) == 0);
+    params.rate = rates[sx_random_below(&random, SX_COUNT(rates))];
+    params.extra_step = algorithm == SX_POCKET && sx_random_below(&random, 3) == 0;
+    params.max_epochs = 1 + sx_random_below(&random, 30);
+    params.max_updates = 1 + sx_random_below(&random, most_updates);
+    return params;
+}
+
+/* Every remainder of the features by the widest step, and as many of the rows. */
+static void compare_every_tail(sx_algorithm algorithm, uint32_t most_updates) {
+    int endings[SX_STOP_MAX_UPDATES + 1] = {0}, failures = 0;
+    for (size_t dims = 1; dims <= 72; dims++) {
+        for (uint64_t k = 0; k < (dims <= 9 ? 6 : 1) * (uint64_t)KINDS; k++) {
+            uint64_t seed = dims * 1000 + k;
+            size_t rows = 2 + (dims * 37 + k * 53) % 190;
+            sx_matrix data = problem(rows, dims, (double)(seed / 7 % 5), (kind)(k % KINDS), seed);
+            sx_params params = draw_params(algorithm, seed, most_updates);
+            result expected = compare_backends(&data, &params, 1);
+            failures += expected.status == SX_ERR_NUMERIC;
+            endings[expected.outcome.stop] += expected.status == SX_OK;
+        }
+    }
+    cr_assert(failures && endings[SX_STOP_CONVERGED] && endings[SX_STOP_MAX_EPOCHS] &&
+              endings[SX_STOP_MAX_UPDATES]);
+}
+
+Test(perceptron_same_bits, pla_over_every_tail) {
+    compare_every_tail(SX_PLA, 1500);
+}
+
+Test(perceptron_same_bits, pocket_over_every_tail) {
+    compare_every_tail(SX_POCKET, 300);
+}
+
+Test(perceptron_same_bits, on_any_number_of_threads) {
+    static const int teams[] = {2, 3, 7, 65};
+    static const size_t widths[] = {2, 5, 19};
+    for (uint64_t seed = 0; seed < 36; seed++) {
+        sx_matrix data = problem(500 + seed, widths[seed % 3], 2, (kind)(seed / 12), seed);
+        sx_params params = draw_params(seed % 5 ? SX_POCKET : SX_PLA, seed, 1500);
+        params.rate = 1;
+        compare_backends(&data, &params, teams[seed % 4]);
+    }
+}
+
+/* These span several stretches, blocks, rounds and rankings, and fill the largest batches. */
+Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
+    static const struct {
+        size_t rows, dims;
+        double separation;
+        uint64_t updates;
+    } shapes[] = {{300, 2, 1, 20000}, {9000, 1, 3, 600},  {7000, 2, 4, 700},  {5000, 3, 1, 700},
+                  {3000, 12, 3, 900}, {700, 131, 1, 400}, {150, 2100, 0, 90}, {30, 70001, 0, 20}};
+    for (uint64_t k = 0; k < 2 * SX_COUNT(shapes); k++) {
+        size_t at = k / 2;
+        sx_matrix data = problem(shapes[at].rows, shapes[at].dims, shapes[at].separation,
+                                 k % 2 ? TENTHS : PLAIN, k);
+        sx_params params = sx_params_default(SX_POCKET);
+        params.order = k % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
+        params.extra_step = k % 3 == 2;
+        params.max_epochs = 1000;
+        params.max_updates = shapes[at].updates;
+        compare_backends(&data, &params, 1 + (int)(k / 2 + k) % 2);
+        params.algorithm = SX_PLA;
+        params.extra_step = false;
+        params.max_epochs = 12;
+        params.max_updates = SX_NO_LIMIT;
+        compare_backends(&data, &params, 2);
+    }
+}
+
+Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
+    static const double bad[] = {NAN, INFINITY, -INFINITY, 1e308};
+    int failures = 0, fits = 0;
+    for (uint64_t seed = 0; seed < 64; seed++, fits++) {
+        sx_matrix data = problem(900, seed % 8 < 4 ? 2 : 20, 1, PLAIN, seed);
+        ((double *)data.x)[800 * data.dims + 1] = bad[seed % 4];
+        sx_params params = draw_params(seed < 48 ? SX_PLA : SX_POCKET, seed, 600);
+        failures += compare_backends(&data, &params, 1).status == SX_ERR_NUMERIC;
+    }
+    cr_assert(failures > 16 && failures < fits);
+}
