@@ -6,17 +6,11 @@
 #include "kernels/score.h"
 #include "kernels/simd/exp.h"
 
-enum { TILE_HEIGHT = 6, TILE_WIDTH = SX_REGISTERS / 8 };
-
-typedef vd vd_vector;
-#define real double
-#define V(name) vd_##name
+#define item double
+#define V(name) vd##name
 #include "kernels/scoring_tile.h"
 
-typedef vf vf_vector;
-#define real float
-#define V(name) vf_##name
-#include "kernels/scoring_tile.h"
+enum { PANEL_ROWS = TILE_WIDTH * VD_LANES };
 
 /* Two vectors of rows at once, since each sum is one chain of dependent additions. */
 enum { CHAINS = 2, CHAINED_ROWS = CHAINS * VD_LANES };
@@ -85,10 +79,11 @@ SX_INLINE void add_tile(const sx_expansion *expansion, size_t first, const doubl
 static void expand(const sx_expansion *expansion, const double *rows, size_t count, double *panels,
                    double *sums) {
     size_t dims = expansion->dims;
-    vd_pack(panels, rows, count, dims, NULL, 1);
-    memset(sums, 0, sx_round_up(count, vd_panel_rows) * sizeof *sums);
+    for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++)
+ vd_place(panels, i, rows + sx_min(i, count - 1) * dims, dims);
+    memset(sums, 0, sx_round_up(count, PANEL_ROWS) * sizeof *sums);
     for (size_t first = 0; first < expansion->count; first += TILE_HEIGHT) {
-        for (size_t i = 0; i < count; i += vd_panel_rows) {
+        for (size_t i = 0; i < count; i += PANEL_ROWS) {
             if (expansion->degree)
                 add_tile(expansion, first, panels + i * dims, sums + i, false);
             else
@@ -97,92 +92,4 @@ static void expand(const sx_expansion *expansion, const double *rows, size_t cou
     }
 }
 
-static void roughen(const sx_rough_expansion *rough, const double *vectors, size_t first,
-                    size_t last) {
-    size_t dims = rough->dims;
-    for (size_t s = first; s < last; s++) {
-        float *to = rough->vectors + s * dims;
-        for (size_t j = 0; j < dims; j++)
-            to[j] = (float)((vectors[s * dims + j] - rough->centre[j]) * rough->stretch);
-        vd squares = {0};
-        size_t j = 0;
-        for (; j + VD_LANES <= dims; j += VD_LANES)
-            squares += vd_widen(to + j) * vd_widen(to + j);
-        double square = vd_fold_sum(squares)[0];
-        for (; j < dims; j++)
-            square += (double)to[j] * to[j];
-        rough->half_squares[s] = (float)(square / 2);
-    }
-}
-
-static void measure_panel(const float *panel, size_t dims, float *half_squares) {
-    for (size_t lane = 0; lane < vf_panel_rows; lane += VF_LANES) {
-        vf square = {0};
-        for (size_t j = 0; j < dims; j++) {
-            vf values = vf_load(panel + j * vf_panel_rows + lane);
-            square = vf_fma(values, values, square);
-        }
-        vf_store(half_squares + lane, square / 2);
-    }
-}
-
-SX_INLINE void add_rough_tile(const sx_rough_expansion *rough, size_t first, size_t present,
-                              const float *panel, const float *half_squares, vf sums[TILE_WIDTH],
-                              vf doubts[TILE_WIDTH]) {
-    vf tile[TILE_HEIGHT][TILE_WIDTH];
-    SX_UNROLL
-    for (size_t s = 0; s < TILE_HEIGHT; s++) {
-        SX_UNROLL
-        for (size_t r = 0; r < TILE_WIDTH; r++)
-            tile[s][r] = -vf_load(half_squares + r * VF_LANES) -
-                         rough->half_squares[first + sx_min(s, present - 1)];
-    }
-    vf_accumulate(tile, panel, rough->vectors + first * rough->dims, present, rough->dims, false);
-    SX_UNROLL
-    for (size_t r = 0; r < TILE_WIDTH; r++) {
-        vf sum = {0}, doubt = {0};
-        SX_UNROLL
-        for (size_t s = 0; s < TILE_HEIGHT; s++) {
-            if (s >= present)
-                continue;
-            vf kernel = vf_exp2(tile[s][r]);
-            sum = vf_fma(vf_set(rough->coefficients[first + s]), kernel, sum);
-            doubt = vf_fma(vf_set(rough->doubts[first + s]), kernel, doubt);
-        }
-        sums[r] += sum;
-        doubts[r] += doubt;
-    }
-}
-
-/* As many vectors as one single-precision sum may take. */
-enum { ROUGH_RUN = TILE_HEIGHT * (SX_ROUGH_SUM_ROUNDINGS - TILE_HEIGHT) };
-
-static void add_rough_run(const sx_rough_expansion *rough, size_t first, const float *panel,
-                          size_t row, sx_rough_sums out) {
-    vf sums[TILE_WIDTH] = {{0}}, doubts[TILE_WIDTH] = {{0}};
-    size_t last = sx_min(first + ROUGH_RUN, rough->count);
-    const float *half_squares = out.half_squares + row;
-    for (; first + TILE_HEIGHT <= last; first += TILE_HEIGHT)
-        add_rough_tile(rough, first, TILE_HEIGHT, panel, half_squares, sums, doubts);
-    if (first < last)
-        add_rough_tile(rough, first, last - first, panel, half_squares, sums, doubts);
-    for (size_t i = 0; i < vf_panel_rows; i++) {
-        out.sums[row + i] += ((const float *)sums)[i];
-        out.doubts[row + i] += ((const float *)doubts)[i];
-    }
-}
-
-static void expand_roughly(const sx_rough_expansion *rough, const double *rows, size_t count,
-                           float *panels, sx_rough_sums out) {
-    size_t dims = rough->dims, padded = sx_round_up(count, vf_panel_rows);
-    vf_pack(panels, rows, count, dims, rough->centre, rough->stretch);
-    memset(out.sums, 0, padded * sizeof *out.sums);
-    memset(out.doubts, 0, padded * sizeof *out.doubts);
-    for (size_t i = 0; i < count; i += vf_panel_rows)
-        measure_panel(panels + i * dims, dims, out.half_squares + i);
-    for (size_t first = 0; first < rough->count; first += ROUGH_RUN)
-        for (size_t i = 0; i < count; i += vf_panel_rows)
-            add_rough_run(rough, first, panels + i * dims, i, out);
-}
-
-const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {linear, expand, roughen, expand_roughly};
+const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {linear, expand};

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "kernels/score.h"
+#include "kernels/screening.h"
 #include "machine/team.h"
-#include "solvers/rough_model.h"
+#include "solvers/screen.h"
 #include "solvers/solver.h"
 
-enum { MOST_BLOCK_ROWS = 256, BLOCK_VALUES = 32 << 10, LINEAR_BLOCKS_A_TURN = 16 };
-enum { FEWEST_ROUGH_ROWS = 16 }; /* fewer do not repay the rough copy of the model */
+enum { MOST_BLOCK_ROWS = SX_SCREEN_ROWS, BLOCK_VALUES = 64 << 10, LINEAR_BLOCKS_A_TURN = 16 };
+enum { FEWEST_SCREENED_ROWS = 32 }; /* fewer do not repay making the screen */
 
 typedef struct {
     const sx_model *model;
@@ -17,7 +18,7 @@ typedef struct {
     sx_context context;
     const sx_scoring_kernels *kernels;
     sx_expansion expansion;
-    sx_rough_model *rough; /* NULL scores every row exactly */
+    sx_screen *screen; /* NULL scores every row exactly */
     double *scores;        /* either these or the labels are wanted */
     int8_t *labels;
     size_t block_rows;
@@ -31,8 +32,7 @@ typedef struct workspace {
     double *doubtful_rows; /* gathered until they fill a panel */
     size_t doubtful_count;
     size_t doubtful[SX_SCORING_PANEL];
-    double sums[MOST_BLOCK_ROWS], doubts[MOST_BLOCK_ROWS];
-    float half_squares[MOST_BLOCK_ROWS];
+    double sums[MOST_BLOCK_ROWS];
 } workspace;
 
 /* Leaves the rows' scores in `space->sums`. */
@@ -67,61 +67,46 @@ static void settle_doubts(scoring *task, workspace *space) {
     space->doubtful_count = 0;
 }
 
-static void label_roughly(scoring *task, workspace *space, size_t first, size_t count) {
-    size_t dims = task->data->dims;
+/* Returns how many rows the screen left in doubt. */
+static size_t screen_block(scoring *task, sx_member me, size_t first, size_t count) {
+    workspace *space = &task->workspaces[me.rank];
+    size_t dims = task->data->dims, doubts = 0;
     const double *x = task->data->x;
-    sx_rough_sums sums = {space->sums, space->doubts, space->half_squares};
-    task->kernels->expand_roughly(&task->rough->expansion, x + first * dims, count,
-                                  (float *)space->panels, sums);
-    for (size_t i = 0; i < count; i++)
-        task->labels[first + i] = sx_rough_label(task->rough, sums, i);
+    sx_screen_label(task->screen, me, x + first * dims, count, task->labels + first);
     for (size_t row = first; row < first + count; row++) {
         if (task->labels[row])
             continue;
-        memcpy(space->doubtful_rows + space->doubtful_count * dims, x + row * dims,
-               dims * sizeof *x);
+        doubts++;
+        memcpy(space->doubtful_rows + space->doubtful_count * dims, x + row * dims, dims * sizeof *x);
         space->doubtful[space->doubtful_count++] = row;
         if (space->doubtful_count == SX_SCORING_PANEL)
             settle_doubts(task, space);
     }
+    return doubts;
 }
 
-static void score_block(scoring *task, workspace *space, size_t first, size_t count) {
-    if (task->rough && task->rough->usable) {
-        label_roughly(task, space, first, count);
-        return;
-    }
-    score_exactly(task, space, task->data->x + first * task->data->dims, count);
-    deliver(task, first, space->sums, count);
-}
-
-static bool is_cancelled(const scoring *task) {
-    return task->context.cancel && *task->context.cancel;
-}
-
-static void roughen_together(scoring *task, sx_member me) {
-    sx_span mine = sx_team_share(me, task->model->support_count, 16);
-    task->kernels->roughen(&task->rough->expansion, task->model->support_vectors, mine.begin,
-                           mine.end);
-    sx_team_barrier(me);
-    if (me.rank == 0)
-        sx_rough_model_finish(task->rough, task->model);
-    sx_team_barrier(me);
-}
+static bool is_cancelled(const scoring *task) { return task->context.cancel && *task->context.cancel; }
 
 static void score_rows(void *work, sx_member me) {
     scoring *task = work;
     workspace *space = &task->workspaces[me.rank];
     size_t rows = task->data->rows, block = task->block_rows;
     size_t turn = task->model->weights ? block * LINEAR_BLOCKS_A_TURN : block;
-    if (task->rough)
-        roughen_together(task, me);
+    bool screening = task->screen && sx_screen_prepare(task->screen, me);
     while (!is_cancelled(task)) {
         size_t first = atomic_fetch_add(&task->next_row, turn), last = sx_min(first + turn, rows);
         if (first >= rows)
             break;
-        for (; first < last; first += block)
-            score_block(task, space, first, sx_min(block, last - first));
+        for (; first < last; first += block) {
+            size_t count = sx_min(block, last - first);
+            if (screening) {
+                /* A screen that settles too few rows is only a cost. */
+                screening = screen_block(task, me, first, count) < count * 3 / 4;
+            } else {
+                score_exactly(task, space, task->data->x + first * task->data->dims, count);
+                deliver(task, first, space->sums, count);
+            }
+        }
     }
     settle_doubts(task, space);
 }
@@ -143,7 +128,7 @@ static void allocate_workspaces(scoring *task, int members, sx_arena *arena) {
         workspace *space = &task->workspaces[rank];
         space->doubtful_count = 0;
         space->panels = task->model->weights ? NULL : SX_NEW(arena, double, task->block_rows *dims);
-        space->doubtful_rows = task->rough ? SX_NEW(arena, double, SX_SCORING_PANEL *dims) : NULL;
+        space->doubtful_rows = task->screen ? SX_NEW(arena, double, SX_SCORING_PANEL *dims) : NULL;
     }
 }
 
@@ -156,11 +141,9 @@ static sx_status run_team(scoring *task, sx_arena *arena, sx_error *error) {
         rbf ? 0 : model->params.degree, model->params.gamma, model->params.coef0};
     task->block_rows =
         sx_min(MOST_BLOCK_ROWS, sx_round_up(BLOCK_VALUES / model->dims + 1, SX_SCORING_PANEL));
-    if (rbf && task->labels && task->data->rows >= FEWEST_ROUGH_ROWS && model->support_count)
-        task->rough = SX_NEW(arena, sx_rough_model, 1);
-    if (task->rough)
-        sx_rough_model_start(task->rough, model, arena);
     int members = team_size(task);
+    if (rbf && task->labels && task->data->rows >= FEWEST_SCREENED_ROWS && model->support_count)
+        task->screen = sx_screen_new(arena, model, task->context.isa, members, task->block_rows);
     allocate_workspaces(task, members, arena);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);

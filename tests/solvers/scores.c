@@ -100,7 +100,7 @@ Test(scores, kernel_scores_match_the_definition) {
 /* Rows a hair apart, with the bias set so that the boundary runs through them: single precision
  * cannot tell their sides, and must know that it cannot. */
 Test(scores, labels_are_exact_on_the_boundary) {
-    const size_t widths[] = {1, 7, 150};
+    const size_t widths[] = {1, 7, 151};
     for (uint64_t seed = 0; seed < 27; seed++) {
         sample_shape shape = {.rows = 130,
                               .dims = widths[seed % 3],
