@@ -32,7 +32,7 @@ typedef struct {
     sx_isa isa;
     int threads;     /* exactly this many, even beyond the cores; 0 takes what is fastest */
     int max_threads; /* the most that `threads = 0` may take; 0 is what the process may use */
-    const int *cpus; /* pins thread t to cpus[t]; NULL pins nothing */
+    const int *cpus; /* pins thread t of a larger team than one to cpus[t]; may be NULL */
     int cpu_count;
     double time_limit;                   /* seconds for one fit; 0 is none */
     const volatile sig_atomic_t *cancel; /* a fit stops soon after this turns non-zero */

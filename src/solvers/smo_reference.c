@@ -1,10 +1,8 @@
 /* SMO as in the textbook: two-variable steps with second-order pair selection, and nothing else. */
 #include <math.h>
 
+#include "solvers/smo/fast.h"
 #include "solvers/smo_textbook.h"
-
-sx_status sx_smo_fit_simd(sx_job *job) __attribute__((weak));
-sx_status sx_smo_fit_blas(sx_job *job) __attribute__((weak));
 
 /* The row whose step with row i promises the largest gain. */
 static size_t best_partner(const sx_dual *dual, size_t i) {
