@@ -51,7 +51,16 @@ bool sx_pin_thread(const int *cpus, int count) {
     return sched_setaffinity(0, sizeof mask, &mask) == 0;
 }
 
+int sx_current_cpu(void) {
+    int cpu = sched_getcpu();
+    return cpu < SX_MAX_CPUS ? cpu : -1;
+}
+
 #else /* macOS cannot pin */
+
+int sx_current_cpu(void) {
+    return -1;
+}
 
 void sx_thread_cpus(sx_cpus *cpus) {
     cpus->count = 0;

@@ -20,4 +20,7 @@ void sx_process_cpus(sx_cpus *cpus);
 /* Confines the calling thread, and the threads and processes it starts. False if it cannot. */
 bool sx_pin_thread(const int *cpus, int count);
 
+/* Where the calling thread runs now; negative if that is unknown. */
+int sx_current_cpu(void);
+
 #endif

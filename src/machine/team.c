@@ -1,13 +1,24 @@
 #include "machine/team.h"
 
+#include <math.h>
 #include <omp.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "machine/affinity.h"
+#include "machine/barrier.h"
 
 enum { UNPINNED = -1 };
 
-typedef void team_job(void *work, sx_member me);
+typedef struct {
+    sx_barrier barrier;
+    const sx_context *context;
+    void (*job)(void *work, sx_member me);
+    void *work;
+    atomic_uint_least64_t taken[SX_MAX_CPUS / 64]; /* the CPUs that unpinned members are on */
+} team;
+
+static _Thread_local sx_barrier *team_barrier;
 
 /* A team larger than the list of CPUs goes round it again. */
 static int cpu_for(const sx_context *context, int rank) {
@@ -16,8 +27,18 @@ static int cpu_for(const sx_context *context, int rank) {
     return context->cpus[rank % context->cpu_count];
 }
 
+/* Ends in our own barrier, so that nobody waits long in OpenMP's. */
+static void take_part(team *t, sx_member me) {
+    sx_barrier *outer = team_barrier;
+    team_barrier = &t->barrier;
+    t->job(t->work, me);
+    sx_team_barrier(me);
+    team_barrier = outer;
+}
+
 /* The calling thread is only borrowed, so it gets its mask back. */
-static void run_as_caller(int cpu, team_job *job, void *work, sx_member me) {
+static void run_as_caller(team *t, sx_member me) {
+    int cpu = cpu_for(t->context, 0);
     sx_cpus before;
     bool moved = false;
     if (cpu != UNPINNED) {
@@ -25,51 +46,97 @@ static void run_as_caller(int cpu, team_job *job, void *work, sx_member me) {
         bool already_there = before.count == 1 && before.ids[0] == cpu;
         moved = !already_there && sx_pin_thread(&cpu, 1);
     }
-    job(work, me);
+    take_part(t, me);
     if (moved)
         sx_pin_thread(before.ids, before.count);
 }
 
 /* OpenMP's own threads stay put between teams, so that they wake where their rows are cached. The
  * next team that pins nothing releases them. */
-static void run_as_helper(int cpu, team_job *job, void *work, sx_member me) {
+static void pin_helper(int cpu) {
     static _Thread_local int pinned_to = UNPINNED;
     static _Thread_local sx_cpus before;
-    if (cpu != pinned_to) {
-        if (pinned_to == UNPINNED)
-            sx_thread_cpus(&before);
-        if (cpu == UNPINNED)
-            sx_pin_thread(before.ids, before.count);
-        else
-            sx_pin_thread(&cpu, 1);
-        pinned_to = cpu;
-    }
-    job(work, me);
+    if (cpu == pinned_to)
+        return;
+    if (pinned_to == UNPINNED)
+        sx_thread_cpus(&before);
+    if (cpu == UNPINNED)
+        sx_pin_thread(before.ids, before.count);
+    else
+        sx_pin_thread(&cpu, 1);
+    pinned_to = cpu;
 }
 
-int sx_team_run(const sx_context *context, int size, team_job *job, void *work) {
+/* False if another member was on this thread's CPU first. */
+static bool take_current_cpu(team *t) {
+    int cpu = sx_current_cpu();
+    if (cpu < 0)
+        return true;
+    uint64_t bit = (uint64_t)1 << cpu % 64;
+    return !(atomic_fetch_or(&t->taken[cpu / 64], bit) & bit);
+}
+
+/* The kernel often starts or wakes a thread on the CPU of the one that asked for it, and leaves the
+ * two there. Narrowing the mask for a moment moves this one away without pinning it. */
+static void step_aside(team *t) {
+    sx_cpus allowed, vacant = {.count = 0};
+    sx_thread_cpus(&allowed);
+    for (int i = 0; i < allowed.count; i++) {
+        int cpu = allowed.ids[i];
+        if (!(t->taken[cpu / 64] >> cpu % 64 & 1))
+            vacant.ids[vacant.count++] = cpu;
+    }
+    if (vacant.count > 0 && sx_pin_thread(vacant.ids, vacant.count)) {
+        take_current_cpu(t);
+        sx_pin_thread(allowed.ids, allowed.count);
+    }
+}
+
+static void run_as_helper(team *t, sx_member me) {
+    int cpu = cpu_for(t->context, me.rank);
+    pin_helper(cpu);
+    if (cpu == UNPINNED && !take_current_cpu(t))
+        step_aside(t);
+    if (me.rank < me.size)
+        take_part(t, me);
+}
+
+/* libgomp ends the threads that a region leaves out, and has to start them again for the next large
+ * one. So a small team keeps the spare ones, idle, as far as its context allows. */
+static int region_width(const sx_context *context, int size) {
+    static _Thread_local int last;
+    int allowed = last > size ? sx_team_size(context, INFINITY) : size;
+    int kept = last < allowed ? last : allowed;
+    last = kept > size ? kept : size;
+    return last;
+}
+
+int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_member me),
+                void *work) {
     if (size <= 1) {
         job(work, (sx_member){0, 1});
         return 1;
     }
+    team t = {.barrier = SX_BARRIER_START, .context = context, .job = job, .work = work};
+    take_current_cpu(&t);
     int granted = 1;
-#pragma omp parallel num_threads(size)
+#pragma omp parallel num_threads(region_width(context, size))
     {
-        sx_member me = {omp_get_thread_num(), omp_get_num_threads()};
+        int width = omp_get_num_threads();
+        sx_member me = {omp_get_thread_num(), width < size ? width : size};
         if (me.rank == 0) {
             granted = me.size;
-            run_as_caller(cpu_for(context, 0), job, work, me);
+            run_as_caller(&t, me);
         } else {
-            run_as_helper(cpu_for(context, me.rank), job, work, me);
+            run_as_helper(&t, me);
         }
     }
     return granted;
 }
 
 void sx_team_barrier(sx_member me) {
-    if (me.size > 1) {
-#pragma omp barrier
-    }
+    if (me.size > 1)
+        sx_barrier_wait(team_barrier, me.size);
 }
 
 sx_span sx_team_share(sx_member me, size_t count, size_t grain) {

@@ -15,6 +15,7 @@
 static const double least_share_s = 100e-6;
 /* What each further member adds, which the best size balances against the work it takes over. */
 static const double member_cost_s = 10e-6;
+static const double start_cost_s = 4e-3;
 /* A thread's stack and malloc arena reserve 72 MiB; together they may take about a quarter of a
  * limited address space. OpenMP ends the process if it cannot start a thread. */
 static const size_t address_space_per_thread = (size_t)256 << 20;
@@ -56,6 +57,14 @@ static int cores_up_to(int wanted) {
     return cores;
 }
 
+/* Starting threads can take a whole time slice, which a short program never wins back. So the first
+ * jobs run alone, until they add up to as much. */
+static bool threads_are_worth_starting(double seconds) {
+    static _Thread_local double work_so_far;
+    work_so_far += seconds;
+    return work_so_far >= start_cost_s;
+}
+
 static double quota;
 
 static void read_quota(void) {
@@ -80,5 +89,7 @@ int sx_team_size(const sx_context *context, double seconds) {
     if (size == 1)
         return 1;
     bool pinned = context && context->cpus && context->cpu_count > 0;
-    return within_process_limits(pinned ? least(size, context->cpu_count) : cores_up_to(size));
+    if (pinned)
+        return within_process_limits(least(size, context->cpu_count));
+    return threads_are_worth_starting(seconds) ? within_process_limits(cores_up_to(size)) : 1;
 }

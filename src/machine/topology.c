@@ -21,19 +21,25 @@ static const char *kind_info(hwloc_topology_t machine, int kind, const char *nam
     return NULL;
 }
 
-/* hwloc ranks its kinds of CPU from the weakest up. It also tells apart cores that differ only in
- * top frequency, as favoured cores do, and those do not make a machine hybrid. */
+/* Linux's measure of a core's speed on Arm; 0 if there is none. */
+static long capacity(hwloc_topology_t machine, int kind) {
+    const char *text = kind_info(machine, kind, "LinuxCapacity");
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+/* hwloc also tells apart kinds of core that differ only in top frequency, as favoured cores do, and
+ * those do not make a machine hybrid. Only on macOS is it sure to list the weakest kind first. */
 static bool is_efficiency_core(hwloc_topology_t machine, hwloc_obj_t cpu) {
     int kind = hwloc_cpukinds_get_by_cpuset(machine, cpu->cpuset, 0);
-    int strongest = hwloc_cpukinds_get_nr(machine, 0) - 1;
+    int kinds = hwloc_cpukinds_get_nr(machine, 0);
     const char *type = kind_info(machine, kind, "CoreType");
     if (type)
         return strcmp(type, "IntelAtom") == 0;
-    const char *capacity = kind_info(machine, kind, "LinuxCapacity");
-    const char *top_capacity = kind_info(machine, strongest, "LinuxCapacity");
-    if (capacity && top_capacity)
-        return 10 * strtol(capacity, NULL, 10) < 7 * strtol(top_capacity, NULL, 10);
-    return kind < strongest && kind_info(machine, kind, "DarwinCompatible");
+    long own = capacity(machine, kind);
+    for (int other = 0; own > 0 && other < kinds; other++)
+        if (10 * own < 7 * capacity(machine, other))
+            return true;
+    return kind < kinds - 1 && kind_info(machine, kind, "DarwinCompatible");
 }
 
 /* Appends the first usable CPU of each core of one kind. hwloc's order keeps together the cores
