@@ -31,3 +31,4 @@ foreach(source IN LISTS peer_sources)
 endforeach()
 
 include(cmake/tests.cmake)
+include(cmake/install.cmake)

@@ -14,6 +14,11 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 # The same objects go into the program and the shared library, and run as fast in either.
 add_compile_options(-fPIC -fno-semantic-interposition)
 
+# The shared library needs only some of the dependencies.
+if(NOT APPLE)
+  add_link_options(LINKER:--as-needed)
+endif()
+
 if(SEPARATRIX_SANITIZE OR SEPARATRIX_FUZZ)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options(${sanitize} -O1 -g1 -fno-omit-frame-pointer)
