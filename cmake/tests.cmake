@@ -21,7 +21,7 @@ if(SEPARATRIX_TESTS)
   set_source_files_properties(tests/support/support.c PROPERTIES COMPILE_DEFINITIONS
     "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 
-  add_executable(example docs/example.c)
+  add_library(example OBJECT docs/example.c)
   target_link_libraries(example PRIVATE separatrix strict_warnings)
 endif()
 

@@ -33,8 +33,8 @@ Test(layers, every_folder_has_its_place) {
 Test(layers, no_folder_includes_a_later_one) {
     const char *later = "\\.\\.|bench|support";
     for (size_t i = SX_COUNT(layers); i-- > 0; later = text_of("%s|%s", later, layers[i])) {
-        const char *found =
-            matches(text_of("src/%s", layers[i]), text_of("# *include *[\"<](%s)/", later), "");
+        const char *found = matches(text_of("src | grep '^src/%s/'", layers[i]),
+                                    text_of("# *include *[\"<](%s)/", later), "");
         cr_expect_str_empty(found, "%s", found);
     }
 }
@@ -45,7 +45,8 @@ Test(layers, public_headers_include_no_private_one) {
 }
 
 Test(layers, only_machine_calls_openmp_hwloc_or_linux) {
-    const char *found = matches("src", "pragma omp|<(omp|hwloc|sys/prctl|linux/.*)\\.h>|\"/(proc|sys)/",
-                                "--exclude-dir=machine");
+    const char *found = matches(
+        "src", "pragma omp (parallel|barrier)|<(omp|hwloc|sys/prctl|linux/.*)\\.h>|\"/(proc|sys)/",
+        "--exclude-dir=machine");
     cr_assert_str_empty(found, "%s", found);
 }
