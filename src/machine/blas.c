@@ -122,11 +122,11 @@ static bool is_one_of(const char *core, const char *const *names, size_t count) 
 const char *sx_blas_wider_core(const char *core, sx_isa isa) {
     /* The x86 cores there were before AVX-512, since any newer one is wide. */
     static const char *const avx2[] = {"Haswell", "Zen", "Excavator"};
-    static const char *const older[] = {
-        "Katmai",     "Coppermine", "Northwood", "Prescott",     "Banias",      "Atom",
-        "Core2",      "Penryn",     "Nehalem",   "Dunnington",   "Sandybridge", "Athlon",
-        "Opteron",    "Barcelona",  "Nano",      "Opteron_SSE3", "Bobcat",      "Bulldozer",
-        "Piledriver", "Steamroller"};
+    static const char *const older[] = {"Katmai",  "Coppermine", "Northwood",   "Prescott",
+                                        "Banias",  "Atom",       "Core2",       "Penryn",
+                                        "Nehalem", "Dunnington", "Sandybridge", "Athlon",
+                                        "Opteron", "Barcelona",  "Nano",        "Opteron_SSE3",
+                                        "Bobcat",  "Bulldozer",  "Piledriver",  "Steamroller"};
     bool is_older = is_one_of(core, older, SX_COUNT(older));
     if (isa == SX_ISA_AVX512 && (is_older || is_one_of(core, avx2, SX_COUNT(avx2))))
         return "SkylakeX";
