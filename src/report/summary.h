@@ -1,0 +1,21 @@
+/* Time, accuracy and work, as means over the cells that differ only in seed or fold. */
+#ifndef SX_REPORT_SUMMARY_H
+#define SX_REPORT_SUMMARY_H
+
+#include <stdio.h>
+
+#include "results/results.h"
+
+typedef struct {
+    bool brief;       /* at most a screenful or two, however many rows: what a sweep ends with */
+    const char *best; /* a column whose winner to name, or NULL */
+} sx_summary_options;
+
+/* Prints tables 80 columns wide, then what failed and the runs' warnings. */
+sx_status sx_summary_print(FILE *stream, sx_rows rows, const sx_summary_options *options,
+                           sx_error *error);
+
+/* Writes CSV: a line for each group, with the mean and standard error of every measured column. */
+sx_status sx_summary_write(FILE *stream, sx_rows rows, sx_error *error);
+
+#endif

@@ -1,0 +1,54 @@
+/* The columns of a results file. The one table behind them drives the CSV, the JSON and the
+ * reference page; the settings' columns come from the settings table. */
+#ifndef SX_RESULTS_COLUMNS_H
+#define SX_RESULTS_COLUMNS_H
+
+#include "base/error.h"
+#include "base/number.h"
+#include "results/row.h"
+
+typedef enum {
+    SX_TYPE_TEXT,
+    SX_TYPE_COUNT, /* a whole number */
+    SX_TYPE_NUMBER,
+    SX_TYPE_SECONDS,
+    SX_TYPE_SHARE, /* from 0 to 1 */
+    SX_TYPE_BYTES,
+    SX_TYPE_STATUS,
+    SX_TYPE_SAMPLES,
+    SX_TYPE_SETTING /* held as text; often a number too */
+} sx_column_type;
+
+typedef enum { SX_BEST_NEITHER, SX_BEST_LOW, SX_BEST_HIGH } sx_best;
+
+/* Small enough to pass by value. */
+typedef struct {
+    const char *name;
+    sx_column_type type;
+    size_t offset; /* in sx_row */
+    sx_best best;  /* which end wins */
+    const char *meaning;
+} sx_column;
+
+/* In the order of the file. */
+size_t sx_column_count(void);
+sx_column sx_column_at(size_t index);
+
+/* The index of a column, ignoring case and taking '-' for '_'. The error suggests the nearest. */
+sx_status sx_column_find(const char *name, size_t *index, sx_error *error);
+
+/* The column of a member of sx_row: SX_COLUMN(fit_s), SX_COLUMN(settings[SX_SETTING_ROWS]). */
+#define SX_COLUMN(member) sx_column_of(offsetof(sx_row, member))
+sx_column sx_column_of(size_t offset);
+sx_column sx_setting_column(sx_setting_id setting);
+
+/* NaN if the value is empty or is no number, as in `threads = auto`. */
+double sx_row_number(const sx_row *row, sx_column column);
+
+/* Any value but the samples as text, in `buffer` if it is held as a number. NULL if it is empty. */
+const char *sx_row_text(const sx_row *row, sx_column column, char buffer[SX_NUMBER_TEXT]);
+
+/* True if the rows hold the same value in a column, or are both empty there. */
+bool sx_rows_agree(const sx_row *a, const sx_row *b, sx_column column);
+
+#endif

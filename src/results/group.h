@@ -1,0 +1,30 @@
+/* Rows that agree in some columns. Everything returned lives in the arena. */
+#ifndef SX_RESULTS_GROUP_H
+#define SX_RESULTS_GROUP_H
+
+#include "results/results.h"
+#include "results/statistics.h"
+
+/* In order of first appearance; within a group, rows keep their order. */
+typedef struct {
+    sx_rows *at;
+    size_t count;
+} sx_groups;
+
+/* Linear in the rows. */
+sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_count, sx_arena *arena,
+                      sx_groups *groups, sx_error *error);
+
+/* Groups whose times may be pooled: one machine name, CPU, number of cores and version each. */
+sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
+
+/* Rows of one experiment and machine that differ only in `seed` or `fold`. */
+sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
+
+/* True if the rows hold more than one value in a column, empty ones aside. */
+bool sx_rows_vary(sx_rows rows, sx_column column);
+
+/* Of the numbers in a column. */
+sx_tally sx_rows_tally(sx_rows rows, sx_column column);
+
+#endif

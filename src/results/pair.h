@@ -1,0 +1,49 @@
+/* The same cells, run in two ways: on two machines, or with two backends or thread counts. */
+#ifndef SX_RESULTS_PAIR_H
+#define SX_RESULTS_PAIR_H
+
+#include "results/results.h"
+#include "results/statistics.h"
+
+typedef enum { SX_WORK_UNKNOWN, SX_WORK_SAME, SX_WORK_TOLERANCE, SX_WORK_DIFFERENT } sx_same_work;
+typedef enum { SX_UNSURE, SX_SAME, SX_FASTER, SX_SLOWER, SX_VERDICT_COUNT } sx_verdict;
+
+/* When one side timed out, its time limit stands in for its time. */
+typedef enum { SX_MEASURED, SX_AT_LEAST, SX_AT_MOST } sx_bound;
+
+typedef struct {
+    const sx_row *base, *other;
+    sx_estimate speedup; /* base time over other time */
+    sx_bound bound;
+    sx_same_work same_work; /* unknown after a time-out */
+} sx_pair;
+
+/* A cell that gives no ratio: one row is NULL (missing), skipped or failed, or both timed out. */
+typedef struct {
+    const sx_row *base, *other;
+} sx_unpaired;
+
+typedef struct {
+    sx_pair *pairs; /* in the order of the base's rows */
+    size_t pair_count;
+    sx_unpaired *left_out;
+    size_t left_out_count;
+    bool ignored[SX_SETTING_COUNT]; /* settings that differ between the sides */
+} sx_pairing;
+
+/* Pairs rows by cell. Where each side holds at most one value of `backend`, `isa` or `threads`,
+ * that setting is ignored. So the sides may be two files, or two of the groups that sx_group_by
+ * makes of one machine's rows by one of those settings. The result lives in the arena. */
+sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
+                       sx_error *error);
+
+#define SX_DEFAULT_THRESHOLD 0.10
+
+/* Of the other side: faster or slower if the whole interval lies beyond a factor of 1 + threshold,
+ * the same if it lies inside. */
+sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold);
+
+const char *sx_verdict_name(sx_verdict verdict);
+const char *sx_same_work_name(sx_same_work same_work); /* NULL if unknown */
+
+#endif

@@ -1,0 +1,36 @@
+/* Results files in memory. */
+#ifndef SX_RESULTS_RESULTS_H
+#define SX_RESULTS_RESULTS_H
+
+#include "base/arena.h"
+#include "results/columns.h"
+
+/* Some rows, borrowed. Everything that groups, pairs or reports takes one of these. */
+typedef struct {
+    const sx_row *const *at;
+    size_t count;
+} sx_rows;
+
+typedef struct {
+    const char *path;
+    sx_rows rows;
+} sx_results_file;
+
+typedef struct {
+    sx_rows rows; /* of all files, in order */
+    sx_results_file *files;
+    size_t file_count;
+    sx_arena arena; /* holds all of it */
+} sx_results;
+
+/* Reads results files, also those that a spreadsheet or pandas has saved again: settings come back
+ * in canonical text, and a finished row always has a positive `fit_s`. Call sx_results_free
+ * afterwards, also on failure. */
+sx_status sx_results_read(const char *const *paths, size_t count, sx_results *results,
+                          sx_error *error);
+void sx_results_free(sx_results *results);
+
+/* True if the file starts like a results file rather than a sweep file. */
+bool sx_is_results_file(const char *path);
+
+#endif

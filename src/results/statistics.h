@@ -1,0 +1,33 @@
+/* What can be said from a few noisy samples. Whatever cannot be said is NaN. */
+#ifndef SX_RESULTS_STATISTICS_H
+#define SX_RESULTS_STATISTICS_H
+
+#include "base/arena.h"
+#include "results/row.h"
+
+/* A value with its 95% interval. */
+typedef struct {
+    double value, lo, hi;
+} sx_estimate;
+
+void sx_sort(double *values, size_t count);
+
+/* The median of sorted values, and from six values on its interval from order statistics. */
+sx_estimate sx_median(const double *sorted, size_t count);
+
+/* A running mean. All zeros is empty; NaNs are passed over. For a geometric mean, add logs. */
+typedef struct {
+    size_t count;
+    double mean, squares;
+} sx_tally;
+
+void sx_tally_add(sx_tally *tally, double value);
+double sx_tally_mean(const sx_tally *tally);
+double sx_tally_deviation(const sx_tally *tally); /* of one value */
+double sx_tally_error(const sx_tally *tally);     /* the standard error of the mean */
+
+/* The median of `base` over the median of `other`. Sets scratch->failed if memory runs out, and
+ * otherwise leaves the arena as it was. */
+sx_estimate sx_speedup(sx_samples base, sx_samples other, sx_arena *scratch);
+
+#endif
