@@ -8,15 +8,15 @@
 #include "results/row.h"
 
 typedef enum {
-    SX_TYPE_TEXT,
-    SX_TYPE_COUNT, /* a whole number */
-    SX_TYPE_NUMBER,
-    SX_TYPE_SECONDS,
-    SX_TYPE_SHARE, /* from 0 to 1 */
-    SX_TYPE_BYTES,
-    SX_TYPE_STATUS,
-    SX_TYPE_SAMPLES,
-    SX_TYPE_SETTING /* held as text; often a number too */
+    SX_COLUMN_TEXT,
+    SX_COLUMN_COUNT, /* a whole number */
+    SX_COLUMN_NUMBER,
+    SX_COLUMN_SECONDS,
+    SX_COLUMN_SHARE, /* from 0 to 1 */
+    SX_COLUMN_BYTES,
+    SX_COLUMN_STATUS,
+    SX_COLUMN_SAMPLES,
+    SX_COLUMN_SETTING /* held as text; often a number too */
 } sx_column_type;
 
 typedef enum { SX_BEST_NEITHER, SX_BEST_LOW, SX_BEST_HIGH } sx_best;

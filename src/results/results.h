@@ -30,7 +30,4 @@ sx_status sx_results_read(const char *const *paths, size_t count, sx_results *re
                           sx_error *error);
 void sx_results_free(sx_results *results);
 
-/* True if the file starts like a results file rather than a sweep file. */
-bool sx_is_results_file(const char *path);
-
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "settings/settings.h"
+#include "settings/table.h"
 
 enum { SX_RESULTS_FORMAT = 1 };
 

@@ -1,0 +1,15 @@
+/* A results file as a sweep. */
+#ifndef SX_RESULTS_REPLAY_H
+#define SX_RESULTS_REPLAY_H
+
+#include "settings/plan.h"
+
+/* True if the file starts like a results file rather than a sweep file. */
+bool sx_is_results_file(const char *path);
+
+/* As sx_plan_read, for the cells of a results file. It refuses rows whose settings no longer give
+ * their `cell`: a spreadsheet has rounded them, or a data file has changed. */
+sx_status sx_results_replay(const char *path, const char *const options[SX_SETTING_COUNT],
+                            sx_plan **plan, sx_error *error);
+
+#endif
