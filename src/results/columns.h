@@ -30,6 +30,8 @@ typedef struct {
     const char *meaning;
 } sx_column;
 
+enum { SX_MAX_COLUMNS = 128 };
+
 /* In the order of the file. */
 size_t sx_column_count(void);
 sx_column sx_column_at(size_t index);
@@ -42,6 +44,9 @@ sx_status sx_column_find(const char *name, size_t *index, sx_error *error);
 sx_column sx_column_of(size_t offset);
 sx_column sx_setting_column(sx_setting_id setting);
 
+/* SX_SETTING_COUNT if the column is no setting. */
+sx_setting_id sx_column_setting(sx_column column);
+
 /* NaN if the value is empty or is no number, as in `threads = auto`. */
 double sx_row_number(const sx_row *row, sx_column column);
 
@@ -50,5 +55,31 @@ const char *sx_row_text(const sx_row *row, sx_column column, char buffer[SX_NUMB
 
 /* True if the rows hold the same value in a column, or are both empty there. */
 bool sx_rows_agree(const sx_row *a, const sx_row *b, sx_column column);
+
+static inline bool sx_column_holds_text(sx_column column) {
+    return column.type == SX_COLUMN_TEXT || column.type == SX_COLUMN_SETTING;
+}
+
+static inline bool sx_column_holds_number(sx_column column) {
+    return column.type >= SX_COLUMN_COUNT && column.type <= SX_COLUMN_BYTES;
+}
+
+/* A row's value in a column that holds text, or a number; then the places to set them. */
+static inline const char *sx_held_text(const sx_row *row, sx_column column) {
+    const char *text = *(const char *const *)(const void *)((const char *)row + column.offset);
+    return text && *text ? text : NULL;
+}
+
+static inline double sx_held_number(const sx_row *row, sx_column column) {
+    return *(const double *)(const void *)((const char *)row + column.offset);
+}
+
+static inline const char **sx_text_slot(sx_row *row, sx_column column) {
+    return (const char **)(void *)((char *)row + column.offset);
+}
+
+static inline double *sx_number_slot(sx_row *row, sx_column column) {
+    return (double *)(void *)((char *)row + column.offset);
+}
 
 #endif

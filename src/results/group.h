@@ -21,6 +21,21 @@ sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx
 /* Rows of one experiment and machine that differ only in `seed` or `fold`. */
 sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
 
+/* Only numbers each row's group, from 0 in order of first appearance. */
+sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column_count,
+                           uint32_t *numbers, size_t *group_count, sx_error *error);
+
+/* Each writes the columns to group by, at most SX_MAX_COLUMNS in all, and returns how many. */
+size_t sx_machine_columns(sx_column *columns);
+size_t sx_replicate_columns(sx_column *columns);
+size_t sx_setting_columns(sx_setting_set settings, sx_column *columns);
+
+/* The settings that say what a cell is, as opposed to how long to measure it. */
+sx_setting_set sx_cell_settings(void);
+
+/* NULL if the column is empty in every row. */
+const sx_row *sx_rows_first_with(sx_rows rows, sx_column column);
+
 /* True if the rows hold more than one value in a column, empty ones aside. */
 bool sx_rows_vary(sx_rows rows, sx_column column);
 

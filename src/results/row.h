@@ -68,6 +68,11 @@ bool sx_row_set_samples(sx_row *row, const double *seconds, size_t count);
 
 const char *sx_row_status_name(sx_row_status status);
 
+/* In seconds; NaN if there is none. */
+double sx_row_time_limit(const sx_row *row);
+
+bool sx_row_is(const sx_row *row, sx_setting_id setting, const char *value);
+
 /* True if the fit ended with a model and a time. */
 static inline bool sx_row_finished(const sx_row *row) {
     return row->status == SX_ROW_CONVERGED || row->status == SX_ROW_LIMIT;

@@ -11,6 +11,7 @@ typedef struct {
 } sx_estimate;
 
 void sx_sort(double *values, size_t count);
+void sx_sort_into(double *sorted, const double *values, size_t count);
 
 /* The median of sorted values, and from six values on its interval from order statistics. */
 sx_estimate sx_median(const double *sorted, size_t count);
