@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 #define COLUMN(member, type, best, meaning) \
-    {#member, SX_COLUMN_##type, offsetof(sx_row, member), SX_BEST_##best, meaning}
+    { #member, SX_COLUMN_##type, offsetof(sx_row, member), SX_BEST_##best, meaning }
 
 /* The settings' columns follow the first LEADING of these. */
 enum { LEADING = 3 };
@@ -84,8 +84,8 @@ sx_column sx_column_at(size_t index) {
 
 sx_column sx_setting_column(sx_setting_id setting) {
     return (sx_column){sx_settings[setting].name, SX_COLUMN_SETTING,
-                       offsetof(sx_row, settings) + setting * sizeof(const char *),
-                       SX_BEST_NEITHER, sx_settings[setting].help};
+                       offsetof(sx_row, settings) + setting * sizeof(const char *), SX_BEST_NEITHER,
+                       sx_settings[setting].help};
 }
 
 sx_setting_id sx_column_setting(sx_column column) {

@@ -50,31 +50,35 @@ static bool is_negative_number(const char *text) {
 }
 
 static void put_text(sx_csv *csv, const char *text) {
-    bool at_start = !is_negative_number(text);
-    while (*text) {
+    bool quoted = strpbrk(text, ",\";\t\n\r");
+    if (quoted)
+        put(csv, '"');
+    for (bool at_start = !is_negative_number(text); *text; text++) {
         if (at_start && starts_formula(text))
             put(csv, '\'');
         at_start = may_end_field(*text);
         if (*text == '"')
             put(csv, '"');
-        size_t length = (unsigned char)*text < 0x80 ? 1 : sx_utf8_length(text);
-        const char *character = length ? text : SX_REPLACEMENT;
-        for (size_t i = 0; i < (length ? length : strlen(SX_REPLACEMENT)); i++)
-            put(csv, character[i]);
-        text += sx_max(length, 1);
+        put(csv, *text);
     }
+    if (quoted)
+        put(csv, '"');
+}
+
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
 }
 
 void sx_csv_text(sx_csv *csv, const char *text) {
     start_field(csv);
-    if (!text || !*text)
+    if (!text)
         return;
-    bool quoted = strpbrk(text, ",\";\t\n\r") || text[0] == ' ' || text[strlen(text) - 1] == ' ';
-    if (quoted)
-        put(csv, '"');
-    put_text(csv, text);
-    if (quoted)
-        put(csv, '"');
+    sx_arena arena = {0};
+    const char *valid = is_ascii(text) ? text : sx_valid_utf8(&arena, text);
+    put_text(csv, valid ? valid : text);
+    sx_arena_free(&arena);
 }
 
 void sx_csv_number(sx_csv *csv, double value) {

@@ -33,7 +33,7 @@ typedef struct {
     struct slot {
         const sx_row *first; /* NULL if the slot is free */
         uint32_t check, group;
-    } *slots;
+    } * slots;
     size_t mask, group_count;
 } group_index;
 
@@ -71,8 +71,8 @@ sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column
     while (slot_count < 2 * rows.count)
         slot_count *= 2;
     recent_text recent[SX_MAX_COLUMNS] = {0};
-    group_index index = {columns, column_count, recent, calloc(slot_count, sizeof(struct slot)),
-                         slot_count - 1, 0};
+    group_index index = {
+        columns, column_count, recent, calloc(slot_count, sizeof(struct slot)), slot_count - 1, 0};
     if (!index.slots)
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < rows.count; i++)
