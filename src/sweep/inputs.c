@@ -1,0 +1,82 @@
+#include "sweep/inputs.h"
+
+#include <string.h>
+
+#include "base/output.h"
+#include "data/problem.h"
+
+typedef struct {
+    const char *out;
+    sx_notes *notes;
+    sx_arena *arena;
+    sx_data_cache *files;
+} inspection;
+
+static void note_once(const inspection *self, const char *path, const char *sentence) {
+    const char *text = sentence ? sx_arena_printf(self->arena, "%s: %s", path, sentence) : NULL;
+    for (size_t i = 0; text && i < self->notes->count; i++)
+        if (strcmp(self->notes->text[i], text) == 0)
+            return;
+    if (text)
+        sx_note(self->notes, self->arena, "%s", text);
+}
+
+static const char *label_place(const sx_schema *schema, sx_arena *arena) {
+    if (schema->label)
+        return sx_arena_printf(arena, "label '%s', ", schema->label);
+    return schema->label_column
+               ? sx_arena_printf(arena, "label in column %zu, ", schema->label_column)
+               : "";
+}
+
+static void note_reading(const inspection *self, const char *path, const sx_problem *problem) {
+    const sx_schema *schema = &problem->schema;
+    const char *place = label_place(schema, self->arena);
+    note_once(self, path,
+              sx_arena_printf(self->arena,
+                              "%s, %zu rows of %zu feature%s, %spositive class '%s', scale %s",
+                              problem->reading.format, problem->reading.rows, schema->dims,
+                              sx_plural(schema->dims), place ? place : "", schema->positive,
+                              sx_scale_names[schema->scale]));
+    for (size_t i = 0; i < problem->reading.notes.count; i++)
+        note_once(self, path, problem->reading.notes.text[i]);
+}
+
+static sx_status inspect(const inspection *self, const sx_data_settings *data, sx_error *error) {
+    if (sx_data_kind_of(data->data) != SX_DATA_FILE)
+        return sx_problem_shape(data, NULL, NULL, &(sx_shape){0}, error);
+    if (self->out)
+        SX_TRY(
+            sx_output_allowed(self->out, true, (const char *[]){data->data, data->test}, 2, error));
+    sx_problem problem;
+    SX_TRY(sx_problem_prepare(data, self->files, NULL, &problem, error));
+    note_reading(self, data->data, &problem);
+    sx_problem_free(&problem);
+    return SX_OK;
+}
+
+/* Equal for the seeds and folds of one data set, of which the first stands for all. */
+static uint64_t family_key(sx_cell cell) {
+    cell.text[SX_SETTING_SEED] = cell.text[SX_SETTING_FOLD] = NULL;
+    return sx_cell_data_key(&cell);
+}
+
+sx_status sx_inputs_check(const sx_ledger *ledger, const char *out, sx_notes *notes,
+                          sx_arena *arena, sx_error *error) {
+    inspection self = {out, notes, arena, sx_data_cache_new()};
+    sx_status status = SX_OK;
+    uint64_t previous = 0;
+    for (size_t i = 0; i < ledger->count && status == SX_OK; i++) {
+        sx_cell cell;
+        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
+        uint64_t key = family_key(cell);
+        if (key != previous)
+            status = inspect(&self, &cell.data, error);
+        status = status == SX_ERR_MEMORY ? SX_OK : status;
+        previous = key;
+    }
+    sx_data_cache_free(self.files);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    return status;
+}

@@ -1,0 +1,268 @@
+#include "sweep/ledger.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "results/pack.h"
+#include "solvers/solver.h"
+#include "sweep/describe.h"
+
+static int by_id(const void *a, const void *b) {
+    uint64_t x = ((const sx_entry *)a)->id, y = ((const sx_entry *)b)->id;
+    return (x > y) - (x < y);
+}
+
+static int by_index(const void *a, const void *b) {
+    size_t x = ((const sx_entry *)a)->index, y = ((const sx_entry *)b)->index;
+    return (x > y) - (x < y);
+}
+
+/* Cells are dealt like cards, in the order of their ids. That order is the same on every machine
+ * and unrelated to cost; in the plan's own, one of three shards could get all the SMO cells. */
+static void keep_shard(sx_ledger *ledger, sx_shard shard) {
+    sx_entry *entries = ledger->entries;
+    qsort(entries, ledger->count, sizeof *entries, by_id);
+    size_t kept = 0, dealt = 0;
+    uint64_t previous = entries[0].id;
+    for (size_t i = 0; i < ledger->count; i++) {
+        dealt += entries[i].id != previous;
+        previous = entries[i].id;
+        if (dealt % (size_t)shard.count == (size_t)shard.index)
+            entries[kept++] = entries[i];
+    }
+    ledger->count = kept;
+    qsort(entries, kept, sizeof *entries, by_index);
+}
+
+sx_status sx_ledger_start(sx_ledger *ledger, const sx_plan *plan, sx_shard shard, sx_error *error) {
+    *ledger = (sx_ledger){.plan = plan, .machine = sx_row_empty(), .best_calibration_s = INFINITY};
+    ledger->entries = SX_NEW(&ledger->arena, sx_entry, sx_plan_count(plan));
+    if (!ledger->entries)
+        return SX_OUT_OF_MEMORY(error);
+    ledger->count = sx_plan_count(plan);
+    for (size_t i = 0; i < ledger->count; i++) {
+        sx_cell cell;
+        sx_plan_cell(plan, i, &cell);
+        ledger->entries[i] =
+            (sx_entry){i, sx_cell_id(&cell), sx_cell_data_key(&cell), .samples_left = cell.repeats};
+    }
+    if (shard.count > 1)
+        keep_shard(ledger, shard);
+    return SX_OK;
+}
+
+void sx_ledger_free(sx_ledger *ledger) {
+    sx_arena_free(&ledger->arena);
+}
+
+static const sx_row *row_of(const sx_entry *entry) {
+    return entry->finding ? &entry->finding->row : entry->earlier;
+}
+
+static bool has_samples(const sx_row *row) {
+    return row && sx_row_finished(row) && row->fit_samples_s.count > 0;
+}
+
+/* `row` has samples. Those of a cell of copies are shares of the time that passed. */
+static int samples_left(const sx_row *row, const sx_cell *cell) {
+    double spent_s = 0, taken = (double)row->fit_samples_s.count;
+    for (size_t i = 0; i < row->fit_samples_s.count; i++)
+        spent_s += row->fit_samples_s.values[i] * (cell->copies ? row->threads_used : 1);
+    double affordable = ceil((cell->budget - spent_s) / (spent_s / taken));
+    return (int)fmax(0, fmin(cell->repeats - taken, affordable));
+}
+
+void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row) {
+    sx_cell cell;
+    sx_plan_cell(ledger->plan, entry->index, &cell);
+    entry->earlier = row;
+    if (has_samples(row))
+        entry->samples_left = samples_left(row, &cell);
+    else if (row->status == SX_ROW_TIMEOUT && cell.time_limit > 0 &&
+             cell.time_limit <= sx_row_time_limit(row))
+        entry->samples_left = 0;
+}
+
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry) {
+    sx_cell cell;
+    sx_plan_cell(ledger->plan, entry->index, &cell);
+    sx_task task = {.kind = has_samples(row_of(entry)) ? SX_TASK_SAMPLE : SX_TASK_FIRST_SAMPLE,
+                    .data_key = entry->data_key};
+    memcpy(task.settings, cell.text, sizeof task.settings);
+    const sx_outside_solver *solver =
+        cell.outside ? sx_plan_solver(ledger->plan, cell.outside) : NULL;
+    if (solver)
+        task.solver = *solver;
+    return task;
+}
+
+/* Sets the columns that `from` fills, to copies of them. */
+static void copy_columns(sx_arena *arena, sx_row *row, const sx_row *from) {
+    size_t size = sx_row_pack(from, NULL, 0);
+    char *packed = SX_NEW(arena, char, size);
+    if (packed) {
+        sx_row_pack(from, packed, size);
+        sx_row_unpack(row, packed);
+    }
+}
+
+static void start_row(sx_ledger *ledger, sx_row *row, const sx_cell *cell) {
+    *row = ledger->machine;
+    sx_describe_cell(row, cell, &ledger->arena);
+    sx_describe_start(row, time(NULL), &ledger->arena);
+}
+
+static void continue_row(sx_finding *finding, const sx_row *earlier, const sx_cell *cell) {
+    sx_samples samples = earlier->fit_samples_s;
+    finding->row = *earlier;
+    memcpy(finding->samples, samples.values, samples.count * sizeof *samples.values);
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (sx_settings[id].effort)
+            finding->row.settings[id] = cell->text[id];
+}
+
+static sx_finding *new_finding(sx_ledger *ledger, const sx_row *earlier, const sx_cell *cell) {
+    sx_finding *finding = SX_ZEROS(&ledger->arena, sx_finding, 1);
+    double *samples = SX_NEW(&ledger->arena, double, (size_t)cell->repeats);
+    if (!finding || !samples)
+        return NULL;
+    finding->samples = samples;
+    if (has_samples(earlier))
+        continue_row(finding, earlier, cell);
+    else
+        start_row(ledger, &finding->row, cell);
+    return finding;
+}
+
+/* A cell that fails keeps no time, so what earlier samples said of its model goes too. */
+static void give_up(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell, const sx_row *why) {
+    start_row(ledger, &entry->finding->row, cell);
+    copy_columns(&ledger->arena, &entry->finding->row, why);
+    entry->samples_left = 0;
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
+static bool promises_same_bits(const sx_cell *cell) {
+    bool walks = sx_solvers[cell->params.algorithm]->traits & SX_TRAIT_WALK;
+    return !cell->outside && (walks || cell->params.backend != SX_BACKEND_BLAS);
+}
+
+/* Why a later sample cannot stand beside the first; NULL if it can. */
+static const char *contradiction(const sx_row *first, const sx_row *later, const sx_cell *cell) {
+    if (!same_text(first->data_hash, later->data_hash))
+        return "the data changed between two samples";
+    if (!same_text(first->model_hash, later->model_hash) && promises_same_bits(cell))
+        return "two samples gave different models";
+    return NULL;
+}
+
+static bool add_sample(sx_finding *finding, sx_sample sample) {
+    sx_row *row = &finding->row;
+    size_t before = row->fit_samples_s.count;
+    double cpu_s =
+        before ? (row->cpu_s * (double)before + sample.cpu_s) / (double)(before + 1) : sample.cpu_s;
+    row->cpu_s = isnan(cpu_s) ? cpu_s : sx_to_nanosecond(cpu_s);
+    finding->samples[before] = sample.wall_s;
+    return sx_row_set_samples(row, finding->samples, before + 1);
+}
+
+/* True if the report's sample is to be kept. */
+static bool take_outcome(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell, sx_row told) {
+    sx_finding *finding = entry->finding;
+    bool first = !has_samples(&finding->row);
+    if (!first && told.status == SX_ROW_TIMEOUT) {
+        finding->timed_out_later = true;
+        entry->samples_left = 0;
+        return false;
+    }
+    const char *doubt =
+        !first && sx_row_finished(&told) ? contradiction(&finding->row, &told, cell) : NULL;
+    if (doubt) {
+        told.status = SX_ROW_FAILED;
+        told.note = doubt;
+        told.model_hash = NULL;
+    }
+    if (!sx_row_finished(&told)) {
+        give_up(ledger, entry, cell, &told);
+        return false;
+    }
+    if (first)
+        copy_columns(&ledger->arena, &finding->row, &told);
+    finding->model_varies |= !same_text(finding->row.model_hash, told.model_hash);
+    return true;
+}
+
+sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *report,
+                           const sx_monitor *monitor, sx_error *error) {
+    sx_cell cell;
+    sx_plan_cell(ledger->plan, entry->index, &cell);
+    if (!entry->finding)
+        entry->finding = new_finding(ledger, entry->earlier, &cell);
+    sx_finding *finding = entry->finding;
+    if (finding && take_outcome(ledger, entry, &cell, report->row)) {
+        if (!add_sample(finding, report->sample))
+            return SX_OUT_OF_MEMORY(error);
+        sx_exposure_add(&finding->exposure, monitor, report->calibration_s);
+        finding->narrow_blas = report->narrow_blas;
+        ledger->best_calibration_s = fmin(ledger->best_calibration_s, report->calibration_s);
+        entry->samples_left = samples_left(&finding->row, &cell);
+    }
+    return ledger->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
+
+/* Adds those of the phrases, which are joined by "; ", that the text lacks. */
+static void add_warnings(char text[SX_WARNINGS_TEXT], const char *phrases) {
+    while (sx_given(phrases)) {
+        size_t length = strcspn(phrases, ";"), used = strlen(text);
+        if (!memmem(text, used, phrases, length))
+            snprintf(text + used, SX_WARNINGS_TEXT - used, "%s%.*s", used ? "; " : "", (int)length,
+                     phrases);
+        phrases += length + strspn(phrases + length, "; ");
+    }
+}
+
+/* The best calibration keeps falling, so these columns are worked out anew for each checkpoint. A
+ * resumed row keeps the worse of then and now. */
+static void set_conditions(const sx_ledger *ledger, const sx_entry *entry, sx_arena *arena) {
+    sx_finding *finding = entry->finding;
+    sx_row *row = &finding->row;
+    char warnings[SX_WARNINGS_TEXT] = "";
+    const sx_exposure *exposure = &finding->exposure;
+    if (exposure->samples > 0) {
+        row->slowdown = sx_exposure_slowdown(exposure, ledger->best_calibration_s);
+        if (!same_text(row->power, "battery"))
+            row->power = exposure->growth.power[0] ? exposure->growth.power : NULL;
+        row->governor = exposure->growth.governor[0] ? exposure->growth.governor : NULL;
+        sx_exposure_warn(exposure, row->slowdown, finding->narrow_blas, warnings);
+    }
+    if (has_samples(entry->earlier)) {
+        row->slowdown = fmax(row->slowdown, entry->earlier->slowdown);
+        add_warnings(warnings, entry->earlier->warnings);
+    }
+    add_warnings(warnings, finding->model_varies ? "the model differs between samples" : NULL);
+    add_warnings(warnings, finding->timed_out_later ? "a later sample timed out" : NULL);
+    row->warnings = warnings[0] ? sx_arena_text(arena, warnings, strlen(warnings)) : NULL;
+}
+
+sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_error *error) {
+    const sx_row **at = SX_NEW(arena, const sx_row *, ledger->count + ledger->strangers.count);
+    if (!at)
+        return SX_OUT_OF_MEMORY(error);
+    size_t count = 0;
+    for (const sx_entry *entry = ledger->entries; entry < ledger->entries + ledger->count;
+         entry++) {
+        if (entry->finding && has_samples(&entry->finding->row))
+            set_conditions(ledger, entry, arena);
+        if (row_of(entry))
+            at[count++] = row_of(entry);
+    }
+    for (size_t i = 0; i < ledger->strangers.count; i++)
+        at[count++] = ledger->strangers.at[i];
+    *rows = (sx_rows){at, count};
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}

@@ -1,0 +1,55 @@
+/* The cells that this run is to time, and all that is known of each. */
+#ifndef SX_SWEEP_LEDGER_H
+#define SX_SWEEP_LEDGER_H
+
+#include "results/results.h"
+#include "sweep/exposure.h"
+#include "sweep/message.h"
+#include "sweep/shard.h"
+
+/* What this run has found of a cell. */
+typedef struct {
+    sx_row row;
+    double *samples; /* with room for all; the row borrows them */
+    sx_exposure exposure;
+    bool narrow_blas, model_varies, timed_out_later;
+} sx_finding;
+
+typedef struct {
+    size_t index; /* in the plan */
+    uint64_t id, data_key;
+    int samples_left;      /* as far as `repeats` and `budget` allow at the pace so far */
+    int kills;             /* of workers, from outside, while they ran this cell */
+    const sx_row *earlier; /* its row in the file being resumed */
+    sx_finding *finding;   /* NULL until a worker has reported on it */
+} sx_entry;
+
+typedef struct {
+    const sx_plan *plan;
+    sx_entry *entries; /* in the plan's order */
+    size_t count;
+    sx_rows strangers; /* rows of the file being resumed that are no cell of this run */
+    sx_row machine;    /* the columns that all new rows share */
+    double best_calibration_s;
+    sx_arena arena;
+} sx_ledger;
+
+/* Borrows the plan. Call sx_ledger_free afterwards, also on failure. */
+sx_status sx_ledger_start(sx_ledger *ledger, const sx_plan *plan, sx_shard shard, sx_error *error);
+void sx_ledger_free(sx_ledger *ledger);
+
+/* Carries on from an earlier row, which is borrowed: one that failed or was skipped is tried again,
+ * and so is one that timed out under a lower limit. */
+void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row);
+
+/* The task that takes the entry's next sample. It borrows from the plan. */
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry);
+
+/* Takes in the answer to that task, and copies what it keeps. */
+sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *report,
+                           const sx_monitor *monitor, sx_error *error);
+
+/* The rows of the results file as it now stands. They last until `arena` or the ledger changes. */
+sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_error *error);
+
+#endif

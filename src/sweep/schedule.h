@@ -1,0 +1,25 @@
+/* The order of one round: the cells that still want a sample, data set by data set, both shuffled.
+ * Drift in the machine's speed then falls on every cell alike, and each data set is made once. */
+#ifndef SX_SWEEP_SCHEDULE_H
+#define SX_SWEEP_SCHEDULE_H
+
+#include "sweep/ledger.h"
+
+typedef struct {
+    uint64_t data_place, cell_place;
+    sx_entry *entry;
+} sx_turn;
+
+/* Some of a round's turns. */
+typedef struct {
+    sx_turn *next, *end;
+} sx_turns;
+
+/* Fills `room`, which holds a turn for every entry. Each `seed` gives another order. */
+sx_turns sx_schedule_round(const sx_ledger *ledger, uint64_t seed, sx_turn *room);
+
+/* Takes turns on one data set off the front, for one of `jobs` workers: fewer as the round runs
+ * out, so that the workers finish together. */
+sx_turns sx_schedule_take(sx_turns *round, int jobs);
+
+#endif

@@ -1,0 +1,239 @@
+#include "sweep/supervisor.h"
+
+#include <math.h>
+#include <poll.h>
+
+#include "base/clock.h"
+#include "sweep/forecast.h"
+#include "sweep/post.h"
+#include "sweep/schedule.h"
+
+enum { WAKE_MS = 500 };
+
+static const double progress_pause_s = 0.2;
+/* Short fits are repeated within a sample for up to `most_effort_s`, and for less where a round
+ * would otherwise spend more than `round_effort_s` on that. */
+static const double most_effort_s = 10e-3, round_effort_s = 1;
+
+typedef struct {
+    sx_post post;
+    sx_turns turns;
+    sx_entry *entry; /* whose task is under way */
+    double sent_at;
+} job;
+
+typedef struct {
+    const sx_supervision *given;
+    sx_ledger *ledger;
+    sx_checkpoint *checkpoint;
+    sx_error *error;
+    sx_arena arena, scratch; /* the second is emptied after each use */
+    sx_worker_program program;
+    job *jobs;
+    struct pollfd *channels; /* one a job; negative while it is idle */
+    sx_turn *room;
+    sx_turns waiting; /* what no job has yet taken of this round */
+    double effort_s;
+    bool unsaved, sampled;
+
+    sx_monitor monitor;
+    sx_forecast forecast;
+    double *booked_s; /* the forecast's, one an entry */
+    sx_sweep_progress progress;
+    double started_at, shown_at;
+} supervisor;
+
+static void empty_scratch(supervisor *self) {
+    sx_arena_rewind(&self->scratch, (sx_arena_mark){0});
+}
+
+static sx_status save(supervisor *self, sx_error *error) {
+    sx_rows rows;
+    self->unsaved = false;
+    SX_TRY(sx_ledger_rows(self->ledger, &self->scratch, &rows, error));
+    SX_TRY(sx_checkpoint_write(self->checkpoint, rows, error));
+    empty_scratch(self);
+    return SX_OK;
+}
+
+static void show_progress(supervisor *self) {
+    double now = sx_now();
+    if (!self->given->progress || now < self->shown_at + progress_pause_s)
+        return;
+    self->shown_at = now;
+    self->progress.elapsed_s = now - self->started_at;
+    self->progress.remaining_s = sx_forecast_seconds(&self->forecast) / self->given->jobs;
+    self->given->progress(&self->progress);
+}
+
+/* Gives a job its next task or, once the round has none, ends its worker. */
+static sx_status dispatch(supervisor *self, job *idle) {
+    if (idle->turns.next == idle->turns.end)
+        idle->turns = sx_schedule_take(&self->waiting, self->given->jobs);
+    if (idle->turns.next == idle->turns.end) {
+        sx_post_dismiss(&idle->post);
+        return SX_OK;
+    }
+    idle->entry = idle->turns.next++->entry;
+    sx_task task = sx_ledger_task(self->ledger, idle->entry);
+    task.effort =
+        task.kind == SX_TASK_FIRST_SAMPLE && idle->entry->samples_left == 1 ? 0 : self->effort_s;
+    SX_TRY(sx_post_send(&idle->post, &self->program, &task, &self->scratch, self->error));
+    idle->sent_at = sx_now();
+    return SX_OK;
+}
+
+static void forecast(supervisor *self, const job *done, const sx_report *report) {
+    double task_s = sx_now() - done->sent_at;
+    sx_forecast_update(&self->forecast, task_s,
+                       (task_s - report->evaluation_s) * done->entry->samples_left,
+                       &self->booked_s[done->entry - self->ledger->entries]);
+}
+
+/* A kill from outside need not be the cell's doing, so the cell gets one more try. */
+static sx_status collect(supervisor *self, job *done) {
+    sx_report report;
+    bool killed = sx_post_receive(&done->post, &report, &self->scratch);
+    if (self->scratch.failed)
+        return SX_OUT_OF_MEMORY(self->error);
+    if (killed && (done->entry->kills++ == 0 || *self->given->cancel)) {
+        done->turns.next--;
+    } else {
+        sx_monitor_update(&self->monitor);
+        SX_TRY(sx_ledger_record(self->ledger, done->entry, &report, &self->monitor, self->error));
+        forecast(self, done, &report);
+        self->progress.cells_done++;
+        self->unsaved = true;
+        self->sampled |= sx_row_finished(&report.row);
+    }
+    done->entry = NULL;
+    empty_scratch(self);
+    return SX_OK;
+}
+
+/* Waits up to `wait_ms` for reports, and takes in all that have come. */
+static sx_status collect_ready(supervisor *self, int wait_ms) {
+    size_t count = (size_t)self->given->jobs;
+    for (size_t i = 0; i < count; i++) {
+        const job *one = &self->jobs[i];
+        self->channels[i] = (struct pollfd){one->entry ? one->post.process.channel : -1, POLLIN, 0};
+    }
+    poll(self->channels, count, wait_ms);
+    for (size_t i = 0; i < count; i++)
+        if (self->channels[i].revents)
+            SX_TRY(collect(self, &self->jobs[i]));
+    return SX_OK;
+}
+
+static sx_status dispatch_idle(supervisor *self, bool *any_busy) {
+    *any_busy = false;
+    for (job *one = self->jobs; one < self->jobs + self->given->jobs; one++) {
+        if (!one->entry)
+            SX_TRY(dispatch(self, one));
+        *any_busy |= one->entry != NULL;
+    }
+    return SX_OK;
+}
+
+/* The first sample is written at once, whatever rows without one were written before it. */
+static sx_status run_round(supervisor *self) {
+    for (bool any_busy = true;;) {
+        if (*self->given->cancel) {
+            SX_TRY(collect_ready(self, 0));
+            return SX_FAIL(self->error, SX_ERR_CANCELLED, "interrupted");
+        }
+        SX_TRY(dispatch_idle(self, &any_busy));
+        if (!any_busy)
+            return SX_OK;
+        bool sampled_before = self->sampled;
+        SX_TRY(collect_ready(self, WAKE_MS));
+        if (self->unsaved && sx_checkpoint_due(self->checkpoint, self->sampled && !sampled_before))
+            SX_TRY(save(self, self->error));
+        show_progress(self);
+    }
+}
+
+/* False if no cell wants another sample. */
+static bool plan_round(supervisor *self, uint64_t seed) {
+    self->waiting = sx_schedule_round(self->ledger, seed, self->room);
+    int most_left = 0;
+    for (const sx_turn *turn = self->waiting.next; turn < self->waiting.end; turn++)
+        most_left = turn->entry->samples_left > most_left ? turn->entry->samples_left : most_left;
+    self->progress.rounds = self->progress.round++ + most_left;
+    self->progress.cells = (size_t)(self->waiting.end - self->waiting.next);
+    self->progress.cells_done = 0;
+    return most_left > 0;
+}
+
+/* Measures the machine in a worker that has all of it. */
+static sx_status probe(supervisor *self) {
+    sx_post post = {.seat = self->given->whole};
+    sx_report report;
+    const sx_task task = {.kind = SX_TASK_PROBE};
+    for (int tries = 0; tries < 2; tries++) {
+        SX_TRY(sx_post_send(&post, &self->program, &task, &self->scratch, self->error));
+        if (!sx_post_receive(&post, &report, &self->arena))
+            break;
+    }
+    sx_post_dismiss(&post);
+    if (report.row.note)
+        return SX_FAIL(self->error, SX_ERR_SYSTEM, "cannot measure this machine: %s",
+                       report.row.note);
+    sx_row *machine = &self->ledger->machine;
+    machine->peak_gflops = report.row.peak_gflops;
+    machine->bandwidth_gbs = report.row.bandwidth_gbs;
+    machine->blas =
+        report.row.blas ? sx_arena_printf(&self->ledger->arena, "%s", report.row.blas) : NULL;
+    return SX_OK;
+}
+
+static sx_status set_up(supervisor *self) {
+    const sx_supervision *given = self->given;
+    size_t count = self->ledger->count;
+    self->jobs = SX_ZEROS(&self->arena, job, (size_t)given->jobs);
+    self->channels = SX_NEW(&self->arena, struct pollfd, (size_t)given->jobs);
+    self->room = SX_NEW(&self->arena, sx_turn, count);
+    self->booked_s = SX_NEW(&self->arena, double, count);
+    if (self->arena.failed)
+        return SX_OUT_OF_MEMORY(self->error);
+    for (int i = 0; i < given->jobs; i++)
+        self->jobs[i].post.seat = sx_seat_share(&given->whole, i, given->jobs);
+    for (size_t i = 0; i < count; i++)
+        self->booked_s[i] = NAN;
+    self->effort_s = fmin(most_effort_s, round_effort_s * given->jobs / (double)sx_max(count, 1));
+    return SX_OK;
+}
+
+static sx_status run_rounds(supervisor *self) {
+    /* Another order in every run, so that no cell always follows the same neighbour. */
+    uint64_t seed = (uint64_t)(self->started_at * 1e9);
+    if (!plan_round(self, seed))
+        return SX_OK;
+    SX_TRY(sx_worker_program_find(&self->program, self->given->program, &self->arena, self->error));
+    if (isnan(self->ledger->machine.peak_gflops))
+        SX_TRY(probe(self));
+    sx_monitor_start(&self->monitor, self->given->whole.topology.cpus[0]);
+    self->forecast.unseen = self->progress.cells;
+    do
+        SX_TRY(run_round(self));
+    while (plan_round(self, ++seed));
+    return SX_OK;
+}
+
+sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
+                       sx_checkpoint *checkpoint, sx_error *error) {
+    supervisor self = {supervision, ledger, checkpoint, error, .started_at = sx_now()};
+    sx_status status = set_up(&self);
+    if (status == SX_OK)
+        status = run_rounds(&self);
+    /* Before the workers are waited for: a scheduler's kill may follow its warning closely. */
+    if (self.unsaved || status == SX_OK) {
+        sx_status saved = save(&self, error);
+        status = saved == SX_OK ? status : saved;
+    }
+    for (int i = 0; self.jobs && i < supervision->jobs; i++)
+        sx_post_dismiss(&self.jobs[i].post);
+    sx_arena_free(&self.scratch);
+    sx_arena_free(&self.arena);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* Taking one sample of how long something takes. It knows nothing of what it times. */
+#ifndef SX_SWEEP_TIMING_H
+#define SX_SWEEP_TIMING_H
+
+#include "base/error.h"
+
+typedef struct {
+    /* Does the work once. One that keeps its own time sets `*seconds`, which starts as NaN. */
+    sx_status (*run)(void *work, double *seconds, sx_error *error);
+    /* Untimed, between two runs: lets go of the last result. May be NULL. */
+    void (*reset)(void *work);
+    /* Untimed, before each very short run: does like work on other input, so that the CPU's branch
+     * predictor cannot have learnt the run by heart. May be NULL. */
+    void (*distract)(void *work);
+    void *work;
+} sx_timed;
+
+typedef struct {
+    double wall_s; /* the median run's, to the nanosecond and never 0 */
+    double cpu_s;  /* the mean run's, of all threads of this process */
+} sx_sample;
+
+/* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
+ * until `effort` seconds have passed: at least one, or three if they are very short. The first
+ * error ends it. */
+sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error);
+
+/* Seconds without the digits that no clock gives. */
+double sx_to_nanosecond(double seconds);
+
+#endif

@@ -1,0 +1,198 @@
+#include "sweep/ledger.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "support/support.h"
+#include "sweep/schedule.h"
+
+static sx_error error;
+static sx_arena arena;
+static sx_plan *plan;
+static sx_ledger ledger;
+static sx_monitor monitor;
+
+static void start(const char *sweep, sx_shard shard) {
+    sx_ledger_free(&ledger);
+    sx_plan_free(plan);
+    assert_ok(sx_plan_read(scratch_file("a.cfg", sweep), NULL, &plan, &error));
+    assert_ok(sx_ledger_start(&ledger, plan, shard, &error));
+}
+
+static void start_one(const char *settings) {
+    start(text_of("algorithm = smo\n%s\n", settings), (sx_shard){0, 1});
+}
+
+static sx_report sample(double seconds) {
+    sx_report report = {sx_row_empty(), {seconds, seconds}, .calibration_s = 1};
+    report.row.status = SX_ROW_CONVERGED;
+    report.row.data_hash = "h1";
+    report.row.model_hash = "h2";
+    report.row.threads_used = 4;
+    report.row.test_accuracy = 0.5;
+    return report;
+}
+
+static sx_report ending(sx_row_status status) {
+    sx_report report = {.row = sx_row_empty()};
+    report.row.status = status;
+    report.row.note = "why";
+    return report;
+}
+
+static const sx_row *record(sx_report report) {
+    sx_rows rows;
+    assert_ok(sx_ledger_record(&ledger, ledger.entries, &report, &monitor, &error));
+    assert_ok(sx_ledger_rows(&ledger, &arena, &rows, &error));
+    cr_assert_eq(rows.count, 1);
+    return rows.at[0];
+}
+
+static int samples_taken(const char *settings, double seconds) {
+    start_one(settings);
+    int count = 0;
+    for (; ledger.entries->samples_left > 0; count++)
+        record(sample(seconds));
+    return count;
+}
+
+Test(ledger, repeats_and_budget_end_the_sampling) {
+    cr_assert_eq(samples_taken("", 0.1), 9);
+    cr_assert_eq(samples_taken("", 4), 3);
+    cr_assert_eq(samples_taken("", 50), 1);
+    cr_assert_eq(samples_taken("budget = none\nrepeats = 5", 50), 5);
+    cr_assert_eq(samples_taken("copies = all", 1), 3, "four copies took 4 s for each sample");
+}
+
+Test(ledger, only_the_first_sample_is_evaluated) {
+    start_one("");
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries).kind, SX_TASK_FIRST_SAMPLE);
+    record(sample(0.3));
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries).kind, SX_TASK_SAMPLE);
+    sx_report later = sample(0.1);
+    later.row.test_accuracy = NAN;
+    record(later);
+    const sx_row *row = record(sample(0.8));
+    cr_assert(row->fit_s == 0.3 && row->cpu_s == 0.4 && row->test_accuracy == 0.5);
+    cr_assert_arr_eq(row->fit_samples_s.values, ((double[]){0.3, 0.1, 0.8}), 3 * sizeof(double));
+}
+
+static const sx_row *after_two_models(const char *settings) {
+    start_one(settings);
+    record(sample(1));
+    sx_report other = sample(1);
+    other.row.model_hash = "h3";
+    return record(other);
+}
+
+Test(ledger, another_model_fails_the_cell_unless_its_backend_promises_no_bits) {
+    const sx_row *row = after_two_models("");
+    cr_assert(row->status == SX_ROW_FAILED && !row->model_hash && isnan(row->fit_s));
+    cr_assert(isnan(row->test_accuracy) && ledger.entries->samples_left == 0);
+    assert_contains(row->note, "different models");
+
+    row = after_two_models("backend = blas");
+    cr_assert(row->status == SX_ROW_CONVERGED && row->fit_samples_s.count == 2);
+    assert_contains(row->warnings, "the model differs");
+}
+
+Test(ledger, a_later_time_out_keeps_the_samples_and_a_later_crash_does_not) {
+    start_one("");
+    record(sample(1));
+    const sx_row *row = record(ending(SX_ROW_TIMEOUT));
+    cr_assert(row->fit_s == 1 && ledger.entries->samples_left == 0);
+    assert_contains(row->warnings, "timed out");
+
+    start_one("");
+    record(sample(1));
+    row = record(ending(SX_ROW_FAILED));
+    cr_assert(row->status == SX_ROW_FAILED && isnan(row->fit_s) && row->fit_samples_s.count == 0);
+}
+
+Test(ledger, one_sample_on_battery_marks_the_row_and_slowdown_is_against_the_best) {
+    start_one("");
+    strcpy(monitor.after.power, "battery");
+    sx_report slow = sample(1);
+    slow.calibration_s = 2;
+    cr_assert_eq(record(slow)->slowdown, 1);
+    strcpy(monitor.after.power, "ac");
+    const sx_row *row = record(sample(1));
+    cr_assert_str_eq(row->power, "battery");
+    cr_assert_eq(row->slowdown, 1.5);
+    assert_contains(row->warnings, "on battery; the CPU ran well below");
+}
+
+Test(ledger, a_resumed_row_keeps_its_samples_and_warnings) {
+    sx_row earlier = sample(1).row;
+    cr_assert(sx_row_set_samples(&earlier, (double[]){0.1, 0.2}, 2));
+    earlier.power = "battery";
+    earlier.warnings = "on battery; throttled for heat";
+    start_one("repeats = 3");
+    sx_ledger_adopt(&ledger, ledger.entries, &earlier);
+    cr_assert_eq(ledger.entries->samples_left, 1);
+    strcpy(monitor.after.power, "ac");
+    const sx_row *row = record(sample(0.3));
+    cr_assert(row->fit_s == 0.2 && row->fit_samples_s.count == 3);
+    cr_assert_str_eq(row->power, "battery");
+    cr_assert_str_eq(row->warnings, earlier.warnings);
+    cr_assert_str_eq(row->settings[SX_SETTING_REPEATS], "3");
+}
+
+static bool is_retried(sx_row_status status, const char *settings) {
+    sx_row earlier = ending(status).row;
+    earlier.settings[SX_SETTING_TIME_LIMIT] = "60";
+    start_one(settings);
+    sx_ledger_adopt(&ledger, ledger.entries, &earlier);
+    return ledger.entries->samples_left > 0;
+}
+
+Test(ledger, resuming_tries_again_what_could_now_end_otherwise) {
+    cr_assert(is_retried(SX_ROW_FAILED, "") && is_retried(SX_ROW_SKIPPED, ""));
+    cr_assert(is_retried(SX_ROW_TIMEOUT, "time_limit = 61"));
+    cr_assert(is_retried(SX_ROW_TIMEOUT, "time_limit = none"));
+    cr_assert_not(is_retried(SX_ROW_TIMEOUT, ""));
+}
+
+Test(ledger, shards_are_even_cover_every_cell_once_and_mix_the_algorithms) {
+    int owners[90] = {0};
+    for (int shard = 0; shard < 3; shard++) {
+        start("separation = 1..30\n", (sx_shard){shard, 3});
+        cr_assert_eq(ledger.count, 30);
+        unsigned algorithms = 0;
+        for (size_t i = 0; i < ledger.count; i++) {
+            owners[ledger.entries[i].index]++;
+            algorithms |= 1U << ledger.entries[i].index % 3;
+        }
+        cr_assert_eq(algorithms, 7);
+    }
+    for (size_t i = 0; i < SX_COUNT(owners); i++)
+        cr_assert_eq(owners[i], 1);
+}
+
+Test(ledger, a_round_is_shuffled_but_keeps_each_data_set_together) {
+    start("seed = 1..20\n", (sx_shard){0, 1});
+    ledger.entries[7].samples_left = 0;
+    sx_turn first[60], second[60];
+    sx_turns round = sx_schedule_round(&ledger, 1, first);
+    sx_schedule_round(&ledger, 2, second);
+    cr_assert_eq(round.end - round.next, 59);
+    int data_sets = 1, in_the_same_place = 0;
+    for (size_t i = 1; i < 59; i++) {
+        data_sets += first[i].entry->data_key != first[i - 1].entry->data_key;
+        in_the_same_place += first[i].entry == second[i].entry;
+    }
+    cr_assert_eq(data_sets, 20);
+    cr_assert_lt(in_the_same_place, 10);
+}
+
+Test(ledger, several_jobs_share_even_a_single_data_set) {
+    start_one("C = 1..40");
+    sx_turn room[40];
+    sx_turns round = sx_schedule_round(&ledger, 1, room);
+    for (const sx_turn *expected = room; expected < room + 40;) {
+        sx_turns taken = sx_schedule_take(&round, 4);
+        cr_assert(taken.next == expected && taken.end > taken.next && taken.end - taken.next <= 10);
+        expected = taken.end;
+    }
+    cr_assert_eq(sx_schedule_take(&round, 4).end, room + 40);
+}

@@ -1,0 +1,80 @@
+#include "sweep/timing.h"
+
+#include <string.h>
+
+#include "support/support.h"
+
+/* Work that tells its own times from a list, and logs the calls made of it. */
+typedef struct {
+    const double *seconds; /* a negative one fails; the last before a 0 repeats */
+    char log[1024];
+} script;
+
+static void log_call(script *work, char call) {
+    work->log[strlen(work->log)] = call;
+}
+
+static sx_status play(void *work, double *seconds, sx_error *error) {
+    script *self = work;
+    log_call(self, 'R');
+    *seconds = self->seconds[0];
+    self->seconds += self->seconds[1] != 0;
+    if (*seconds < 0)
+        return SX_FAIL(error, SX_ERR_TIMEOUT, "too slow");
+    return SX_OK;
+}
+
+static void reset(void *work) {
+    log_call(work, '-');
+}
+
+static void distract(void *work) {
+    log_call(work, 'd');
+}
+
+static sx_status sample_of(script *work, double effort, sx_sample *sample) {
+    return sx_take_sample(&(sx_timed){play, reset, distract, work}, effort, sample, NULL);
+}
+
+static void assert_sample(const double *seconds, const char *calls, double expected) {
+    script work = {.seconds = seconds};
+    sx_sample sample;
+    cr_assert_eq(sample_of(&work, 0, &sample), SX_OK);
+    cr_assert_str_eq(work.log, calls);
+    cr_assert_eq(sample.wall_s, expected, "%g", sample.wall_s);
+}
+
+Test(timing, a_long_run_is_its_own_sample) {
+    assert_sample((double[]){0.5, 0}, "R", 0.5);
+}
+
+Test(timing, a_short_run_is_a_warm_up) {
+    assert_sample((double[]){0.009, 0.005, 0}, "R-R", 0.005);
+}
+
+Test(timing, very_short_runs_give_their_median_with_distractions_between) {
+    assert_sample((double[]){9e-4, 3e-6, 8e-4, 2e-6, 0}, "R-dR-dR-dR", 3e-6);
+}
+
+Test(timing, a_cold_start_does_not_hide_that_runs_are_very_short) {
+    assert_sample((double[]){0.004, 1e-6, 5e-6, 4e-6, 0}, "R-R-dR-dR", 4e-6);
+}
+
+Test(timing, effort_buys_more_runs_up_to_a_limit) {
+    script work = {.seconds = (double[]){0.002, 0}};
+    sx_sample sample;
+    cr_assert_eq(sample_of(&work, 1e6, &sample), SX_OK);
+    cr_assert_eq(strlen(work.log), 1 + 2 * 255);
+}
+
+Test(timing, an_error_ends_the_sample) {
+    script work = {.seconds = (double[]){1e-6, 1e-6, -1, 1e-6, 0}};
+    sx_sample sample;
+    cr_assert_eq(sample_of(&work, 1e6, &sample), SX_ERR_TIMEOUT);
+    cr_assert_str_eq(work.log, "R-dR-dR");
+}
+
+Test(timing, times_are_whole_nanoseconds_and_never_zero) {
+    cr_assert_eq(sx_to_nanosecond(1.23456789012e-3), 0.001234568);
+    cr_assert_eq(sx_to_nanosecond(0), 1e-9);
+}
