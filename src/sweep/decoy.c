@@ -2,12 +2,8 @@
 
 #include <string.h>
 
-#include "base/clock.h"
-
 /* Small enough to leave the source in the cache. */
 static const size_t most_bytes = (size_t)128 << 10;
-/* Enough branches to overwrite what the predictor holds. */
-static const double least_s = 50e-6;
 /* Other rows may be a far harder problem. */
 static const double most_s = 1e-3;
 
@@ -44,13 +40,10 @@ static sx_matrix draw_rows(sx_decoy *decoy) {
 }
 
 void sx_decoy_run(sx_decoy *decoy) {
-    double until = sx_now() + least_s;
-    do {
-        sx_matrix rows = draw_rows(decoy);
-        sx_model *model = NULL;
-        decoy->params.seed++;
-        /* One that fails, say for lack of time or of a second class, has served all the same. */
-        sx_fit(&rows, &decoy->params, &decoy->context, &model, NULL, NULL);
-        sx_model_free(model);
-    } while (sx_now() < until);
+    sx_matrix rows = draw_rows(decoy);
+    sx_model *model = NULL;
+    decoy->params.seed++;
+    /* One that fails, say for lack of time or of a second class, has served all the same. */
+    sx_fit(&rows, &decoy->params, &decoy->context, &model, NULL, NULL);
+    sx_model_free(model);
 }

@@ -1,5 +1,5 @@
 /* Untimed fits of other data. A CPU that runs one short fit again and again learns every branch it
- * takes, and then runs it up to three times faster than it would ever run a user's. */
+ * takes, and then runs it up to twice as fast as it would ever run a user's. */
 #ifndef SX_SWEEP_DECOY_H
 #define SX_SWEEP_DECOY_H
 
@@ -23,7 +23,7 @@ sx_status sx_decoy_start(sx_decoy *decoy, const sx_matrix *source, const sx_para
                          const sx_context *context, sx_error *error);
 void sx_decoy_free(sx_decoy *decoy);
 
-/* Fits rows drawn afresh from the source, until the CPU has forgotten the source's own fit. */
+/* Fits rows drawn afresh from the source. */
 void sx_decoy_run(sx_decoy *decoy);
 
 #endif

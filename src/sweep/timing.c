@@ -9,6 +9,7 @@ enum { LEAST_VERY_SHORT_RUNS = 3, MOST_RUNS = 255 };
 
 static const double short_s = 25e-3;     /* below this, cold caches and fresh pages show */
 static const double very_short_s = 1e-3; /* below this, a CPU learns a repeated run's branches */
+static const double forgetting_s = 6e-4; /* of distraction, for it to unlearn them */
 
 double sx_to_nanosecond(double seconds) {
     return fmax(round(seconds * 1e9), 1) / 1e9;
@@ -24,6 +25,13 @@ static sx_status time_run(const sx_timed *timed, sx_sample *run, sx_error *error
     return SX_OK;
 }
 
+static void distract_for(const sx_timed *timed, double seconds) {
+    double until = sx_now() + seconds;
+    do
+        timed->distract(timed->work);
+    while (sx_now() < until);
+}
+
 static sx_status time_short_runs(const sx_timed *timed, double until, sx_sample *sample,
                                  sx_error *error) {
     double wall_s[MOST_RUNS], cpu_s = 0;
@@ -34,7 +42,7 @@ static sx_status time_short_runs(const sx_timed *timed, double until, sx_sample 
         if (timed->reset)
             timed->reset(timed->work);
         if (timed->distract && fastest_s < very_short_s)
-            timed->distract(timed->work);
+            distract_for(timed, forgetting_s);
         sx_sample run;
         SX_TRY(time_run(timed, &run, error));
         wall_s[count++] = run.wall_s;
@@ -47,8 +55,11 @@ static sx_status time_short_runs(const sx_timed *timed, double until, sx_sample 
 }
 
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error) {
+    if (timed->distract)
+        timed->distract(timed->work);
     SX_TRY(time_run(timed, sample, error));
-    if (sample->wall_s < short_s)
+    bool hurried = timed->distract && effort < LEAST_VERY_SHORT_RUNS * forgetting_s;
+    if (sample->wall_s < short_s && !(hurried && sample->wall_s < very_short_s))
         SX_TRY(time_short_runs(timed, sx_now() + effort, sample, error));
     sample->wall_s = sx_to_nanosecond(sample->wall_s);
     return SX_OK;

@@ -9,8 +9,7 @@ typedef struct {
     sx_status (*run)(void *work, double *seconds, sx_error *error);
     /* Untimed, between two runs: lets go of the last result. May be NULL. */
     void (*reset)(void *work);
-    /* Untimed, before each very short run: does like work on other input, so that the CPU's branch
-     * predictor cannot have learnt the run by heart. May be NULL. */
+    /* Untimed: does like work once, briefly, on input that is new each time. May be NULL. */
     void (*distract)(void *work);
     void *work;
 } sx_timed;
@@ -21,8 +20,9 @@ typedef struct {
 } sx_sample;
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
- * until `effort` seconds have passed: at least one, or three if they are very short. The first
- * error ends it. */
+ * until `effort` seconds have passed: at least one, or three if they are very short, with
+ * distractions between. If the effort cannot pay for those, a very short run is its own sample too:
+ * a distraction has warmed the code, and the CPU has not seen the input. An error ends it. */
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */

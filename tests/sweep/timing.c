@@ -10,8 +10,11 @@ typedef struct {
     char log[1024];
 } script;
 
+/* Distractions in a row are logged as one. */
 static void log_call(script *work, char call) {
-    work->log[strlen(work->log)] = call;
+    size_t length = strlen(work->log);
+    if (call != 'd' || length == 0 || work->log[length - 1] != 'd')
+        work->log[length] = call;
 }
 
 static sx_status play(void *work, double *seconds, sx_error *error) {
@@ -45,33 +48,41 @@ static void assert_sample(const double *seconds, const char *calls, double expec
 }
 
 Test(timing, a_long_run_is_its_own_sample) {
-    assert_sample((double[]){0.5, 0}, "R", 0.5);
+    assert_sample((double[]){0.5, 0}, "dR", 0.5);
 }
 
 Test(timing, a_short_run_is_a_warm_up) {
-    assert_sample((double[]){0.009, 0.005, 0}, "R-R", 0.005);
+    assert_sample((double[]){0.009, 0.005, 0}, "dR-R", 0.005);
 }
 
 Test(timing, very_short_runs_give_their_median_with_distractions_between) {
-    assert_sample((double[]){9e-4, 3e-6, 8e-4, 2e-6, 0}, "R-dR-dR-dR", 3e-6);
+    script work = {.seconds = (double[]){9e-4, 2e-6, 8e-4, 3e-6, 0}};
+    sx_sample sample;
+    cr_assert_eq(sample_of(&work, 2e-3, &sample), SX_OK);
+    assert_contains(work.log, "dR-dR-dR-dR");
+    cr_assert_eq(sample.wall_s, 3e-6);
+}
+
+Test(timing, in_a_hurry_a_very_short_run_is_timed_once_and_never_repeated) {
+    assert_sample((double[]){2e-6, 1e-6, 0}, "dR", 2e-6);
 }
 
 Test(timing, a_cold_start_does_not_hide_that_runs_are_very_short) {
-    assert_sample((double[]){0.004, 1e-6, 5e-6, 4e-6, 0}, "R-R-dR-dR", 4e-6);
+    assert_sample((double[]){0.004, 1e-6, 5e-6, 4e-6, 0}, "dR-R-dR-dR", 4e-6);
 }
 
 Test(timing, effort_buys_more_runs_up_to_a_limit) {
     script work = {.seconds = (double[]){0.002, 0}};
     sx_sample sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_OK);
-    cr_assert_eq(strlen(work.log), 1 + 2 * 255);
+    cr_assert_eq(strlen(work.log), 2 + 2 * 255);
 }
 
 Test(timing, an_error_ends_the_sample) {
     script work = {.seconds = (double[]){1e-6, 1e-6, -1, 1e-6, 0}};
     sx_sample sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_ERR_TIMEOUT);
-    cr_assert_str_eq(work.log, "R-dR-dR");
+    cr_assert_str_eq(work.log, "dR-dR-dR");
 }
 
 Test(timing, times_are_whole_nanoseconds_and_never_zero) {
