@@ -12,6 +12,7 @@
 #include "separatrix/matrix.h"
 
 #define SX_CODE_LENGTH 32766.0
+#define SX_COSINE_UNIT 0x1p-30F
 
 /* Weights whose squared length is outside this range get a code of zeros, which decides nothing.
  * Inside it, underflow is far below any rounding that the bounds allow for. */
@@ -22,11 +23,13 @@ static inline bool sx_has_code(double square) {
     return square >= SX_LEAST_SQUARE && square <= SX_MOST_SQUARE;
 }
 
-/* No score can overflow within 2^64 updates if the rate and each row's squared length are tame. */
-#define SX_TAME_RATE 1e20
+/* With a tame rate, and rows of tame squared length, no score overflows within 2^64 updates. */
+#define SX_LEAST_TAME_RATE 1e-100
+#define SX_MOST_TAME_RATE 1e20
 #define SX_TAME_SQUARE 1e240
 
-/* Kernels may read this many words past the last code, and write as many past the weights' code. */
+/* Kernels may read this many words past the last code, and write as many past the last of weights.
+ */
 enum { SX_CODE_SLACK = 16 };
 
 typedef uint32_t sx_word;
@@ -59,30 +62,38 @@ static inline size_t sx_weights_stride(size_t dims) {
     return (dims / 8 + 1) * 8;
 }
 
-/* Some rows against a panel: the codes of a group of weights, word j of lane k at [j * group + k].
- */
+/* The codes of some rows. */
 typedef struct {
     const sx_word *codes; /* of all rows, by place */
     size_t dims;
     const uint32_t *places;
     size_t count;
-    const sx_word *panel;
-    int32_t *wrong;   /* by lane: the certain mistakes are added */
-    uint32_t *doubts; /* NULL, or set for each of `places` to a bit for each lane left undecided */
-} sx_tally;
+} sx_selection;
+
+/* The codes of `lanes` sets of weights, a whole number of groups, group after group. In a group's
+ * panel, word j of lane k is at [j * group + k]. */
+typedef struct {
+    sx_word *codes;
+    size_t lanes;
+    uint32_t *wrong; /* by lane */
+    /* NULL, or set group after group and row after row to a bit for each lane whose product is
+     * negative but in doubt */
+    uint32_t *suspects;
+} sx_panels;
 
 typedef struct {
-    size_t group; /* at most 32 */
+    size_t group; /* a power of two, at most 32 */
 
-    /* Writes the codes of places begin to end, and nothing else. False unless all are tame. */
+    /* Writes the codes of places begin to end, and no others. False unless all are
+     * tame. */
     bool (*encode_rows)(const sx_course *course, size_t begin, size_t end, sx_word *codes);
     void (*encode_weights)(const double *weights, size_t dims, size_t count, sx_word *codes);
 
-    void (*tally)(const sx_tally *tally);
+    /* Adds each lane's certain mistakes among the rows to `wrong`. */
+    void (*tally)(const sx_selection *rows, const sx_panels *panels);
 
-    /* Roughly the cosine between `code`, which zeros follow, and each of `count` codes. */
-    void (*cosines)(const sx_word *codes, size_t dims, size_t count, const sx_word *code,
-                    float *cosines);
+    /* Each row's product with `code`, times SX_COSINE_UNIT. May fill up a multiple of 16. */
+    void (*cosines)(const sx_selection *rows, const sx_word *code, float *cosines);
 } sx_code_kernels;
 
 SX_KERNEL_FAMILY(sx_code_kernels, sx_code)

@@ -2,6 +2,7 @@
 #ifndef SX_KERNELS_PERCEPTRON_VECTORS_H
 #define SX_KERNELS_PERCEPTRON_VECTORS_H
 
+#include "base/arena.h"
 #include "kernels/perceptron/code.h"
 #include "kernels/simd/simd.h"
 
@@ -21,6 +22,8 @@ SX_INLINE row_shape shape_of(size_t dims) {
 }
 
 SX_INLINE vd last_of_row(row_shape shape, const double *row) {
+    if (shape.whole == shape.dims)
+        return shape.one;
     return (vd)((vq)vd_load_first(row + shape.whole, shape.dims - shape.whole) | (vq)shape.one);
 }
 
@@ -46,44 +49,81 @@ SX_INLINE vd squares(const double *values, size_t whole, vd last) {
     return sum;
 }
 
-/* Stores a code but for its last vector, which it returns: that belongs at last_word(whole). */
-SX_INLINE vs round_scaled(const double *values, size_t whole, vd last, double scale,
-                          sx_word *code) {
+/* One vector of a code: the values from j on, scaled and rounded. Zeros follow the last. */
+SX_INLINE vi round_quad(const double *values, size_t j, double scale) {
     vd v[4];
-    size_t j = 0;
-    for (; j + QUAD <= whole; j += QUAD) {
-        SX_UNROLL
-        for (size_t k = 0; k < 4; k++)
-            v[k] = vd_load(values + j + k * VD_LANES) * scale;
-        vu_store(code + j / 2, (vu)vs_round(v));
-    }
     SX_UNROLL
-    for (size_t k = 0; k < 4; k++, j += VD_LANES) {
-        if (j < whole)
-            v[k] = vd_load(values + j) * scale;
-        else if (j == whole)
-            v[k] = last * scale;
-        else
-            v[k] = vd_set(0);
-    }
-    return vs_round(v);
+    for (size_t k = 0; k < 4; k++)
+        v[k] = vd_load(values + j + k * VD_LANES) * scale;
+    return (vi)vs_round(v);
 }
 
+SX_INLINE vi round_last_quad(const double *values, size_t whole, vd last, double scale) {
+    vd v[4] = {last * scale, vd_set(0), vd_set(0), vd_set(0)};
+    for (size_t j = whole; j % QUAD; j -= VD_LANES) {
+        v[3] = v[2];
+        v[2] = v[1];
+        v[1] = v[0];
+        v[0] = vd_load(values + j - VD_LANES) * scale;
+    }
+    return (vi)vs_round(v);
+}
+
+/* Where the last vector of a code starts. */
 SX_INLINE size_t last_word(size_t whole) {
     return whole / QUAD * VF_LANES;
 }
 
-/* `weights` ends in zeros, so whatever follows the row's code adds nothing. */
-SX_INLINE int32_t code_product(const sx_word *row, const sx_word *weights, size_t words) {
-    vi even = vi_set(0), odd = vi_set(0);
-    size_t j = 0;
-    for (; j + VF_LANES < words; j += 2 * VF_LANES) {
-        even = vi_dot16(even, (vs)vu_load(row + j), (vs)vu_load(weights + j));
-        odd = vi_dot16(odd, (vs)vu_load(row + j + VF_LANES), (vs)vu_load(weights + j + VF_LANES));
+/* Stores a code but for its last vector, which it returns. */
+SX_INLINE vu round_scaled(const double *values, size_t whole, vd last, double scale,
+                          sx_word *code) {
+    for (size_t word = 0; word < last_word(whole); word += VF_LANES)
+        vu_store(code + word, (vu)round_quad(values, 2 * word, scale));
+    return (vu)round_last_quad(values, whole, last, scale);
+}
+
+/* Lane k of the result is the sum of the lanes of rows[k]. */
+#define SUM_EACH(name, type, lanes)                                                             \
+    SX_INLINE type name(type rows[lanes]) {                                                     \
+        SX_UNROLL                                                                               \
+        for (int step = 1; step < (lanes); step *= 2) {                                         \
+            int distance = step * VF_LANES / (lanes);                                           \
+            mf low = vi_eq(vi_lanes() & distance, vi_set(0));                                   \
+            SX_UNROLL                                                                           \
+            for (int k = 0; k < (lanes); k += 2 * step) {                                       \
+                vi a = (vi)rows[k], b = (vi)rows[k + step];                                     \
+                rows[k] =                                                                       \
+                    (type)vi_select(low, a, b) + (type)vi_swap(vi_select(low, b, a), distance); \
+            }                                                                                   \
+        }                                                                                       \
+        return rows[0];                                                                         \
     }
-    if (j < words)
-        even = vi_dot16(even, (vs)vu_load(row + j), (vs)vu_load(weights + j));
-    return vi_fold_sum(even + odd)[0];
+SUM_EACH(vd_sum_each, vd, VD_LANES)
+SUM_EACH(vi_sum_each, vi, VF_LANES)
+
+/* Finds the rows at a vector's worth of places, repeating the last before `end`, and gives their
+ * lengths. False unless all are tame. */
+SX_INLINE bool measure_rows(const sx_course *course, row_shape shape, size_t first, size_t end,
+                            const double *rows[VD_LANES], vd *lengths, vd *scales) {
+    vd sums[VD_LANES], labels = vd_set(0);
+    SX_UNROLL
+    for (size_t k = 0; k < VD_LANES; k++) {
+        size_t row = sx_row_at(course, sx_min(first + k, end - 1));
+        rows[k] = course->data.x + row * shape.dims;
+        labels[k] = course->data.y[row];
+        sums[k] = squares(rows[k], shape.whole, last_of_row(shape, rows[k]));
+    }
+    vd square = vd_sum_each(sums);
+    *lengths = vd_sqrt(square);
+    *scales = SX_CODE_LENGTH * labels / *lengths;
+    return md_bits(vd_le(square, vd_set(SX_TAME_SQUARE))) == (1U << VD_LANES) - 1;
+}
+
+/* Wide rows, and rows out of order, are beyond what the hardware foresees. */
+SX_INLINE void prefetch_row(const sx_course *course, size_t place, size_t end) {
+    if (place < end && (course->order || course->data.dims > 32))
+        prefetch_doubles(course->data.x + sx_row_at(course, place) * course->data.dims,
+                         course->data.dims);
 }
 
 #endif

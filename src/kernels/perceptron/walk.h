@@ -5,7 +5,7 @@
 #include "kernels/perceptron/code.h"
 
 /* Columns suit rows of up to SX_NARROW_DIMS features. The slack follows each column. */
-enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16 };
+enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16, SX_BLOCK_ROWS = 16 };
 
 /* An update reads `weights` and writes `trail`, which then moves on by `stride`. So a stride of 0
  * updates in place, and sx_weights_stride leaves every set of weights behind. */
@@ -19,31 +19,34 @@ typedef struct {
     uint64_t updates;
 } sx_walk;
 
-static inline void sx_walk_updated(sx_walk *walk, size_t place) {
-    walk->weights = walk->trail;
-    walk->trail += walk->stride;
-    walk->clean_since = place + 1;
-    walk->updates++;
-}
-
 /* Columns are y * x for each feature and then y, by place, this far apart. An odd number of cache
  * lines keeps them from competing for one cache set. */
 static inline size_t sx_column_stride(size_t rows) {
     return ((rows + SX_COLUMN_SLACK) / 16 + 1) * 16 + 8;
 }
 
+/* Places in blocks, the last one filled up. A row's effect is what an update with it adds to the
+ * margins of the rows of its block; it is worked out when first needed. */
+typedef struct {
+    sx_word *codes; /* block after block; in each, word j of row k is at [j * SX_BLOCK_ROWS + k] */
+    float *lengths;
+    float (*effects)[SX_BLOCK_ROWS];
+    uint16_t *known; /* by block, a bit for each row whose effect is there */
+    sx_word *code;   /* scratch for the weights' code */
+} sx_blocks;
+
 /* Each walk goes on until `next` is `end` or `updates` is `until`, which both start below. */
 typedef struct {
     /* On the rows as given. False if a score is not finite. */
     bool (*walk_rows)(sx_walk *walk, size_t end, uint64_t until);
 
-    /* These two need tame rows. `code` is scratch for one code. */
+    /* These two need tame rows.  */
     void (*walk_columns)(sx_walk *walk, size_t end, uint64_t until, const double *columns);
-    void (*walk_codes)(sx_walk *walk, size_t end, uint64_t until, const sx_word *codes,
-                       sx_word *code);
+    void (*walk_blocks)(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks);
 
-    /* Writes places begin to end of the columns. False unless all are tame. */
+    /* These write places begin, which starts a block, to end. False unless all are tame. */
     bool (*pack_columns)(const sx_course *course, size_t begin, size_t end, double *columns);
+    bool (*pack_blocks)(const sx_course *course, size_t begin, size_t end, const sx_blocks *blocks);
 
     /* Counts the mistakes among the first `count` places, and lists their rows in `wrong` unless
      * that is NULL. SIZE_MAX if a score is not finite. */

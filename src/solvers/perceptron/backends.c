@@ -3,7 +3,7 @@
 #include "solvers/perceptron/perceptron.h"
 
 static sx_status fit_fast(sx_job *job, sx_engine_user *fast, sx_status (*reference)(sx_job *job)) {
-    if (job->params.rate > SX_TAME_RATE)
+    if (job->params.rate < SX_LEAST_TAME_RATE || job->params.rate > SX_MOST_TAME_RATE)
         return reference(job);
     sx_arena_mark mark = sx_arena_here(&job->arena);
     sx_engine engine = {.watch.job = job, .course = {*job->data, sx_perceptron_shuffle(job)}};

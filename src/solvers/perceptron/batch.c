@@ -1,189 +1,230 @@
-/* Candidates are first screened: counted together on their certain mistakes alone, and dropped as
- * soon as those reach the cutoff. The few that remain are settled by an exact count. */
+/* The candidates race through the rows in stages, counted together on their certain mistakes alone.
+ * One whose count shows that it cannot win drops out. One that looks like winning is settled at
+ * once by an exact count of its own, which usually lowers the bar enough to end the race. */
 #include "solvers/perceptron/batch.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* A block of rows stays in cache while every panel passes over it. */
-enum { BLOCK_ROWS = 768, BLOCK_WORDS = 1 << 15, FEWEST_STAGE_ROWS = 48 };
+/* A block of rows stays in cache while every panel passes over it. Blocks and stages are multiples
+ * of a step that suits every kernel's tiles. */
+enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 15 };
+
+/* Each stage adds a share of the rows so far, and a forecast looks about as far again. */
+enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
+
+/* The count of a lane that has been settled: above any real count, even after more rows. */
+static const uint32_t settled = 1U << 31;
+
+static size_t block_rows(const sx_engine *engine) {
+    return sx_min(sx_round_up(BLOCK_WORDS / engine->words + 1, STEP), BLOCK_ROWS);
+}
+
+/* Cosines spread by about 1 / sqrt(dims). Once the doubt is a fair share of that, certain mistakes
+ * alone leave too many near misses to settle. */
+static bool checks_suspects(const sx_engine *engine) {
+    return engine->doubt * sqrt((double)engine->course.data.dims) > 0.005;
+}
 
 size_t sx_batch_bytes_each(const sx_engine *engine) {
     return sx_weights_stride(engine->course.data.dims) * sizeof(double) +
-           2 * engine->words * sizeof(sx_word) + 2 * sizeof(uint32_t) + sizeof(uint64_t);
+           2 * engine->words * sizeof(sx_word) +
+           (3 + block_rows(engine) / engine->group) * sizeof(uint32_t);
 }
 
 sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena) {
-    size_t stride = sx_weights_stride(engine->course.data.dims), words = capacity * engine->words;
+    size_t values = capacity * sx_weights_stride(engine->course.data.dims);
+    size_t words = capacity * engine->words,
+           suspects = capacity / engine->group * block_rows(engine);
     return (sx_batch){.engine = engine,
                       .rank = rank,
-                      .weights = SX_NEW(arena, double, stride *capacity),
+                      .weights = SX_NEW(arena, double, values),
                       .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
                       .panels = SX_NEW(arena, sx_word, words),
                       .seated = SX_NEW(arena, uint32_t, capacity),
-                      .wrong = SX_NEW(arena, int32_t, capacity),
-                      .finalists = SX_NEW(arena, uint64_t, capacity),
-                      .tally_scratch = SX_NEW(arena, float, engine->tally_scratch)};
+                      .wrong = SX_NEW(arena, uint32_t, capacity),
+                      .wrong_before = SX_NEW(arena, uint32_t, capacity),
+                      .suspects =
+                          checks_suspects(engine) ? SX_NEW(arena, uint32_t, suspects) : NULL,
+                      .scratch = SX_NEW(arena, float, engine->scratch)};
 }
 
-/* Copies the codes of the seated into the panels. Spare lanes repeat the last. */
-static void fill_panels(const sx_batch *batch, size_t live) {
-    size_t words = batch->engine->words, group = batch->engine->group;
-    for (size_t first = 0; first < live; first += group) {
-        sx_word *panel = batch->panels + first * words;
-        for (size_t k = 0; k < group; k++) {
-            const sx_word *code = batch->codes + batch->seated[sx_min(first + k, live - 1)] * words;
-            for (size_t j = 0; j < words; j++)
-                memcpy(&panel[j * group + k], &code[j], sizeof(sx_word));
-        }
-    }
-    memset(batch->wrong + live, 0, (sx_round_up(live, group) - live) * sizeof(int32_t));
+/* A candidate can still win only with fewer mistakes than this. */
+static uint32_t bar_for(const sx_batch *batch, uint32_t candidate) {
+    uint32_t best = (uint32_t)batch->best.mistakes, cutoff = (uint32_t)batch->cutoff;
+    if (best == cutoff)
+        return cutoff;
+    if (candidate < batch->best.index)
+        return batch->first_wins ? cutoff : best + 1;
+    return batch->first_wins ? 0 : best;
 }
 
-static size_t count_hopefuls(const sx_batch *batch, size_t live, size_t cutoff) {
-    uint32_t count = 0;
-    for (size_t lane = 0; lane < live; lane++)
-        count += batch->wrong[lane] < (int32_t)cutoff;
-    return count;
+/* Reports work, and returns whether to go on. */
+static bool spend(sx_batch *batch, double work) {
+    batch->work += work;
+    return sx_watch_allows(&batch->engine->watch, batch->rank, (size_t)work);
 }
 
-/* Unseats those that have reached the cutoff, keeping the order of the others. */
-static size_t keep_hopefuls(const sx_batch *batch, size_t live, size_t cutoff) {
-    size_t kept = 0;
-    for (size_t lane = 0; lane < live; lane++) {
-        int32_t wrong = batch->wrong[lane];
-        batch->seated[kept] = batch->seated[lane];
-        batch->wrong[kept] = wrong;
-        kept += wrong < (int32_t)cutoff;
-    }
-    return kept;
-}
-
-/* Adds the mistakes among the rows that one panel's codes left undecided. */
-static void resolve_doubts(const sx_batch *batch, const sx_tally *tally, size_t live,
-                           size_t cutoff) {
+static size_t mistakes_among(const sx_batch *batch, size_t candidate, const uint32_t *rows,
+                             size_t count) {
     const sx_engine *engine = batch->engine;
-    uint32_t rows[BLOCK_ROWS], doubts[BLOCK_ROWS], lane_rows[BLOCK_ROWS], lanes = 0;
+    const double *weights =
+        batch->weights + candidate * sx_weights_stride(engine->course.data.dims);
+    return engine->plain->mistakes(&(sx_course){engine->course.data, rows}, count, weights, NULL);
+}
+
+/* The exact mistakes of one candidate among some rows. */
+static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_selection *rows) {
+    const sx_engine *engine = batch->engine;
+    float cosines[BLOCK_ROWS], doubt = engine->doubt;
+    uint32_t certain = 0, possible = 0, doubtful[BLOCK_ROWS];
+    engine->cosines(engine, rows, batch->codes + candidate * engine->words, cosines,
+                    batch->scratch);
+    for (size_t i = 0; i < rows->count; i++) {
+        certain += cosines[i] < -doubt;
+        possible += cosines[i] <= doubt;
+    }
     size_t count = 0;
-    for (size_t i = 0; i < tally->count; i++) {
-        if (tally->doubts[i]) {
-            rows[count] = (uint32_t)sx_row_at(&engine->course, tally->places[i]);
-            lanes |= doubts[count++] = tally->doubts[i];
+    for (size_t i = 0; count < possible - certain; i++)
+        if (fabsf(cosines[i]) <= doubt)
+            doubtful[count++] = (uint32_t)sx_row_at(&engine->course, rows->places[i]);
+    return certain + mistakes_among(batch, candidate, doubtful, count);
+}
+
+static void settle(sx_batch *batch, size_t lane) {
+    const sx_engine *engine = batch->engine;
+    uint32_t candidate = batch->seated[lane];
+    size_t rows = engine->course.data.rows, bar = bar_for(batch, candidate), mistakes = 0;
+    batch->wrong[lane] = settled;
+    for (size_t done = 0; done < rows && mistakes < bar; done += BLOCK_ROWS) {
+        sx_selection block =
+            sx_engine_select(engine, batch->ranking + done, sx_min(BLOCK_ROWS, rows - done));
+        mistakes += count_exactly(batch, candidate, &block);
+
+        if (!spend(batch, (double)block.count * sx_cosine_work(engine)))
+            return;
+    }
+    if (mistakes < bar)
+        batch->best = (sx_winner){candidate, mistakes};
+}
+
+/* The lane likeliest to win if each goes on to make `stages` times the mistakes of its last stage,
+ * or `live` if none would. */
+static size_t favourite(const sx_batch *batch, uint32_t stages) {
+    size_t chosen = batch->live;
+    uint64_t lowest = UINT64_MAX;
+    for (size_t lane = 0; lane < batch->live; lane++) {
+        uint32_t wrong = batch->wrong[lane];
+        uint64_t forecast = wrong + (uint64_t)stages * (wrong - batch->wrong_before[lane]);
+        uint64_t key = batch->first_wins ? batch->seated[lane] : forecast;
+        if (key < lowest && forecast < bar_for(batch, batch->seated[lane])) {
+            chosen = lane;
+            lowest = key;
         }
     }
-    sx_course doubtful = {engine->course.data, lane_rows};
-    for (size_t lane = 0; lane < live; lane++) {
-        if (!(lanes >> lane & 1) || batch->wrong[lane] >= (int32_t)cutoff)
+    return chosen;
+}
+
+static void seat(const sx_batch *batch, size_t lane, uint32_t candidate, uint32_t wrong) {
+    size_t words = batch->engine->words, group = batch->engine->group, k = lane & (group - 1);
+    const sx_word *code = batch->codes + candidate * words;
+    sx_word *column = batch->panels + (lane - k) * words + k;
+    for (size_t j = 0; j < words; j++)
+        memcpy(&column[j * group], &code[j], sizeof(sx_word));
+    batch->seated[lane] = candidate;
+    batch->wrong[lane] = wrong;
+}
+
+static bool can_win(const sx_batch *batch, size_t lane) {
+    return batch->wrong[lane] < bar_for(batch, batch->seated[lane]);
+}
+
+/* The last lanes move into the places of those that cannot win. */
+static void drop_losers(sx_batch *batch) {
+    const sx_batch race = *batch; /* a copy, which the stores below cannot change */
+    uint32_t hopefuls = 0;
+    for (size_t lane = 0; lane < race.live; lane++)
+        hopefuls += can_win(&race, lane);
+    if (sx_round_up(hopefuls, race.engine->group) >= race.live)
+        return;
+    for (size_t lane = hopefuls, hole = 0; lane < race.live; lane++) {
+        if (!can_win(&race, lane))
             continue;
-        size_t lane_count = 0;
-        for (size_t i = 0; i < count; i++) {
-            lane_rows[lane_count] = rows[i];
-            lane_count += doubts[i] >> lane & 1;
+        while (can_win(&race, hole))
+            hole++;
+        seat(&race, hole, race.seated[lane], race.wrong[lane]);
+    }
+    batch->live = hopefuls;
+}
+
+/* Adds the real mistakes among the suspects. They crowd near the boundary, so a row is fetched once
+ * for many lanes. */
+static void check_suspects(const sx_batch *batch, const sx_selection *block) {
+    size_t group = batch->engine->group;
+    for (size_t i = 0; i < block->count; i++) {
+        uint32_t row = (uint32_t)sx_row_at(&batch->engine->course, block->places[i]);
+        const uint32_t *suspects = batch->suspects + i;
+        for (size_t first = 0; first < batch->live; first += group, suspects += block->count) {
+            for (uint32_t bits = *suspects; bits; bits &= bits - 1) {
+                size_t lane = first + (size_t)__builtin_ctz(bits);
+                if (lane < batch->live && can_win(batch, lane))
+                    batch->wrong[lane] +=
+                        (uint32_t)mistakes_among(batch, batch->seated[lane], &row, 1);
+            }
         }
-        const double *weights =
-            batch->weights + batch->seated[lane] * sx_weights_stride(tally->dims);
-        batch->wrong[lane] +=
-            (int32_t)engine->plain->mistakes(&doubtful, lane_count, weights, NULL);
     }
 }
 
-/* Counts some of the ranking's rows for the seated. An exact count takes at most one panel. */
-static void count_block(sx_batch *batch, sx_span ranks, size_t live, size_t cutoff, bool exact) {
+static bool run_stage(sx_batch *batch, sx_span ranks) {
     const sx_engine *engine = batch->engine;
-    uint32_t ascending[BLOCK_ROWS], doubts[BLOCK_ROWS];
-    sx_tally tally = {.codes = engine->codes,
-                      .dims = engine->course.data.dims,
-                      .places = batch->ranking ? batch->ranking + ranks.begin : ascending,
-                      .count = ranks.end - ranks.begin,
-                      .doubts = exact ? doubts : NULL};
-    for (size_t i = 0; !batch->ranking && i < tally.count; i++)
-        ascending[i] = (uint32_t)(ranks.begin + i);
-    for (size_t first = 0; first < live; first += engine->group) {
-        tally.panel = batch->panels + first * engine->words;
-        tally.wrong = batch->wrong + first;
-        engine->tally(engine, &tally, batch->tally_scratch);
-        batch->pairs += tally.count * engine->group;
+    sx_panels panels = {batch->panels, sx_round_up(batch->live, engine->group), batch->wrong,
+                        batch->suspects};
+    size_t most = block_rows(engine);
+    memcpy(batch->wrong_before, batch->wrong, batch->live * sizeof(uint32_t));
+    for (size_t done = ranks.begin; done < ranks.end; done += most) {
+        sx_selection block =
+            sx_engine_select(engine, batch->ranking + done, sx_min(most, ranks.end - done));
+        engine->tally(engine, &block, &panels, batch->scratch);
+        if (batch->suspects)
+            check_suspects(batch, &block);
+        if (!spend(batch, (double)(block.count * panels.lanes) * sx_pair_work(engine)))
+            return false;
     }
-    if (exact)
-        resolve_doubts(batch, &tally, live, cutoff);
+    return true;
 }
 
-/* Counts the seated from nothing, and returns how many stay under the cutoff. None can reach it in
- * fewer rows than it, so the first check comes after those, and the later ones ever further apart.
- */
-static size_t count_seated(sx_batch *batch, size_t live, size_t cutoff, bool exact) {
-    sx_engine *engine = batch->engine;
-    size_t rows = engine->course.data.rows, group = engine->group;
-    size_t block = sx_min(sx_round_up(BLOCK_WORDS / engine->words + 1, 24), BLOCK_ROWS);
-    memset(batch->wrong, 0, live * sizeof(int32_t));
-    fill_panels(batch, live);
-    for (size_t done = 0, end = cutoff; done < rows && live > 0;) {
-        end = sx_min(sx_round_up(end + sx_max(end / 8, FEWEST_STAGE_ROWS), 24), rows);
-        while (done < end) {
-            sx_span ranks = {done, sx_min(done + block, end)};
-            count_block(batch, ranks, live, cutoff, exact);
-            done = ranks.end;
-            size_t products = (ranks.end - ranks.begin) * live * engine->words;
-            if (!sx_watch_allows(&engine->watch, batch->rank, products))
-                return 0;
+/* None can lose in fewer rows than the bar, so the first stage passes those. Settling on a forecast
+ * is held to a share of the work. */
+static void race(sx_batch *batch) {
+    size_t rows = batch->engine->course.data.rows;
+    double settle_work = (double)rows * sx_cosine_work(batch->engine), next_settle = 0;
+    for (sx_span ranks = {0, batch->best.mistakes}; batch->live > 0; ranks.begin = ranks.end) {
+        ranks.end = sx_min(sx_round_up(ranks.end + ranks.end / STAGE_SHARE + 1, STEP), rows);
+        if (!run_stage(batch, ranks) || ranks.end == rows)
+            return;
+        if (ranks.begin > 0 && batch->work >= next_settle) {
+            size_t lane = favourite(batch, STAGES_AHEAD);
+            if (lane < batch->live) {
+                next_settle = batch->work + 2 * settle_work;
+                settle(batch, lane);
+            }
         }
-        if (done < rows && sx_round_up(count_hopefuls(batch, live, cutoff), group) < live) {
-            live = keep_hopefuls(batch, live, cutoff);
-            fill_panels(batch, live);
-        }
+        drop_losers(batch);
     }
-    return keep_hopefuls(batch, live, cutoff);
 }
 
-static int ascending(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-/* Each finalist is its certain mistakes above its index. Returns how many there are. */
-static size_t screen(sx_batch *batch) {
-    size_t live = batch->count;
-    for (size_t k = 0; k < live; k++)
-        batch->seated[k] = (uint32_t)k;
-    if (live > batch->engine->group)
-        live = count_seated(batch, live, batch->cutoff, false);
-    else
-        memset(batch->wrong, 0, live * sizeof(int32_t));
-    for (size_t lane = 0; lane < live; lane++)
-        batch->finalists[lane] = (uint64_t)batch->wrong[lane] << 32 | batch->seated[lane];
-    if (!batch->first_wins && live > batch->engine->group)
-        qsort(batch->finalists, live, sizeof(uint64_t), ascending);
-    return live;
-}
-
-static bool beats(const sx_batch *batch, sx_winner challenger, sx_winner best) {
-    if (best.mistakes == batch->cutoff)
-        return challenger.mistakes < best.mistakes;
-    if (batch->first_wins || challenger.mistakes == best.mistakes)
-        return challenger.index < best.index;
-    return challenger.mistakes < best.mistakes;
-}
-
-/* The most promising finalists are settled first, and their result rules out most of the others. */
-sx_winner sx_batch_judge(sx_batch *batch) {
+void sx_batch_judge(sx_batch *batch) {
     const sx_engine *engine = batch->engine;
-    sx_winner best = {0, batch->cutoff};
-    batch->pairs = 0;
+    batch->best = (sx_winner){0, batch->cutoff};
+    batch->work = 0;
+    batch->live = batch->count;
     engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
-    size_t finalists = screen(batch);
-    for (size_t next = 0; next < finalists;) {
-        size_t live = 0;
-        for (; next < finalists && live < engine->group; next++) {
-            sx_winner at_best = {(uint32_t)batch->finalists[next], batch->finalists[next] >> 32};
-            if (beats(batch, at_best, best))
-                batch->seated[live++] = (uint32_t)at_best.index;
-        }
-        live = count_seated(batch, live, sx_min(best.mistakes + 1, batch->cutoff), true);
-        for (size_t lane = 0; lane < live; lane++) {
-            sx_winner counted = {batch->seated[lane], (size_t)batch->wrong[lane]};
-            if (beats(batch, counted, best))
-                best = counted;
-        }
-    }
-    return best;
+    const sx_batch fixed = *batch;
+    for (size_t lane = 0; lane < sx_round_up(fixed.count, engine->group); lane++)
+        seat(&fixed, lane, (uint32_t)sx_min(lane, fixed.count - 1), 0);
+    if (batch->cutoff == engine->course.data.rows) /* any count will make a better bar */
+        settle(batch, batch->first_wins ? 0 : batch->live - 1);
+    drop_losers(batch);
+    race(batch);
+    for (size_t lane; (lane = favourite(batch, 0)) < batch->live;)
+        settle(batch, lane);
 }

@@ -18,17 +18,30 @@ typedef struct {
     size_t count;
     size_t cutoff;           /* a winner has fewer mistakes than this */
     bool first_wins;         /* otherwise the fewest mistakes win, and the first among equals */
-    const uint32_t *ranking; /* every place, in the order to count them; NULL is ascending */
+    const uint32_t *ranking; /* every place, in the order to count them */
 
-    size_t pairs; /* of a row and a candidate that answering it took */
+    /* The answer */
+    sx_winner best; /* its mistakes are the cutoff if there is no winner */
+    double work;    /* see sx_pair_work */
 
-    /* Scratch. Candidates still in the running sit in the first lanes of the panels. */
+    /* Scratch. Candidates still in the running sit in the first `live` lanes of the panels. */
     sx_word *codes, *panels;
-    uint32_t *seated; /* by lane, the candidate */
-    int32_t *wrong;   /* by lane */
-    uint64_t *finalists;
-    float *tally_scratch;
+    size_t live;
+    uint32_t *seated;       /* by lane, the candidate */
+    uint32_t *wrong;        /* by lane, the certain mistakes so far */
+    uint32_t *wrong_before; /* by lane, the same before the last stage */
+    uint32_t *suspects;     /* NULL unless they are worth checking */
+    float *scratch;
 } sx_batch;
+
+/* Work is measured in products of two words, as a panel does them: here for one of its candidates
+ * on one row, and for a row against a single code. */
+static inline double sx_pair_work(const sx_engine *engine) {
+    return (double)engine->words + 1;
+}
+static inline double sx_cosine_work(const sx_engine *engine) {
+    return 4 * (double)engine->words + 40;
+}
 
 /* The scratch that each candidate takes. */
 size_t sx_batch_bytes_each(const sx_engine *engine);
@@ -36,7 +49,7 @@ size_t sx_batch_bytes_each(const sx_engine *engine);
 /* `capacity` is a multiple of the engine's group. Sets the arena's `failed` without memory. */
 sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena);
 
-/* The winner's mistakes are the cutoff if there is none. Meaningless once the watch has failed. */
-sx_winner sx_batch_judge(sx_batch *batch);
+/* The answer is meaningless once the watch has failed. */
+void sx_batch_judge(sx_batch *batch);
 
 #endif

@@ -17,8 +17,8 @@ static float *code_at(const sx_engine *engine, size_t place) {
 /* Rounding both unit vectors, and summing n products in any order, moves their product by less than
  * (n + 2) * 2^-24 * 16 / 15 for n up to a million. The rest covers double precision and underflow.
  */
-static float doubt_of(const sx_engine *engine) {
-    return (float)(engine->words + 4) * 0x1.2p-24F;
+static float doubt_of(size_t words) {
+    return (float)(words + 4) * 0x1.2p-24F;
 }
 
 static double square_of(const double *values, size_t count) {
@@ -58,21 +58,24 @@ static void encode_weights(const sx_engine *engine, const double *weights, size_
     }
 }
 
-static void cosines(const sx_engine *engine, sx_span places, const sx_word *code, float *out) {
+static void multiply(const sx_engine *engine, const float *rows, size_t count, const sx_word *code,
+                     float *out) {
     int words = (int)engine->words;
-    blas(engine)->sgemv(CblasRowMajor, CblasNoTrans, (int)(places.end - places.begin), words, 1,
-                        code_at(engine, places.begin), words, (const float *)code, 1, 0, out, 1);
+    blas(engine)->sgemv(CblasRowMajor, CblasNoTrans, (int)count, words, 1, rows, words,
+                        (const float *)code, 1, 0, out, 1);
 }
 
-static sx_status prepare_walk(sx_engine *engine, double epochs_left) {
+static sx_status prepare_walk(sx_engine *engine, double epochs_left, bool lasting) {
     (void)epochs_left;
+    (void)lasting;
     return sx_engine_need_codes(engine);
 }
 
 /* The index of the first mistake among the places, or their number. */
 static size_t first_mistake(const sx_engine *engine, const double *weights, sx_span places) {
-    float products[MOST_ROWS], doubt = doubt_of(engine);
-    cosines(engine, places, engine->code, products);
+    float products[MOST_ROWS], doubt = engine->doubt;
+    multiply(engine, code_at(engine, places.begin), places.end - places.begin, engine->code,
+             products);
     size_t i = 0;
     for (; places.begin + i < places.end; i++) {
         if (products[i] > doubt)
@@ -106,28 +109,48 @@ static size_t gathered_rows(size_t words) {
     return sx_min(MOST_GATHERED_WORDS / words + 1, MOST_ROWS);
 }
 
-static uint32_t doubts_in(const float products[GROUP], float doubt) {
-    uint32_t doubts = 0;
-    for (int k = 0; k < GROUP; k++)
-        doubts |= (uint32_t)(fabsf(products[k]) <= doubt) << k;
-    return doubts;
+/* Copies as many of the rows from `first` on as the scratch holds, and returns how many. */
+static size_t gather(const sx_engine *engine, const sx_selection *rows, size_t first, float *to) {
+    size_t words = engine->words, count = sx_min(gathered_rows(words), rows->count - first);
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + i * words, code_at(engine, rows->places[first + i]), words * sizeof(float));
+    return count;
 }
 
-static void tally(const sx_engine *engine, const sx_tally *t, float *scratch) {
-    size_t words = engine->words, most = gathered_rows(words);
-    float *products = scratch, *rows = scratch + most * GROUP, doubt = doubt_of(engine);
-    for (size_t first = 0; first < t->count; first += most) {
-        size_t count = sx_min(most, t->count - first);
-        for (size_t i = 0; i < count; i++)
-            memcpy(rows + i * words, code_at(engine, t->places[first + i]), words * sizeof(float));
-        blas(engine)->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, GROUP,
-                            (int)words, 1, rows, (int)words, (const float *)t->panel, GROUP, 0,
-                            products, GROUP);
-        for (size_t i = 0; i < count; i++)
-            for (size_t k = 0; k < GROUP; k++)
-                t->wrong[k] += products[i * GROUP + k] < -doubt;
-        for (size_t i = 0; t->doubts && i < count; i++)
-            t->doubts[first + i] = doubts_in(products + i * GROUP, doubt);
+static uint32_t suspects_among(const float products[GROUP], float certain) {
+    uint32_t suspects = 0;
+    for (int k = 0; k < GROUP; k++)
+        suspects |= (uint32_t)(products[k] < 0 && products[k] >= certain) << k;
+    return suspects;
+}
+
+static void tally(const sx_engine *engine, const sx_selection *rows, const sx_panels *panels,
+                  float *scratch) {
+    int words = (int)engine->words;
+    float *products = scratch + gathered_rows(engine->words) * engine->words,
+          certain = -engine->doubt;
+    for (size_t first = 0, count = 0; first < rows->count; first += count) {
+        count = gather(engine, rows, first, scratch);
+        for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {
+            blas(engine)->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, GROUP, words,
+                                1, scratch, words,
+                                (const float *)panels->codes + lane * engine->words, GROUP, 0,
+                                products, GROUP);
+            for (size_t i = 0; i < count; i++)
+                for (size_t k = 0; k < GROUP; k++)
+                    panels->wrong[lane + k] += products[i * GROUP + k] < certain;
+            for (size_t i = 0; panels->suspects && i < count; i++)
+                panels->suspects[lane / GROUP * rows->count + first + i] =
+                    suspects_among(products + i * GROUP, certain);
+        }
+    }
+}
+
+static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_word *code,
+                    float *out, float *scratch) {
+    for (size_t first = 0, count = 0; first < rows->count; first += count) {
+        count = gather(engine, rows, first, scratch);
+        multiply(engine, scratch, count, code, out + first);
     }
 }
 
@@ -140,7 +163,8 @@ sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user) {
     engine->most_threads = library.callers;
     engine->words = job->data->dims + 1;
     engine->group = GROUP;
-    engine->tally_scratch = gathered_rows(engine->words) * (GROUP + engine->words);
+    engine->scratch = gathered_rows(engine->words) * (GROUP + engine->words);
+    engine->doubt = doubt_of(engine->words);
     engine->prepare_walk = prepare_walk;
     engine->walk = walk;
     engine->encode_rows = encode_rows;

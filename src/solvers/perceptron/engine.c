@@ -26,8 +26,8 @@ typedef struct {
 static void pack_share(void *work, sx_member me) {
     const packing *p = work;
     const sx_matrix *data = &p->engine->course.data;
-    sx_span share = sx_team_share(me, data->rows, 8);
-    size_t block = sx_round_up(PACK_BLOCK_VALUES / data->dims + 1, 8);
+    sx_span share = sx_team_share(me, data->rows, SX_BLOCK_ROWS);
+    size_t block = sx_round_up(PACK_BLOCK_VALUES / data->dims + 1, SX_BLOCK_ROWS);
     for (size_t begin = share.begin; begin < share.end; begin += block) {
         size_t end = sx_min(begin + block, share.end);
         if (!p->packer(p->engine, (sx_span){begin, end}))
@@ -49,7 +49,7 @@ sx_status sx_engine_need_codes(sx_engine *engine) {
     if (engine->codes)
         return SX_OK;
     sx_job *job = engine->watch.job;
-    engine->code = SX_NEW(&job->arena, sx_word, engine->words + SX_CODE_SLACK);
+    engine->code = SX_NEW(&job->arena, sx_word, engine->words);
     engine->codes = SX_NEW(&job->arena, sx_word, job->data->rows * engine->words + SX_CODE_SLACK);
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);

@@ -22,25 +22,36 @@ struct sx_engine {
     const sx_walk_kernels *plain; /* for updates, and for rows taken one by one */
     const void *library;          /* what the operations below call */
     int most_threads;
-    size_t words;         /* in a code */
-    size_t group;         /* weights in a panel */
-    size_t tally_scratch; /* floats */
+    size_t words;   /* in a code */
+    size_t group;   /* weights in a panel */
+    size_t scratch; /* floats that tally and cosines need */
 
-    sx_word *codes;  /* the rows', by place; NULL until packed */
-    sx_word *code;   /* the walk's scratch for its weights */
-    double *columns; /* NULL unless the simd engine has packed them */
+    float doubt; /* a cosine further from zero has the sign of y * score */
 
-    /* Called before walking and now and then after, with the epochs that are likely to remain.
-     * Packs the rows if that will pay. */
-    sx_status (*prepare_walk)(sx_engine *engine, double epochs_left);
+    /* Packed rows, NULL until they are needed */
+    sx_word *codes; /* by place */
+    sx_word *code;  /* scratch for the weights' code */
+    double *columns;
+    sx_blocks blocks;
+
+    /* Called before walking and now and then after, with the epochs that the limits leave at this
+     * rate, and whether the walk looks like going on. Packs the rows if that will pay. */
+    sx_status (*prepare_walk)(sx_engine *engine, double epochs_left, bool lasting);
     bool (*walk)(const sx_engine *engine, sx_walk *walk, size_t end, uint64_t until);
 
     sx_packer *encode_rows;
     void (*encode_weights)(const sx_engine *engine, const double *weights, size_t count,
                            sx_word *codes);
-    void (*tally)(const sx_engine *engine, const sx_tally *tally, float *scratch);
-    void (*cosines)(const sx_engine *engine, sx_span places, const sx_word *code, float *cosines);
+    void (*tally)(const sx_engine *engine, const sx_selection *rows, const sx_panels *panels,
+                  float *scratch);
+    void (*cosines)(const sx_engine *engine, const sx_selection *rows, const sx_word *code,
+                    float *cosines, float *scratch);
 };
+
+static inline sx_selection sx_engine_select(const sx_engine *engine, const uint32_t *places,
+                                            size_t count) {
+    return (sx_selection){engine->codes, engine->course.data.dims, places, count};
+}
 
 typedef sx_status sx_engine_user(sx_engine *engine);
 

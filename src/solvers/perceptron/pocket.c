@@ -12,17 +12,12 @@
 #include "solvers/perceptron/ranking.h"
 #include "solvers/perceptron/walker.h"
 
-enum { MOST_CANDIDATES = 1024, BATCH_BYTES = 2 << 20, TEAM_BYTES = 16 << 20 };
+enum { FIRST_BATCH = 64, MOST_CANDIDATES = 1024, BATCH_BYTES = 2 << 20, TEAM_BYTES = 14 << 20 };
 
 /* Work is counted in products of two words, of which a core does about this many in a second. */
 static const double work_a_second = 40e9;
-static const double first_round_work = 4e6, round_growth = 8;
-static const double most_batch_work = 4e9;
-
-typedef struct {
-    uint32_t *places;
-    int readers;
-} ranking;
+static const double round_growth = 16;
+static const double most_batch_work = 4e7;
 
 typedef struct {
     sx_engine *engine;
@@ -32,7 +27,7 @@ typedef struct {
     bool first_wins;
     size_t mistakes_before; /* the pocket's, as the round began */
     size_t capacity;
-    double last_work;
+    double last_update;  /* no batch starts after it */
     uint64_t guess_from; /* the update after which the walk last went back */
     sx_batch *batches;
 
@@ -41,12 +36,16 @@ typedef struct {
     double *pocket;
     size_t mistakes;
     uint64_t update; /* that gave the pocket */
-    double work;
+    bool judged;     /* any batch */
 
-    /* One ranking is in use while a thread writes the other. */
-    ranking rankings[2], *current;
-    sx_ranker ranker;
-    double rank_at; /* work */
+    /* Batches count in the order of the newest ranking, and a new one takes any that is not in use.
+     */
+    sx_ranking *rankings, *newest;
+    size_t ranking_count;
+    double unranked_work;  /* foreseen for the batches begun since then */
+    double work_an_update; /* in the last batch */
+    uint64_t
+        ranked_at; /* updates; 0 until the first batch is done, as each before that needs its own */
 } search;
 
 /* A turn is too short to sleep through, but its owner may need this core. */
@@ -61,20 +60,18 @@ static void unlock(search *s) {
     atomic_flag_clear_explicit(&s->busy, memory_order_release);
 }
 
-static double pair_work(const sx_engine *engine) {
-    return (double)engine->words + 1;
+/* To walk, encode and seat one candidate. */
+static double update_work(const sx_engine *engine) {
+    return 1500 + 30 * (double)engine->words;
 }
 
-static double ranking_work(const sx_engine *engine) {
-    return (double)engine->course.data.rows * (8 * (double)engine->words + 200);
-}
-
-/* Batches start small, while the cutoff is falling fast, and shrink again to share out the end. */
+/* Batches shrink to share out the end. A guess is about as long as the last ones have held. */
 static size_t batch_size(const search *s, int members) {
     uint64_t done = s->walker.walk.updates, team = (uint64_t)members;
-    uint64_t left = s->engine->watch.job->params.max_updates - done;
-    uint64_t size = sx_min((done - s->guess_from) / (2 * team), left / team + 1);
-    return sx_min(sx_round_up(sx_max(size, 1), s->engine->group), s->capacity);
+    uint64_t size = (s->engine->watch.job->params.max_updates - done - 1) / team + 1;
+    size = sx_min(size, s->first_wins ? (done - s->guess_from) / (2 * team) + 1
+                                      : FIRST_BATCH + done / team);
+    return sx_min(sx_round_up(size, s->engine->group), s->capacity);
 }
 
 /* Fills the batch with the weights after each of the next updates. */
@@ -92,17 +89,33 @@ static void walk_batch(search *s, sx_batch *batch, sx_member me) {
     walk->stride = 0;
 }
 
-/* Rankings take a small share of the work, and come sooner while the weights are young. */
-static void rank_if_due(search *s, const sx_batch *batch) {
-    ranking *spare = &s->rankings[s->current == &s->rankings[0]];
-    if (s->work < s->rank_at || spare->readers > 0)
-        return;
-    s->rank_at = INFINITY;
+/* Weights of few features keep returning to the same direction, and one ranking lasts long. Weights
+ * of many drift, and repay a ranking for nearly every batch. */
+static double work_between_rankings(const sx_engine *engine) {
+    double work = (double)engine->course.data.rows * (sx_cosine_work(engine) + 80);
+    return work * (5 + 150 / (double)engine->words);
+}
+
+/* Returns the ranking for a batch, with one more reader. */
+static sx_ranking *take_ranking(search *s, const sx_batch *batch) {
+    sx_ranking *spare = s->rankings, *end = s->rankings + s->ranking_count;
+    while (spare < end && (spare == s->newest || spare->readers > 0))
+        spare++;
+    s->unranked_work += (double)batch->count * s->work_an_update;
+    bool due = s->unranked_work >= work_between_rankings(s->engine) ||
+               s->walker.walk.updates >= 4 * s->ranked_at;
+    if (!due || spare == end) {
+        s->newest->readers++;
+        return s->newest;
+    }
+    s->unranked_work = 0;
+    if (s->judged)
+        s->ranked_at = s->walker.walk.updates;
+    spare->readers++;
     unlock(s);
-    sx_rank(s->engine, &s->ranker, batch->weights, batch->count, spare->places);
+    sx_rank(s->engine, batch->weights, batch->count, spare);
     lock(s, batch->rank);
-    s->current = spare;
-    s->rank_at = s->work + fmin(4 * s->work, 32 * ranking_work(s->engine));
+    return s->newest = spare;
 }
 
 static bool improved(const search *s) {
@@ -119,8 +132,8 @@ static void offer(search *s, const double *weights, size_t mistakes, uint64_t up
 }
 
 static bool round_goes_on(const search *s) {
-    return !s->walker.over && s->work < s->last_work && !(s->first_wins && improved(s)) &&
-           sx_watch_status(&s->engine->watch) == SX_OK;
+    return !s->walker.over && (double)s->walker.walk.updates < s->last_update &&
+           !(s->first_wins && improved(s)) && sx_watch_status(&s->engine->watch) == SX_OK;
 }
 
 /* Holds the lock but while counting. The cutoff comes from earlier updates, so a tie loses to it.
@@ -136,45 +149,43 @@ static void take_turns(void *work, sx_member me) {
         walk_batch(s, &batch, me);
         if (batch.count == 0)
             break;
-        rank_if_due(s, &batch);
-        ranking *used = s->current;
-        batch.ranking = used ? used->places : NULL;
-        if (used)
-            used->readers++;
+        sx_ranking *used = take_ranking(s, &batch);
+        batch.ranking = used->places;
         unlock(s);
-        sx_winner winner = sx_batch_judge(&batch);
+        sx_batch_judge(&batch);
         lock(s, me.rank);
-        if (used)
-            used->readers--;
-        s->work += (double)(batch.pairs + 256 * batch.count) * pair_work(s->engine);
-        if (winner.mistakes < batch.cutoff)
-            offer(s, batch.weights + winner.index * s->stride, winner.mistakes,
-                  first_update + winner.index);
+        used->readers--;
+        s->work_an_update = batch.work / (double)batch.count + update_work(s->engine);
+        s->judged = true;
+        if (batch.best.mistakes < batch.cutoff)
+            offer(s, batch.weights + batch.best.index * s->stride, batch.best.mistakes,
+                  first_update + batch.best.index);
     }
     unlock(s);
 }
 
+/* What the batches may take together, and so may the rankings. */
 static size_t team_bytes(const sx_matrix *data) {
-    return TEAM_BYTES + data->rows * data->dims * sizeof(double) / 4;
+    return TEAM_BYTES + data->rows * data->dims * sizeof(double) / 8;
 }
 
-/* The walk's length is unknown, so each round plans for a multiple of the work so far. */
+/* The walk's length is unknown, so each round plans for a multiple of the updates so far. Returns
+ * the team's size. */
 static int plan_round(search *s) {
     const sx_engine *engine = s->engine;
     double done = (double)s->walker.walk.updates;
-    double left = (double)engine->watch.job->params.max_updates - done;
-    double full_count = (double)engine->course.data.rows * pair_work(engine);
-    double work = fmax(round_growth * s->work, fmax(first_round_work, 64 * full_count));
-    s->last_work = s->work + work;
-    work = fmin(work, left * (done > 0 ? s->work / done : full_count));
-    if (s->first_wins)
-        work = fmin(work, (done - (double)s->guess_from + 32) * full_count);
+    double updates = (double)engine->watch.job->params.max_updates - done;
+    updates = fmin(updates, s->first_wins ? 2 * (done - (double)s->guess_from) + 32
+                                          : round_growth * done + 2 * FIRST_BATCH);
+    double work = updates * s->work_an_update;
+    s->last_update = done > 0 ? done * (round_growth + 1) : 2 * FIRST_BATCH;
 
     size_t each = sx_batch_bytes_each(engine), budget = team_bytes(&engine->course.data);
     size_t team = (size_t)sx_engine_team_size(engine, work / work_a_second);
     team = sx_max(sx_min(team, budget / (each * engine->group)), 1);
     size_t most = sx_min(sx_min(BATCH_BYTES, budget / team) / each, MOST_CANDIDATES);
-    most = sx_min(most, (size_t)(most_batch_work / full_count) + 64);
+    most = sx_min(most, 128 + engine->course.data.rows / 4);
+    most = sx_min(most, (size_t)(most_batch_work / s->work_an_update) + 256);
     s->capacity = sx_max(most / engine->group, 1) * engine->group;
     return (int)team;
 }
@@ -221,12 +232,17 @@ static sx_status start(search *s, sx_engine *engine) {
                   .busy = ATOMIC_FLAG_INIT,
                   .pocket = sx_perceptron_start(job),
                   .mistakes = rows,
-                  .rankings = {{.places = SX_NEW(&job->arena, uint32_t, rows)},
-                               {.places = SX_NEW(&job->arena, uint32_t, rows)}},
-                  .ranker = sx_ranker_new(engine, &job->arena),
-                  .rank_at = ranking_work(engine)};
+                  .work_an_update = (double)rows * sx_pair_work(engine) / 2 + update_work(engine)};
+    size_t members =
+        (size_t)sx_engine_team_size(engine, s->work_an_update * MOST_CANDIDATES / work_a_second);
+    s->ranking_count = sx_min(members, team_bytes(job->data) / sx_ranking_bytes(engine) + 1) + 1;
+    s->newest = s->rankings = SX_NEW(&job->arena, sx_ranking, s->ranking_count);
+    for (size_t k = 0; s->rankings && k < s->ranking_count; k++)
+        s->rankings[k] = sx_ranking_new(engine, &job->arena);
     SX_TRY(sx_walker_start(&s->walker, engine));
     SX_TRY(sx_engine_need_codes(engine));
+    for (size_t place = 0; place < rows; place++)
+        s->newest->places[place] = (uint32_t)place;
     if (job->params.init != SX_INIT_ZEROS) /* zeros get every row wrong */
         s->mistakes =
             engine->plain->mistakes(&(sx_course){*job->data, NULL}, rows, s->pocket, NULL);

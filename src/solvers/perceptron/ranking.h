@@ -5,18 +5,24 @@
 
 #include "solvers/perceptron/engine.h"
 
-/* Scratch for one thread at a time. */
 typedef struct {
+    uint32_t *places;
+    int readers;
+
+    /* Scratch */
     double *mean;
     sx_word *code;
     uint8_t *grades; /* by place */
-} sx_ranker;
+    float *scratch;
+} sx_ranking;
 
-/* Sets the arena's `failed` without memory. */
-sx_ranker sx_ranker_new(const sx_engine *engine, sx_arena *arena);
+size_t sx_ranking_bytes(const sx_engine *engine);
+
+/* The places are left to fill. Sets the arena's `failed` without memory. */
+sx_ranking sx_ranking_new(const sx_engine *engine, sx_arena *arena);
 
 /* Writes every place, in order of its margin under the mean of `count` sets of weights. */
-void sx_rank(const sx_engine *engine, const sx_ranker *ranker, const double *weights, size_t count,
-             uint32_t *places);
+void sx_rank(const sx_engine *engine, const double *weights, size_t count,
+             const sx_ranking *ranking);
 
 #endif

@@ -1,9 +1,13 @@
 /* The engine of our own kernels. A walk starts on the rows as given, so a short one packs nothing.
  */
 #include <limits.h>
+
 #include <string.h>
 
 #include "solvers/perceptron/engine.h"
+
+/* Columns this small need no fresh pages, and repay packing in the shortest walk. */
+enum { FEW_VALUES = 4096 };
 
 static const double epochs_that_repay_packing = 2;
 
@@ -16,8 +20,7 @@ static bool pack_columns(const sx_engine *engine, sx_span places) {
 }
 
 static sx_status need_columns(sx_engine *engine) {
-    if (engine->columns)
-        return SX_OK;
+
     sx_job *job = engine->watch.job;
     size_t rows = job->data->rows, count = job->data->dims + 1, stride = sx_column_stride(rows);
     engine->columns = SX_NEW(&job->arena, double, count *stride);
@@ -28,21 +31,38 @@ static sx_status need_columns(sx_engine *engine) {
     return sx_engine_pack(engine, pack_columns);
 }
 
-static bool is_narrow(const sx_engine *engine) {
-    return engine->course.data.dims <= SX_NARROW_DIMS;
+static bool pack_blocks(const sx_engine *engine, sx_span places) {
+    return engine->plain->pack_blocks(&engine->course, places.begin, places.end, &engine->blocks);
 }
 
-static sx_status prepare_walk(sx_engine *engine, double epochs_left) {
-    if (epochs_left < epochs_that_repay_packing)
+static sx_status need_blocks(sx_engine *engine) {
+    sx_job *job = engine->watch.job;
+    size_t rows = sx_round_up(job->data->rows, SX_BLOCK_ROWS), words = engine->words;
+    engine->blocks =
+        (sx_blocks){.code = SX_NEW(&job->arena, sx_word, words + SX_CODE_SLACK),
+                    .known = SX_NEW(&job->arena, uint16_t, rows / SX_BLOCK_ROWS),
+                    .lengths = SX_NEW(&job->arena, float, rows),
+                    .codes = SX_NEW(&job->arena, sx_word, rows * words),
+                    .effects = sx_arena_alloc(&job->arena, rows, sizeof *engine->blocks.effects)};
+    if (job->arena.failed)
+        return SX_OUT_OF_MEMORY(job->error);
+    return sx_engine_pack(engine, pack_blocks);
+}
+
+static sx_status prepare_walk(sx_engine *engine, double epochs_left, bool lasting) {
+    const sx_matrix *data = &engine->course.data;
+    if (engine->columns || engine->blocks.codes || epochs_left < epochs_that_repay_packing)
         return SX_OK;
-    return is_narrow(engine) ? need_columns(engine) : sx_engine_need_codes(engine);
+    if (data->dims > SX_NARROW_DIMS)
+        return lasting ? need_blocks(engine) : SX_OK;
+    return lasting || data->rows * data->dims <= FEW_VALUES ? need_columns(engine) : SX_OK;
 }
 
 static bool walk(const sx_engine *engine, sx_walk *state, size_t end, uint64_t until) {
     if (engine->columns)
         engine->plain->walk_columns(state, end, until, engine->columns);
-    else if (engine->codes && !is_narrow(engine))
-        engine->plain->walk_codes(state, end, until, engine->codes, engine->code);
+    else if (engine->blocks.codes)
+        engine->plain->walk_blocks(state, end, until, &engine->blocks);
     else
         return engine->plain->walk_rows(state, end, until);
     return true;
@@ -57,16 +77,19 @@ static void encode_weights(const sx_engine *engine, const double *weights, size_
     kernels(engine)->encode_weights(weights, engine->course.data.dims, count, codes);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the other engine writes to it */
-static void tally(const sx_engine *engine, const sx_tally *request, float *scratch) {
+/* NOLINTBEGIN(readability-non-const-parameter): the other engine writes to its scratch */
+static void tally(const sx_engine *engine, const sx_selection *rows, const sx_panels *panels,
+                  float *scratch) {
     (void)scratch;
-    kernels(engine)->tally(request);
+    kernels(engine)->tally(rows, panels);
 }
 
-static void cosines(const sx_engine *engine, sx_span places, const sx_word *code, float *out) {
-    kernels(engine)->cosines(engine->codes + places.begin * engine->words, engine->course.data.dims,
-                             places.end - places.begin, code, out);
+static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_word *code,
+                    float *out, float *scratch) {
+    (void)scratch;
+    kernels(engine)->cosines(rows, code, out);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user) {
     sx_isa isa = engine->watch.job->context.isa;
@@ -75,6 +98,7 @@ sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user) {
     engine->most_threads = INT_MAX;
     engine->words = sx_code_words(engine->course.data.dims);
     engine->group = kernels(engine)->group;
+    engine->doubt = (float)sx_code_doubt(engine->course.data.dims) * SX_COSINE_UNIT;
     engine->prepare_walk = prepare_walk;
     engine->walk = walk;
     engine->encode_rows = encode_rows;

@@ -138,11 +138,10 @@ sx_status sx_walker_prepare(const sx_walker *walker) {
     const sx_params *params = params_of(walker);
     if (params->order == SX_ORDER_RANDOM_MISTAKE)
         return SX_OK;
-    double updates = (double)walker->walk.updates, epochs_left = 0;
-    if (updates >= LASTING_UPDATES || walker->epochs >= LASTING_EPOCHS) {
-        double epochs = (double)walker->visits / (double)walker->walk.course.data.rows;
-        epochs_left = fmin((double)params->max_epochs - epochs,
-                           ((double)params->max_updates - updates) * epochs / updates);
-    }
-    return walker->engine->prepare_walk(walker->engine, epochs_left);
+    double updates = (double)walker->walk.updates + 1;
+    double epochs = (double)(walker->visits + 1) / (double)walker->walk.course.data.rows;
+    double left = fmin((double)params->max_epochs - epochs,
+                       ((double)params->max_updates - updates) * epochs / updates);
+    bool lasting = updates > LASTING_UPDATES || walker->epochs >= LASTING_EPOCHS;
+    return walker->engine->prepare_walk(walker->engine, left, lasting);
 }

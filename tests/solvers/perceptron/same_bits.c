@@ -106,6 +106,8 @@ static sx_params draw_params(sx_algorithm algorithm, uint64_t seed, uint32_t mos
     params.extra_step = algorithm == SX_POCKET && sx_random_below(&random, 3) == 0;
     params.max_epochs = 1 + sx_random_below(&random, 30);
     params.max_updates = 1 + sx_random_below(&random, most_updates);
+    if (params.order != SX_ORDER_RANDOM_MISTAKE && params.max_epochs < 6)
+        params.max_updates = SX_NO_LIMIT;
     return params;
 }
 
