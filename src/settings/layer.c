@@ -1,6 +1,6 @@
 #include "settings/layer.h"
 
-sx_status sx_layer_add(sx_arena *arena, sx_layer *layer, sx_setting_id id, const char *text,
+sx_status sx_layer_set(sx_arena *arena, sx_layer *layer, sx_setting_id id, const char *text,
                        bool is_list, const char *where, sx_error *error) {
     struct {
         sx_entry entry;

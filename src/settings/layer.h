@@ -18,7 +18,7 @@ typedef struct {
 } sx_layer;
 
 /* Reads `text` as a list, or as one value, and adds it to the layer. `where` must outlive it. */
-sx_status sx_layer_add(sx_arena *arena, sx_layer *layer, sx_setting_id id, const char *text,
+sx_status sx_layer_set(sx_arena *arena, sx_layer *layer, sx_setting_id id, const char *text,
                        bool is_list, const char *where, sx_error *error);
 
 #endif

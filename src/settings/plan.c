@@ -86,7 +86,7 @@ static sx_status read_options(sx_plan *plan, const char *const *options, sx_erro
     for (sx_setting_id id = 0; options && id < SX_SETTING_COUNT; id++) {
         char name[SX_OPTION_NAME];
         if (options[id])
-            SX_TRY(sx_layer_add(&plan->arena, &plan->options, id, options[id], true,
+            SX_TRY(sx_layer_set(&plan->arena, &plan->options, id, options[id], true,
                                 sx_arena_printf(&plan->arena, "--%s", sx_setting_option(id, name)),
                                 error));
     }
@@ -197,7 +197,7 @@ static sx_status add_row(sx_plan *plan, const char *path, const sx_plan_row *row
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (sx_given(row->texts[id]))
             SX_TRY(
-                sx_layer_add(&plan->arena, &layer, id, row->texts[id], false, layer.where, error));
+                sx_layer_set(&plan->arena, &layer, id, row->texts[id], false, layer.where, error));
     SX_TRY(bind_layer(plan, &layer, SX_PATHS_HERE_OR_BESIDE, path, error));
     return add_experiment(plan, &layer, error);
 }

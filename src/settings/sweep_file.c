@@ -212,7 +212,7 @@ static sx_status take_setting(reader *r, const char *key, const char *value) {
     if (r->layer->entries[id])
         return REFUSE(r, "%s is set at %s already: give all its values in one list",
                       sx_settings[id].name, r->layer->entries[id]->where);
-    SX_TRY(sx_layer_add(r->arena, r->layer, id, value, true, r->where, r->error));
+    SX_TRY(sx_layer_set(r->arena, r->layer, id, value, true, r->where, r->error));
     r->value_count += r->layer->entries[id]->list.count;
     if (r->value_count > MOST_VALUES)
         return REFUSE(r, "%s", "the lists are too long: a sweep may have at most 1M cells");

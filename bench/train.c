@@ -1,0 +1,226 @@
+/* bench train: fit one model, report on it, and write what was asked for. */
+#include "train.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/output.h"
+#include "command.h"
+#include "options.h"
+#include "predict_output.h"
+#include "report/plot/training.h"
+#include "separatrix/model_file.h"
+#include "single_run.h"
+#include "sweep/describe.h"
+
+enum { MODEL, PREDICTIONS, PLOT, OUTPUT_COUNT };
+
+typedef struct {
+    const char *outputs[OUTPUT_COUNT]; /* NULL where not wanted */
+    bool json, trace, force;
+} request;
+
+static bool is_standard(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+static sx_status choose_cell(training *run, const request *asked, const char **settings,
+                             sx_error *error) {
+    const char *backend = settings[SX_SETTING_BACKEND];
+    if (asked->trace && backend && !sx_same_word(backend, "reference"))
+        note("only the reference backend traces, so that is the one used");
+    if (asked->trace)
+        settings[SX_SETTING_BACKEND] = "reference";
+    SX_TRY(cell_from_options(&run->arena, settings, &run->cell, error));
+    if (run->cell.data.folds > 0 && !settings[SX_SETTING_FOLD])
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "train fits one model: add --fold N to hold one fold out, or cross-validate "
+                       "with `bench sweep --data FILE --folds %s`",
+                       run->cell.text[SX_SETTING_FOLDS]);
+    return SX_OK;
+}
+
+static sx_status choose_report_stream(training *run, const request *asked, sx_error *error) {
+    int claims = asked->json;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        claims += is_standard(asked->outputs[i]);
+    if (claims > 1)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "only one of --json, --model and --predictions can use standard output");
+    run->report = claims ? stderr : stdout;
+    return SX_OK;
+}
+
+static sx_status check_output_names(const training *run, const request *asked, sx_error *error) {
+    const char *const inputs[] = {run->cell.data.data, run->cell.data.test};
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        if (asked->outputs[i])
+            SX_TRY(sx_output_allowed(asked->outputs[i], asked->force, inputs, SX_COUNT(inputs),
+                                     error));
+    return asked->outputs[PLOT] ? sx_plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;
+}
+
+/* Starts each output file and takes it back, so that a long fit is not lost to a folder that
+ * cannot be written, or to two outputs that are one file: those would share a temporary file. */
+static sx_status try_outputs(const request *asked, sx_error *error) {
+    sx_output trials[OUTPUT_COUNT] = {0};
+    sx_status status = SX_OK;
+    for (size_t i = 0; i < OUTPUT_COUNT && status == SX_OK; i++) {
+        const char *path = asked->outputs[i];
+        struct stat file;
+        if (!path || is_standard(path) || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
+            continue;
+        status = sx_output_open(&trials[i], path, asked->force, error);
+        for (size_t j = 0; j < i && status == SX_OK; j++)
+            if (trials[j].stream && fstat(fileno(trials[j].stream), &file) == 0 && !file.st_nlink)
+                status = SX_FAIL(error, SX_ERR_INPUT, "%s is named for two outputs", path);
+    }
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        sx_output_abandon(&trials[i]);
+    return status;
+}
+
+static sx_status read_data(training *run, sx_error *error) {
+    double start = sx_now();
+    SX_TRY(sx_problem_prepare(&run->cell.data, NULL, &run->context, &run->problem, error));
+    run->read_seconds = sx_now() - start;
+    return SX_OK;
+}
+
+static sx_status fit(training *run, bool trace, sx_error *error) {
+    sx_describe_start(&run->row, time(NULL), &run->arena);
+    start_watching(run, trace);
+    double cpu_start = sx_cpu_now();
+    run->fit_start = sx_now();
+    sx_status status = sx_fit(&run->problem.train, &run->cell.params, &run->context, &run->model,
+                              &run->outcome, error);
+    run->fit_seconds = sx_now() - run->fit_start;
+    double cpu_seconds = sx_cpu_now() - cpu_start;
+    stop_watching(run);
+    SX_TRY(status);
+
+    run->context.time_limit = 0; /* it is the fit's alone */
+    run->evaluation = (sx_evaluation){.problem = &run->problem,
+                                      .model = run->model,
+                                      .outcome = &run->outcome,
+                                      .context = &run->context};
+    SX_TRY(sx_evaluate(&run->evaluation, &run->arena, &run->row, error));
+    run->row.cpu_s = cpu_seconds;
+    return sx_row_set_samples(&run->row, &run->fit_seconds, 1) ? SX_OK : SX_OUT_OF_MEMORY(error);
+}
+
+static sx_status save_predictions(training *run, const char *path, bool force, sx_error *error) {
+    const sx_problem *problem = &run->problem;
+    if (problem->predict.rows == 0)
+        note("no row lacks a label, so there are no predictions; to label another file, save a "
+             "model with --model and use `bench predict`");
+    predictions made;
+    SX_TRY(predict_rows(&run->arena, run->model, &problem->predict, false, &run->context, &made,
+                        error));
+    for (size_t i = 0; i < made.rows; i++)
+        if (problem->unusable[i])
+            made.labels[i] = 0;
+    sx_output output;
+    SX_TRY(sx_output_open(&output, path, force, error));
+    sx_status status = write_predictions(output.stream, &made, &problem->schema, error);
+    if (status == SX_OK)
+        status = sx_output_commit(&output, error);
+    sx_output_abandon(&output);
+    return status;
+}
+
+static sx_status write_outputs(training *run, const request *asked, sx_error *error) {
+    const char *const *paths = asked->outputs;
+    const sx_scene scene = {run->cell.data.data, run->problem.train, &run->problem.schema};
+    if (paths[MODEL])
+        SX_TRY(sx_model_save(paths[MODEL], run->model, scene.schema, asked->force, error));
+    if (paths[PREDICTIONS])
+        SX_TRY(save_predictions(run, paths[PREDICTIONS], asked->force, error));
+    if (paths[PLOT])
+        SX_TRY(sx_plot_training(paths[PLOT], asked->force, &scene, run->model, &run->outcome,
+                                &run->context, error));
+    return SX_OK;
+}
+
+/* A script still gets its object, as a sweep would give a row. */
+static void print_failure_json(training *run, sx_status status, const sx_error *error) {
+    run->row.status = status == SX_ERR_TIMEOUT ? SX_ROW_TIMEOUT : SX_ROW_FAILED;
+    run->row.note = error->message;
+    print_training_json(run, NULL);
+}
+
+static sx_status train(training *run, const request *asked, const char **settings,
+                       sx_error *error) {
+    SX_TRY(choose_cell(run, asked, settings, error));
+    SX_TRY(choose_report_stream(run, asked, error));
+    SX_TRY(check_output_names(run, asked, error));
+    SX_TRY(context_for_cell(&run->cell, &run->context, error));
+    SX_TRY(read_data(run, error));
+    SX_TRY(try_outputs(asked, error));
+    for (size_t i = 0; asked->json && i < run->problem.reading.notes.count; i++)
+        note("%s", run->problem.reading.notes.text[i]);
+
+    sx_status status = fit(run, asked->trace, error);
+    if (asked->json && (status == SX_ERR_TIMEOUT || status == SX_ERR_NUMERIC))
+        print_failure_json(run, status, error);
+    SX_TRY(status);
+    /* The files come first: a reader of the summary, such as `head`, may end the program. */
+    status = write_outputs(run, asked, error);
+    sx_error *unless_failed = status == SX_OK ? error : NULL;
+    sx_status printed = asked->json ? print_training_json(run, unless_failed)
+                                    : print_training_summary(run, unless_failed);
+    return status == SX_OK ? printed : status;
+}
+
+static int run_training(const request *asked, const char **settings) {
+    training run = {.row = sx_row_empty()};
+    sx_error error;
+    sx_status status = train(&run, asked, settings, &error);
+    sx_model_free(run.model);
+    sx_problem_free(&run.problem);
+    sx_arena_free(&run.arena);
+    return exit_status_unless_interrupted(status, &run.context, &error);
+}
+
+int command_train(int argc, char **argv) {
+    request asked = {0};
+    const command_option options[] = {
+        {"model", "FILE", "save the model, for `bench predict`", .text = &asked.outputs[MODEL]},
+        {"predictions", "FILE",
+         "label the rows whose label is empty, one a line (- is standard "
+         "output)",
+         .text = &asked.outputs[PREDICTIONS]},
+        {"plot", "FILE", "draw the boundary and the error after each update (.svg, .png or .pdf)",
+         .text = &asked.outputs[PLOT]},
+        {"json", NULL, "print the summary as one JSON object", .flag = &asked.json},
+        {"trace", NULL, "print each update; the fit then runs on the reference backend",
+         .flag = &asked.trace},
+        {"force", NULL, "replace output files that exist", .flag = &asked.force},
+    };
+    const command_syntax syntax = {
+        .usage = "train DATA [OPTIONS]",
+        .about = "Fits one model, and says how the data was read, how long the fit took and how "
+                 "well it does. DATA is a table, LIBSVM text or IDX images, gzipped or not; a "
+                 "folder of images; - for standard input; or gaussian or margin for generated "
+                 "data. In a table the label is the column named label, class or target, or else "
+                 "the last.",
+        .examples = "bench train mydata.csv --test-fraction 0.2\n"
+                    "bench train mydata.csv --kernel rbf --C 10 --model my.model\n"
+                    "bench train iris.csv --positive Iris-setosa --algorithm pla --trace",
+        OPTIONS(options),
+        .settings = SX_ALL_SETTINGS & ~(SX_ONLY(COPIES) | SX_ONLY(REPEATS) | SX_ONLY(BUDGET)),
+        .purpose = SX_FOR_TRAIN,
+        .most_operands = 1};
+    command_line line;
+    if (!parse_command_line(&syntax, argc, argv, &line))
+        return line.exit_status;
+    const char **data = &line.settings[SX_SETTING_DATA];
+    if (line.operand_count == 1 && !*data)
+        *data = line.operands[0];
+    else if (line.operand_count == 1)
+        return usage_error(&syntax, "give DATA or --data, not both");
+    if (!sx_given(*data))
+        return usage_error(&syntax, "name the data to train on: bench train DATA");
+    return run_training(&asked, line.settings);
+}
