@@ -4,29 +4,61 @@
 
 #include "kernels/perceptron/code.h"
 
-/* Columns suit rows of up to SX_NARROW_DIMS features. The slack follows each column. */
-enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16, SX_BLOCK_ROWS = 16 };
-
-/* An update reads `weights` and writes `trail`, which then moves on by `stride`. So a stride of 0
- * updates in place, and sx_weights_stride leaves every set of weights behind. */
+/* Every `walk` below goes on until `next` is `end` or `updates` is `until`, which both start below.
+ */
 typedef struct {
     sx_course course;
     double rate;
-    double *weights, *trail;
-    size_t stride;
+    double *weights;
     size_t next;        /* the place to visit */
     size_t clean_since; /* the place after the last mistake */
     uint64_t updates;
+    uint32_t *log; /* NULL, or where to write the row of the next update */
 } sx_walk;
 
-/* Columns are y * x for each feature and then y, by place, this far apart. An odd number of cache
- * lines keeps them from competing for one cache set. */
+/* On the rows as given. */
+typedef struct {
+    /* False if a score is not finite. */
+    bool (*walk)(sx_walk *walk, size_t end, uint64_t until);
+
+    /* Counts the mistakes among the first `count` places, and lists their rows in `wrong` unless
+     * that is NULL. SIZE_MAX if a score is not finite. */
+    size_t (*mistakes)(const sx_course *course, size_t count, const double *weights,
+                       uint32_t *wrong);
+
+    void (*update)(sx_walk *walk, size_t row, size_t place);
+
+    /* Repeats `count` logged updates from the weights `start`, writing the weights after each. */
+    void (*replay)(const sx_matrix *data, double rate, const uint32_t *log, size_t count,
+                   const double *start, double *trail);
+
+    /* Whether the values together are tame, and so any row among them. */
+    bool (*tame)(const double *values, size_t count);
+} sx_row_kernels;
+
+SX_KERNEL_FAMILY(sx_row_kernels, sx_rows)
+
+/* Columns suit narrow rows. They hold y * x for each feature and then y, by place, and are each
+ * followed by a slack of zeros. */
+enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16 };
+
+/* An odd number of cache lines keeps the columns from competing for one cache set. */
 static inline size_t sx_column_stride(size_t rows) {
     return ((rows + SX_COLUMN_SLACK) / 16 + 1) * 16 + 8;
 }
 
-/* Places in blocks, the last one filled up. A row's effect is what an update with it adds to the
- * margins of the rows of its block; it is worked out when first needed. */
+typedef struct {
+    /* Writes places begin to end. False unless all are tame, which the walk needs. */
+    bool (*pack)(const sx_course *course, size_t begin, size_t end, double *columns);
+    void (*walk)(sx_walk *walk, size_t end, uint64_t until, const double *columns);
+} sx_column_kernels;
+
+SX_KERNEL_FAMILY(sx_column_kernels, sx_columns)
+
+/* Blocks suit all other rows. They hold codes, and the last block is filled up. A row's effect is
+ * what an update with it adds to the margins of its block; it is worked out when first needed. */
+enum { SX_BLOCK_ROWS = 16 };
+
 typedef struct {
     sx_word *codes; /* block after block; in each, word j of row k is at [j * SX_BLOCK_ROWS + k] */
     float *lengths;
@@ -35,27 +67,12 @@ typedef struct {
     sx_word *code;   /* scratch for the weights' code */
 } sx_blocks;
 
-/* Each walk goes on until `next` is `end` or `updates` is `until`, which both start below. */
 typedef struct {
-    /* On the rows as given. False if a score is not finite. */
-    bool (*walk_rows)(sx_walk *walk, size_t end, uint64_t until);
+    /* As for columns; `begin` starts a block. */
+    bool (*pack)(const sx_course *course, size_t begin, size_t end, const sx_blocks *blocks);
+    void (*walk)(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks);
+} sx_block_kernels;
 
-    /* These two need tame rows.  */
-    void (*walk_columns)(sx_walk *walk, size_t end, uint64_t until, const double *columns);
-    void (*walk_blocks)(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks);
-
-    /* These write places begin, which starts a block, to end. False unless all are tame. */
-    bool (*pack_columns)(const sx_course *course, size_t begin, size_t end, double *columns);
-    bool (*pack_blocks)(const sx_course *course, size_t begin, size_t end, const sx_blocks *blocks);
-
-    /* Counts the mistakes among the first `count` places, and lists their rows in `wrong` unless
-     * that is NULL. SIZE_MAX if a score is not finite. */
-    size_t (*mistakes)(const sx_course *course, size_t count, const double *weights,
-                       uint32_t *wrong);
-
-    void (*update)(sx_walk *walk, size_t row, size_t place);
-} sx_walk_kernels;
-
-SX_KERNEL_FAMILY(sx_walk_kernels, sx_walk)
+SX_KERNEL_FAMILY(sx_block_kernels, sx_blocks)
 
 #endif

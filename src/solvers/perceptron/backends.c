@@ -2,8 +2,17 @@
 #include "solvers/perceptron/engine.h"
 #include "solvers/perceptron/perceptron.h"
 
+/* The reference is done with this many values before our kernels have started. */
+enum { TINY_VALUES = 48 };
+
+static bool is_for_reference(const sx_job *job) {
+    bool tiny = job->data->rows * job->data->dims <= TINY_VALUES;
+    return job->params.rate < SX_LEAST_TAME_RATE || job->params.rate > SX_MOST_TAME_RATE ||
+           (tiny && job->params.backend == SX_BACKEND_SIMD);
+}
+
 static sx_status fit_fast(sx_job *job, sx_engine_user *fast, sx_status (*reference)(sx_job *job)) {
-    if (job->params.rate < SX_LEAST_TAME_RATE || job->params.rate > SX_MOST_TAME_RATE)
+    if (is_for_reference(job))
         return reference(job);
     sx_arena_mark mark = sx_arena_here(&job->arena);
     sx_engine engine = {.watch.job = job, .course = {*job->data, sx_perceptron_shuffle(job)}};

@@ -42,7 +42,21 @@ sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer) {
     double seconds =
         (double)data->rows * (pack_row_seconds + (double)data->dims * pack_value_seconds);
     packing p = {engine, packer};
-    return sx_engine_run(engine, sx_engine_team_size(engine, seconds), pack_share, &p);
+    SX_TRY(sx_engine_run(engine, sx_engine_team_size(engine, seconds), pack_share, &p));
+    engine->tame = true;
+    return SX_OK;
+}
+
+static bool pack_nothing(const sx_engine *engine, sx_span rows) {
+    const sx_matrix *data = &engine->course.data;
+    return engine->plain->tame(data->x + rows.begin * data->dims,
+                               (rows.end - rows.begin) * data->dims);
+}
+
+sx_status sx_engine_check_tame(sx_engine *engine) {
+    if (engine->tame)
+        return SX_OK;
+    return sx_engine_pack(engine, pack_nothing);
 }
 
 sx_status sx_engine_need_codes(sx_engine *engine) {

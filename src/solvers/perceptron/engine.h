@@ -19,8 +19,8 @@ typedef bool sx_packer(const sx_engine *engine, sx_span places);
 struct sx_engine {
     sx_watch watch;
     sx_course course;
-    const sx_walk_kernels *plain; /* for updates, and for rows taken one by one */
-    const void *library;          /* what the operations below call */
+    const sx_row_kernels *plain; /* for updates, and for rows taken one by one */
+    const void *library;         /* what the operations below call */
     int most_threads;
     size_t words;   /* in a code */
     size_t group;   /* weights in a panel */
@@ -33,6 +33,7 @@ struct sx_engine {
     sx_word *code;  /* scratch for the weights' code */
     double *columns;
     sx_blocks blocks;
+    bool tame; /* known of every row */
 
     /* Called before walking and now and then after, with the epochs that the limits leave at this
      * rate, and whether the walk looks like going on. Packs the rows if that will pay. */
@@ -71,6 +72,9 @@ sx_status sx_engine_run(sx_engine *engine, int size, void (*job)(void *work, sx_
 
 /* Packs every row, on as many threads as pay. */
 sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer);
+
+/* SX_ERR_NUMERIC unless every row is tame. */
+sx_status sx_engine_check_tame(sx_engine *engine);
 
 /* Packs `codes`, unless that has been done. */
 sx_status sx_engine_need_codes(sx_engine *engine);

@@ -6,10 +6,7 @@
 sx_status sx_pla_on(sx_engine *engine) {
     sx_walker walker;
     SX_TRY(sx_walker_start(&walker, engine));
-    do
-        SX_TRY(sx_walker_prepare(&walker));
-    while (sx_walker_advance(&walker, SX_NO_LIMIT, 0));
-    SX_TRY(sx_watch_status(&engine->watch));
+    SX_TRY(sx_walker_run(&walker, SX_NO_LIMIT));
     engine->watch.job->outcome.stop = walker.stop;
     return sx_perceptron_finish(engine->watch.job, walker.walk.weights);
 }

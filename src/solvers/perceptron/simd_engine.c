@@ -9,14 +9,19 @@
 /* Columns this small need no fresh pages, and repay packing in the shortest walk. */
 enum { FEW_VALUES = 4096 };
 
-static const double epochs_that_repay_packing = 2;
+static const double epochs_that_repay_columns = 2, epochs_that_repay_blocks = 4;
+
+static sx_isa isa_of(const sx_engine *engine) {
+    return engine->watch.job->context.isa;
+}
 
 static const sx_code_kernels *kernels(const sx_engine *engine) {
     return engine->library;
 }
 
 static bool pack_columns(const sx_engine *engine, sx_span places) {
-    return engine->plain->pack_columns(&engine->course, places.begin, places.end, engine->columns);
+    return sx_columns_for(isa_of(engine))
+        ->pack(&engine->course, places.begin, places.end, engine->columns);
 }
 
 static sx_status need_columns(sx_engine *engine) {
@@ -32,7 +37,8 @@ static sx_status need_columns(sx_engine *engine) {
 }
 
 static bool pack_blocks(const sx_engine *engine, sx_span places) {
-    return engine->plain->pack_blocks(&engine->course, places.begin, places.end, &engine->blocks);
+    return sx_blocks_for(isa_of(engine))
+        ->pack(&engine->course, places.begin, places.end, &engine->blocks);
 }
 
 static sx_status need_blocks(sx_engine *engine) {
@@ -51,20 +57,21 @@ static sx_status need_blocks(sx_engine *engine) {
 
 static sx_status prepare_walk(sx_engine *engine, double epochs_left, bool lasting) {
     const sx_matrix *data = &engine->course.data;
-    if (engine->columns || engine->blocks.codes || epochs_left < epochs_that_repay_packing)
+    if (engine->columns || engine->blocks.codes)
         return SX_OK;
     if (data->dims > SX_NARROW_DIMS)
-        return lasting ? need_blocks(engine) : SX_OK;
-    return lasting || data->rows * data->dims <= FEW_VALUES ? need_columns(engine) : SX_OK;
+        return lasting && epochs_left >= epochs_that_repay_blocks ? need_blocks(engine) : SX_OK;
+    lasting |= data->rows * data->dims <= FEW_VALUES;
+    return lasting && epochs_left >= epochs_that_repay_columns ? need_columns(engine) : SX_OK;
 }
 
 static bool walk(const sx_engine *engine, sx_walk *state, size_t end, uint64_t until) {
     if (engine->columns)
-        engine->plain->walk_columns(state, end, until, engine->columns);
+        sx_columns_for(isa_of(engine))->walk(state, end, until, engine->columns);
     else if (engine->blocks.codes)
-        engine->plain->walk_blocks(state, end, until, &engine->blocks);
+        sx_blocks_for(isa_of(engine))->walk(state, end, until, &engine->blocks);
     else
-        return engine->plain->walk_rows(state, end, until);
+        return engine->plain->walk(state, end, until);
     return true;
 }
 
@@ -92,8 +99,8 @@ static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_
 /* NOLINTEND(readability-non-const-parameter) */
 
 sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user) {
-    sx_isa isa = engine->watch.job->context.isa;
-    engine->plain = sx_walk_for(isa);
+    sx_isa isa = isa_of(engine);
+    engine->plain = sx_rows_for(isa);
     engine->library = sx_code_for(isa);
     engine->most_threads = INT_MAX;
     engine->words = sx_code_words(engine->course.data.dims);

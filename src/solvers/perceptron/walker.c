@@ -18,12 +18,12 @@ static void stop(sx_walker *walker, sx_stop why) {
 
 sx_status sx_walker_start(sx_walker *walker, sx_engine *engine) {
     sx_job *job = engine->watch.job;
-    double *weights = sx_perceptron_start(job);
+
     *walker = (sx_walker){.engine = engine,
                           .walk = {.course = engine->course,
                                    .rate = job->params.rate,
-                                   .weights = weights,
-                                   .trail = weights,
+                                   .weights = sx_perceptron_start(job),
+
                                    .next = job->data->rows},
                           .tries = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
                           .picks = sx_random_start(job->params.seed, SX_STREAM_PICK),
@@ -56,8 +56,7 @@ static bool walk_in_order(sx_walker *walker, uint64_t until) {
 
 /* Takes an update made on the side, which leaves the place in the epoch as it was. */
 static void adopt(sx_walk *walk, const sx_walk *side) {
-    walk->weights = side->weights;
-    walk->trail = side->trail;
+    walk->log = side->log;
     walk->updates = side->updates;
 }
 
@@ -74,7 +73,7 @@ static bool try_random_rows(sx_walker *walker, uint64_t until) {
     side.course.order = walker->to_try;
     side.next = side.clean_since = walker->tried;
     size_t end = sx_min(side.next + sx_perceptron_tries(rows) - walker->misses, SX_TRIES_AHEAD);
-    if (!walker->engine->plain->walk_rows(&side, end, until))
+    if (!walker->engine->plain->walk(&side, end, until))
         return false;
     if (side.updates > walker->walk.updates)
         walker->misses = 0;
@@ -86,7 +85,7 @@ static bool try_random_rows(sx_walker *walker, uint64_t until) {
 }
 
 static bool pick_from_list(sx_walker *walker) {
-    const sx_walk_kernels *plain = walker->engine->plain;
+    const sx_row_kernels *plain = walker->engine->plain;
     sx_walk side = walker->walk;
     sx_course all = {side.course.data, NULL};
     size_t count = plain->mistakes(&all, all.data.rows, side.weights, walker->wrong_rows);
@@ -111,37 +110,41 @@ static bool walk_stretch(sx_walker *walker, uint64_t until) {
     return try_random_rows(walker, walker->extra_step ? walker->walk.updates + 1 : until);
 }
 
-bool sx_walker_advance(sx_walker *walker, uint64_t until, int rank) {
-    sx_watch *watch = &walker->engine->watch;
-    const sx_walk *walk = &walker->walk;
-    uint64_t limit = params_of(walker)->max_updates;
-    uint64_t updates = walk->updates, visits = walker->visits;
-    if (walker->over || updates >= until)
-        return false;
-    if (!walk_stretch(walker, until < limit ? until : limit))
-        sx_watch_fail(watch, SX_ERR_NUMERIC);
-    if (walk->updates > updates) {
-        walker->extra_step = false;
-        walker->last_updated_epoch = walker->epochs;
-    }
-    if (walk->updates == limit)
-        stop(walker, SX_STOP_MAX_UPDATES);
-    if (rank == 0) {
-        watch->job->outcome.epochs = walker->epochs;
-        watch->job->outcome.updates = walk->updates;
-    }
-    return sx_watch_allows(watch, rank, (walker->visits - visits) * walk->course.data.dims) &&
-           !walker->over && walk->updates < until;
-}
-
-sx_status sx_walker_prepare(const sx_walker *walker) {
+/* Tells the engine how the walk is going, ever more rarely. */
+static sx_status prepare(sx_walker *walker) {
     const sx_params *params = params_of(walker);
-    if (params->order == SX_ORDER_RANDOM_MISTAKE)
+    if (walker->visits < walker->prepare_at || params->order == SX_ORDER_RANDOM_MISTAKE)
         return SX_OK;
+    walker->prepare_at = walker->visits + walker->visits / 4;
     double updates = (double)walker->walk.updates + 1;
     double epochs = (double)(walker->visits + 1) / (double)walker->walk.course.data.rows;
     double left = fmin((double)params->max_epochs - epochs,
                        ((double)params->max_updates - updates) * epochs / updates);
     bool lasting = updates > LASTING_UPDATES || walker->epochs >= LASTING_EPOCHS;
     return walker->engine->prepare_walk(walker->engine, left, lasting);
+}
+
+sx_status sx_walker_run(sx_walker *walker, uint64_t until) {
+    sx_watch *watch = &walker->engine->watch;
+    const sx_walk *walk = &walker->walk;
+    uint64_t limit = params_of(walker)->max_updates;
+    while (!walker->over && walk->updates < until) {
+        uint64_t updates = walk->updates, visits = walker->visits;
+        SX_TRY(prepare(walker));
+        if (!walk_stretch(walker, until < limit ? until : limit))
+            return SX_ERR_NUMERIC;
+        if (walk->updates > updates) {
+            walker->extra_step = false;
+            walker->last_updated_epoch = walker->epochs;
+        }
+        if (walk->updates == limit)
+            stop(walker, SX_STOP_MAX_UPDATES);
+        if (!walk->log) { /* a logged walk runs ahead of the fit */
+            watch->job->outcome.epochs = walker->epochs;
+            watch->job->outcome.updates = walk->updates;
+        }
+        if (!sx_watch_allows(watch, 0, (walker->visits - visits) * walk->course.data.dims))
+            return sx_watch_status(watch);
+    }
+    return SX_OK;
 }

@@ -13,7 +13,8 @@ typedef struct {
     sx_walk walk;
     uint64_t epochs;
     uint64_t last_updated_epoch;
-    uint64_t visits; /* rows scored */
+    uint64_t prepare_at; /* visits */
+    uint64_t visits;     /* rows scored */
     bool over;
     sx_stop stop;
 
@@ -25,14 +26,9 @@ typedef struct {
     uint32_t *wrong_rows; /* scratch */
 } sx_walker;
 
-/* Starts from the initial weights, updating them in place. */
 sx_status sx_walker_start(sx_walker *walker, sx_engine *engine);
 
-/* Walks a short stretch, at most until there have been `until` updates. Returns whether there is
- * more to walk before then, and the engine's watch allows it. */
-bool sx_walker_advance(sx_walker *walker, uint64_t until, int rank);
-
-/* Lets the engine pack the rows if the walk so far suggests that it will pay. */
-sx_status sx_walker_prepare(const sx_walker *walker);
+/* Walks until there have been `until` updates, or the walk is over. */
+sx_status sx_walker_run(sx_walker *walker, uint64_t until);
 
 #endif

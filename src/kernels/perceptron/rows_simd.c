@@ -1,0 +1,85 @@
+#include "kernels/perceptron/exact.h"
+
+SX_INLINE void add_row(sx_walk *walk, row_shape shape, size_t row, size_t place) {
+    update_queue queue;
+    queue.count = 0;
+    enqueue(&queue, &walk->course.data, shape.dims, walk->rate, row);
+    apply_queue(&queue, shape, walk->weights, walk->weights, 0);
+    record_update(walk, row, place);
+}
+
+static void update(sx_walk *walk, size_t row, size_t place) {
+    add_row(walk, shape_of(walk->course.data.dims), row, place);
+}
+
+SX_INLINE bool walk_rows_of(sx_walk *state, size_t end, uint64_t until, size_t dims) {
+    sx_walk walk = *state;
+    const sx_matrix *data = &walk.course.data;
+    row_shape shape = shape_of(dims);
+    size_t ahead = 1 + 128 / (dims + 8);
+    while (walk.next < end) {
+        size_t place = walk.next++, row = sx_row_at(&walk.course, place);
+        if (walk.course.order && place + ahead < end)
+            prefetch_doubles(data->x + walk.course.order[place + ahead] * dims, dims);
+        double score = signed_score(shape, walk.weights, data->x + row * dims);
+        if (!isfinite(score))
+            return false;
+        if (data->y[row] * score <= 0) {
+            add_row(&walk, shape, row, place);
+            if (walk.updates == until)
+                break;
+        }
+    }
+    *state = walk;
+    return true;
+}
+
+/* A constant unrolls the exact score. */
+static bool walk_rows(sx_walk *walk, size_t end, uint64_t until) {
+    SX_UNROLL
+    for (size_t dims = 1; dims <= SCALAR_DIMS; dims++)
+        if (dims == walk->course.data.dims)
+            return walk_rows_of(walk, end, until, dims);
+
+    return walk_rows_of(walk, end, until, walk->course.data.dims);
+}
+
+static size_t mistakes(const sx_course *course, size_t count, const double *weights,
+                       uint32_t *wrong) {
+    const sx_course in = *course;
+    row_shape shape = shape_of(in.data.dims);
+    size_t found = 0;
+    for (size_t place = 0; place < count; place++) {
+        size_t row = sx_row_at(&in, place);
+        double score = signed_score(shape, weights, in.data.x + row * shape.dims);
+        if (!isfinite(score))
+            return SIZE_MAX;
+        if (wrong)
+            wrong[found] = (uint32_t)row;
+        found += in.data.y[row] * score <= 0;
+    }
+    return found;
+}
+
+static void replay(const sx_matrix *rows, double rate, const uint32_t *log, size_t count,
+                   const double *start, double *trail) {
+    const sx_matrix data = *rows;
+    row_shape shape = shape_of(data.dims);
+    size_t stride = sx_weights_stride(data.dims);
+    for (size_t first = 0; first < count; first += SX_BLOCK_ROWS) {
+        update_queue queue;
+        queue.count = 0;
+        for (size_t i = first; i < sx_min(first + SX_BLOCK_ROWS, count); i++)
+            enqueue(&queue, &data, data.dims, rate, log[i]);
+        apply_queue(&queue, shape, first ? trail + (first - 1) * stride : start,
+                    trail + first * stride, stride);
+    }
+}
+
+static bool tame(const double *values, size_t count) {
+    row_shape shape = shape_of(count);
+    return vd_fold_sum(squares(values, shape.whole, last_of_row(shape, values)))[0] <=
+           SX_TAME_SQUARE;
+}
+
+const sx_row_kernels SX_ISA_NAME(sx_rows) = {walk_rows, mistakes, update, replay, tame};
