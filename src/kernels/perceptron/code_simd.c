@@ -1,56 +1,79 @@
-
+#include <string.h>
 
 #include "kernels/perceptron/vectors.h"
 
 /* The sums of a tile, two vectors for each of its rows, take half the registers. */
 enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4 };
 
-/* Takes a vector's worth of rows at a time, so that they share one root and one division. */
-static bool encode_rows(const sx_course *course, size_t begin, size_t end, sx_word *codes) {
-    const sx_course in = *course;
-    row_shape shape = shape_of(in.data.dims);
-    size_t words = sx_code_words(shape.dims), last = last_word(shape.whole);
-    size_t ahead = VD_LANES + 256 / (shape.dims + 8);
-    for (size_t first = begin; first < end; first += VD_LANES) {
-        const double *rows[VD_LANES];
-        vd lengths, scales;
-        if (!measure_rows(&in, shape, first, end, rows, &lengths, &scales))
-            return false;
-        for (size_t k = 0; k < VD_LANES && first + k < end; k++) {
+/* Scales are found a vector at a time, for one root and one division, and a chunk ahead of their
+ * use, so that nothing waits for them. A chunk's values stay in the first cache. */
+enum { LONGEST_CHUNK = 64 };
+
+SX_INLINE size_t chunk_of(size_t dims) {
+    return sx_min(sx_round_up(512 / dims + 1, VD_LANES), LONGEST_CHUNK);
+}
+
+SX_INLINE bool encode_rows_of(sx_course course, size_t dims, size_t begin, size_t end,
+                              sx_word *codes) {
+    row_shape shape = shape_of(dims);
+    size_t words = sx_code_words(dims), last = last_word(shape.whole), chunk = chunk_of(dims);
+    for (size_t first = begin; first < end; first += chunk) {
+        const double *rows[LONGEST_CHUNK];
+        vd lengths, scales[LONGEST_CHUNK / VD_LANES];
+        size_t count = sx_min(chunk, end - first);
+        for (size_t k = 0; k < count; k += VD_LANES)
+            if (!measure_rows(&course, shape, first + k, end, rows + k, &lengths,
+                              &scales[k / VD_LANES]))
+                return false;
+        for (size_t k = 0; k < count; k++) {
             size_t place = first + k;
             sx_word *code = codes + place * words;
-            prefetch_row(&in, place + ahead, end);
-            vu tail =
-                round_scaled(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k], code);
+            prefetch_row(&course, place + chunk, end);
+            vu tail = round_scaled(rows[k], shape.whole, last_of_row(shape, rows[k]),
+                                   ((double *)scales)[k], code);
             /* A full vector may spill only into codes that this call has yet to write. */
             if (last + VF_LANES <= (end - place) * words)
                 vu_store(code + last, tail);
             else
-                for (size_t j = last; j < words; j++)
-                    code[j] = tail[j - last];
+                memcpy(code + last, &(vu[]){tail}, (words - last) * sizeof(sx_word));
         }
     }
     return true;
 }
 
+static bool encode_rows(const sx_course *course, size_t begin, size_t end, sx_word *codes) {
+    size_t dims = course->data.dims;
+    if (dims < VD_LANES) /* which lets the compiler drop every loop over a row */
+        return encode_rows_of(*course, dims % VD_LANES, begin, end, codes);
+    return encode_rows_of(*course, dims, begin, end, codes);
+}
+
+SX_INLINE vd scales_of_weights(const double *weights, size_t dims, size_t count) {
+    size_t whole = shape_of(dims).whole;
+    vd sums[VD_LANES];
+    SX_UNROLL
+    for (size_t k = 0; k < VD_LANES; k++) {
+        const double *w = weights + sx_min(k, count - 1) * sx_weights_stride(dims);
+        sums[k] = squares(w, whole, vd_load(w + whole));
+    }
+    vd square = vd_sum_each(sums);
+    md has_code = vd_le(vd_set(SX_LEAST_SQUARE), square) & vd_le(square, vd_set(SX_MOST_SQUARE));
+    return vd_select(has_code, SX_CODE_LENGTH / vd_sqrt(square), vd_set(0));
+}
+
 static void encode_weights(const double *weights, size_t dims, size_t count, sx_word *codes) {
     size_t whole = shape_of(dims).whole, words = sx_code_words(dims);
-    size_t stride = sx_weights_stride(dims);
-    for (size_t first = 0; first < count; first += VD_LANES) {
-        vd lanes[VD_LANES];
-        SX_UNROLL
-        for (size_t k = 0; k < VD_LANES; k++) {
-            const double *w = weights + sx_min(first + k, count - 1) * stride;
-            lanes[k] = squares(w, whole, vd_load(w + whole));
-        }
-        vd square = vd_sum_each(lanes);
-        md usable = vd_le(vd_set(SX_LEAST_SQUARE), square) & vd_le(square, vd_set(SX_MOST_SQUARE));
-        vd scales = vd_select(usable, SX_CODE_LENGTH / vd_sqrt(square), vd_set(0));
-        for (size_t k = 0; k < VD_LANES && first + k < count; k++) {
-            const double *w = weights + (first + k) * stride;
-            sx_word *code = codes + (first + k) * words;
-            vu_store(code + last_word(whole),
-                     round_scaled(w, whole, vd_load(w + whole), scales[k], code));
+    size_t stride = sx_weights_stride(dims), chunk = chunk_of(dims);
+    for (size_t first = 0; first < count; first += chunk) {
+        double scales[LONGEST_CHUNK];
+        size_t end = sx_min(first + chunk, count);
+        for (size_t k = first; k < end; k += VD_LANES)
+            vd_store(scales + k - first, scales_of_weights(weights + k * stride, dims, end - k));
+        for (size_t k = first; k < end; k++) {
+            const double *w = weights + k * stride;
+            vu tail =
+                round_scaled(w, whole, vd_load(w + whole), scales[k - first], codes + k * words);
+            vu_store(codes + k * words + last_word(whole), tail);
         }
     }
 }
@@ -87,7 +110,7 @@ SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, si
 }
 
 SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_panels *panels,
-                           bool with_suspects) {
+                           size_t tile_rows, bool with_suspects) {
     vi certain = vi_set(-sx_code_doubt(rows->dims));
     for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {
         const sx_word *panel = panels->codes + lane * words;
@@ -95,8 +118,8 @@ SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_pane
         uint32_t *suspects = with_suspects ? panels->suspects + lane / GROUP * rows->count : NULL;
         vi wrong[2] = {vi_set(0), vi_set(0)};
         size_t i = 0;
-        for (; i + TILE_ROWS <= rows->count; i += TILE_ROWS)
-            tally_tile(rows, i, TILE_ROWS, words, panel, certain, wrong, suspects);
+        for (; i + tile_rows <= rows->count; i += tile_rows)
+            tally_tile(rows, i, tile_rows, words, panel, certain, wrong, suspects);
         for (; i < rows->count; i++)
             tally_tile(rows, i, 1, words, panel, certain, wrong, suspects);
         vu_store(counts, vu_load(counts) + (vu)wrong[0]);
@@ -104,21 +127,22 @@ SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_pane
     }
 }
 
-/* Constants let the compiler drop the suspects, and keep short panels in registers. */
+/* Constants let the compiler drop the suspects, and keep a short panel in registers, where it needs
+ * no tile of rows. */
 static void tally(const sx_selection *selection, const sx_panels *given) {
     const sx_selection rows = *selection;
     const sx_panels panels = *given;
     size_t words = sx_code_words(rows.dims);
     if (panels.suspects)
-        tally_words(&rows, words, &panels, true);
+        tally_words(&rows, words, &panels, TILE_ROWS, true);
     else if (words == 1)
-        tally_words(&rows, 1, &panels, false);
+        tally_words(&rows, 1, &panels, 1, false);
     else if (words == 2)
-        tally_words(&rows, 2, &panels, false);
+        tally_words(&rows, 2, &panels, 1, false);
     else if (words == 3)
-        tally_words(&rows, 3, &panels, false);
+        tally_words(&rows, 3, &panels, 1, false);
     else
-        tally_words(&rows, words, &panels, false);
+        tally_words(&rows, words, &panels, TILE_ROWS, false);
 }
 
 SX_INLINE vi code_product(const sx_word *row, const sx_word *code, size_t last, vs tail,

@@ -148,11 +148,14 @@ static size_t team_bytes(const sx_engine *engine) {
     return TEAM_BYTES + engine->course.data.rows * engine->course.data.dims * sizeof(double) / 8;
 }
 
+/* A member needs a panel of candidates, and several if one winner would make the rest needless. */
 static size_t team_for(const sx_search *search, size_t updates) {
     const sx_engine *engine = search->engine;
-    int size =
+    int paying =
         sx_engine_team_size(engine, (double)updates * search->work_an_update / work_a_second);
-    return sx_min((size_t)size, team_bytes(engine) / (sx_batch_bytes_each(engine) * engine->group));
+    size_t fitting = team_bytes(engine) / (sx_batch_bytes_each(engine) * engine->group);
+    size_t busy = (updates - 1) / (engine->group * (search->first_wins ? 3 : 1)) + 1;
+    return sx_min((size_t)paying, sx_min(fitting, busy));
 }
 
 /* Small enough to stay in cache and to share out evenly, and large enough that the few candidates
@@ -174,8 +177,8 @@ static sx_status set_up(sx_search *search) {
     SX_TRY(sx_engine_need_codes(engine));
     search->work_an_update =
         (double)job->data->rows * sx_pair_work(engine) / 2 + update_work(engine);
-    size_t spares =
-        sx_min(team_for(search, LARGEST_BATCH), team_bytes(engine) / sx_ranking_bytes(engine) + 1);
+    size_t spares = sx_min(team_for(search, 16 * (size_t)LARGEST_BATCH),
+                           team_bytes(engine) / sx_ranking_bytes(engine) + 1);
     search->ranking_count = spares + 1;
     search->newest = search->rankings = SX_NEW(&job->arena, sx_ranking, search->ranking_count);
     for (size_t k = 0; search->rankings && k < search->ranking_count; k++)
