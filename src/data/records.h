@@ -15,6 +15,7 @@ typedef struct {
     char delimiter;    /* ' ' stands for any run of blanks and tabs */
     char point;        /* the decimal mark, '.' or ',': hand it to sx_field_number */
     const char *start; /* the table's first line, header or not, below any titles and comments */
+    bool commented; /* that line is a header behind a '#', as NumPy writes it; `start` is past it */
 } sx_dialect;
 
 /* `delimiter` is the user's choice, as sx_delimiter_parse gives it, or 0 to find it out. */
@@ -25,7 +26,7 @@ sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *
 sx_status sx_delimiter_parse(const char *text, char *delimiter, sx_error *error);
 
 typedef struct {
-    const char *text; /* terminated, unquoted, without outer blanks */
+    const char *text; /* unquoted, without outer blanks; terminated if it comes from sx_records */
     size_t length;
 } sx_field;
 
@@ -36,6 +37,7 @@ typedef struct {
     const char *start; /* in the source: sx_source_line gives its line */
 
     const char *next, *end; /* the text still to read; a caller may move both between records */
+    bool quote_open;        /* the last call failed because the text ended inside quotes */
 
     /* Private */
     const sx_source *source;
@@ -55,7 +57,13 @@ sx_status sx_records_next(sx_records *records, sx_error *error);
 
 void sx_records_close(sx_records *records);
 
+/* Without the blanks and no-break spaces around it. */
+sx_field sx_field_trimmed(sx_field field);
+
 /* True if the whole field is one number, "inf" and "nan" included. */
 bool sx_field_number(sx_field field, char point, double *value);
+
+/* True for a field that stands for "no value": empty, ?, NA, NaN, N/A or #N/A. */
+bool sx_field_missing(sx_field field);
 
 #endif

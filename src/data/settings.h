@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "separatrix/read.h"
 
+#define SX_MAX_MAGNITUDE 1e100 /* of a feature: squares and sums of larger ones overflow */
+
 typedef enum { SX_DATA_GAUSSIAN, SX_DATA_MARGIN, SX_DATA_FILE } sx_data_kind;
 
 /* Strings are borrowed; NULL and "" both mean "not given". */

@@ -2,17 +2,20 @@
 #ifndef SX_DATA_SOURCE_H
 #define SX_DATA_SOURCE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
 
 #define SX_MAX_LINE ((size_t)64 << 20)
 
+enum { SX_SOURCE_PADDING = 64 }; /* zeros after the end, so that parsers may read ahead */
+
 typedef struct {
-    const char *name;        /* for messages: the path, borrowed, or "standard input" */
-    const char *begin, *end; /* not terminated */
-    void *block;             /* what holds the bytes */
-    size_t mapped;           /* its size if it is a mapping, else 0 */
+    const char *name; /* for messages: the path, borrowed, or "standard input" */
+    const char *begin, *end;
+    void *block;   /* what holds the bytes */
+    size_t mapped; /* its size if it is a mapping, else 0 */
 } sx_source;
 
 /* "-" is standard input, and gzip is undone. A stream is refused as soon as it outgrows memory or
@@ -25,7 +28,38 @@ sx_status sx_source_as_text(sx_source *source, const char *encoding, sx_error *e
 
 void sx_source_close(sx_source *source);
 
+/* Says that these bytes have been read, so that the pages of a mapping stop counting as memory in
+ * use. They stay readable. */
+void sx_source_release(const sx_source *source, const char *begin, const char *end);
+
 /* The line, from 1, that holds the byte `at`. It counts from the top, so it is for messages. */
 size_t sx_source_line(const sx_source *source, const char *at);
+
+/* Fails with SX_ERR_INPUT and a message that starts with the file's name and the line of `at`. */
+#define SX_FAIL_AT(source, at, error, ...)                                               \
+    (sx_error_set(error, SX_ERR_INPUT, __VA_ARGS__), sx_source_blame(source, at, error), \
+     SX_ERR_INPUT)
+void sx_source_blame(const sx_source *source, const char *at, sx_error *error);
+
+/* The first line end at or after `at`, or `end`. */
+const char *sx_line_end(const char *at, const char *end);
+
+/* Refuses a line that is too long or holds a zero byte. */
+sx_status sx_line_check(const sx_source *source, const char *begin, const char *end,
+                        sx_error *error);
+
+static inline bool sx_is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static inline bool sx_is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline const char *sx_skip_blanks(const char *at) {
+    while (sx_is_blank(*at))
+        at++;
+    return at;
+}
 
 #endif

@@ -1,0 +1,25 @@
+/* Reading a path, whatever its format. */
+#ifndef SX_DATA_LOAD_H
+#define SX_DATA_LOAD_H
+
+#include "data/rows.h"
+
+typedef enum {
+    SX_FOR_TRAINING,  /* the file defines the features and the classes */
+    SX_FOR_TESTING,   /* a schema does; rows that cannot be scored are removed */
+    SX_FOR_PREDICTING /* a schema does; every row stays */
+} sx_purpose;
+
+typedef struct {
+    const char *path;
+    sx_purpose purpose;
+    sx_read_options options;
+    const sx_schema *schema; /* NULL for training */
+    const sx_context *context;
+} sx_request;
+
+/* Fills `rows`, which the caller frees, also after a failure. Rows for training hold both classes,
+ * and no labelled row lacks a value under SX_MISSING_DROP. */
+sx_status sx_load(const sx_request *request, sx_rows *rows, sx_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* Which rows train and which are held out: subsamples, test fractions and folds. */
+#ifndef SX_DATA_SPLIT_H
+#define SX_DATA_SPLIT_H
+
+#include "data/rows.h"
+
+typedef enum { SX_TRAIN, SX_TEST, SX_PREDICT, SX_UNUSED } sx_role;
+
+/* The training and test rows that `labelled` rows give. A test file is not counted. */
+sx_status sx_split_shape(const sx_data_settings *settings, size_t labelled, sx_shape *shape,
+                         sx_error *error);
+
+/* Writes an sx_role for each row. */
+sx_status sx_split(const sx_data_settings *settings, const sx_rows *rows, uint8_t *restrict roles,
+                   sx_error *error);
+
+size_t sx_count_bytes(const void *bytes, size_t size, uint8_t value);
+
+#endif
