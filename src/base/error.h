@@ -13,7 +13,7 @@ void sx_error_set(sx_error *error, sx_status status, const char *format, ...) SX
 void sx_error_prefix(sx_error *error, const char *format, ...) SX_PRINTF(2, 3);
 
 /* Fills `error` and yields `status`. A macro, so that compilers see which status is returned. */
-#define SX_FAIL(error, status, ...) (sx_error_set(error, status, __VA_ARGS__), (status))
+#define SX_FAIL(error, status, ...) (sx_error_set(error, status, __VA_ARGS__), (sx_status)(status))
 #define SX_OUT_OF_MEMORY(error) SX_FAIL(error, SX_ERR_MEMORY, "out of memory")
 
 /* Returns from the calling function unless `call` gives SX_OK. */
