@@ -60,7 +60,8 @@ static void move_stratified(const sx_rows *rows, uint64_t seed, sx_stream stream
     sx_sampler sampler = {.seed = seed, .stream = stream};
     for (size_t i = 0; i < rows->count; i++)
         if (roles[i] == SX_TRAIN)
-            roles[i] = sx_sampler_takes(&sampler, &quotas[rows->y[i] > 0]) ? role : SX_TRAIN;
+            roles[i] =
+                (uint8_t)(sx_sampler_takes(&sampler, &quotas[rows->y[i] > 0]) ? role : SX_TRAIN);
 }
 
 /* Shuffles each class and deals its rows out to the folds, one class after the other. */
