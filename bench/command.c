@@ -45,6 +45,9 @@ const volatile sig_atomic_t *catch_interrupt(void) {
     struct sigaction action = {.sa_handler = raise_flag};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as nohup sets */
+        sigaction(SIGHUP, &action, NULL);
     return &interrupted;
 }
 

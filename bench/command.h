@@ -27,7 +27,7 @@ int exit_status(sx_status status, const sx_error *error);
 /* One line on standard error, with nothing in it that a terminal would obey. */
 void note(const char *format, ...) SX_PRINTF(1, 2);
 
-/* From this call on, Ctrl-C and SIGTERM raise the flag instead of ending the program. */
+/* From this call on, Ctrl-C, SIGTERM and a hang-up raise the flag and do not end the program. */
 const volatile sig_atomic_t *catch_interrupt(void);
 
 /* The path of a bundled file such as "sweeps/means.cfg", found relative to the running program.

@@ -26,22 +26,6 @@ SX_INLINE vd vd_select(md mask, vd a, vd b) {
     return (vd)((mask & (md)a) | (~mask & (md)b));
 }
 
-SX_INLINE uint64_t sign_bits(vb v, int bytes_a_lane) {
-    uint64_t bits = 0;
-    for (int i = 0; i < SX_VECTOR_BYTES / bytes_a_lane; i++)
-        bits |= (uint64_t)(v[i * bytes_a_lane] < 0) << i;
-    return bits;
-}
-SX_INLINE unsigned mf_bits(mf mask) {
-    return (unsigned)sign_bits((vb)mask, 4);
-}
-SX_INLINE unsigned md_bits(md mask) {
-    return (unsigned)sign_bits((vb)mask, 8);
-}
-SX_INLINE uint64_t vb_eq_bits(vb a, vb b) {
-    return sign_bits((vb)(a == b), 1);
-}
-
 SX_INLINE vf vf_fma(vf a, vf b, vf c) {
     SX_BY_LANE(vf, fmaf(a[i], b[i], c[i]));
 }
@@ -92,6 +76,37 @@ SX_INLINE vf vf_narrow(vd low, vd high) {
 SX_INLINE vd vd_load_first(const double *from, size_t count) {
     SX_BY_LANE(vd, (size_t)i < count ? from[i] : 0);
 }
+/* Compilers do not find the instructions for these few, which every x86-64 CPU has. */
+#if defined(__SSE2__) && SX_VECTOR_BYTES == 16
+#include <emmintrin.h>
+
+SX_INLINE unsigned mf_bits(mf mask) { return (unsigned)_mm_movemask_ps((__m128)mask); }
+SX_INLINE unsigned md_bits(md mask) { return (unsigned)_mm_movemask_pd((__m128d)mask); }
+SX_INLINE uint64_t vb_eq_bits(vb a, vb b) { return (unsigned)_mm_movemask_epi8((__m128i)(a == b)); }
+
+SX_INLINE vs vs_round(const vd v[4]) {
+    return (vs)_mm_packs_epi32(_mm_unpacklo_epi64(_mm_cvtpd_epi32(v[0]), _mm_cvtpd_epi32(v[1])),
+                               _mm_unpacklo_epi64(_mm_cvtpd_epi32(v[2]), _mm_cvtpd_epi32(v[3])));
+}
+
+SX_INLINE vi vi_dot16(vi sum, vs a, vs b) { return sum + (vi)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+#else
+SX_INLINE uint64_t sign_bits(vb v, int bytes_a_lane) {
+    uint64_t bits = 0;
+    for (int i = 0; i < SX_VECTOR_BYTES / bytes_a_lane; i++)
+        bits |= (uint64_t)(v[i * bytes_a_lane] < 0) << i;
+    return bits;
+}
+SX_INLINE unsigned mf_bits(mf mask) {
+    return (unsigned)sign_bits((vb)mask, 4);
+}
+SX_INLINE unsigned md_bits(md mask) {
+    return (unsigned)sign_bits((vb)mask, 8);
+}
+SX_INLINE uint64_t vb_eq_bits(vb a, vb b) {
+    return sign_bits((vb)(a == b), 1);
+}
+
 /* Adding 1.5 * 2^52 leaves the nearest integer in the low bits. */
 SX_INLINE vs vs_round(const vd v[4]) {
     SX_BY_LANE(vs, (int16_t)((vq)(v[i / VD_LANES] + 0x1.8p52))[i % VD_LANES]);
@@ -100,6 +115,8 @@ SX_INLINE vs vs_round(const vd v[4]) {
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     SX_BY_LANE(vi, sum[i] + a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]);
 }
+#endif
+
 SX_INLINE vs pair_products(vb a, vb b) {
     SX_BY_LANE(vs, (int16_t)(a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]));
 }

@@ -1,0 +1,28 @@
+#include "support/support.h"
+
+TestSuite(cli_main, .timeout = 600);
+
+Test(cli_main, selftest_passes) {
+    command_result ran = run("bench selftest");
+    cr_assert_eq(ran.status, 0, "%s", ran.out);
+    assert_contains(ran.out, " passed, 0 failed");
+}
+
+Test(cli_main, every_listed_command_has_help_with_an_example) {
+    command_result ran = run("for name in $(bench --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); do\n"
+                             "  bench help $name | sed -n '/^Example/,$p' | grep -q 'bench ' && echo $name\n"
+                             "done | wc -l");
+    cr_assert_str_eq(ran.out, "10\n");
+}
+
+Test(cli_main, a_mistyped_command_gets_the_nearest) {
+    command_result ran = run("bench trian data.csv");
+    cr_assert_eq(ran.status, 2);
+    assert_contains(ran.err, "did you mean 'train'?");
+}
+
+Test(cli_main, output_that_cannot_be_written_is_a_failure) {
+    command_result ran = run("bench --version > /dev/full");
+    cr_assert_eq(ran.status, 1);
+    assert_contains(ran.err, "cannot write standard output");
+}
