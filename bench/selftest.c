@@ -1,4 +1,5 @@
-/* bench selftest: every backend and instruction set here, against the reference and known hashes. */
+/* bench selftest: every backend and instruction set here, against the reference and known hashes.
+ */
 #include <math.h>
 #include <stdio.h>
 
@@ -42,18 +43,23 @@ static bool is_dual(const trial *it) {
     return sx_solvers[it->cell.params.algorithm]->traits & SX_TRAIT_DUAL;
 }
 
-static sx_status examine(trial *it, const sx_model *model, const sx_context *context, result *found, sx_error *error) {
+static sx_status examine(trial *it, const sx_model *model, const sx_context *context, result *found,
+                         sx_error *error) {
     const sx_matrix *test = &it->problem.test;
     SX_TRY(sx_scores(model, test, context, it->scores, error));
     SX_TRY(sx_predict(model, test, context, it->labels, error));
     for (size_t i = 0; i < test->rows; i++)
         if ((it->scores[i] > 0) != (it->labels[i] > 0))
-            return SX_FAIL(error, SX_ERR_NUMERIC, "the label of test row %zu contradicts its score", i + 1);
-    found->hash = sx_hash(it->problem.data_hash ^ sx_model_hash(model), it->scores, test->rows * sizeof(double));
-    return is_dual(it) ? sx_check(model, &it->problem.train, context, &found->optimality, error) : SX_OK;
+            return SX_FAIL(error, SX_ERR_NUMERIC, "the label of test row %zu contradicts its score",
+                           i + 1);
+    found->hash = sx_hash(it->problem.data_hash ^ sx_model_hash(model), it->scores,
+                          test->rows * sizeof(double));
+    return is_dual(it) ? sx_check(model, &it->problem.train, context, &found->optimality, error)
+                       : SX_OK;
 }
 
-static sx_status fit(trial *it, sx_backend backend, const sx_context *context, result *found, sx_error *error) {
+static sx_status fit(trial *it, sx_backend backend, const sx_context *context, result *found,
+                     sx_error *error) {
     sx_params params = it->cell.params;
     params.backend = backend;
     sx_model *model = NULL;
@@ -65,13 +71,16 @@ static sx_status fit(trial *it, sx_backend backend, const sx_context *context, r
 
 static sx_status judge(const trial *it, sx_backend backend, const result *found, sx_error *error) {
     double expected = it->reference.optimality.objective, objective = found->optimality.objective;
-    if (is_dual(it) && !(found->optimality.converged && fabs(objective - expected) <= 1e-4 * fabs(expected)))
-        return SX_FAIL(error, SX_ERR_NUMERIC, "objective %.9g with violation %.3g; the reference has %.9g",
-                       objective, found->optimality.kkt_violation, expected);
+    if (is_dual(it) &&
+        !(found->optimality.converged && fabs(objective - expected) <= 1e-4 * fabs(expected)))
+        return SX_FAIL(error, SX_ERR_NUMERIC,
+                       "objective %.9g with violation %.3g; the reference has %.9g", objective,
+                       found->optimality.kkt_violation, expected);
     bool promises_bits = !is_dual(it) || backend == it->cell.params.backend;
     char found_text[SX_HASH_TEXT], known_text[SX_HASH_TEXT];
     if (promises_bits && it->known->hash && found->hash != it->known->hash)
-        return SX_FAIL(error, SX_ERR_NUMERIC, "hash %s instead of %s", sx_hash_text(found->hash, found_text),
+        return SX_FAIL(error, SX_ERR_NUMERIC, "hash %s instead of %s",
+                       sx_hash_text(found->hash, found_text),
                        sx_hash_text(it->known->hash, known_text));
     return SX_OK;
 }
@@ -81,15 +90,16 @@ static bool passes(trial *it, sx_backend backend, sx_isa isa, int threads) {
         return true;
     sx_error error;
     result found = {0};
-    sx_status status = fit(it, backend, &(sx_context){.isa = isa, .threads = threads}, &found, &error);
+    sx_status status =
+        fit(it, backend, &(sx_context){.isa = isa, .threads = threads}, &found, &error);
     if (backend == SX_BACKEND_REFERENCE)
         it->reference = found;
     if (backend == it->cell.params.backend && !((known_fit *)it->known)->hash)
         ((known_fit *)it->known)->hash = found.hash; /* TEMPORARY */
     if (status == SX_OK && judge(it, backend, &found, &error) == SX_OK)
         return true;
-    printf("FAILED  %s, %s backend, isa %s, %d threads: %s\n", it->known->name, sx_backend_names[backend],
-           sx_isa_names[isa], threads, error.message);
+    printf("FAILED  %s, %s backend, isa %s, %d threads: %s\n", it->known->name,
+           sx_backend_names[backend], sx_isa_names[isa], threads, error.message);
     return false;
 }
 
@@ -105,11 +115,13 @@ static sx_status prepare(trial *it, sx_arena *arena, sx_error *error) {
 static bool generates_alike(const trial *it, sx_isa isa) {
     sx_problem again = {0};
     bool alike = !sx_isa_available(isa) ||
-                 (sx_problem_prepare(&it->cell.data, NULL, &(sx_context){.isa = isa}, &again, NULL) == SX_OK &&
+                 (sx_problem_prepare(&it->cell.data, NULL, &(sx_context){.isa = isa}, &again,
+                                     NULL) == SX_OK &&
                   again.data_hash == it->problem.data_hash);
     sx_problem_free(&again);
     if (!alike)
-        printf("FAILED  %s, isa %s: the generated data differs\n", it->known->name, sx_isa_names[isa]);
+        printf("FAILED  %s, isa %s: the generated data differs\n", it->known->name,
+               sx_isa_names[isa]);
     return alike;
 }
 
@@ -144,11 +156,12 @@ static bool run_known_fit(const known_fit *known) {
 }
 
 int command_selftest(int argc, char **argv) {
-    const command_syntax syntax = {
-        .usage = "selftest",
-        .about = "Fits known problems on every backend and instruction set of this machine, and compares each "
-                 "with the reference backend and with the hash that every machine must give. Exits 1 on a difference.",
-        .examples = "bench selftest"};
+    const command_syntax syntax = {.usage = "selftest",
+                                   .about = "Fits known problems on every backend and instruction "
+                                            "set of this machine, and compares each "
+                                            "with the reference backend and with the hash that "
+                                            "every machine must give. Exits 1 on a difference.",
+                                   .examples = "bench selftest"};
     command_line line;
     if (!parse_command_line(&syntax, argc, argv, &line))
         return line.exit_status;

@@ -9,9 +9,10 @@ Test(cli_main, selftest_passes) {
 }
 
 Test(cli_main, every_listed_command_has_help_with_an_example) {
-    command_result ran = run("for name in $(bench --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); do\n"
-                             "  bench help $name | sed -n '/^Example/,$p' | grep -q 'bench ' && echo $name\n"
-                             "done | wc -l");
+    command_result ran =
+        run("for name in $(bench --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); do\n"
+            "  bench help $name | sed -n '/^Example/,$p' | grep -q 'bench ' && echo $name\n"
+            "done | wc -l");
     cr_assert_str_eq(ran.out, "10\n");
 }
 

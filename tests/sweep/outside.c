@@ -23,7 +23,8 @@ static sx_status ask_command(sx_algorithm algorithm, const char *command) {
     sx_status status = sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error);
     if (status != SX_ERR_TIMEOUT) {
         sx_model_free(answer.model);
-        cr_assert_eq(sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error), status, "%s", error.message);
+        cr_assert_eq(sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error),
+                     status, "%s", error.message);
     }
     sx_outside_pool_free(&pool);
     return status;
@@ -34,12 +35,16 @@ static sx_status ask(sx_algorithm algorithm, const char *script) {
     return ask_command(algorithm, "sh 'my solver.sh'");
 }
 
-static const char *answering(const char *json) { return text_of("echo '%s'", json); }
+static const char *answering(const char *json) {
+    return text_of("echo '%s'", json);
+}
 
 Test(outside, a_solver_may_end_after_each_answer) {
-    assert_ok(ask(SX_PLA, "echo \"$request $OMP_NUM_THREADS\" > seen\n"
-                          "echo '{\"fit_s\": 1e-6, \"weights\": [2], \"bias\": 0.5, \"updates\": 7}'"));
-    cr_assert(answer.fit_seconds == 1e-6 && isnan(answer.predict_seconds) && answer.outcome.updates == 7);
+    assert_ok(ask(SX_PLA,
+                  "echo \"$request $OMP_NUM_THREADS\" > seen\n"
+                  "echo '{\"fit_s\": 1e-6, \"weights\": [2], \"bias\": 0.5, \"updates\": 7}'"));
+    cr_assert(answer.fit_seconds == 1e-6 && isnan(answer.predict_seconds) &&
+              answer.outcome.updates == 7);
     cr_assert(answer.model->weights[0] == 2 && answer.model->bias == 0.5);
     cr_assert_neq(answer.outcome.stop, SX_STOP_CONVERGED);
     assert_contains(file_text(scratch_path("seen")), "\"max_epochs\":100,\"max_updates\":null");
@@ -48,7 +53,9 @@ Test(outside, a_solver_may_end_after_each_answer) {
 }
 
 Test(outside, single_precision_alphas_reach_their_bound) {
-    assert_ok(ask(SX_SMO, answering("{\"fit_s\": 1e-6, \"alphas\": [0.30000001192, 0.30000001192], \"bias\": 0}")));
+    assert_ok(ask(
+        SX_SMO,
+        answering("{\"fit_s\": 1e-6, \"alphas\": [0.30000001192, 0.30000001192], \"bias\": 0}")));
     cr_assert(answer.model->coefficients[0] == -0.3 && answer.model->weights[0] == 0.6);
     sx_model_free(answer.model);
 }
@@ -65,7 +72,8 @@ Test(outside, every_failure_says_why) {
         sx_algorithm algorithm;
         const char *script, *why;
     } cases[] = {
-        {SX_PLA, "echo first >&2; echo 'last words' >&2; exit 3", "status 3 and no answer: last words"},
+        {SX_PLA, "echo first >&2; echo 'last words' >&2; exit 3",
+         "status 3 and no answer: last words"},
         {SX_PLA, "kill -KILL $$", "crashed"},
         {SX_PLA, "echo hello", "not one line of JSON"},
         {SX_PLA, "yes | tr -d '\\n'", "longer than"},
@@ -73,13 +81,16 @@ Test(outside, every_failure_says_why) {
         {SX_PLA, answering("{\"error\": \"no licence\"}"), "no licence"},
         {SX_PLA, answering("{\"weights\": [1], \"bias\": 0}"), "fit_s"},
         {SX_PLA, answering("{\"fit_s\": 0, \"weights\": [1], \"bias\": 0}"), "above 0"},
-        {SX_PLA, answering("{\"fit_s\": 99, \"weights\": [1], \"bias\": 0}"), "claims a fit of 99 s"},
-        {SX_PLA, answering("{\"fit_s\": 1e-6, \"weights\": [1, 2], \"bias\": 0}"), "a list of 1 numbers"},
+        {SX_PLA, answering("{\"fit_s\": 99, \"weights\": [1], \"bias\": 0}"),
+         "claims a fit of 99 s"},
+        {SX_PLA, answering("{\"fit_s\": 1e-6, \"weights\": [1, 2], \"bias\": 0}"),
+         "a list of 1 numbers"},
         {SX_PLA, answering("{\"fit_s\": 1e-6, \"weights\": [\"1\"], \"bias\": 0}"), "not a number"},
         {SX_SMO, answering("{\"fit_s\": 1e-6, \"alphas\": [1, 1], \"bias\": 0}"), "outside 0 to C"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++) {
-        cr_assert_eq(ask(cases[i].algorithm, cases[i].script), SX_ERR_SYSTEM, "%s", cases[i].script);
+        cr_assert_eq(ask(cases[i].algorithm, cases[i].script), SX_ERR_SYSTEM, "%s",
+                     cases[i].script);
         assert_contains(error.message, cases[i].why);
         cr_assert_null(answer.model);
     }

@@ -80,16 +80,24 @@ SX_INLINE vd vd_load_first(const double *from, size_t count) {
 #if defined(__SSE2__) && SX_VECTOR_BYTES == 16
 #include <emmintrin.h>
 
-SX_INLINE unsigned mf_bits(mf mask) { return (unsigned)_mm_movemask_ps((__m128)mask); }
-SX_INLINE unsigned md_bits(md mask) { return (unsigned)_mm_movemask_pd((__m128d)mask); }
-SX_INLINE uint64_t vb_eq_bits(vb a, vb b) { return (unsigned)_mm_movemask_epi8((__m128i)(a == b)); }
+SX_INLINE unsigned mf_bits(mf mask) {
+    return (unsigned)_mm_movemask_ps((__m128)mask);
+}
+SX_INLINE unsigned md_bits(md mask) {
+    return (unsigned)_mm_movemask_pd((__m128d)mask);
+}
+SX_INLINE uint64_t vb_eq_bits(vb a, vb b) {
+    return (unsigned)_mm_movemask_epi8((__m128i)(a == b));
+}
 
 SX_INLINE vs vs_round(const vd v[4]) {
     return (vs)_mm_packs_epi32(_mm_unpacklo_epi64(_mm_cvtpd_epi32(v[0]), _mm_cvtpd_epi32(v[1])),
                                _mm_unpacklo_epi64(_mm_cvtpd_epi32(v[2]), _mm_cvtpd_epi32(v[3])));
 }
 
-SX_INLINE vi vi_dot16(vi sum, vs a, vs b) { return sum + (vi)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
+    return sum + (vi)_mm_madd_epi16((__m128i)a, (__m128i)b);
+}
 #else
 SX_INLINE uint64_t sign_bits(vb v, int bytes_a_lane) {
     uint64_t bits = 0;
