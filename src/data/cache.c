@@ -78,7 +78,7 @@ static void keep_if_small(sx_data_cache *cache, uint64_t key, sx_inputs *inputs)
 
 static sx_status make(const sx_data_settings *settings, const sx_context *context,
                       sx_inputs *inputs, sx_error *error) {
-    sx_request request = {settings->data, SX_FOR_TRAINING, settings->read, NULL, context};
+    sx_request request = {settings->data, SX_TO_TRAIN, settings->read, NULL, context};
     if (sx_data_kind_of(settings->data) == SX_DATA_FILE)
         SX_TRY(sx_load(&request, &inputs->data, error));
     else
@@ -86,7 +86,7 @@ static sx_status make(const sx_data_settings *settings, const sx_context *contex
     if (!sx_given(settings->test))
         return SX_OK;
     request.path = settings->test;
-    request.purpose = SX_FOR_TESTING;
+    request.intent = SX_TO_TEST;
     request.schema = &inputs->data.schema;
     request.options.label = request.options.drop = NULL; /* the schema has what they decided */
     return sx_load(&request, &inputs->test, error);

@@ -5,14 +5,14 @@
 #include "data/rows.h"
 
 typedef enum {
-    SX_FOR_TRAINING,  /* the file defines the features and the classes */
-    SX_FOR_TESTING,   /* a schema does; rows that cannot be scored are removed */
-    SX_FOR_PREDICTING /* a schema does; every row stays */
-} sx_purpose;
+    SX_TO_TRAIN,  /* the file defines the features and the classes */
+    SX_TO_TEST,   /* a schema does; rows that cannot be scored are removed */
+    SX_TO_PREDICT /* a schema does; every row stays */
+} sx_intent;
 
 typedef struct {
     const char *path;
-    sx_purpose purpose;
+    sx_intent intent;
     sx_read_options options;
     const sx_schema *schema; /* NULL for training */
     const sx_context *context;

@@ -8,6 +8,7 @@
 
 #include <csv.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "data/source.h"
 
@@ -56,6 +57,10 @@ void sx_records_open(sx_records *records, const sx_source *source, const sx_dial
 sx_status sx_records_next(sx_records *records, sx_error *error);
 
 void sx_records_close(sx_records *records);
+
+static inline sx_field sx_field_of(const char *text) {
+    return (sx_field){text, strlen(text)};
+}
 
 /* Without the blanks and no-break spaces around it. */
 sx_field sx_field_trimmed(sx_field field);

@@ -32,6 +32,11 @@ void sx_source_close(sx_source *source);
  * use. They stay readable. */
 void sx_source_release(const sx_source *source, const char *begin, const char *end);
 
+/* The memory that the bytes take up and cannot give back. */
+static inline size_t sx_source_held(const sx_source *source) {
+    return source->mapped ? 0 : (size_t)(source->end - source->begin);
+}
+
 /* The line, from 1, that holds the byte `at`. It counts from the top, so it is for messages. */
 size_t sx_source_line(const sx_source *source, const char *at);
 

@@ -1,0 +1,125 @@
+#include "data/formats/chunks.h"
+
+#include <stdlib.h>
+
+#include "kernels/lines.h"
+#include "machine/team.h"
+
+#define SECONDS_A_BYTE 1e-9
+
+typedef struct {
+    sx_chunks *chunks;
+    sx_chunk_job job;
+    void *work;
+} errand;
+
+static void run_share(void *work, sx_member me) {
+    const errand *task = work;
+    sx_span share = sx_team_share(me, task->chunks->count, 1);
+    for (size_t i = share.begin; i < share.end; i++) {
+        sx_chunk *chunk = &task->chunks->items[i];
+        chunk->status = task->job(task->work, chunk, &chunk->error);
+    }
+}
+
+sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error) {
+    errand task = {chunks, job, work};
+    sx_team_run(chunks->request->context, (int)chunks->count, run_share, &task);
+    for (const sx_chunk *chunk = chunks->items; chunk < chunks->items + chunks->count; chunk++)
+        if (chunk->status != SX_OK)
+            return SX_FAIL(error, chunk->status, "%s", chunk->error.message);
+    return SX_OK;
+}
+
+static sx_status find_room(void *shortest_row, sx_chunk *chunk, sx_error *error) {
+    (void)error;
+    size_t size = (size_t)(chunk->end - chunk->begin);
+    size_t lines = sx_lines_for(SX_ISA_AUTO)->count(chunk->begin, size);
+    chunk->room = sx_min(lines, size / *(size_t *)shortest_row);
+    /* One more where a line that is no row, or has no end, may be written before that is known. */
+    if (size && (chunk->room < lines || !sx_is_line_end(chunk->end[-1])))
+        chunk->room++;
+    return SX_OK;
+}
+
+sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_source *source,
+                        const char *begin, bool parallel, size_t shortest_row, sx_error *error) {
+    size_t size = (size_t)(source->end - begin);
+    size_t count =
+        parallel ? (size_t)sx_data_team(request->context, (double)size * SECONDS_A_BYTE) : 1;
+    *chunks = (sx_chunks){request, source, calloc(count, sizeof(sx_chunk)), 0, NULL};
+    if (!chunks->items)
+        return SX_OUT_OF_MEMORY(error);
+    for (const char *at = begin; chunks->count < count; chunks->count++) {
+        const char *aim = begin + size * (chunks->count + 1) / count;
+        const char *end = aim < at ? at : sx_line_end(aim, source->end);
+        while (end < source->end && sx_is_line_end(*end))
+            end++;
+        chunks->items[chunks->count] =
+            (sx_chunk){.index = chunks->count, .begin = at, .end = end, .released = at};
+        at = end;
+    }
+    return sx_chunks_run(chunks, find_room, &shortest_row, error);
+}
+
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_rows *rows,
+                          sx_error *error) {
+    const sx_source *source = chunks->source;
+    sx_chunk *first = chunks->items, *end = first + chunks->count;
+    rows->count = 0;
+    for (const sx_chunk *chunk = first; chunk < end; chunk++)
+        rows->count += chunk->room;
+    SX_TRY(sx_rows_allocate(rows, source->name, sx_source_held(source), error));
+    chunks->ids = sx_alloc_large(rows->count, sizeof(sx_spelling_id));
+    if (!chunks->ids)
+        return SX_OUT_OF_MEMORY(error);
+    size_t row = 0, missing = 0;
+    for (sx_chunk *chunk = first; chunk < end; row += chunk++->room) {
+        chunk->x = rows->x + row * rows->dims;
+        chunk->ids = chunks->ids + row;
+    }
+    SX_TRY(sx_chunks_run(chunks, parse, work, error));
+
+    rows->count = 0;
+    for (sx_chunk *chunk = first; chunk < end; rows->count += chunk++->count) {
+        missing += chunk->missing;
+        if (chunk->ids == chunks->ids + rows->count)
+            continue;
+        memmove(rows->x + rows->count * rows->dims, chunk->x,
+                chunk->count * rows->dims * sizeof(double));
+        chunk->ids = memmove(chunks->ids + rows->count, chunk->ids, chunk->count * sizeof *chunk->ids);
+    }
+    rows->incomplete = missing > 0;
+    if (missing && chunks->request->options.missing == SX_MISSING_MEAN)
+        SX_ROWS_NOTE(rows, "filled %zu missing value%s with the training rows' mean", missing,
+                     sx_plural(missing));
+    return SX_OK;
+}
+
+/* Turns the chunk's ids into ids among `all`. */
+static sx_status join_labels(sx_chunk *chunk, sx_spellings *all, sx_error *error) {
+    sx_spellings *own = &chunk->spellings;
+    sx_spelling_id *renamed = SX_NEW(&own->arena, sx_spelling_id, own->count);
+    if (!renamed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t id = 0; id < own->count; id++)
+        SX_TRY(sx_spellings_add(all, own->items[id].field, own->items[id].rows, &renamed[id], error));
+    for (size_t i = 0; i < chunk->count; i++)
+        chunk->ids[i] = renamed[chunk->ids[i]];
+    return SX_OK;
+}
+
+sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+    sx_spellings *all = &chunks->items[0].spellings;
+    for (size_t i = 1; i < chunks->count; i++)
+        SX_TRY(join_labels(&chunks->items[i], all, error));
+    return sx_classify(chunks->request, all, chunks->ids, rows, error);
+}
+
+void sx_chunks_free(sx_chunks *chunks) {
+    for (size_t i = 0; i < chunks->count; i++)
+        sx_spellings_free(&chunks->items[i].spellings);
+    free(chunks->items);
+    free(chunks->ids);
+    *chunks = (sx_chunks){0};
+}

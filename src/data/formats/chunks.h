@@ -1,0 +1,60 @@
+/* Parsing lines of text on all cores, straight into the matrix. The text is cut at line ends, one
+ * chunk to a thread, and each chunk gets a row for every line it has. */
+#ifndef SX_DATA_FORMATS_CHUNKS_H
+#define SX_DATA_FORMATS_CHUNKS_H
+
+#include "data/classes.h"
+
+typedef struct {
+    size_t index;
+    const char *begin, *end;
+    const char *released; /* what lies before has been given back */
+    size_t room;          /* the most rows it can hold */
+
+    /* A parser writes these: `count` rows, each with the id of its label in `spellings`. */
+    double *x;
+    sx_spelling_id *ids;
+    size_t count;
+    sx_spellings spellings;
+    size_t missing; /* values */
+
+    sx_status status;
+    sx_error error;
+} sx_chunk;
+
+typedef struct {
+    const sx_request *request;
+    const sx_source *source;
+    sx_chunk *items;
+    size_t count;
+    sx_spelling_id *ids;
+} sx_chunks;
+
+typedef sx_status (*sx_chunk_job)(void *work, sx_chunk *chunk, sx_error *error);
+
+/* Cuts the text from `begin` on, into one chunk unless `parallel`. No row is shorter than
+ * `shortest_row` bytes. The chunks are to be freed whatever happens. */
+sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_source *source,
+                        const char *begin, bool parallel, size_t shortest_row, sx_error *error);
+
+/* Runs the job on every chunk, and gives the error that comes first in the text. */
+sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error);
+
+/* Allocates rows of rows->dims values, has `parse` fill them, and closes the gaps. */
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_rows *rows,
+                          sx_error *error);
+
+/* Joins the chunks' labels and hands them to sx_classify. */
+sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
+
+void sx_chunks_free(sx_chunks *chunks);
+
+/* A parser calls this between rows, so that the text leaves memory as the matrix fills it. */
+static inline void sx_chunk_passed(sx_chunk *chunk, const sx_source *source, const char *at) {
+    if (at - chunk->released > 8 << 20) {
+        sx_source_release(source, chunk->released, at);
+        chunk->released = at;
+    }
+}
+
+#endif

@@ -1,0 +1,233 @@
+/* A table's rows. Plain lines are parsed in place. Any other line, and so every error, is left to
+ * the record reader, which has the last word on what a line means. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "data/decimal.h"
+#include "data/formats/table.h"
+
+/* Why a failed chunk might succeed on another attempt. */
+typedef enum { NO_RETRY, RETRY_UNCUT, RETRY_WITH_COMMA } retry;
+
+typedef struct {
+    const sx_table *table;
+    bool ends_field[256];
+    retry *retries; /* one a chunk */
+} body;
+
+/* False if the field is no feature value. Zero loses its sign, which only some programs write. */
+static bool read_value(const sx_table *table, sx_field field, double *value, size_t *missing) {
+    if (sx_field_number(field, table->dialect.point, value) && !isnan(*value)) {
+        *value += 0.0;
+        return fabs(*value) <= SX_MAX_MAGNITUDE;
+    }
+    if (table->request->options.missing == SX_MISSING_ERROR || !sx_field_missing(field))
+        return false;
+    *value = NAN;
+    ++*missing;
+    return true;
+}
+
+/* Finds a field that has no quotes, or has them only around it, and returns what ends it. */
+static const char *plain_field(const body *job, const char *at, sx_field *field) {
+    const char *end = at;
+    if (*at == '"') {
+        for (end = ++at; *end != '"'; end++)
+            if (!*end || sx_is_line_end(*end) || *end == '\t')
+                return NULL;
+        *field = sx_field_trimmed((sx_field){at, (size_t)(end - at)});
+        return job->ends_field[(uint8_t)end[1]] ? end + 1 : NULL;
+    }
+    for (; !job->ends_field[(uint8_t)*end]; end++)
+        if (*end == '"')
+            return NULL;
+    *field = (sx_field){at, (size_t)(end - at)};
+    if (end > at && ((int8_t)*at <= ' ' || (int8_t)end[-1] <= ' '))
+        *field = sx_field_trimmed(*field);
+    return end;
+}
+
+/* What a line holds besides its features. */
+typedef struct {
+    sx_field label;
+    size_t missing, empty;
+} line_facts;
+
+static const char *read_other_field(const body *job, const char *at, int32_t target, double *x,
+                                    line_facts *facts) {
+    sx_field field;
+    at = plain_field(job, at, &field);
+    if (!at || (target >= 0 && !read_value(job->table, field, &x[target], &facts->missing)))
+        return NULL;
+    if (target == SX_TO_LABEL)
+        facts->label = field;
+    facts->empty += !field.length;
+    return at;
+}
+
+/* Returns the line's end, or NULL if it is not a plain, valid row. */
+static const char *read_plain_line(const body *job, const char *at, double *x, line_facts *facts) {
+    const sx_table *table = job->table;
+    const char delimiter = table->dialect.delimiter, point = table->dialect.point;
+    const bool quick = point != delimiter; /* otherwise decimals are in quotes */
+    const int32_t *target = table->targets, *last = target + table->columns - 1;
+    for (;; target++, at++) {
+        if (*at <= ' ')
+            while (sx_is_blank(*at) && (*at != delimiter || delimiter == ' '))
+                at++;
+        const char *end = quick && *target >= 0 ? sx_quick_decimal(at, point, &x[*target]) : NULL;
+        if (!end || !job->ends_field[(uint8_t)*end])
+            end = read_other_field(job, at, *target, x, facts);
+        if (!end || (end == at && delimiter == ' '))
+            return NULL;
+        at = end;
+        if (target == last)
+            break;
+        if (*at != delimiter && !sx_is_blank(*at))
+            return NULL;
+    }
+    if (delimiter == ' ')
+        at = sx_skip_blanks(at);
+    for (size_t fields = table->columns; *at == delimiter && fields < table->most_fields; fields++)
+        at++;
+    bool ended = sx_is_line_end(*at) || at == table->source->end;
+    return ended && facts->empty < table->columns ? at : NULL;
+}
+
+static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_records *records,
+                              size_t column, sx_error *error) {
+    const sx_table *table = job->table;
+    sx_field field = records->fields[column];
+    char point = table->dialect.point, name[SX_COLUMN_TEXT];
+    double value = 0;
+    const char *cause = "is not a number; if the column is no feature, leave it out with drop";
+    if (sx_field_missing(field)) {
+        cause = "is a missing value; set missing = drop to leave such rows out, or missing = mean";
+    } else if (sx_field_number(field, point, &value)) {
+        cause = isnan(value) ? "is not a number" : "is too large: the limit is 1e100";
+    } else if (sx_field_number(field, point == '.' ? ',' : '.', &value)) {
+        cause = "does not have the decimal mark of the other numbers; save the file with one mark "
+                "and no thousands separators";
+        if (point == '.' && (table->dialect.delimiter == ';' || !sx_may_group_thousands(field)))
+            job->retries[chunk->index] = RETRY_WITH_COMMA;
+    }
+    return SX_FAIL_AT(table->source, records->start, error, "%s: \"%.60s\" %s",
+                      sx_table_column_text(table, column, name), field.text, cause);
+}
+
+static sx_status check_width(const sx_table *table, const sx_records *records, sx_error *error) {
+    bool fits = records->count >= table->columns && records->count <= table->most_fields;
+    for (size_t j = table->columns; fits && j < records->count; j++)
+        fits = !records->fields[j].length;
+    if (fits)
+        return SX_OK;
+    const char *advice = "";
+    if (records->count + 1 == table->columns && table->label + 1 == table->columns)
+        advice = "; for a row without a label, write ? in its place";
+    else if (records->count > table->columns && table->dialect.delimiter == ',')
+        advice = "; a value that holds a comma needs quotes";
+    return SX_FAIL_AT(table->source, records->start, error,
+                      "%zu field%s, but the table that starts at line %zu has %zu column%s%s",
+                      records->count, sx_plural(records->count),
+                      sx_source_line(table->source, table->dialect.start), table->columns,
+                      sx_plural(table->columns), advice);
+}
+
+static sx_status read_record(const body *job, const sx_chunk *chunk, const sx_records *records,
+                             double *x, line_facts *facts, sx_error *error) {
+    const sx_table *table = job->table;
+    SX_TRY(check_width(table, records, error));
+    *facts = (line_facts){.label = {"", 0}};
+    for (size_t j = 0; j < table->columns; j++) {
+        int32_t target = table->targets[j];
+        if (target == SX_TO_LABEL)
+            facts->label = records->fields[j];
+        else if (target >= 0 && !read_value(table, records->fields[j], &x[target], &facts->missing))
+            return refuse_value(job, chunk, records, j, error);
+    }
+    return SX_OK;
+}
+
+static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records, sx_error *error) {
+    const sx_table *table = job->table;
+    for (const char *at = chunk->begin;;) {
+        while (at < chunk->end && sx_is_line_end(*at))
+            at++;
+        if (at == chunk->end)
+            return SX_OK;
+        sx_chunk_passed(chunk, table->source, at);
+        double *x = chunk->x + chunk->count * table->dims;
+        line_facts facts = {.label = {"", 0}};
+        const char *start = at;
+        at = read_plain_line(job, start, x, &facts);
+        if (!at || (size_t)(at - start) > SX_MAX_LINE) {
+            records->next = start;
+            SX_TRY(sx_records_next(records, error));
+            if (!records->count)
+                return SX_OK;
+            SX_TRY(read_record(job, chunk, records, x, &facts, error));
+            at = records->next;
+        }
+        chunk->missing += facts.missing;
+        sx_status status =
+            sx_spellings_add(&chunk->spellings, facts.label, 1, &chunk->ids[chunk->count++], error);
+        if (status != SX_OK) {
+            sx_source_blame(table->source, start, error);
+            return status;
+        }
+    }
+}
+
+static sx_status read_chunk(void *work, sx_chunk *chunk, sx_error *error) {
+    const body *job = work;
+    sx_records records;
+    sx_records_open(&records, job->table->source, &job->table->dialect);
+    records.end = chunk->end;
+    sx_status status = read_lines(job, chunk, &records, error);
+    if (records.quote_open && chunk->end < job->table->source->end)
+        job->retries[chunk->index] = RETRY_UNCUT; /* the cut fell inside quotes */
+    sx_records_close(&records);
+    return status;
+}
+
+static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_rows *rows,
+                         retry *again, sx_error *error) {
+    SX_TRY(sx_chunks_cut(chunks, table->request, table->source, table->body, parallel,
+                         table->columns, error));
+    body job = {table, {false}, SX_ZEROS(&table->arena, retry, chunks->count)};
+    if (!job.retries)
+        return SX_OUT_OF_MEMORY(error);
+    job.ends_field[0] = job.ends_field['\n'] = job.ends_field['\r'] = true;
+    job.ends_field['\t'] = table->dialect.delimiter == ' ';
+    job.ends_field[(uint8_t)table->dialect.delimiter] = true;
+    sx_status status = sx_chunks_parse(chunks, read_chunk, &job, rows, error);
+    for (size_t i = chunks->count; i-- > 0;)
+        if (chunks->items[i].status != SX_OK)
+            *again = job.retries[i];
+    return status;
+}
+
+static bool sample_shows_a_point(const sx_sample *sample) {
+    for (const sx_sampled *row = sample->records; row < sample->records + sample->count; row++)
+        for (size_t j = 0; j < row->count; j++)
+            if (row->kinds[j] == SX_NUMBER && strchr(row->fields[j].text, '.'))
+                return true;
+    return false;
+}
+
+sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+    rows->dims = table->dims;
+    for (bool parallel = true;;) {
+        retry again = NO_RETRY;
+        sx_status status = attempt(table, parallel, chunks, rows, &again, error);
+        if (again == RETRY_UNCUT)
+            parallel = false;
+        else if (again == RETRY_WITH_COMMA && !sample_shows_a_point(&table->sample))
+            table->dialect.point = ',';
+        else
+            return status;
+        sx_chunks_free(chunks);
+        free(rows->x);
+        rows->x = NULL;
+    }
+}

@@ -1,0 +1,38 @@
+/* The different ways in which a file's labels are written, each with a small number. */
+#ifndef SX_DATA_SPELLINGS_H
+#define SX_DATA_SPELLINGS_H
+
+#include "base/arena.h"
+#include "data/records.h"
+
+typedef uint16_t sx_spelling_id;
+
+typedef struct {
+    sx_field field; /* terminated */
+    uint32_t hash;
+    size_t rows;
+} sx_spelling;
+
+/* All zeros is empty. */
+typedef struct {
+    sx_spelling *items; /* by id, in order of first appearance */
+    size_t count, capacity;
+    sx_spelling_id *slots; /* a hash table of ids plus one */
+    size_t slot_count;
+    sx_arena arena;
+} sx_spellings;
+
+/* Counts `rows` more rows with this label. Gives SX_ERR_INPUT when there are too many spellings for
+ * them to be classes. */
+sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows, sx_spelling_id *id,
+                           sx_error *error);
+
+void sx_spellings_free(sx_spellings *spellings);
+
+/* Orders labels: numbers first, by value, then words, whatever their case. 0 is the same class. */
+int sx_label_compare(sx_field a, sx_field b);
+
+/* The order of words alone. Latin, Greek and Cyrillic letters in UTF-8 have case too. */
+int sx_word_compare(sx_field a, sx_field b);
+
+#endif
