@@ -43,7 +43,8 @@ static const char *spell_out(class_list classes, char text[LIST_TEXT]) {
     for (size_t i = 0; i < sx_min(classes.count, MOST_LISTED); i++)
         used += snprintf(text + used, (size_t)(LIST_TEXT - used), "%s%.40s", i ? ", " : "",
                          classes.items[i].field.text);
-    snprintf(text + used, (size_t)(LIST_TEXT - used), "%s", classes.count > MOST_LISTED ? ", ..." : "");
+    snprintf(text + used, (size_t)(LIST_TEXT - used), "%s",
+             classes.count > MOST_LISTED ? ", ..." : "");
     return text;
 }
 
@@ -116,9 +117,10 @@ static sx_status find_meanings(const sx_request *request, const sx_spellings *sp
         if (request->intent == SX_TO_PREDICT)
             meanings[id] = 0;
         else if (!sx_given(request->options.negative))
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "the label \"%.80s\" is neither of the training classes, %.80s and %.80s",
-                           spelling->field.text, schema->positive, schema->negative);
+            return SX_FAIL(
+                error, SX_ERR_INPUT,
+                "the label \"%.80s\" is neither of the training classes, %.80s and %.80s",
+                spelling->field.text, schema->positive, schema->negative);
     }
     if (others)
         SX_ROWS_NOTE(rows, "left out%s %zu row%s of classes other than %s and %s",

@@ -22,7 +22,8 @@ static sx_status hash_file(const char *path, char *piece, uint64_t *hash, sx_err
     }
     int cause = ferror(file) ? errno : 0;
     fclose(file);
-    return cause ? SX_FAIL(error, SX_ERR_INPUT, "cannot read %s: %s", path, strerror(cause)) : SX_OK;
+    return cause ? SX_FAIL(error, SX_ERR_INPUT, "cannot read %s: %s", path, strerror(cause))
+                 : SX_OK;
 }
 
 static sx_status hash_folder(const char *folder, char *piece, uint64_t *hash, sx_error *error) {

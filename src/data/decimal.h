@@ -61,8 +61,8 @@ static inline bool sx_divide_by_ten_to(uint64_t digits, int k, double *value) {
 
 /* Returns the byte after the number, or NULL to decline. -0 is read as 0, and no result is above
  * 1e38. */
-__attribute__((always_inline)) static inline const char *sx_quick_decimal(const char *at, char point,
-                                                                          double *value) {
+__attribute__((always_inline)) static inline const char *
+sx_quick_decimal(const char *at, char point, double *value) {
     static const double signs[] = {1, -1};
     bool negative = *at == '-';
     const char *first = at + negative;

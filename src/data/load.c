@@ -30,7 +30,8 @@ static sx_status read_source(const sx_request *request, sx_source *source, sx_ro
 
 static sx_status read_path(const sx_request *request, sx_rows *rows, sx_error *error) {
     struct stat facts;
-    if (strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0 && S_ISDIR(facts.st_mode))
+    if (strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0 &&
+        S_ISDIR(facts.st_mode))
         return sx_read_images(request, rows, error);
     sx_source source;
     SX_TRY(sx_source_open(&source, request->path, error));

@@ -8,6 +8,7 @@
 
 #include <csv.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "data/source.h"

@@ -87,7 +87,8 @@ sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_
             continue;
         memmove(rows->x + rows->count * rows->dims, chunk->x,
                 chunk->count * rows->dims * sizeof(double));
-        chunk->ids = memmove(chunks->ids + rows->count, chunk->ids, chunk->count * sizeof *chunk->ids);
+        chunk->ids =
+            memmove(chunks->ids + rows->count, chunk->ids, chunk->count * sizeof *chunk->ids);
     }
     rows->incomplete = missing > 0;
     if (missing && chunks->request->options.missing == SX_MISSING_MEAN)
@@ -103,7 +104,8 @@ static sx_status join_labels(sx_chunk *chunk, sx_spellings *all, sx_error *error
     if (!renamed)
         return SX_OUT_OF_MEMORY(error);
     for (size_t id = 0; id < own->count; id++)
-        SX_TRY(sx_spellings_add(all, own->items[id].field, own->items[id].rows, &renamed[id], error));
+        SX_TRY(
+            sx_spellings_add(all, own->items[id].field, own->items[id].rows, &renamed[id], error));
     for (size_t i = 0; i < chunk->count; i++)
         chunk->ids[i] = renamed[chunk->ids[i]];
     return SX_OK;

@@ -64,8 +64,9 @@ static sx_status read_header(const sx_source *source, array *found, sx_error *er
         return sx_rows_check_size(source->name, found->rows, found->dims, 0, error);
     size_t expected = header + found->rows * found->dims * widths[found->type];
     if (size != expected)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s is %s: it has %zu bytes, and its header announces %zu",
-                       source->name, size < expected ? "cut short" : "too long", size, expected);
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "%s is %s: it has %zu bytes, and its header announces %zu", source->name,
+                       size < expected ? "cut short" : "too long", size, expected);
     if (!found->rows || !found->dims)
         return SX_FAIL(error, SX_ERR_INPUT, "%s holds no data", source->name);
     return SX_OK;
@@ -105,7 +106,8 @@ static sx_status spell_labels(const sx_source *source, size_t count, sx_spelling
         char text[SX_NUMBER_TEXT];
         double value = value_at(&labels, i);
         sx_field label = {text, isnan(value) ? 0 : sx_format_double(value, text)};
-        SX_TRY(sx_in_file(source->name, sx_spellings_add(spellings, label, 1, &ids[i], error), error));
+        SX_TRY(
+            sx_in_file(source->name, sx_spellings_add(spellings, label, 1, &ids[i], error), error));
     }
     return SX_OK;
 }

@@ -40,7 +40,8 @@ static sx_status add_entries(DIR *entries, const char *folder, const char *prefi
             list->others++;
             continue;
         }
-        char *path = sx_arena_printf(&list->arena, "%s%s%s", prefix, entry->d_name, inner ? "/" : "");
+        char *path =
+            sx_arena_printf(&list->arena, "%s%s%s", prefix, entry->d_name, inner ? "/" : "");
         if (!path || !sx_reserve(&list->paths, &list->capacity, list->count + 1, sizeof path))
             return SX_OUT_OF_MEMORY(error);
         list->paths[list->count++] = path;
@@ -78,7 +79,8 @@ sx_status sx_list_images(const char *folder, sx_image_list *list, sx_error *erro
     }
     list->count = images;
     if (!images)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s is a folder without BMP, PNG or JPEG images", folder);
+        return SX_FAIL(error, SX_ERR_INPUT, "%s is a folder without BMP, PNG or JPEG images",
+                       folder);
     qsort(list->paths, list->count, sizeof *list->paths, by_bytes);
     return SX_OK;
 }

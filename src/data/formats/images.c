@@ -20,7 +20,8 @@ typedef struct {
 
 static sx_field label_of(const char *path) {
     const char *slash = strchr(path, '/');
-    return sx_field_trimmed((sx_field){path, slash ? (size_t)(slash - path) : strcspn(path, "_-.")});
+    return sx_field_trimmed(
+        (sx_field){path, slash ? (size_t)(slash - path) : strcspn(path, "_-.")});
 }
 
 static sx_status classify(const sx_request *request, const sx_image_list *list,

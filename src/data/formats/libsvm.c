@@ -50,7 +50,8 @@ static line split_line(const char *start, const char *text_end) {
         pairs = first;
     sx_field label = {first, (size_t)(pairs - first)};
     pairs = next_token(pairs, end);
-    if (end - pairs > 4 && memcmp(pairs, "qid:", 4) == 0) /* SVMlight's query, which is no feature */
+    if (end - pairs > 4 &&
+        memcmp(pairs, "qid:", 4) == 0) /* SVMlight's query, which is no feature */
         pairs = next_token(token_end(pairs, end), end);
     return (line){start, full_end + (full_end < text_end), label, pairs, end};
 }
@@ -69,7 +70,8 @@ static const char *read_index(const char *at, uint64_t *index) {
     return end > at && end - at <= MOST_INDEX_DIGITS && *end == ':' ? end + 1 : NULL;
 }
 
-/* Looks for a line that starts and ends with a pair, and that is no table row with a time of day. */
+/* Looks for a line that starts and ends with a pair, and that is no table row with a time of day.
+ */
 bool sx_is_libsvm(const sx_source *source) {
     const char *at = source->begin;
     for (int lines = 0; lines < SNIFFED_LINES && at < source->end;) {
@@ -152,7 +154,8 @@ static sx_status read_pairs(const job *work, const line *text, double *x, size_t
         const char *end = sx_quick_decimal(at, '.', &value);
         if (!end || (*end != ' ' && end != text->end)) {
             end = token_end(at, text->end);
-            const char *cause = read_odd_value(work, (sx_field){at, (size_t)(end - at)}, &value, missing);
+            const char *cause =
+                read_odd_value(work, (sx_field){at, (size_t)(end - at)}, &value, missing);
             if (cause)
                 return refuse_pair(work, text, pair, cause, error);
         }
@@ -171,7 +174,8 @@ static sx_status read_chunk(void *user, sx_chunk *chunk, sx_error *error) {
         at = text.next;
         if (text.end == text.start)
             continue;
-        SX_TRY(read_pairs(work, &text, chunk->x + chunk->count * work->dims, &chunk->missing, error));
+        SX_TRY(
+            read_pairs(work, &text, chunk->x + chunk->count * work->dims, &chunk->missing, error));
         sx_status status =
             sx_spellings_add(&chunk->spellings, text.label, 1, &chunk->ids[chunk->count++], error);
         if (status != SX_OK) {
@@ -195,8 +199,9 @@ static void choose_width(job *work, index_range range, sx_rows *rows) {
     if (schema && from_zero && !schema->counts_from_zero)
         SX_ROWS_NOTE(rows, "index 0 is taken as the first feature");
     if (range.lowest < work->first_index || range.highest >= work->dims + work->first_index)
-        SX_ROWS_NOTE(rows, "left out indices outside %" PRIu64 " to %" PRIu64 ", which training did not see",
-                     work->first_index, work->dims + work->first_index - 1);
+        SX_ROWS_NOTE(
+            rows, "left out indices outside %" PRIu64 " to %" PRIu64 ", which training did not see",
+            work->first_index, work->dims + work->first_index - 1);
 }
 
 static sx_status read_chunks(job *work, sx_chunks *chunks, sx_rows *rows, sx_error *error) {

@@ -54,8 +54,9 @@ sx_status sx_picture_decode(const sx_source *source, sx_picture *picture, sx_err
                        source->name);
     long long height = llabs(picture->height); /* a BMP stored from the top has a negative one */
     if (picture->width < 1 || !height || picture->width * height > (long long)SX_MAX_DIMS)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s has %d x %lld pixels, and the limit is %zu features",
-                       source->name, picture->width, height, SX_MAX_DIMS);
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "%s has %d x %lld pixels, and the limit is %zu features", source->name,
+                       picture->width, height, SX_MAX_DIMS);
     picture->height = (int)height;
     if (is_cut_short(source, picture))
         return SX_FAIL(error, SX_ERR_INPUT, "%s is cut short", source->name);

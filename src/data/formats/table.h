@@ -30,7 +30,8 @@ typedef struct {
 /* Sets the dialect and the head, and describes them in the rows. */
 sx_status sx_table_read_head(sx_table *table, sx_rows *rows, sx_error *error);
 
-/* Sets the columns, and for training the schema's account of them. Messages do not name the file. */
+/* Sets the columns, and for training the schema's account of them. Messages do not name the file.
+ */
 sx_status sx_table_choose_columns(sx_table *table, sx_rows *rows, sx_error *error);
 
 /* Parses the body into the rows. The chunks, which hold the labels, are to be freed. */

@@ -148,7 +148,8 @@ static sx_status read_record(const body *job, const sx_chunk *chunk, const sx_re
     return SX_OK;
 }
 
-static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records, sx_error *error) {
+static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records,
+                            sx_error *error) {
     const sx_table *table = job->table;
     for (const char *at = chunk->begin;;) {
         while (at < chunk->end && sx_is_line_end(*at))

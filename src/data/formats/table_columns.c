@@ -20,7 +20,8 @@ static void list_column(name_list *list, const sx_table *table, size_t column) {
     if (room < LONGEST_LISTED + sizeof ", , ...")
         snprintf(end, room, ", ...");
     else if (table->names && *table->names[column])
-        list->used += (size_t)snprintf(end, room, "%s%.*s", comma, LONGEST_LISTED, table->names[column]);
+        list->used +=
+            (size_t)snprintf(end, room, "%s%.*s", comma, LONGEST_LISTED, table->names[column]);
     else
         list->used += (size_t)snprintf(end, room, "%s%zu", comma, column + 1);
 }
@@ -147,7 +148,8 @@ static sx_status write_schema(const sx_table *table, sx_rows *rows, sx_error *er
     const char **names = table->names ? SX_NEW(arena, const char *, table->dims) : NULL;
     for (size_t j = 0; j < table->columns && !arena->failed; j++) {
         int32_t target = table->targets[j];
-        const char *name = names ? sx_arena_text(arena, table->names[j], strlen(table->names[j])) : NULL;
+        const char *name =
+            names ? sx_arena_text(arena, table->names[j], strlen(table->names[j])) : NULL;
         if (target == SX_TO_LABEL)
             rows->schema.label = name;
         if (target >= 0)
@@ -168,8 +170,10 @@ static sx_status choose_for_training(sx_table *table, sx_rows *rows, sx_error *e
     if (table->label == SX_NO_COLUMN) {
         set_label(table, left.label_name_count == 1 ? left.label_named : left.last);
         if (left.label_name_count > 1)
-            SX_ROWS_NOTE(rows, "%zu columns are named like a label, so the last column is taken; "
-                               "set label to choose", left.label_name_count);
+            SX_ROWS_NOTE(rows,
+                         "%zu columns are named like a label, so the last column is taken; "
+                         "set label to choose",
+                         left.label_name_count);
     }
     number_free_columns(table);
     if (!table->dims)
@@ -218,8 +222,10 @@ static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_rows
             return SX_FAIL(error, SX_ERR_INPUT,
                            "there is no column \"%.80s\", which is a feature of the training data",
                            wanted[k].name.text);
-        for (size_t other = at + 1; other < count && strcmp(offered[at].name.text, wanted[k].name.text) != 0 &&
-                                    sx_word_compare(offered[other].name, wanted[k].name) == 0; other++)
+        for (size_t other = at + 1;
+             other < count && strcmp(offered[at].name.text, wanted[k].name.text) != 0 &&
+             sx_word_compare(offered[other].name, wanted[k].name) == 0;
+             other++)
             if (strcmp(offered[other].name.text, wanted[k].name.text) == 0)
                 at = other; /* "x" must not be taken for "X" where the file has both */
         table->targets[offered[at].place] = (int32_t)wanted[k].place;

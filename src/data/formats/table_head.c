@@ -145,9 +145,9 @@ static sx_status describe(sx_table *table, const char *start, sx_rows *rows, sx_
     const char *word = delimiter_word(table->dialect.delimiter, &table->arena);
     if (!word)
         return SX_OUT_OF_MEMORY(error);
-    rows->reading.format = sx_arena_printf(&rows->arena, "%s-separated table with%s header%s", word,
-                                           table->names ? " a" : "out a",
-                                           table->dialect.point == ',' ? " and decimal commas" : "");
+    rows->reading.format = sx_arena_printf(
+        &rows->arena, "%s-separated table with%s header%s", word, table->names ? " a" : "out a",
+        table->dialect.point == ',' ? " and decimal commas" : "");
     const char *top = table->source->begin;
     if (top + strspn(top, "#\r\n\t ,;") < start) {
         size_t lines = sx_source_line(table->source, start) - 1;

@@ -44,8 +44,9 @@ static bool could_be_label(const column_values *column) {
 }
 
 void sx_table_suggest_labels(sx_table *table, sx_error *error) {
-    column_values *columns =
-        table->columns <= MOST_COLUMNS ? SX_ZEROS(&table->arena, column_values, table->columns) : NULL;
+    column_values *columns = table->columns <= MOST_COLUMNS
+                                 ? SX_ZEROS(&table->arena, column_values, table->columns)
+                                 : NULL;
     if (!columns)
         return;
     collect(table, columns);
