@@ -89,6 +89,7 @@ SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, si
         code[r] = all->codes + all->places[first + r] * words;
         sums[r][0] = sums[r][1] = vi_set(0);
     }
+#pragma GCC unroll 2
     for (size_t j = 0; j < words; j++) {
         vs low = (vs)vu_load(panel + j * GROUP), high = (vs)vu_load(panel + j * GROUP + VF_LANES);
         SX_UNROLL

@@ -7,7 +7,7 @@
 
 /* A block of rows stays in cache while every panel passes over it. Blocks and stages are multiples
  * of a step that suits every kernel's tiles. */
-enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 15 };
+enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 12 };
 
 /* Each stage adds a share of the rows so far, and a forecast looks about as far again. */
 enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
@@ -48,14 +48,10 @@ sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *ar
                       .scratch = SX_NEW(arena, float, engine->scratch)};
 }
 
-/* A candidate can still win only with fewer mistakes than this. */
+/* A candidate can still win only with fewer mistakes than its bar, which depends on whether it
+ * comes before the best so far. */
 static uint32_t bar_for(const sx_batch *batch, uint32_t candidate) {
-    uint32_t best = (uint32_t)batch->best.mistakes, cutoff = (uint32_t)batch->cutoff;
-    if (best == cutoff)
-        return cutoff;
-    if (candidate < batch->best.index)
-        return batch->first_wins ? cutoff : best + 1;
-    return batch->first_wins ? 0 : best;
+    return candidate < batch->winner ? batch->early_bar : batch->late_bar;
 }
 
 /* Reports work, and returns whether to go on. */
@@ -103,8 +99,12 @@ static void settle(sx_batch *batch, size_t lane) {
         if (!spend(batch, (double)block.count * sx_cosine_work(engine)))
             return;
     }
-    if (mistakes < bar)
-        batch->best = (sx_winner){candidate, mistakes};
+    if (mistakes >= bar)
+        return;
+    batch->winner = candidate;
+    batch->mistakes = (uint32_t)mistakes;
+    batch->early_bar = batch->first_wins ? batch->cutoff : batch->mistakes + 1;
+    batch->late_bar = batch->first_wins ? 0 : batch->mistakes;
 }
 
 /* The lane likeliest to win if each goes on to make `stages` times the mistakes of its last stage,
@@ -124,14 +124,27 @@ static size_t favourite(const sx_batch *batch, uint32_t stages) {
     return chosen;
 }
 
-static void seat(const sx_batch *batch, size_t lane, uint32_t candidate, uint32_t wrong) {
-    size_t words = batch->engine->words, group = batch->engine->group, k = lane & (group - 1);
-    const sx_word *code = batch->codes + candidate * words;
-    sx_word *column = batch->panels + (lane - k) * words + k;
+/* A group is a power of two. */
+static inline void copy_to_panel(sx_word *panels, size_t group, size_t lane, const sx_word *code,
+                                 size_t words) {
+    size_t k = lane & (group - 1);
     for (size_t j = 0; j < words; j++)
-        memcpy(&column[j * group], &code[j], sizeof(sx_word));
-    batch->seated[lane] = candidate;
-    batch->wrong[lane] = wrong;
+        memcpy(&panels[(lane - k) * words + j * group + k], &code[j], sizeof(sx_word));
+}
+
+/* Spare lanes repeat the last candidate. */
+static void seat_all(sx_batch *batch) {
+    const sx_batch fixed = *batch; /* a copy, which the stores below cannot change */
+    size_t words = fixed.engine->words, group = fixed.engine->group,
+           lanes = sx_round_up(fixed.count, group);
+    for (size_t lane = 0; lane < lanes; lane++)
+        copy_to_panel(fixed.panels, group, lane,
+                      fixed.codes + sx_min(lane, fixed.count - 1) * words, words);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        fixed.seated[lane] = (uint32_t)lane;
+        fixed.wrong[lane] = 0;
+    }
+    batch->live = fixed.count;
 }
 
 static bool can_win(const sx_batch *batch, size_t lane) {
@@ -146,12 +159,22 @@ static void drop_losers(sx_batch *batch) {
         hopefuls += can_win(&race, lane);
     if (sx_round_up(hopefuls, race.engine->group) >= race.live)
         return;
-    for (size_t lane = hopefuls, hole = 0; lane < race.live; lane++) {
-        if (!can_win(&race, lane))
-            continue;
-        while (can_win(&race, hole))
-            hole++;
-        seat(&race, hole, race.seated[lane], race.wrong[lane]);
+    uint32_t *holes = race.wrong_before, *movers = holes + hopefuls; /* free until the next stage */
+    size_t hole_count = 0, mover_count = 0;
+    for (uint32_t lane = 0; lane < hopefuls; lane++) {
+        holes[hole_count] = lane;
+        hole_count += !can_win(&race, lane);
+    }
+    for (uint32_t lane = hopefuls; mover_count < hole_count; lane++) {
+        movers[mover_count] = lane;
+        mover_count += can_win(&race, lane);
+    }
+    size_t words = race.engine->words, group = race.engine->group;
+    for (size_t k = 0; k < hole_count; k++) {
+        uint32_t candidate = race.seated[movers[k]];
+        race.seated[holes[k]] = candidate;
+        race.wrong[holes[k]] = race.wrong[movers[k]];
+        copy_to_panel(race.panels, group, holes[k], race.codes + candidate * words, words);
     }
     batch->live = hopefuls;
 }
@@ -197,7 +220,7 @@ static bool run_stage(sx_batch *batch, sx_span ranks) {
 static void race(sx_batch *batch) {
     size_t rows = batch->engine->course.data.rows;
     double settle_work = (double)rows * sx_cosine_work(batch->engine), next_settle = 0;
-    for (sx_span ranks = {0, batch->best.mistakes}; batch->live > 0; ranks.begin = ranks.end) {
+    for (sx_span ranks = {0, batch->mistakes}; batch->live > 0; ranks.begin = ranks.end) {
         ranks.end = sx_min(sx_round_up(ranks.end + ranks.end / STAGE_SHARE + 1, STEP), rows);
         if (!run_stage(batch, ranks) || ranks.end == rows)
             return;
@@ -214,16 +237,16 @@ static void race(sx_batch *batch) {
 
 void sx_batch_judge(sx_batch *batch) {
     const sx_engine *engine = batch->engine;
-    batch->best = (sx_winner){0, batch->cutoff};
+    batch->winner = 0;
+    batch->mistakes = batch->early_bar = batch->late_bar = batch->cutoff;
     batch->work = 0;
-    batch->live = batch->count;
+
     engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
-    const sx_batch fixed = *batch;
-    for (size_t lane = 0; lane < sx_round_up(fixed.count, engine->group); lane++)
-        seat(&fixed, lane, (uint32_t)sx_min(lane, fixed.count - 1), 0);
-    if (batch->cutoff == engine->course.data.rows) /* any count will make a better bar */
+    seat_all(batch);
+    if (batch->cutoff == engine->course.data.rows) { /* any count will make a better bar */
         settle(batch, batch->first_wins ? 0 : batch->live - 1);
-    drop_losers(batch);
+        drop_losers(batch);
+    }
     race(batch);
     for (size_t lane; (lane = favourite(batch, 0)) < batch->live;)
         settle(batch, lane);

@@ -5,28 +5,25 @@
 #include "solvers/perceptron/engine.h"
 
 typedef struct {
-    size_t index; /* of the candidate */
-    size_t mistakes;
-} sx_winner;
-
-typedef struct {
     sx_engine *engine;
     int rank;
 
     /* The question */
     double *weights; /* `count` sets, sx_weights_stride apart */
     size_t count;
-    size_t cutoff;           /* a winner has fewer mistakes than this */
+    uint32_t cutoff;         /* a winner has fewer mistakes than this */
     bool first_wins;         /* otherwise the fewest mistakes win, and the first among equals */
     const uint32_t *ranking; /* every place, in the order to count them */
 
     /* The answer */
-    sx_winner best; /* its mistakes are the cutoff if there is no winner */
-    double work;    /* see sx_pair_work */
+    uint32_t winner;
+    uint32_t mistakes; /* the cutoff if there is no winner */
+    double work;       /* see sx_pair_work */
 
     /* Scratch. Candidates still in the running sit in the first `live` lanes of the panels. */
     sx_word *codes, *panels;
     size_t live;
+    uint32_t early_bar, late_bar;
     uint32_t *seated;       /* by lane, the candidate */
     uint32_t *wrong;        /* by lane, the certain mistakes so far */
     uint32_t *wrong_before; /* by lane, the same before the last stage */

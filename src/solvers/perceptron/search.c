@@ -124,7 +124,7 @@ static void judge_batches(void *work, sx_member me) {
         sx_span updates = claim(p, me);
         uint64_t first = p->journal->before + updates.begin + 1;
         batch.count = updates.end - updates.begin;
-        batch.cutoff = cutoff_for(search, first);
+        batch.cutoff = (uint32_t)cutoff_for(search, first);
         batch.first_wins = search->first_wins;
         unlock(p);
         sx_journal_replay(p->journal, search->engine, updates, batch.weights);
@@ -136,9 +136,9 @@ static void judge_batches(void *work, sx_member me) {
         lock(p);
         ranking->readers--;
         search->work_an_update = batch.work / (double)batch.count + update_work(search->engine);
-        if (batch.best.mistakes < batch.cutoff)
-            offer(search, p->journal, batch.weights + batch.best.index * stride,
-                  batch.best.mistakes, first + batch.best.index);
+        if (batch.mistakes < batch.cutoff)
+            offer(search, p->journal, batch.weights + batch.winner * stride, batch.mistakes,
+                  first + batch.winner);
     }
     unlock(p);
 }
