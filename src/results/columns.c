@@ -1,6 +1,5 @@
 #include "results/columns.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -101,17 +100,6 @@ sx_column sx_column_of(size_t offset) {
     return sx_column_at(index);
 }
 
-static int name_letter(char letter) {
-    return letter == '-' || letter == ' ' ? '_' : tolower((unsigned char)letter);
-}
-
-static bool same_name(const char *a, const char *b) {
-    for (; name_letter(*a) == name_letter(*b); a++, b++)
-        if (!*a)
-            return true;
-    return false;
-}
-
 /* The column that an unknown name probably stands for: one that it is part of, or the nearest. */
 static const char *likely_name(const char *name) {
     const char *likely = NULL;
@@ -129,13 +117,13 @@ static const char *likely_name(const char *name) {
 
 sx_status sx_column_find(const char *name, size_t *index, sx_error *error) {
     for (size_t i = 0; i < sx_column_count(); i++) {
-        if (same_name(name, sx_column_at(i).name)) {
+        if (sx_same_word(name, sx_column_at(i).name)) {
             *index = i;
             return SX_OK;
         }
     }
-    return SX_FAIL(error, SX_ERR_INPUT, "results have no column '%s'; did you mean '%s'?", name,
-                   likely_name(name));
+    return SX_FAIL(error, SX_ERR_INPUT, "results have no column %s: did you mean %s?", name,
+                   error ? likely_name(name) : "");
 }
 
 double sx_row_number(const sx_row *row, sx_column column) {

@@ -107,6 +107,16 @@ sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_coun
     return SX_OK;
 }
 
+sx_status sx_groups_firsts(sx_groups groups, sx_arena *arena, sx_rows *firsts, sx_error *error) {
+    const sx_row **at = SX_NEW(arena, const sx_row *, groups.count);
+    if (!at)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t g = 0; g < groups.count; g++)
+        at[g] = groups.at[g].at[0];
+    *firsts = (sx_rows){at, groups.count};
+    return SX_OK;
+}
+
 size_t sx_machine_columns(sx_column *columns) {
     const sx_column identity[] = {SX_COLUMN(machine), SX_COLUMN(cpu), SX_COLUMN(cores),
                                   SX_COLUMN(efficiency_cores), SX_COLUMN(version)};

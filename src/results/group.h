@@ -21,6 +21,9 @@ sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx
 /* Rows of one experiment and machine that differ only in `seed` or `fold`. */
 sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
 
+/* The first row of each group. */
+sx_status sx_groups_firsts(sx_groups groups, sx_arena *arena, sx_rows *firsts, sx_error *error);
+
 /* Only numbers each row's group, from 0 in order of first appearance. */
 sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column_count,
                            uint32_t *numbers, size_t *group_count, sx_error *error);

@@ -28,7 +28,7 @@ typedef struct {
     size_t pair_count;
     sx_unpaired *left_out;
     size_t left_out_count;
-    bool ignored[SX_SETTING_COUNT]; /* settings that differ between the sides */
+    sx_setting_set ignored; /* those of backend, isa and threads that the sides differ in */
 } sx_pairing;
 
 /* Pairs rows by cell. Where each side holds at most one value of `backend`, `isa` or `threads`,

@@ -11,8 +11,14 @@ typedef struct {
     size_t count;
 } sx_rows;
 
+/* The pieces' rows in one list, which lives in the arena. */
+sx_status sx_rows_join(const sx_rows *pieces, size_t count, sx_arena *arena, sx_rows *joined,
+                       sx_error *error);
+
+enum { SX_RESULTS_READERS = 16 }; /* the most threads that read one file */
+
 typedef struct {
-    const char *path;
+    const char *path; /* borrowed */
     sx_rows rows;
 } sx_results_file;
 
@@ -20,7 +26,8 @@ typedef struct {
     sx_rows rows; /* of all files, in order */
     sx_results_file *files;
     size_t file_count;
-    sx_arena arena; /* holds all of it */
+    sx_arena arena; /* holds the lists above, and whatever a caller adds */
+    sx_arena row_arenas[SX_RESULTS_READERS];
 } sx_results;
 
 /* Reads results files, also those that a spreadsheet or pandas has saved again: settings come back

@@ -19,12 +19,14 @@ sx_row sx_row_empty(void) {
 }
 
 bool sx_row_set_samples(sx_row *row, const double *seconds, size_t count) {
-    double *sorted = malloc(sx_max(count, 1) * sizeof *sorted);
+    double few[32];
+    double *sorted = count <= SX_COUNT(few) ? few : malloc(count * sizeof *sorted);
     if (!sorted)
         return false;
     sx_sort_into(sorted, seconds, count);
     sx_estimate median = sx_median(sorted, count);
-    free(sorted);
+    if (sorted != few)
+        free(sorted);
     row->fit_samples_s = (sx_samples){seconds, count};
     row->fit_s = median.value;
     row->fit_lo_s = median.lo;

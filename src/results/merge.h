@@ -1,0 +1,11 @@
+/* Joining the shards of a sweep. */
+#ifndef SX_RESULTS_MERGE_H
+#define SX_RESULTS_MERGE_H
+
+#include "results/results.h"
+
+/* The rows of all files, each cell of an experiment once. A row that is repeated exactly counts
+ * once; two different rows for one cell are refused. The result lives in the results' arena. */
+sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error);
+
+#endif

@@ -1,0 +1,240 @@
+#include "results/pair.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "data/settings.h"
+#include "results/group.h"
+
+const char *sx_verdict_name(sx_verdict verdict) {
+    static const char *const names[SX_VERDICT_COUNT] = {"unsure", "same", "faster", "slower"};
+    return names[verdict];
+}
+
+const char *sx_same_work_name(sx_same_work same_work) {
+    static const char *const names[] = {NULL, "yes", "tolerance", "no"};
+    return names[same_work];
+}
+
+sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold) {
+    double above = 1 + threshold, below = 1 / above;
+    if (pair->speedup.lo > above)
+        return SX_FASTER;
+    if (pair->speedup.hi < below)
+        return SX_SLOWER;
+    return pair->speedup.lo >= below && pair->speedup.hi <= above ? SX_SAME : SX_UNSURE;
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
+/* Two solutions that both passed the check may still lie further apart than the tolerance, which
+ * bounds the gradient and not the objective. */
+static bool objectives_agree(const sx_row *a, const sx_row *b) {
+    bool checked = a->status == SX_ROW_CONVERGED && b->status == SX_ROW_CONVERGED;
+    double tolerance = sx_row_number(a, sx_setting_column(SX_SETTING_TOLERANCE));
+    double allowed = (checked ? 10 : 1) * fmax(tolerance, 1e-3);
+    return fabs(a->objective - b->objective) <= allowed * fmax(1, fabs(a->objective));
+}
+
+static sx_same_work same_work(const sx_row *a, const sx_row *b) {
+    if (a->data_hash && b->data_hash && !same_text(a->data_hash, b->data_hash))
+        return SX_WORK_DIFFERENT;
+    if (!a->model_hash || !b->model_hash)
+        return SX_WORK_UNKNOWN;
+    if (same_text(a->model_hash, b->model_hash))
+        return SX_WORK_SAME;
+    bool bits_promised = sx_row_is(a, SX_SETTING_BACKEND, "simd") &&
+                         sx_row_is(b, SX_SETTING_BACKEND, "simd") &&
+                         same_text(a->version, b->version);
+    return !bits_promised && objectives_agree(a, b) ? SX_WORK_TOLERANCE : SX_WORK_DIFFERENT;
+}
+
+/* A finished row's time, between the ends of its interval or else of its samples. */
+static sx_estimate time_range(const sx_row *row) {
+    sx_estimate time = {row->fit_s, row->fit_lo_s, row->fit_hi_s};
+    if (time.lo > 0 && time.hi > 0)
+        return time;
+    time.lo = time.hi = time.value;
+    for (size_t i = 0; i < row->fit_samples_s.count; i++) {
+        time.lo = fmin(time.lo, row->fit_samples_s.values[i]);
+        time.hi = fmax(time.hi, row->fit_samples_s.values[i]);
+    }
+    return time;
+}
+
+static sx_estimate fit_speedup(const sx_row *base, const sx_row *other, sx_arena *scratch) {
+    sx_estimate speedup = {NAN, NAN, NAN};
+    if (base->fit_samples_s.count > 0 && other->fit_samples_s.count > 0)
+        speedup = sx_speedup(base->fit_samples_s, other->fit_samples_s, scratch);
+    else if (base->fit_lo_s > 0 && other->fit_lo_s > 0) /* the samples' column was removed */
+        speedup =
+            (sx_estimate){NAN, base->fit_lo_s / other->fit_hi_s, base->fit_hi_s / other->fit_lo_s};
+    speedup.value = base->fit_s / other->fit_s;
+    return speedup;
+}
+
+/* False if the rows give no ratio. */
+static bool measure(sx_pair *pair, sx_arena *scratch) {
+    const sx_row *base = pair->base, *other = pair->other;
+    if (sx_row_finished(base) && sx_row_finished(other)) {
+        pair->speedup = fit_speedup(base, other, scratch);
+    } else if (base->status == SX_ROW_TIMEOUT && sx_row_finished(other)) {
+        double limit = sx_row_time_limit(base);
+        pair->bound = SX_AT_LEAST;
+        pair->speedup = (sx_estimate){limit / other->fit_s, limit / time_range(other).hi, INFINITY};
+    } else if (sx_row_finished(base) && other->status == SX_ROW_TIMEOUT) {
+        double limit = sx_row_time_limit(other);
+        pair->bound = SX_AT_MOST;
+        pair->speedup = (sx_estimate){base->fit_s / limit, 0, time_range(base).hi / limit};
+    } else {
+        return false;
+    }
+    pair->same_work = same_work(base, other);
+    return pair->speedup.value > 0 && isfinite(pair->speedup.value);
+}
+
+/* The settings that say how a cell is run, not what it computes. */
+static const sx_setting_id ways[] = {SX_SETTING_BACKEND, SX_SETTING_ISA, SX_SETTING_THREADS};
+
+/* Those of them in which each side holds one value, and not the same. */
+static sx_setting_set ignored_settings(sx_rows base, sx_rows other) {
+    sx_setting_set ignored = 0;
+    for (size_t i = 0; i < SX_COUNT(ways); i++) {
+        sx_column column = sx_setting_column(ways[i]);
+        const sx_row *a = sx_rows_first_with(base, column), *b = sx_rows_first_with(other, column);
+        bool single = a && b && !sx_rows_vary(base, column) && !sx_rows_vary(other, column);
+        if (single && !sx_rows_agree(a, b, column))
+            ignored |= SX_SETTING_BIT(ways[i]);
+    }
+    return ignored;
+}
+
+/* Both sides' rows in one list, the base's first, and for each the index of its partner. */
+typedef struct {
+    sx_rows rows;
+    size_t base_count;
+    sx_setting_set ignored;
+    size_t *partners;
+    uint32_t *groups;
+} matching;
+
+static const size_t NONE = SIZE_MAX;
+
+/* A setting that does not apply to a row, as `isa` does not to the reference backend, fits any. */
+static bool run_alike(const matching *match, const sx_row *a, const sx_row *b) {
+    for (size_t i = 0; i < SX_COUNT(ways); i++) {
+        const char *x = a->settings[ways[i]], *y = b->settings[ways[i]];
+        if (x && y && !(match->ignored & SX_SETTING_BIT(ways[i])) && strcmp(x, y) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool reads_file(const sx_row *row) {
+    const char *data = row->settings[SX_SETTING_DATA];
+    return data && sx_data_kind_of(data) == SX_DATA_FILE;
+}
+
+typedef enum { BY_ID, BY_SETTINGS, BY_CONTENT } match_rule;
+
+static bool may_pair(const matching *match, match_rule rule, const sx_row *a, const sx_row *b) {
+    if (rule == BY_ID)
+        return true;
+    if (rule == BY_CONTENT && !(a->data_hash && reads_file(a)))
+        return false;
+    return run_alike(match, a, b);
+}
+
+/* Gives each row that has no partner the first from the other side that agrees in the columns. */
+static sx_status match_by(matching *match, match_rule rule, const sx_column *columns,
+                          size_t column_count, sx_arena *arena, sx_error *error) {
+    size_t group_count, count = match->rows.count, single = 0;
+    for (size_t i = 0; i < count; i++)
+        single += match->partners[i] == NONE;
+    if (single == 0)
+        return SX_OK;
+    SX_TRY(
+        sx_number_groups(match->rows, columns, column_count, match->groups, &group_count, error));
+    /* For each group and side, a list of its rows in order. */
+    size_t *heads = SX_NEW(arena, size_t, 2 * group_count), *next = SX_NEW(arena, size_t, count);
+    if (!heads || !next)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < 2 * group_count; i++)
+        heads[i] = NONE;
+    for (size_t i = count; i-- > 0;) {
+        size_t *head = &heads[2 * (size_t)match->groups[i] + (i >= match->base_count)];
+        next[i] = *head;
+        *head = i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t j = heads[2 * (size_t)match->groups[i] + (i < match->base_count)];
+        for (; j != NONE && match->partners[i] == NONE; j = next[j])
+            if (may_pair(match, rule, match->rows.at[i], match->rows.at[j]))
+                match->partners[i] = j;
+    }
+    return SX_OK;
+}
+
+/* An ignored setting changes a cell's id, so then the other settings stand in for it. Files may
+ * have other paths on the other side, and are then known by their data's hash. */
+static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *error) {
+    sx_setting_set settings =
+        sx_cell_settings() & ~(SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS));
+    sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(experiment)};
+    size_t count = sx_setting_columns(settings, columns + 1);
+    SX_TRY(match_by(match, BY_SETTINGS, columns, count + 1, arena, error));
+    SX_TRY(match_by(match, BY_SETTINGS, columns + 1, count, arena, error));
+    columns[0] = SX_COLUMN(data_hash);
+    count = sx_setting_columns(settings & ~(SX_ONLY(DATA) | SX_ONLY(TEST)), columns + 1);
+    return match_by(match, BY_CONTENT, columns, count + 1, arena, error);
+}
+
+/* Two experiments may hold the same cell: a row's own experiment is tried first. */
+static sx_status match_rows(matching *match, sx_arena *arena, sx_error *error) {
+    for (size_t i = 0; i < match->rows.count; i++)
+        match->partners[i] = NONE;
+    const sx_column identity[] = {SX_COLUMN(cell), SX_COLUMN(experiment)};
+    SX_TRY(match_by(match, BY_ID, identity, 2, arena, error));
+    SX_TRY(match_by(match, BY_ID, identity, 1, arena, error));
+    return match->ignored ? match_by_settings(match, arena, error) : SX_OK;
+}
+
+static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,
+                     sx_arena *arena) {
+    sx_pair pair = {.base = base, .other = other};
+    if (base && other && measure(&pair, arena))
+        pairing->pairs[pairing->pair_count++] = pair;
+    else
+        pairing->left_out[pairing->left_out_count++] = (sx_unpaired){base, other};
+}
+
+sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
+                       sx_error *error) {
+    size_t count = base.count + other.count;
+    matching match = {.base_count = base.count,
+                      .ignored = ignored_settings(base, other),
+                      .partners = SX_NEW(arena, size_t, count),
+                      .groups = SX_NEW(arena, uint32_t, count)};
+    *pairing = (sx_pairing){.pairs = SX_NEW(arena, sx_pair, count),
+                            .left_out = SX_NEW(arena, sx_unpaired, count),
+                            .ignored = match.ignored};
+    bool *used = SX_ZEROS(arena, bool, count);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    SX_TRY(sx_rows_join((sx_rows[]){base, other}, 2, arena, &match.rows, error));
+    SX_TRY(match_rows(&match, arena, error));
+
+    for (size_t i = 0; i < count; i++) {
+        size_t j = match.partners[i];
+        const sx_row *row = match.rows.at[i], *partner = j == NONE ? NULL : match.rows.at[j];
+        if (i < base.count)
+            add_pair(pairing, row, partner, arena);
+        else if (!used[i])
+            add_pair(pairing, partner, row, arena);
+        if (partner)
+            used[j] = true;
+    }
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
