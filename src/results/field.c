@@ -33,7 +33,7 @@ static sx_status read_measure(const sx_field_reader *reader, sx_field field, sx_
                               sx_error *error) {
     bool percent = field.text[field.length - 1] == '%';
     if (percent)
-        field = sx_field_trimmed((sx_field){field.text, field.length - 1});
+        field.length--;
     double *value = sx_number_slot(row, reader->column);
     SX_TRY(read_number(field, reader->point, value, error));
     if (percent)
@@ -54,7 +54,7 @@ static sx_status read_samples(sx_field field, sx_arena *arena, sx_row *row, sx_e
         at = sx_scan_double(at, end, point, &values[count]);
         if (!at || (at < end && *at != ' ') || !(values[count] >= 0 && isfinite(values[count])))
             return refuse(field, "is not a list of times in seconds", error);
-        at = sx_skip_blanks(at);
+        at += strspn(at, " ");
     }
     row->fit_samples_s = (sx_samples){values, count};
     return SX_OK;
@@ -118,11 +118,21 @@ static sx_status read_text(sx_field_reader *reader, sx_field field, sx_arena *ar
     return SX_OK;
 }
 
+/* R writes NA for an empty field, and pandas may write NaN; but a user may so name a machine. */
+static bool is_empty(const sx_field_reader *reader, sx_field field) {
+    if (field.length == 0)
+        return true;
+    bool is_name = reader->column.offset == offsetof(sx_row, machine) ||
+                   reader->column.offset == offsetof(sx_row, experiment);
+    return !is_name && (field.text[0] == 'N' || field.text[0] == 'n') &&
+           (strcmp(field.text, "NA") == 0 || sx_same_word(field.text, "NaN"));
+}
+
 sx_status sx_field_read(sx_field_reader *reader, sx_field field, sx_arena *arena, sx_row *row,
                         sx_error *error) {
     if (reader->column.type == SX_COLUMN_STATUS)
         return read_status(field, row, error);
-    if (field.length == 0 || (field.text[0] > '9' && sx_field_missing(field)))
+    if (is_empty(reader, field))
         return SX_OK;
     if (sx_column_holds_text(reader->column))
         return read_text(reader, field, arena, row, error);
