@@ -27,7 +27,8 @@ bool sx_is_results_file(const char *path) {
     bool found = false;
     const char *line = source.begin;
     for (size_t i = 0; !found && i < MOST_LINES && line < source.end; i++) {
-        const char *end = sx_line_end(line, source.end);
+        const char *end = memchr(line, '\n', (size_t)(source.end - line));
+        end = end ? end : source.end;
         found = is_header(line, end);
         line = end + 1;
     }
