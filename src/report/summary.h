@@ -9,9 +9,10 @@
 typedef struct {
     bool brief;       /* at most a screenful or two, however many rows: what a sweep ends with */
     const char *best; /* a column whose winner to name, or NULL */
+    const char *show; /* the columns to show, separated by commas; NULL for the usual ones */
 } sx_summary_options;
 
-/* Prints tables 80 columns wide, then what failed and the runs' warnings. */
+/* Prints tables 80 columns wide, then the winners, what failed and the runs' warnings. */
 sx_status sx_summary_print(FILE *stream, sx_rows rows, const sx_summary_options *options,
                            sx_error *error);
 

@@ -1,0 +1,68 @@
+/* bench merge: joins shards into one results file. */
+#include "results/merge.h"
+#include "base/output.h"
+#include "command.h"
+#include "options.h"
+#include "results/group.h"
+#include "results/write.h"
+
+static sx_status write_rows(sx_rows rows, const char *path, bool force, sx_error *error) {
+    sx_output output;
+    SX_TRY(sx_output_open(&output, path, force, error));
+    sx_results_write_header(output.stream);
+    for (size_t i = 0; i < rows.count; i++)
+        sx_results_write_row(output.stream, rows.at[i]);
+    return sx_output_commit(&output, error);
+}
+
+static sx_status merge(const command_line *line, const char *out, bool force, sx_results *results,
+                       sx_error *error) {
+    const char *const *paths = (const char *const *)line->operands;
+    size_t path_count = (size_t)line->operand_count;
+    SX_TRY(sx_output_allowed(out, force, paths, path_count, error));
+    SX_TRY(sx_results_read(paths, path_count, results, error));
+    sx_rows rows;
+    sx_groups machines;
+    SX_TRY(sx_results_merge(results, &rows, error));
+    SX_TRY(sx_group_machines(rows, &results->arena, &machines, error));
+    SX_TRY(write_rows(rows, out, force, error));
+
+    note("wrote %zu rows to %s", rows.count, out);
+    if (rows.count < results->rows.count)
+        note("%zu rows were exact copies of others", results->rows.count - rows.count);
+    if (machines.count > 1)
+        note("the rows come from %zu unlike machines or versions, which summary, compare and plot "
+             "keep apart",
+             machines.count);
+    return SX_OK;
+}
+
+int command_merge(int argc, char **argv) {
+    const char *out = NULL;
+    bool force = false;
+    const command_option options[] = {
+        {"out", "FILE", "the results file to write; - is standard output", .text = &out},
+        {"force", NULL, "replace an existing file", .flag = &force},
+    };
+    const command_syntax syntax = {
+        .usage = "merge CSV... --out FILE",
+        .about = "Joins the shards of a sweep into one results file. A row given twice counts "
+                 "once; two different rows for one cell are refused.",
+        .examples = "bench --sweep means.cfg --shard 0/2 --out part0.csv\n"
+                    "bench --sweep means.cfg --shard 1/2 --out part1.csv\n"
+                    "bench merge part0.csv part1.csv --out means.csv",
+        OPTIONS(options),
+        .least_operands = 1,
+        .most_operands = ANY_NUMBER};
+    command_line line;
+    if (!parse_command_line(&syntax, argc, argv, &line))
+        return line.exit_status;
+    if (!out)
+        return usage_error(&syntax, "say where to write with --out FILE");
+
+    sx_error error;
+    sx_results results = {0};
+    sx_status status = merge(&line, out, force, &results, &error);
+    sx_results_free(&results);
+    return exit_status(status, &error);
+}

@@ -1,0 +1,97 @@
+/* The short table of a summary, for an experiment with more groups than a screen has lines. */
+#include <math.h>
+
+#include "report/summary/parts.h"
+
+enum { MOST_ACROSS = 4 };
+
+typedef struct {
+    sx_terminal_table table;
+    sx_setting_id across; /* the setting whose values stand side by side, or SX_SETTING_COUNT */
+    sx_groups sides;      /* the rows by that setting */
+    sx_column time, accuracy;
+} overview;
+
+static void choose_sides(overview *view, const sx_section *section) {
+    const sx_setting_id candidates[] = {SX_SETTING_ALGORITHM, SX_SETTING_BACKEND,
+                                        SX_SETTING_KERNEL};
+    for (size_t i = 0; i < SX_COUNT(candidates); i++) {
+        if (!(section->keys & SX_SETTING_BIT(candidates[i])))
+            continue;
+        sx_column column = sx_setting_column(candidates[i]);
+        view->across = candidates[i];
+        view->sides = sx_terminal_groups(view->table.terminal, section->firsts, &column, 1);
+        if (view->sides.count <= MOST_ACROSS)
+            return;
+    }
+    view->across = SX_SETTING_COUNT;
+    view->sides = (sx_groups){.count = 1};
+}
+
+static bool on_side(const overview *view, const sx_row *row, size_t side) {
+    return view->across == SX_SETTING_COUNT ||
+           sx_rows_agree(row, view->sides.at[side].at[0], sx_setting_column(view->across));
+}
+
+/* A time-out counts as its limit, which makes the mean a lower bound. */
+static void add_means(overview *view, sx_rows rows, size_t side) {
+    sx_terminal *terminal = view->table.terminal;
+    sx_tally log_time = {0}, accuracy = {0};
+    bool at_least = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        const sx_row *row = rows.at[i];
+        if (!on_side(view, row, side))
+            continue;
+        bool timed_out = row->status == SX_ROW_TIMEOUT;
+        at_least |= timed_out;
+        sx_tally_add(&log_time, log(timed_out ? sx_row_time_limit(row) : row->fit_s));
+        sx_tally_add(&accuracy, sx_row_number(row, view->accuracy));
+    }
+    const char *time = sx_phrase_measure(terminal, view->time, exp(sx_tally_mean(&log_time)));
+    sx_terminal_cell(&view->table,
+                     time && at_least ? sx_terminal_text(terminal, ">%s", time) : time);
+    sx_terminal_cell(&view->table,
+                     sx_phrase_measure(terminal, view->accuracy, sx_tally_mean(&accuracy)));
+}
+
+/* A line for each value of the key, or for `most` evenly spaced ones. */
+static void add_key(overview *view, sx_rows rows, sx_column key, size_t most) {
+    sx_terminal *terminal = view->table.terminal;
+    sx_groups values = sx_terminal_groups(terminal, rows, &key, 1);
+    size_t count = sx_min(values.count, most);
+    for (size_t i = 0; i < count; i++) {
+        sx_rows group = values.at[count > 1 ? i * (values.count - 1) / (count - 1) : 0];
+        const char *value = sx_held_text(group.at[0], key);
+        if (!value)
+            continue;
+        sx_terminal_cell(&view->table, sx_terminal_join(terminal, key.name, " ", value));
+        for (size_t side = 0; side < view->sides.count; side++)
+            add_means(view, group, side);
+    }
+}
+
+void sx_print_overview(sx_terminal *terminal, const sx_section *section, size_t lines) {
+    bool tested = sx_rows_first_with(section->rows, SX_COLUMN(test_accuracy));
+    overview view = {.table = {.terminal = terminal, .key_count = 1},
+                     .time = SX_COLUMN(fit_s),
+                     .accuracy = tested ? SX_COLUMN(test_accuracy) : SX_COLUMN(train_accuracy)};
+    choose_sides(&view, section);
+    view.table.column_count = 1 + 2 * view.sides.count;
+
+    sx_terminal_cell(&view.table, "");
+    for (size_t side = 0; side < view.sides.count; side++) {
+        bool named = view.across != SX_SETTING_COUNT;
+        sx_terminal_cell(&view.table,
+                         named ? view.sides.at[side].at[0]->settings[view.across] : "time");
+        sx_terminal_cell(&view.table, tested ? "test" : "train");
+    }
+    sx_column_list keys;
+    keys.count = sx_setting_columns(section->keys & ~SX_SETTING_BIT(view.across), keys.at);
+    for (size_t k = 0; k < keys.count; k++)
+        add_key(&view, section->rows, keys.at[k], sx_max(2, lines / keys.count));
+    sx_terminal_table_print(&view.table);
+    sx_terminal_say(terminal,
+                    "  Each line averages over the other settings (times geometrically); `bench "
+                    "summary` on the results file has all %zu combinations.",
+                    section->groups.count);
+}
