@@ -18,10 +18,6 @@ typedef struct {
     size_t count;
 } sx_column_list;
 
-/* Each cell of an experiment and machine once: one that ran several times gets all its samples.
- * Refuses rows that have the same settings but are not the same cell. */
-sx_status sx_pool_runs(sx_rows rows, sx_arena *arena, sx_rows *cells, sx_error *error);
-
 /* "83.3% +-1.2", "12.3 us +-4%": the mean, and the standard error if there is one. */
 const char *sx_phrase_mean(sx_terminal *terminal, sx_column column, const sx_tally *tally);
 

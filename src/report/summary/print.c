@@ -3,6 +3,7 @@
 
 #include "report/summary.h"
 #include "report/summary/parts.h"
+#include "results/pool.h"
 
 enum { BRIEF_LINES = 40, BRIEF_SECTIONS = 8, BRIEF_WINNERS = 3, MOST_REASONS = 5 };
 

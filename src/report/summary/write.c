@@ -1,6 +1,7 @@
 /* A summary as CSV. */
 #include "report/summary.h"
 #include "report/summary/parts.h"
+#include "results/pool.h"
 #include "results/csv.h"
 
 /* The numbers from `train_rows` to `memory_bytes`, less the ends of each cell's own interval. */

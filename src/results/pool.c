@@ -1,4 +1,6 @@
-#include "report/summary/parts.h"
+#include "results/pool.h"
+
+#include "results/group.h"
 
 static sx_status refuse_unlike(sx_rows runs, sx_error *error) {
     for (size_t i = 1; i < runs.count; i++)
