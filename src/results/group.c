@@ -37,9 +37,9 @@ typedef struct {
     size_t mask, group_count;
 } group_index;
 
-static bool same_group(const group_index *index, const sx_row *a, const sx_row *b) {
-    for (size_t i = 0; i < index->column_count; i++) {
-        sx_column column = index->columns[i];
+static bool agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sx_column column = columns[i];
         bool shared =
             sx_column_holds_text(column) && sx_held_text(a, column) == sx_held_text(b, column);
         if (!shared && !sx_rows_agree(a, b, column))
@@ -60,7 +60,7 @@ static uint32_t group_of(group_index *index, const sx_row *row) {
             *slot = (struct slot){row, check, (uint32_t)index->group_count++};
             return slot->group;
         }
-        if (slot->check == check && same_group(index, slot->first, row))
+        if (slot->check == check && agree_in(slot->first, row, index->columns, index->column_count))
             return slot->group;
     }
 }
@@ -143,6 +143,11 @@ sx_setting_set sx_cell_settings(void) {
 sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error) {
     sx_column columns[SX_MAX_COLUMNS];
     return sx_group_by(rows, columns, sx_machine_columns(columns), arena, groups, error);
+}
+
+bool sx_same_machine(const sx_row *a, const sx_row *b) {
+    sx_column columns[SX_MAX_COLUMNS];
+    return agree_in(a, b, columns, sx_machine_columns(columns));
 }
 
 size_t sx_replicate_columns(sx_column *columns) {

@@ -17,6 +17,7 @@ sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_coun
 
 /* Groups whose times may be pooled: one machine name, CPU, number of cores and version each. */
 sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
+bool sx_same_machine(const sx_row *a, const sx_row *b);
 
 /* Rows of one experiment and machine that differ only in `seed` or `fold`. */
 sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);

@@ -1,8 +1,8 @@
 /* A summary as CSV. */
 #include "report/summary.h"
 #include "report/summary/parts.h"
-#include "results/pool.h"
 #include "results/csv.h"
+#include "results/pool.h"
 
 /* The numbers from `train_rows` to `memory_bytes`, less the ends of each cell's own interval. */
 static sx_column_list measured_columns(void) {

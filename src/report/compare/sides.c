@@ -1,0 +1,301 @@
+/* Deciding what is compared with what. */
+#include <math.h>
+#include <string.h>
+
+#include "report/compare/parts.h"
+#include "results/pool.h"
+
+typedef struct {
+    const char *name;
+    sx_rows rows;
+} side;
+
+typedef struct {
+    sx_arena *arena;
+    sx_comparison *comparison;
+    size_t capacity;
+    const char *mismatch; /* why the first sides that share no cell do not */
+    bool shares_cells;
+} builder;
+
+/* Copies of the rows in which another column is the time. It has no samples and no limit. */
+static sx_status retime(sx_rows *rows, const char *name, sx_arena *arena, sx_error *error) {
+    size_t index;
+    SX_TRY(sx_column_find(name ? name : "fit_s", &index, error));
+    sx_column column = sx_column_at(index);
+    if (column.type != SX_COLUMN_SECONDS)
+        return SX_FAIL(error, SX_ERR_INPUT, "--time takes fit_s, predict_s or cpu_s, not %s", name);
+    if (column.offset == offsetof(sx_row, fit_s))
+        return SX_OK;
+    sx_row *copies = SX_NEW(arena, sx_row, rows->count);
+    const sx_row **at = SX_NEW(arena, const sx_row *, rows->count);
+    const char *absent = sx_arena_printf(arena, "no %s", column.name);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < rows->count; i++) {
+        sx_row *row = &copies[i];
+        *row = *rows->at[i];
+        row->fit_s = sx_held_number(row, column);
+        row->fit_lo_s = row->fit_hi_s = NAN;
+        row->fit_samples_s = (sx_samples){0};
+        if (!(row->fit_s > 0) && row->status <= SX_ROW_TIMEOUT) {
+            row->status = SX_ROW_SKIPPED;
+            row->note = absent;
+        }
+        at[i] = row;
+    }
+    rows->at = at;
+    return SX_OK;
+}
+
+static bool has_common_cell(const sx_pairing *pairing) {
+    for (size_t i = 0; i < pairing->left_out_count; i++)
+        if (pairing->left_out[i].base && pairing->left_out[i].other)
+            return true;
+    return pairing->pair_count > 0;
+}
+
+static const char *mismatch_of(sx_arena *arena, side base, side other, sx_setting_set ignored) {
+    sx_terminal text = {NULL, arena};
+    const char *cause = "a data file differs, or settings were rounded or edited";
+    for (sx_setting_id id = SX_SETTING_COUNT; id-- > 0;) {
+        const char *a = sx_phrase_values(&text, base.rows, sx_setting_column(id));
+        const char *b = sx_phrase_values(&text, other.rows, sx_setting_column(id));
+        if (sx_cell_settings() & ~ignored & SX_SETTING_BIT(id) && *a && *b && strcmp(a, b) != 0)
+            cause = sx_terminal_text(&text, "%s is %s in one and %s in the other",
+                                     sx_settings[id].name, a, b);
+    }
+    if (base.rows.count == 0 || other.rows.count == 0)
+        cause = sx_terminal_text(&text, "%s has no rows", base.rows.count ? other.name : base.name);
+    return sx_terminal_text(&text, "%s and %s have no cell in common: %s", base.name, other.name,
+                            cause);
+}
+
+static sx_status add_matchup(builder *build, sx_matchup matchup, sx_error *error) {
+    sx_comparison *comparison = build->comparison;
+    if (comparison->count == build->capacity) {
+        build->capacity = 2 * build->capacity + 4;
+        sx_matchup *grown = SX_NEW(build->arena, sx_matchup, build->capacity);
+        if (!grown)
+            return SX_OUT_OF_MEMORY(error);
+        for (size_t i = 0; i < comparison->count; i++)
+            grown[i] = comparison->matchups[i];
+        comparison->matchups = grown;
+    }
+    comparison->matchups[comparison->count++] = matchup;
+    return SX_OK;
+}
+
+/* One of a side's machines. A cell that the side lacks is counted with its first. */
+typedef struct {
+    sx_groups machines;
+    size_t index;
+} machine_choice;
+
+static bool ran_on(const sx_row *row, machine_choice choice) {
+    return row ? sx_same_machine(row, choice.machines.at[choice.index].at[0]) : choice.index == 0;
+}
+
+static const char *name_on(sx_arena *arena, const char *name, machine_choice choice) {
+    if (choice.machines.count == 1)
+        return name;
+    const char *machine = choice.machines.at[choice.index].at[0]->machine;
+    return sx_arena_printf(arena, "%s (machine %zu, %s)", name, choice.index + 1,
+                           machine ? machine : "unnamed");
+}
+
+static sx_status add_part(builder *build, const sx_matchup *whole, machine_choice base,
+                          machine_choice other, sx_error *error) {
+    const sx_pairing *all = &whole->pairing;
+    sx_arena_mark mark = sx_arena_here(build->arena);
+    sx_matchup part = {name_on(build->arena, whole->base, base),
+                       name_on(build->arena, whole->other, other),
+                       {.pairs = SX_NEW(build->arena, sx_pair, all->pair_count),
+                        .left_out = SX_NEW(build->arena, sx_unpaired, all->left_out_count),
+                        .ignored = all->ignored}};
+    if (build->arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < all->pair_count; i++)
+        if (ran_on(all->pairs[i].base, base) && ran_on(all->pairs[i].other, other))
+            part.pairing.pairs[part.pairing.pair_count++] = all->pairs[i];
+    for (size_t i = 0; i < all->left_out_count; i++)
+        if (ran_on(all->left_out[i].base, base) && ran_on(all->left_out[i].other, other))
+            part.pairing.left_out[part.pairing.left_out_count++] = all->left_out[i];
+    if (part.pairing.pair_count + part.pairing.left_out_count > 0)
+        return add_matchup(build, part, error);
+    sx_arena_rewind(build->arena, mark);
+    return SX_OK;
+}
+
+/* Shards may have run on unlike machines, whose ratios must not be averaged. */
+static sx_status add_by_machine(builder *build, const sx_matchup *whole, sx_rows base_rows,
+                                sx_rows other_rows, sx_error *error) {
+    machine_choice base, other;
+    SX_TRY(sx_group_machines(base_rows, build->arena, &base.machines, error));
+    SX_TRY(sx_group_machines(other_rows, build->arena, &other.machines, error));
+    if (base.machines.count * other.machines.count <= 1)
+        return add_matchup(build, *whole, error);
+    for (base.index = 0; base.index < base.machines.count; base.index++)
+        for (other.index = 0; other.index < other.machines.count; other.index++)
+            SX_TRY(add_part(build, whole, base, other, error));
+    return SX_OK;
+}
+
+static sx_status add_sides(builder *build, side base, side other, sx_error *error) {
+    sx_matchup whole = {.base = base.name, .other = other.name};
+    SX_TRY(sx_pair_rows(base.rows, other.rows, build->arena, &whole.pairing, error));
+    if (has_common_cell(&whole.pairing))
+        build->shares_cells = true;
+    else if (!build->mismatch)
+        build->mismatch = mismatch_of(build->arena, base, other, whole.pairing.ignored);
+    return add_by_machine(build, &whole, base.rows, other.rows, error);
+}
+
+/* A file goes by its machine's name if that is its own, and otherwise by its path. */
+static const char *file_name(const sx_results *results, size_t index) {
+    const sx_results_file *file = &results->files[index];
+    const sx_column machine = SX_COLUMN(machine);
+    const sx_row *row = sx_rows_first_with(file->rows, machine);
+    if (!row || sx_rows_vary(file->rows, machine))
+        return file->path;
+    for (size_t f = 0; f < results->file_count; f++) {
+        const sx_row *rival = sx_rows_first_with(results->files[f].rows, machine);
+        if (f != index && rival && sx_rows_agree(row, rival, machine))
+            return file->path;
+    }
+    return row->machine;
+}
+
+/* Rows that pair by their settings, not their ids, need those settings intact. */
+static sx_status check_settings(builder *build, side base, side other, sx_error *error) {
+    const sx_comparison *comparison = build->comparison;
+    if (!comparison->matchups[comparison->count - 1].pairing.ignored)
+        return SX_OK;
+    sx_rows cells;
+    SX_TRY(sx_pool_runs(base.rows, build->arena, &cells, error));
+    return sx_pool_runs(other.rows, build->arena, &cells, error);
+}
+
+static sx_status compare_files(builder *build, const sx_results *results, sx_error *error) {
+    side base = {0};
+    for (size_t f = 0; f < results->file_count; f++) {
+        side file = {file_name(results, f), results->files[f].rows};
+        SX_TRY(retime(&file.rows, build->comparison->options.time, build->arena, error));
+        if (f == 0) {
+            base = file;
+            continue;
+        }
+        build->shares_cells = false;
+        SX_TRY(add_sides(build, base, file, error));
+        if (!build->shares_cells)
+            return SX_OK;
+        SX_TRY(check_settings(build, base, file, error));
+    }
+    return SX_OK;
+}
+
+/* A side for each value of the column; rows to which it does not apply are in none. */
+static sx_status split(sx_rows rows, sx_column column, sx_arena *arena, side **sides, size_t *count,
+                       sx_error *error) {
+    sx_groups groups;
+    SX_TRY(sx_group_by(rows, &column, 1, arena, &groups, error));
+    *sides = SX_NEW(arena, side, groups.count);
+    *count = 0;
+    for (size_t g = 0; *sides && g < groups.count; g++) {
+        char buffer[SX_NUMBER_TEXT];
+        const char *value = sx_row_text(groups.at[g].at[0], column, buffer);
+        if (value)
+            (*sides)[(*count)++] = (side){sx_arena_text(arena, value, strlen(value)), groups.at[g]};
+    }
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
+
+static size_t find_side(const side *sides, size_t count, const char *name) {
+    size_t index = 0;
+    while (index < count && !sx_same_word(sides[index].name, name))
+        index++;
+    return index;
+}
+
+/* Adds the matchups of one machine's rows, or of all if the column tells machines apart. */
+static sx_status compare_values(builder *build, sx_rows rows, sx_column column, sx_error *error) {
+    sx_comparison *comparison = build->comparison;
+    const char *wanted = comparison->options.base;
+    side *sides;
+    size_t count;
+    SX_TRY(split(rows, column, build->arena, &sides, &count, error));
+    size_t base = wanted ? find_side(sides, count, wanted) : 0;
+    if (base == count)
+        return SX_OK;
+    bool by_backend = sx_column_setting(column) == SX_SETTING_BACKEND;
+    size_t ours = by_backend && !wanted ? find_side(sides, count, "simd") : count;
+    /* A bare number would make no sentence: "2 is 1.9x as fast as 1". */
+    for (size_t i = 0; i < count; i++)
+        if (!by_backend && column.offset != offsetof(sx_row, machine))
+            sides[i].name = sx_arena_printf(build->arena, "%s=%s", column.name, sides[i].name);
+    if (build->arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+
+    size_t first = comparison->count;
+    for (size_t i = 0; i < count; i++) {
+        if (ours < count && i != ours)
+            SX_TRY(add_sides(build, sides[i], sides[ours], error));
+        else if (ours == count && i != base)
+            SX_TRY(add_sides(build, sides[base], sides[i], error));
+    }
+    if (ours < count && comparison->count > first)
+        comparison->contests[comparison->contest_count++] =
+            (struct sx_contest){.first_rival = first, .rival_count = comparison->count - first};
+    return SX_OK;
+}
+
+static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
+    const sx_compare_options *options = &build->comparison->options;
+    size_t index;
+    SX_TRY(sx_column_find(options->by, &index, error));
+    sx_column column = sx_column_at(index);
+    sx_setting_id setting = sx_column_setting(column);
+    bool within_machine =
+        setting == SX_SETTING_BACKEND || setting == SX_SETTING_ISA || setting == SX_SETTING_THREADS;
+    if (!within_machine && column.offset < offsetof(sx_row, machine))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "--by takes backend, isa, threads or a column about the machine, such as "
+                       "machine or version; cells that differ in %s do different work, which "
+                       "`bench summary` and `bench plot` show",
+                       column.name);
+    sx_groups machines = {&rows, 1};
+    if (within_machine) {
+        SX_TRY(sx_pool_runs(rows, build->arena, &rows, error));
+        SX_TRY(sx_group_machines(rows, build->arena, &machines, error));
+    }
+    build->comparison->contests = SX_NEW(build->arena, struct sx_contest, machines.count);
+    if (!build->comparison->contests)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t m = 0; m < machines.count; m++) {
+        sx_rows timed = machines.at[m];
+        SX_TRY(retime(&timed, options->time, build->arena, error));
+        SX_TRY(compare_values(build, timed, column, error));
+    }
+    if (build->comparison->count > 0)
+        return SX_OK;
+    const char *values = sx_phrase_values(&(sx_terminal){NULL, build->arena}, rows, column);
+    return SX_FAIL(error, SX_ERR_INPUT, "--by %s needs two values of it%s%s%s; the results have %s",
+                   column.name, within_machine ? " from one machine" : "",
+                   options->base ? ", one of them " : "", options->base ? options->base : "",
+                   *values ? values : "none");
+}
+
+sx_status sx_compare(sx_results *results, const sx_compare_options *options,
+                     sx_comparison *comparison, sx_error *error) {
+    *comparison = (sx_comparison){.options = *options};
+    builder build = {.arena = &results->arena, .comparison = comparison};
+    SX_TRY(options->by ? compare_by(&build, results->rows, error)
+                       : compare_files(&build, results, error));
+    for (size_t c = 0; c < comparison->contest_count; c++)
+        SX_TRY(sx_contest_decide(&comparison->contests[c], comparison, build.arena, error));
+    if (build.arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    if (!build.shares_cells)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s", build.mismatch ? build.mismatch : "no two sides");
+    return SX_OK;
+}
