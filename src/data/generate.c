@@ -106,7 +106,8 @@ sx_status sx_generate(const sx_data_settings *settings, const sx_context *contex
 
     memset(rows->y, 1, count);
     flip_labels(settings->seed, SX_STREAM_LABELS, (sx_quota){count / 2, count}, rows->y);
-    generation job = {settings, sx_draws_for(SX_ISA_AUTO), rows, means};
+    sx_isa isa = context && sx_isa_available(context->isa) ? context->isa : SX_ISA_AUTO;
+    generation job = {settings, sx_draws_for(isa), rows, means};
     sx_team_run(context, sx_data_team(context, (double)(count * dims) * SECONDS_A_VALUE),
                 make_share, &job);
     sx_quota noisy = {(size_t)round(settings->noise * (double)count), count};

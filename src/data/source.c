@@ -219,8 +219,11 @@ size_t sx_source_line(const sx_source *source, const char *at) {
 }
 
 void sx_source_blame(const sx_source *source, const char *at, sx_error *error) {
-    if (error)
-        sx_error_prefix(error, "%s, line %zu: ", source->name, sx_source_line(source, at));
+    if (!error)
+        return;
+    bool goes_on = strncmp(error->message, "column ", strlen("column ")) == 0;
+    sx_error_prefix(error, "%s, line %zu%s ", source->name, sx_source_line(source, at),
+                    goes_on ? "," : ":");
 }
 
 /* Window by window, so that a file with only one kind of line end is not searched to its end. */

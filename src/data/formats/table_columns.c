@@ -198,9 +198,21 @@ static int by_name_then_place(const void *left, const void *right) {
     return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
+/* The first of the sorted names from `at` on that matches, exactly if any does; else `count`. */
+static size_t find_sorted(const placed_name *names, size_t at, size_t count, sx_field wanted) {
+    while (at < count && sx_word_compare(names[at].name, wanted) < 0)
+        at++;
+    size_t found = count;
+    for (; at < count && sx_word_compare(names[at].name, wanted) == 0; at++) {
+        if (strcmp(names[at].name.text, wanted.text) == 0)
+            return at;
+        found = sx_min(found, at);
+    }
+    return found;
+}
+
 /* Both lists are sorted and walked together, so repeated names pair up in their order. */
-static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_rows *rows,
-                               sx_error *error) {
+static sx_status match_features(sx_table *table, const sx_schema *schema, sx_error *error) {
     placed_name *wanted = SX_NEW(&table->arena, placed_name, schema->dims);
     placed_name *offered = SX_NEW(&table->arena, placed_name, table->columns);
     if (!wanted || !offered)
@@ -216,22 +228,20 @@ static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_rows
     qsort(offered, count, sizeof *offered, by_name_then_place);
     qsort(wanted, schema->dims, sizeof *wanted, by_name_then_place);
     for (size_t k = 0, at = 0; k < schema->dims; k++, at++) {
-        while (at < count && sx_word_compare(offered[at].name, wanted[k].name) < 0)
-            at++;
-        if (at == count || sx_word_compare(offered[at].name, wanted[k].name) != 0)
+        at = find_sorted(offered, at, count, wanted[k].name);
+        if (at == count)
             return SX_FAIL(error, SX_ERR_INPUT,
                            "there is no column \"%.80s\", which is a feature of the training data",
                            wanted[k].name.text);
-        for (size_t other = at + 1;
-             other < count && strcmp(offered[at].name.text, wanted[k].name.text) != 0 &&
-             sx_word_compare(offered[other].name, wanted[k].name) == 0;
-             other++)
-            if (strcmp(offered[other].name.text, wanted[k].name.text) == 0)
-                at = other; /* "x" must not be taken for "X" where the file has both */
         table->targets[offered[at].place] = (int32_t)wanted[k].place;
     }
     table->dims = schema->dims;
+    return SX_OK;
+}
 
+static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_rows *rows,
+                               sx_error *error) {
+    SX_TRY(match_features(table, schema, error));
     size_t label = schema->label ? find_name(table, sx_field_of(schema->label)) : SX_NO_COLUMN;
     name_list unused = {0};
     for (size_t j = 0; j < table->columns; j++) {

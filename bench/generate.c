@@ -1,0 +1,110 @@
+/* bench generate: a generated data set as a file. */
+#include <string.h>
+
+#include "base/output.h"
+#include "command.h"
+#include "data/problem.h"
+#include "data/write.h"
+#include "options.h"
+#include "single_run.h"
+
+enum { TRAINING, TESTING, PARTS };
+
+typedef struct {
+    const char *paths[PARTS];
+    int format;
+    bool force;
+    sx_arena arena;
+    sx_context context;
+    sx_problem problem;
+    sx_output outputs[PARTS];
+} generation;
+
+static sx_status check_paths(const generation *run, sx_error *error) {
+    const char *const *paths = run->paths;
+    SX_TRY(sx_output_allowed(paths[TRAINING], run->force, NULL, 0, error));
+    if (!paths[TESTING])
+        return SX_OK;
+    if (sx_output_same(paths[TRAINING], paths[TESTING]))
+        return SX_FAIL(error, SX_ERR_INPUT, "--out and --test-out name the same file");
+    return sx_output_allowed(paths[TESTING], run->force, NULL, 0, error);
+}
+
+/* Neither file appears until both are written. */
+static sx_status write_parts(generation *run, sx_error *error) {
+    const sx_matrix *parts[PARTS] = {&run->problem.train, &run->problem.test};
+    for (int part = 0; part < PARTS && run->paths[part]; part++) {
+        SX_TRY(sx_output_open(&run->outputs[part], run->paths[part], run->force, error));
+        sx_status status = sx_write_rows(run->outputs[part].stream, parts[part],
+                                         (sx_text_format)run->format, &run->context, error);
+        if (status != SX_OK) {
+            sx_error_prefix(error, "%s: ", run->paths[part]);
+            return status;
+        }
+    }
+    for (int part = 0; part < PARTS && run->paths[part]; part++)
+        SX_TRY(sx_output_commit(&run->outputs[part], error));
+    return SX_OK;
+}
+
+static sx_status generate(generation *run, command_line *line, sx_error *error) {
+    const char **settings = line->settings;
+    if (sx_data_kind_of(settings[SX_SETTING_DATA]) == SX_DATA_FILE)
+        return SX_FAIL(error, SX_ERR_INPUT, "--data must be gaussian or margin, not '%.80s'",
+                       settings[SX_SETTING_DATA]);
+    if (!settings[SX_SETTING_TEST_FRACTION]) /* the rows of a sweep's cell, not of `train` */
+        settings[SX_SETTING_TEST_FRACTION] = sx_settings[SX_SETTING_TEST_FRACTION].preset;
+    sx_cell cell;
+    SX_TRY(cell_from_options(&run->arena, settings, &cell, error));
+    SX_TRY(context_for_cell(&cell, &run->context, error));
+    SX_TRY(check_paths(run, error));
+    SX_TRY(sx_problem_prepare(&cell.data, NULL, &run->context, &run->problem, error));
+    size_t held_out = run->problem.test.rows;
+    if (run->paths[TESTING] && !held_out)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "no row is held out for --test-out; raise --test-fraction or --rows");
+    SX_TRY(write_parts(run, error));
+    if (held_out && !run->paths[TESTING])
+        note("wrote %zu training rows; --test-out FILE writes the %zu held out, and "
+             "--test-fraction 0 holds none out",
+             run->problem.train.rows, held_out);
+    return SX_OK;
+}
+
+int command_generate(int argc, char **argv) {
+    static const char *const formats[] = {[SX_WRITE_CSV] = "csv", [SX_WRITE_LIBSVM] = "libsvm", NULL};
+    generation run = {0};
+    const command_option options[] = {
+        {"out", "FILE", "where the training rows go; - is standard output",
+         .text = &run.paths[TRAINING]},
+        {"test-out", "FILE", "where the test rows go", .text = &run.paths[TESTING]},
+        {"format", "FORMAT", "csv (the default) or libsvm", .choice = &run.format,
+         .choices = formats},
+        {"force", NULL, "replace existing files", .flag = &run.force},
+    };
+    const command_syntax syntax = {
+        .usage = "generate --out FILE [OPTIONS]",
+        .about = "Writes the rows that a sweep generates from the same settings, for use in other "
+                 "programs. A CSV has the header x1,...,xd,label. Labels are 1 and -1, and every "
+                 "value reads back exactly. The same settings give the same file on any machine.",
+        .examples = "bench generate --rows 10k --dims 16 --out train.csv --test-out test.csv\n"
+                    "bench generate --data margin --test-fraction 0 --format libsvm --out -",
+        OPTIONS(options),
+        .settings = SX_ONLY(DATA) | SX_ONLY(MEANS) | SX_ONLY(SEPARATION) | SX_ONLY(ROWS) |
+                    SX_ONLY(DIMS) | SX_ONLY(NOISE) | SX_ONLY(TEST_FRACTION) | SX_ONLY(SCALE) |
+                    SX_ONLY(SEED) | SX_ONLY(ISA) | SX_ONLY(THREADS),
+        .purpose = SX_FOR_SWEEP};
+    command_line line;
+    if (!parse_command_line(&syntax, argc, argv, &line))
+        return line.exit_status;
+    if (!run.paths[TRAINING])
+        return usage_error(&syntax, "--out FILE is needed; - is standard output");
+
+    sx_error error;
+    sx_status status = generate(&run, &line, &error);
+    for (int part = 0; part < PARTS; part++)
+        sx_output_abandon(&run.outputs[part]);
+    sx_problem_free(&run.problem);
+    sx_arena_free(&run.arena);
+    return exit_status_unless_interrupted(status, &run.context, &error);
+}
