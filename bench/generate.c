@@ -1,5 +1,7 @@
 /* bench generate: a generated data set as a file. */
+#include <libgen.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/output.h"
 #include "command.h"
@@ -20,12 +22,27 @@ typedef struct {
     sx_output outputs[PARTS];
 } generation;
 
-static sx_status check_paths(const generation *run, sx_error *error) {
+/* Neither file need exist yet, so it goes by their folders. */
+static bool same_place(const char *a, const char *b, sx_arena *arena) {
+    const char *paths[] = {a, b}, *names[2];
+    struct stat folders[2];
+    for (int i = 0; i < 2; i++) {
+        const char *slash = strrchr(paths[i], '/');
+        names[i] = slash ? slash + 1 : paths[i];
+        char *copy = sx_arena_text(arena, paths[i], strlen(paths[i]));
+        if (!copy || stat(dirname(copy), &folders[i]) != 0)
+            return strcmp(a, b) == 0;
+    }
+    return strcmp(names[0], names[1]) == 0 && folders[0].st_dev == folders[1].st_dev &&
+           folders[0].st_ino == folders[1].st_ino;
+}
+
+static sx_status check_paths(generation *run, sx_error *error) {
     const char *const *paths = run->paths;
     SX_TRY(sx_output_allowed(paths[TRAINING], run->force, NULL, 0, error));
     if (!paths[TESTING])
         return SX_OK;
-    if (sx_output_same(paths[TRAINING], paths[TESTING]))
+    if (same_place(paths[TRAINING], paths[TESTING], &run->arena))
         return SX_FAIL(error, SX_ERR_INPUT, "--out and --test-out name the same file");
     return sx_output_allowed(paths[TESTING], run->force, NULL, 0, error);
 }
@@ -72,7 +89,8 @@ static sx_status generate(generation *run, command_line *line, sx_error *error) 
 }
 
 int command_generate(int argc, char **argv) {
-    static const char *const formats[] = {[SX_WRITE_CSV] = "csv", [SX_WRITE_LIBSVM] = "libsvm", NULL};
+    static const char *const formats[] = {
+        [SX_WRITE_CSV] = "csv", [SX_WRITE_LIBSVM] = "libsvm", NULL};
     generation run = {0};
     const command_option options[] = {
         {"out", "FILE", "where the training rows go; - is standard output",

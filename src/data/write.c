@@ -95,7 +95,8 @@ sx_status sx_write_rows(FILE *stream, const sx_matrix *data, sx_text_format form
         fputs("label\n", stream);
     }
     sx_arena arena = {0};
-    size_t team = (size_t)sx_data_team(context, (double)(data->rows * data->dims) * SECONDS_A_VALUE);
+    size_t team =
+        (size_t)sx_data_team(context, (double)(data->rows * data->dims) * SECONDS_A_VALUE);
     spelling job = {.data = data,
                     .indices = format == SX_WRITE_LIBSVM ? spell_indices(data->dims, &arena) : NULL,
                     .batches = SX_NEW(&arena, batch, team),
