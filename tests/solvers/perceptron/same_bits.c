@@ -20,13 +20,14 @@ typedef enum {
     OVERFLOWING,
     SMALL,
     SUBNORMAL,
-    MIXED, /* magnitudes that differ from value to value */
+    MIXED,  /* magnitudes that differ from value to value */
+    SPIKES, /* long rows that the next row takes back, and that drown the margins in between */
     KINDS
 } kind;
 
 static double distort(double value, kind how, sx_random *random) {
     static const double scales[KINDS] = {
-        [PLAIN] = 1,           [LARGE] = 1e99,   [HUGE_VALUES] = 1e140,
+        [PLAIN] = 1,           [SPIKES] = 1,     [LARGE] = 1e99,      [HUGE_VALUES] = 1e140,
         [OVERFLOWING] = 3e153, [SMALL] = 1e-155, [SUBNORMAL] = 1e-320};
     switch (how) {
     case TENTHS:
@@ -48,6 +49,12 @@ static sx_matrix problem(size_t rows, size_t dims, double separation, kind how, 
     sx_random random = sx_random_start(seed, SX_STREAM_NOISE);
     for (size_t i = 0; i < rows * dims; i++)
         ((double *)data.x)[i] = distort(data.x[i], how, &random);
+    for (size_t i = 3; how == SPIKES && i + 1 < rows; i += 40) {
+        for (size_t j = 0; j < dims; j++)
+            ((double *)data.x)[i * dims + j] = ((double *)data.x)[(i + 1) * dims + j] = 1e9;
+        ((int8_t *)data.y)[i] = -1;
+        ((int8_t *)data.y)[i + 1] = 1;
+    }
     return data;
 }
 
@@ -104,8 +111,8 @@ static sx_params draw_params(sx_algorithm algorithm, uint64_t seed, uint32_t mos
     params.init = (sx_init)(sx_random_below(&random, 3) == 0);
     params.rate = rates[sx_random_below(&random, SX_COUNT(rates))];
     params.extra_step = algorithm == SX_POCKET && sx_random_below(&random, 3) == 0;
-    params.max_epochs = 1 + sx_random_below(&random, 30);
-    params.max_updates = 1 + sx_random_below(&random, most_updates);
+    params.max_epochs = sx_random_below(&random, 30);
+    params.max_updates = sx_random_below(&random, seed % 8 ? most_updates : 8);
     if (params.order != SX_ORDER_RANDOM_MISTAKE && params.max_epochs < 6)
         params.max_updates = SX_NO_LIMIT;
     return params;
@@ -115,7 +122,7 @@ static sx_params draw_params(sx_algorithm algorithm, uint64_t seed, uint32_t mos
 static void compare_every_tail(sx_algorithm algorithm, uint32_t most_updates) {
     int endings[SX_STOP_MAX_UPDATES + 1] = {0}, failures = 0;
     for (size_t dims = 1; dims <= 72; dims++) {
-        for (uint64_t k = 0; k < (dims <= 9 ? 6 : 1) * (uint64_t)KINDS; k++) {
+        for (uint64_t k = 0; k < (dims <= 9 ? 4 : 1) * (uint64_t)KINDS; k++) {
             uint64_t seed = dims * 1000 + k;
             size_t rows = 2 + (dims * 37 + k * 53) % 190;
             sx_matrix data = problem(rows, dims, (double)(seed / 7 % 5), (kind)(k % KINDS), seed);
@@ -148,18 +155,22 @@ Test(perceptron_same_bits, on_any_number_of_threads) {
     }
 }
 
-/* These span several stretches, blocks, rounds and rankings, and fill the largest batches. */
+/* These span several stretches, blocks, journals and rankings, and fill the largest batches. A row
+ * that contradicts another keeps them from converging. */
 Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     static const struct {
         size_t rows, dims;
         double separation;
         uint64_t updates;
-    } shapes[] = {{300, 2, 1, 20000}, {9000, 1, 3, 600},  {7000, 2, 4, 700},  {5000, 3, 1, 700},
-                  {3000, 12, 3, 900}, {700, 131, 1, 400}, {150, 2100, 0, 90}, {30, 70001, 0, 20}};
+    } shapes[] = {{300, 2, 1, 9000}, {9000, 1, 3, 600},  {7000, 2, 4, 700},
+                  {5000, 3, 1, 700}, {3000, 12, 3, 900}, {600, 201, 1, 250},
+                  {90, 2100, 0, 90}, {6, 12001, 0, 300}, {4, 70001, 0, 20}};
     for (uint64_t k = 0; k < 2 * SX_COUNT(shapes); k++) {
         size_t at = k / 2;
         sx_matrix data = problem(shapes[at].rows, shapes[at].dims, shapes[at].separation,
                                  k % 2 ? TENTHS : PLAIN, k);
+        memcpy((double *)data.x + data.dims, data.x, data.dims * sizeof(double));
+        ((int8_t *)data.y)[1] = (int8_t)-data.y[0];
         sx_params params = sx_params_default(SX_POCKET);
         params.order = k % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
         params.extra_step = k % 3 == 2;
@@ -184,4 +195,20 @@ Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
         failures += compare_backends(&data, &params, 1).status == SX_ERR_NUMERIC;
     }
     cr_assert(failures > 16 && failures < fits);
+}
+
+/* The weights in between overflow on the last row, though the walk never scores it with them. */
+Test(perceptron_same_bits, pocket_fails_on_a_score_that_it_could_have_skipped) {
+    enum { ROWS = 40 };
+    double x[ROWS][2] = {{1, 1e150}, {-1, 1e150}};
+    int8_t y[ROWS] = {1, -1};
+    for (size_t i = 2; i < ROWS; i++) {
+        x[i][0] = y[i] = 1;
+        x[i][1] = i == ROWS - 1 ? 1e200 : 0;
+    }
+    sx_matrix data = {x[0], y, ROWS, 2};
+    sx_params params = sx_params_default(SX_PLA);
+    cr_assert_eq(compare_backends(&data, &params, 1).status, SX_OK);
+    params.algorithm = SX_POCKET;
+    cr_assert_eq(compare_backends(&data, &params, 1).status, SX_ERR_NUMERIC);
 }
