@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { WIDTH = 80, INDENT = 2, GAP = 2, MOST_COLUMNS = 192 };
+enum { WIDTH = 80, INDENT = 2, WIDEST_GAP = 2, MOST_COLUMNS = 192 };
 
 /* In characters, not bytes. */
 static size_t width_of(const char *text, size_t length) {
@@ -93,6 +93,7 @@ void sx_terminal_cell(sx_terminal_table *table, const char *text) {
 typedef struct {
     const sx_terminal_table *table;
     size_t widths[MOST_COLUMNS]; /* 0 leaves a column out */
+    size_t gap;
     size_t lifted;               /* the keys before this one have lines of their own */
 } table_layout;
 
@@ -100,20 +101,28 @@ static const char *const *line_at(const sx_terminal_table *table, size_t line) {
     return table->cells + line * table->column_count;
 }
 
+static bool fits(const table_layout *layout) {
+    size_t total = INDENT;
+    for (size_t c = layout->lifted; c < layout->table->column_count; c++)
+        total += layout->widths[c] ? layout->widths[c] + layout->gap : 0;
+    return total <= WIDTH + layout->gap;
+}
+
 static table_layout lay_out(const sx_terminal_table *table, size_t line_count) {
     table_layout layout = {.table = table};
-    size_t total = INDENT - GAP;
-    for (size_t c = 0; c < table->column_count; c++) {
-        size_t *width = &layout.widths[c];
-        for (size_t line = line_count; line-- > 0 && (line > 0 || *width > 0);) {
+    for (size_t line = line_count; line-- > 0;) {
+        for (size_t c = 0; c < table->column_count; c++) {
             const char *cell = line_at(table, line)[c];
-            *width = sx_max(*width, width_of(cell, strlen(cell)));
+            if (line > 0 || layout.widths[c] > 0)
+                layout.widths[c] = sx_max(layout.widths[c], width_of(cell, strlen(cell)));
         }
-        total += *width ? *width + GAP : 0;
     }
-    for (; total > WIDTH && layout.lifted < table->key_count; layout.lifted++)
-        total -= layout.widths[layout.lifted] ? layout.widths[layout.lifted] + GAP : 0;
-    return layout;
+    for (;; layout.lifted++) {
+        for (layout.gap = WIDEST_GAP; layout.gap > 1 && !fits(&layout);)
+            layout.gap--;
+        if (fits(&layout) || layout.lifted == table->key_count)
+            return layout;
+    }
 }
 
 static void print_lifted(const table_layout *layout, size_t line) {
@@ -147,7 +156,7 @@ static void print_line(const table_layout *layout, size_t line) {
             putc_unlocked(' ', stream);
         for (; *cell; cell++)
             putc_unlocked(*cell, stream);
-        blanks += GAP + (flush_left ? spare : 0);
+        blanks += layout->gap + (flush_left ? spare : 0);
     }
     putc_unlocked('\n', stream);
     funlockfile(stream);

@@ -69,6 +69,12 @@ static const sx_column own_columns[] = {
 
 _Static_assert(SX_COUNT(own_columns) + SX_SETTING_COUNT <= SX_MAX_COLUMNS, "raise SX_MAX_COLUMNS");
 
+const char *sx_column_type_name(sx_column_type type) {
+    static const char *const names[] = {"text",  "count", "number",          "seconds", "0 to 1",
+                                        "bytes", "word",  "list of seconds", "setting"};
+    return names[type];
+}
+
 size_t sx_column_count(void) {
     return SX_COUNT(own_columns) + SX_SETTING_COUNT;
 }

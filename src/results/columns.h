@@ -19,6 +19,8 @@ typedef enum {
     SX_COLUMN_SETTING /* held as text; often a number too */
 } sx_column_type;
 
+const char *sx_column_type_name(sx_column_type type);
+
 typedef enum { SX_BEST_NEITHER, SX_BEST_LOW, SX_BEST_HIGH } sx_best;
 
 /* Small enough to pass by value. */

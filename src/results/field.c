@@ -33,7 +33,7 @@ static sx_status read_measure(const sx_field_reader *reader, sx_field field, sx_
                               sx_error *error) {
     bool percent = field.text[field.length - 1] == '%';
     if (percent)
-        field.length--;
+        field = sx_field_trimmed((sx_field){field.text, field.length - 1});
     double *value = sx_number_slot(row, reader->column);
     SX_TRY(read_number(field, reader->point, value, error));
     if (percent)

@@ -12,7 +12,7 @@
 static bool is_header(const char *line, const char *end) {
     char text[4096];
     snprintf(text, sizeof text, "%.*s", (int)sx_min((size_t)(end - line), sizeof text), line);
-    return text[0] != '#' && !strchr(text, '=') && strstr(text, "cell") && strstr(text, "fit_s") &&
+    return text[0] != '#' && !(text[0] == ';' && text[1] == ' ') && !strchr(text, '=') && strstr(text, "cell") && strstr(text, "fit_s") &&
            strstr(text, "algorithm");
 }
 
@@ -27,8 +27,7 @@ bool sx_is_results_file(const char *path) {
     bool found = false;
     const char *line = source.begin;
     for (size_t i = 0; !found && i < MOST_LINES && line < source.end; i++) {
-        const char *end = memchr(line, '\n', (size_t)(source.end - line));
-        end = end ? end : source.end;
+        const char *end = sx_line_end(line, source.end);
         found = is_header(line, end);
         line = end + 1;
     }

@@ -30,7 +30,7 @@ sx_status sx_contest_decide(struct sx_contest *contest, const sx_comparison *com
         if (!fastest[cells[i]].base || pairs[i]->speedup.value < fastest[cells[i]].speedup.value)
             fastest[cells[i]] = *pairs[i];
     contest->fastest =
-        (sx_matchup){contest->rival_count > 1 ? "each cell's fastest other backend" : rivals->base,
+        (sx_matchup){contest->rival_count > 1 ? "the fastest other backend" : rivals->base,
                      rivals->other,
                      {.pairs = fastest, .pair_count = cell_count}};
     return SX_OK;
@@ -66,6 +66,12 @@ static quality worst_quality(const sx_view *view, sx_scoreboard board, size_t gr
     return worst;
 }
 
+static const char *objective_cell(sx_terminal *terminal, double excess) {
+    if (isnan(excess))
+        return NULL;
+    return fabs(excess) < 1e-9 ? "=" : sx_terminal_text(terminal, "%+.0e", excess);
+}
+
 static sx_terminal_table family_table(sx_terminal *terminal) {
     static const char *const headings[] = {"backend", "algorithm", "cells",    "worst",
                                            "mean",    "best",      "accuracy", "objective"};
@@ -89,9 +95,7 @@ static void add_families(sx_terminal_table *table, const sx_view *view, const ch
         sx_terminal_cell(table, sx_phrase_score(terminal, score));
         sx_terminal_cell(table, sx_phrase_speedup(terminal, score->best));
         sx_terminal_cell(table, sx_phrase_points(terminal, worst.accuracy));
-        sx_terminal_cell(table, isnan(worst.objective)
-                                    ? NULL
-                                    : sx_terminal_text(terminal, "%+.0e", worst.objective));
+        sx_terminal_cell(table, objective_cell(terminal, worst.objective));
     }
 }
 

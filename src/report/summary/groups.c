@@ -7,13 +7,12 @@
 const char *sx_phrase_mean(sx_terminal *terminal, sx_column column, const sx_tally *tally) {
     const char *mean = sx_phrase_measure(terminal, column, sx_tally_mean(tally));
     double error = sx_tally_error(tally);
-    if (!mean || isnan(error))
+    if (!mean || !(error > 0))
         return mean;
     if (column.type == SX_COLUMN_SHARE)
         return sx_terminal_text(terminal, "%s +-%.1f", mean, 100 * error);
     if (column.type == SX_COLUMN_SECONDS || column.type == SX_COLUMN_BYTES)
-        return sx_terminal_text(terminal, "%s +-%.0f%%", mean,
-                                error > 0 ? 100 * error / tally->mean : 0);
+        return sx_terminal_text(terminal, "%s +-%.0f%%", mean, 100 * error / tally->mean);
     return sx_terminal_text(terminal, error >= 99.5 && error < 1e10 ? "%s +-%.0f" : "%s +-%.2g",
                             mean, error);
 }

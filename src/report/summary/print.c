@@ -85,12 +85,15 @@ static const char *replicate_phrase(sx_terminal *terminal, const sx_section *sec
 
 /* The title gives what a reader needs to know of the settings that stay the same. */
 static void print_title(sx_terminal *terminal, const sx_section *section) {
-    const sx_setting_id notable[] = {SX_SETTING_DATA,   SX_SETTING_SEPARATION, SX_SETTING_ROWS,
-                                     SX_SETTING_DIMS,   SX_SETTING_ALGORITHM,  SX_SETTING_BACKEND,
-                                     SX_SETTING_KERNEL, SX_SETTING_C};
+    bool has_means = sx_rows_first_with(section->firsts, sx_setting_column(SX_SETTING_MEANS));
+    sx_column_list notable;
+    notable.count = sx_setting_columns(
+        SX_ONLY(DATA) | (has_means ? SX_ONLY(MEANS) : SX_ONLY(SEPARATION) | SX_ONLY(DIMS)) |
+            SX_ONLY(ROWS) | SX_ONLY(ALGORITHM) | SX_ONLY(BACKEND) | SX_ONLY(KERNEL) | SX_ONLY(C),
+        notable.at);
     const char *fixed = "";
-    for (size_t i = 0; i < SX_COUNT(notable); i++) {
-        sx_column column = sx_setting_column(notable[i]);
+    for (size_t i = 0; i < notable.count; i++) {
+        sx_column column = notable.at[i];
         const sx_row *row = sx_rows_first_with(section->firsts, column);
         if (row && !sx_rows_vary(section->firsts, column))
             fixed = sx_terminal_join(

@@ -1,0 +1,156 @@
+#include <string.h>
+
+#include "results/made_up.h"
+
+TestSuite(cli_compare, .timeout = 120);
+
+static const char *compare(const char *arguments) {
+    command_result result = run("bench compare %s", arguments);
+    cr_assert_eq(result.status, 0, "%s", result.err);
+    return squeezed(result.out);
+}
+
+static sx_row *on_server(const char *settings, double seconds) {
+    return on_machine(made_up_row(settings, seconds), "server");
+}
+
+Test(cli_compare, the_answer_comes_first_with_the_battery) {
+    sx_row *small = made_up_row("rows=100", 1), *large = made_up_row("rows=10000", 16);
+    small->power = large->power = "battery";
+    results_file("a.csv", ROWS(small, large, made_up_row("algorithm=smo", 1),
+                               unfinished_row("rows=1M", SX_ROW_SKIPPED, "too little memory")));
+    results_file("b.csv",
+                 ROWS(on_server("rows=100", 2), on_server("rows=10000", 2), on_server("rows=1M", 1)));
+    const char *text = compare("a.csv b.csv --out pairs.csv");
+    const char *answer = "server is 2.00x faster than laptop. That is the geometric mean of 2 cells, "
+                         "with speedups from 0.50x to 8.00x: 1 faster, 1 slower. Both did the same "
+                         "work: every model is identical, bit for bit. WARNING: laptop ran on battery";
+    cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
+    assert_contains(text, "80 x 2 0.50x 8000 x 2 8.00x");
+    assert_contains(text, "pla: laptop leads at rows = 100; server at 10000.");
+    assert_contains(text, "cpu: CPU of laptop -> CPU of server");
+    assert_contains(text, "1 missing from server");
+    assert_contains(text, "1 skipped on laptop: too little memory");
+
+    const char *pairs = file_text(scratch_path("pairs.csv"));
+    assert_contains(pairs, ",base,other,speedup,speedup_lo,speedup_hi,same_work,verdict,");
+    assert_contains(pairs, ",laptop,server,0.5,0.49");
+    assert_contains(pairs, ",yes,faster,,16,2,");
+    assert_contains(compare("b.csv a.csv"), "laptop is 2.00x slower than server.");
+}
+
+Test(cli_compare, an_ignored_setting_is_named_as_a_difference) {
+    results_file("a.csv", ROWS(made_up_row("", 1)));
+    results_file("b.csv", ROWS(made_up_row("isa=avx2 threads=1", 1.02)));
+    const char *text = compare("a.csv b.csv");
+    assert_contains(text, "b.csv is about as fast as a.csv: 0.98x.");
+    assert_contains(text, "isa: auto -> avx2 threads: auto -> 1");
+}
+
+static int verdict_on(sx_rows now, const char *options) {
+    results_file("base.csv", ROWS(made_up_row("seed=1", 1), made_up_row("seed=2", 1)));
+    results_file("now.csv", now);
+    return run("bench compare base.csv now.csv --fail-slower %s", options).status;
+}
+
+Test(cli_compare, fail_slower_trips_on_every_kind_of_loss) {
+    const sx_row *kept = made_up_row("seed=1", 1.05);
+    sx_row *changed = made_up_row("seed=2", 1);
+    cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 0.5), made_up_row("seed=3", 9)), ""), 0);
+    cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 1.5)), ""), 3);
+    cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 1.5)), "--threshold 60%"), 0);
+    cr_assert_eq(verdict_on(ROWS(kept, changed), "--threshold 0.02"), 3);
+    cr_assert_eq(verdict_on(ROWS(kept), ""), 3);
+    for (sx_row_status status = SX_ROW_TIMEOUT; status <= SX_ROW_FAILED; status++)
+        cr_assert_eq(verdict_on(ROWS(kept, unfinished_row("seed=2", status, NULL)), ""), 3);
+    changed->model_hash = "h0";
+    cr_assert_eq(verdict_on(ROWS(kept, changed), ""), 3);
+    assert_contains(compare("base.csv now.csv"), "NOT the same work");
+}
+
+Test(cli_compare, fail_slower_does_not_pass_what_it_could_not_judge) {
+    cr_assert_eq(verdict_on(ROWS(made_up_row("rows=10", 1)), ""), 2);
+    assert_contains(run("bench compare base.csv now.csv").err, "rows is 400 in one and 10 in");
+    sx_row *once = made_up_row("", 1);
+    once->fit_samples_s.count = 1;
+    results_file("once.csv", ROWS(once));
+    command_result result = run("bench compare once.csv once.csv --fail-slower");
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "no cell could be judged");
+}
+
+Test(cli_compare, by_backend_takes_each_cells_fastest_rival) {
+    sx_row *sloppy = made_up_row("rows=20 backend=peer", 2);
+    sloppy->test_accuracy = 0.76;
+    sloppy->predict_s = 6;
+    sx_row *ours = made_up_row("rows=20", 1);
+    ours->predict_s = 2;
+    results_file("a.csv",
+                 ROWS(made_up_row("rows=10 backend=reference", 8),
+                      made_up_row("rows=20 backend=reference", 50), sloppy, made_up_row("rows=10", 1),
+                      ours, made_up_row("algorithm=smo kernel=rbf", 2),
+                      unfinished_row("algorithm=smo kernel=rbf backend=peer", SX_ROW_TIMEOUT, NULL),
+                      unfinished_row("rows=10 backend=absent", SX_ROW_SKIPPED, "not installed")));
+    const char *text = compare("a.csv --by backend");
+    assert_contains(text, "simd is at least 7.83x faster than the fastest other backend.");
+    assert_contains(text, "pla 2 2.00x 4.00x 8.00x -1.00 smo rbf 1 >30.0x >30.0x >30.0x");
+    assert_contains(text, "reference pla 2 8.00x 20.0x 50.0x =");
+    assert_contains(text, "1 skipped on absent: not installed");
+    assert_contains(compare("a.csv --by backend --time predict_s"), "simd is 3.00x faster");
+    assert_contains(compare("a.csv --by backend --base reference"),
+                    "peer is 25.0x faster than reference.");
+}
+
+Test(cli_compare, by_threads_starts_from_the_first) {
+    results_file("a.csv", ROWS(made_up_row("threads=1", 6), made_up_row("threads=2", 3),
+                               made_up_row("threads=4", 2), made_up_row("backend=reference", 9)));
+    const char *text = compare("a.csv --by threads");
+    assert_contains(text, "threads=2 is 2.00x faster than threads=1.");
+    assert_contains(text, "threads=4 is 3.00x faster than threads=1.");
+}
+
+Test(cli_compare, unlike_machines_are_never_mixed) {
+    results_file("a.csv", ROWS(made_up_row("seed=1", 8), made_up_row("seed=2", 8)));
+    results_file("b.csv", ROWS(made_up_row("seed=1", 4), on_server("seed=2", 1)));
+    const char *text = compare("a.csv b.csv --fail-slower");
+    assert_contains(text, "laptop) is 2.00x faster");
+    assert_contains(text, "server) is 8.00x faster");
+
+    results_file("c.csv", ROWS(made_up_row("backend=blas", 8), on_server("", 1)));
+    command_result result = run("bench compare c.csv --by backend");
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "from one machine");
+}
+
+Test(cli_compare, a_file_from_a_spreadsheet_compares_with_its_original) {
+    const char *folder = source_path("tests/fixtures/results");
+    const char *text = compare(text_of("'%s/format-1.csv' '%s/pandas-de-rounded.csv' --fail-slower",
+                                       folder, folder));
+    assert_contains(text, "6 cells, with speedups from 1.00x to 1.00x");
+    assert_contains(text, "every model is identical");
+}
+
+Test(cli_compare, a_name_is_no_formula_in_the_table_of_pairs) {
+    results_file("a.csv", ROWS(made_up_row("", 1)));
+    results_file("b.csv", ROWS(on_machine(made_up_row("", 1), "=1+1")));
+    command_result result = run("bench compare a.csv b.csv --out -");
+    assert_contains(result.out, ",laptop,'=1+1,1,");
+    assert_contains(result.err, "=1+1 is about as fast as laptop");
+}
+
+Test(cli_compare, bad_usage_says_what_to_do) {
+    results_file("a.csv", ROWS(made_up_row("", 1)));
+    const char *const cases[][2] = {{"", "two results files"},
+                                    {"--by backend", "the results have simd"},
+                                    {"--by rows", "different work"},
+                                    {"--by bakend", "did you mean backend"},
+                                    {"a.csv --threshold much", "percentage"},
+                                    {"a.csv --time updates", "predict_s"},
+                                    {"a.csv --base simd", "goes with --by"},
+                                    {"absent.csv", "absent.csv"}};
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        command_result result = run("bench compare a.csv %s", cases[i][0]);
+        cr_assert_eq(result.status, 2, "%s", cases[i][0]);
+        assert_contains(result.err, cases[i][1]);
+    }
+}

@@ -1,0 +1,64 @@
+/* Results files: whatever can be read is written and read again, and also summarised and
+ * compared. */
+
+#include "input.h"
+#include "report/compare.h"
+#include "report/summary.h"
+#include "results/merge.h"
+#include "results/write.h"
+
+static char *as_csv(sx_rows rows, size_t *size) {
+    char *text = NULL;
+    FILE *stream = open_memstream(&text, size);
+    sx_results_write_header(stream);
+    for (size_t i = 0; i < rows.count; i++)
+        sx_results_write_row(stream, rows.at[i]);
+    fclose(stream);
+    return text;
+}
+
+static void check_round_trip(sx_rows rows) {
+    size_t size;
+    char *text = as_csv(rows, &size);
+    const char *path = input_file((const uint8_t *)text, size);
+    sx_results again;
+    sx_error error;
+    if (sx_results_read(&path, 1, &again, &error) != SX_OK || again.rows.count != rows.count) {
+        fprintf(stderr, "%s\n%s\n", text, error.message);
+        abort();
+    }
+    sx_results_free(&again);
+    free(text);
+}
+
+static void report(sx_results *results, FILE *sink) {
+    const sx_summary_options summaries[] = {{.brief = true}, {.best = "fit_s"}};
+    for (size_t i = 0; i < SX_COUNT(summaries); i++)
+        sx_summary_print(sink, results->files[0].rows, &summaries[i], NULL);
+    sx_summary_write(sink, results->rows, NULL);
+    const char *const by[] = {NULL, "backend", "threads", "machine"};
+    for (size_t i = 0; i < SX_COUNT(by); i++) {
+        const sx_compare_options options = {.by = by[i], .threshold = 0.1, .every_cell = true};
+        sx_comparison comparison;
+        if (sx_compare(results, &options, &comparison, NULL) == SX_OK) {
+            sx_comparison_print(sink, &comparison, NULL);
+            sx_comparison_write(sink, &comparison);
+        }
+    }
+    sx_rows merged;
+    sx_results_merge(results, &merged, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    static FILE *sink;
+    if (!sink)
+        sink = fopen("/dev/null", "w");
+    const char *path = input_file(bytes, size);
+    sx_results results;
+    if (sx_results_read((const char *[]){path, path}, 2, &results, NULL) == SX_OK) {
+        report(&results, sink);
+        check_round_trip(results.files[0].rows);
+    }
+    sx_results_free(&results);
+    return 0;
+}
