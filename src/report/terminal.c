@@ -94,7 +94,7 @@ typedef struct {
     const sx_terminal_table *table;
     size_t widths[MOST_COLUMNS]; /* 0 leaves a column out */
     size_t gap;
-    size_t lifted;               /* the keys before this one have lines of their own */
+    size_t lifted; /* the keys before this one have lines of their own */
 } table_layout;
 
 static const char *const *line_at(const sx_terminal_table *table, size_t line) {

@@ -137,12 +137,14 @@ static bool reads_file(const sx_row *row) {
     return data && sx_data_kind_of(data) == SX_DATA_FILE;
 }
 
-typedef enum { BY_ID, BY_SETTINGS, BY_CONTENT } match_rule;
+typedef enum { BY_ID, BY_SETTINGS, BY_MEANS, BY_CONTENT } match_rule;
 
 static bool may_pair(const matching *match, match_rule rule, const sx_row *a, const sx_row *b) {
     if (rule == BY_ID)
         return true;
     if (rule == BY_CONTENT && !(a->data_hash && reads_file(a)))
+        return false;
+    if (rule == BY_MEANS && !a->settings[SX_SETTING_MEANS])
         return false;
     return run_alike(match, a, b);
 }
@@ -177,8 +179,9 @@ static sx_status match_by(matching *match, match_rule rule, const sx_column *col
     return SX_OK;
 }
 
-/* An ignored setting changes a cell's id, so then the other settings stand in for it. Files may
- * have other paths on the other side, and are then known by their data's hash. */
+/* An ignored setting changes a cell's id, so then the other settings stand in for it. A separation
+ * that follows from `means` has more digits than a spreadsheet keeps. Files may have other paths on
+ * the other side, and are then known by their data's hash. */
 static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *error) {
     sx_setting_set settings =
         sx_cell_settings() & ~(SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS));
@@ -186,6 +189,8 @@ static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *e
     size_t count = sx_setting_columns(settings, columns + 1);
     SX_TRY(match_by(match, BY_SETTINGS, columns, count + 1, arena, error));
     SX_TRY(match_by(match, BY_SETTINGS, columns + 1, count, arena, error));
+    count = sx_setting_columns(settings & ~SX_ONLY(SEPARATION), columns);
+    SX_TRY(match_by(match, BY_MEANS, columns, count, arena, error));
     columns[0] = SX_COLUMN(data_hash);
     count = sx_setting_columns(settings & ~(SX_ONLY(DATA) | SX_ONLY(TEST)), columns + 1);
     return match_by(match, BY_CONTENT, columns, count + 1, arena, error);

@@ -12,8 +12,8 @@
 static bool is_header(const char *line, const char *end) {
     char text[4096];
     snprintf(text, sizeof text, "%.*s", (int)sx_min((size_t)(end - line), sizeof text), line);
-    return text[0] != '#' && !(text[0] == ';' && text[1] == ' ') && !strchr(text, '=') && strstr(text, "cell") && strstr(text, "fit_s") &&
-           strstr(text, "algorithm");
+    return text[0] != '#' && !(text[0] == ';' && text[1] == ' ') && !strchr(text, '=') &&
+           strstr(text, "cell") && strstr(text, "fit_s") && strstr(text, "algorithm");
 }
 
 bool sx_is_results_file(const char *path) {

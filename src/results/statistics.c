@@ -109,8 +109,8 @@ static bool rank_samples(sx_samples samples, sx_arena *scratch, ranked *out) {
     return true;
 }
 
-/* The Mann-Whitney test's critical value, plus one: how far in from either end of all n * m ratios
- * the 95% interval lies. 0 if there are too few samples for one. */
+/* The Mann-Whitney test's critical value (by the normal approximation), plus one: how far in from
+ * either end of all n * m ratios the 95% interval lies. 0 if there are too few samples for one. */
 static size_t ratio_rank(size_t n, size_t m) {
     double ratios = (double)(n * m);
     double rank = ratios / 2 + 0.5 - normal_975 * sqrt(ratios * (double)(n + m + 1) / 12);

@@ -19,12 +19,13 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
     small->power = large->power = "battery";
     results_file("a.csv", ROWS(small, large, made_up_row("algorithm=smo", 1),
                                unfinished_row("rows=1M", SX_ROW_SKIPPED, "too little memory")));
-    results_file("b.csv",
-                 ROWS(on_server("rows=100", 2), on_server("rows=10000", 2), on_server("rows=1M", 1)));
+    results_file("b.csv", ROWS(on_server("rows=100", 2), on_server("rows=10000", 2),
+                               on_server("rows=1M", 1)));
     const char *text = compare("a.csv b.csv --out pairs.csv");
-    const char *answer = "server is 2.00x faster than laptop. That is the geometric mean of 2 cells, "
-                         "with speedups from 0.50x to 8.00x: 1 faster, 1 slower. Both did the same "
-                         "work: every model is identical, bit for bit. WARNING: laptop ran on battery";
+    const char *answer =
+        "server is 2.00x faster than laptop. That is the geometric mean of 2 cells, "
+        "with speedups from 0.50x to 8.00x: 1 faster, 1 slower. Both did the same "
+        "work: every model is identical, bit for bit. WARNING: laptop ran on battery";
     cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
     assert_contains(text, "80 x 2 0.50x 8000 x 2 8.00x");
     assert_contains(text, "pla: laptop leads at rows = 100; server at 10000.");
@@ -56,7 +57,8 @@ static int verdict_on(sx_rows now, const char *options) {
 Test(cli_compare, fail_slower_trips_on_every_kind_of_loss) {
     const sx_row *kept = made_up_row("seed=1", 1.05);
     sx_row *changed = made_up_row("seed=2", 1);
-    cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 0.5), made_up_row("seed=3", 9)), ""), 0);
+    cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 0.5), made_up_row("seed=3", 9)), ""),
+                 0);
     cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 1.5)), ""), 3);
     cr_assert_eq(verdict_on(ROWS(kept, made_up_row("seed=2", 1.5)), "--threshold 60%"), 0);
     cr_assert_eq(verdict_on(ROWS(kept, changed), "--threshold 0.02"), 3);
@@ -87,8 +89,8 @@ Test(cli_compare, by_backend_takes_each_cells_fastest_rival) {
     ours->predict_s = 2;
     results_file("a.csv",
                  ROWS(made_up_row("rows=10 backend=reference", 8),
-                      made_up_row("rows=20 backend=reference", 50), sloppy, made_up_row("rows=10", 1),
-                      ours, made_up_row("algorithm=smo kernel=rbf", 2),
+                      made_up_row("rows=20 backend=reference", 50), sloppy,
+                      made_up_row("rows=10", 1), ours, made_up_row("algorithm=smo kernel=rbf", 2),
                       unfinished_row("algorithm=smo kernel=rbf backend=peer", SX_ROW_TIMEOUT, NULL),
                       unfinished_row("rows=10 backend=absent", SX_ROW_SKIPPED, "not installed")));
     const char *text = compare("a.csv --by backend");
@@ -124,8 +126,8 @@ Test(cli_compare, unlike_machines_are_never_mixed) {
 
 Test(cli_compare, a_file_from_a_spreadsheet_compares_with_its_original) {
     const char *folder = source_path("tests/fixtures/results");
-    const char *text = compare(text_of("'%s/format-1.csv' '%s/pandas-de-rounded.csv' --fail-slower",
-                                       folder, folder));
+    const char *text = compare(
+        text_of("'%s/format-1.csv' '%s/pandas-de-rounded.csv' --fail-slower", folder, folder));
     assert_contains(text, "6 cells, with speedups from 1.00x to 1.00x");
     assert_contains(text, "every model is identical");
 }

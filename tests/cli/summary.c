@@ -37,15 +37,17 @@ Test(cli_summary, folds_become_a_mean_and_standard_error) {
 
 Test(cli_summary, best_knows_the_direction_and_passes_over_incomplete_folds) {
     write_folds();
-    assert_contains(summary("a.csv --best test_accuracy"), "Best test_accuracy: C = 10, with 85.0%");
+    assert_contains(summary("a.csv --best test_accuracy"),
+                    "Best test_accuracy: C = 10, with 85.0%");
     assert_contains(summary("a.csv --best test-accuracy"), "1 incomplete left out");
     assert_contains(summary("a.csv --best fit_s"), "Best fit_s: C = 1, with 2.00 s");
     assert_contains(summary("a.csv --brief"), "Best test_accuracy: C = 10,");
 }
 
 Test(cli_summary, each_data_set_has_its_own_winner) {
-    results_file("a.csv", ROWS(scored("dims=2 C=1 fold=1", 1, 0.7), scored("dims=2 C=2 fold=1", 1, 0.6),
-                               scored("dims=9 C=1 fold=1", 1, 0.8), scored("dims=9 C=2 fold=1", 1, 0.9)));
+    results_file("a.csv",
+                 ROWS(scored("dims=2 C=1 fold=1", 1, 0.7), scored("dims=2 C=2 fold=1", 1, 0.6),
+                      scored("dims=9 C=1 fold=1", 1, 0.8), scored("dims=9 C=2 fold=1", 1, 0.9)));
     const char *text = summary("a.csv --best test_accuracy");
     assert_contains(text, "at dims = 2: C = 1, with 70.0%");
     assert_contains(text, "at dims = 9: C = 2, with 90.0%");
@@ -68,8 +70,8 @@ Test(cli_summary, a_column_that_cannot_win_is_refused) {
 Test(cli_summary, machines_are_never_pooled_even_under_one_name) {
     sx_row *namesake = made_up_row("seed=3", 9);
     namesake->cpu = "another";
-    results_file("a.csv", ROWS(made_up_row("seed=1", 1), on_machine(made_up_row("seed=2", 5), "server"),
-                               namesake));
+    results_file("a.csv", ROWS(made_up_row("seed=1", 1),
+                               on_machine(made_up_row("seed=2", 5), "server"), namesake));
     const char *text = summary("a.csv");
     assert_contains(text, " 1.00 s 87.5%");
     assert_contains(text, " 5.00 s 87.5%");
@@ -86,7 +88,8 @@ Test(cli_summary, a_second_run_adds_samples_and_does_not_shrink_the_error) {
 Test(cli_summary, cells_that_rounding_made_alike_are_not_averaged) {
     const char *path = results_file("a.csv", ROWS(made_up_row("algorithm=smo C=0.001", 1),
                                                   made_up_row("algorithm=smo C=0.002", 1)));
-    scratch_file("b.csv", replaced(replaced(file_text(path), ",0.001,", ",0.00,"), ",0.002,", ",0.00,"));
+    scratch_file("b.csv",
+                 replaced(replaced(file_text(path), ",0.001,", ",0.00,"), ",0.002,", ",0.00,"));
     command_result result = run("bench summary b.csv");
     cr_assert_eq(result.status, 2);
     assert_contains(result.err, "rounded or removed");
@@ -105,10 +108,10 @@ Test(cli_summary, a_big_sweep_fits_the_screen) {
     for (size_t i = 0; i < COUNT; i++) {
         size_t size = i / 18 % 20 + 1;
         bool pocket = i >= COUNT / 2;
-        rows[i] = made_up_row(text_of("algorithm=%s rows=%zu separation=%zu.0123456789 rate=%zu seed=%zu",
-                                      pocket ? "pocket" : "pla", 100 * size, i / 6 % 3,
-                                      i / 2 % 3 + 1, i % 2),
-                              (double)size * (pocket ? 2 : 1) * (i % 2 ? 1.25 : 0.8) / 1000);
+        rows[i] = made_up_row(
+            text_of("algorithm=%s rows=%zu separation=%zu.0123456789 rate=%zu seed=%zu",
+                    pocket ? "pocket" : "pla", 100 * size, i / 6 % 3, i / 2 % 3 + 1, i % 2),
+            (double)size * (pocket ? 2 : 1) * (i % 2 ? 1.25 : 0.8) / 1000);
     }
     results_file("a.csv", (sx_rows){rows, COUNT});
     const char *brief = run("bench summary a.csv --brief").out;

@@ -17,8 +17,9 @@ sx_row *unfinished_row(const char *settings, sx_row_status status, const char *n
 /* The row, moved to another machine. */
 sx_row *on_machine(sx_row *row, const char *name);
 
-#define ROWS(...) \
-    ((sx_rows){(const sx_row *[]){__VA_ARGS__}, sizeof((const sx_row *[]){__VA_ARGS__}) / sizeof(void *)})
+#define ROWS(...)                               \
+    ((sx_rows){(const sx_row *[]){__VA_ARGS__}, \
+               sizeof((const sx_row *[]){__VA_ARGS__}) / sizeof(void *)})
 
 /* Writes a results file in the scratch folder and returns its path. */
 const char *results_file(const char *name, sx_rows rows);

@@ -20,10 +20,10 @@ static sx_pair only_pair(const sx_row *base, const sx_row *other) {
 }
 
 Test(pair, rows_pair_by_cell_in_any_order) {
-    sx_pairing pairing =
-        paired(ROWS(made_up_row("rows=10", 4), made_up_row("rows=20", 6), made_up_row("rows=30", 1)),
-               ROWS(made_up_row("rows=40", 1), made_up_row("rows=20 repeats=20", 2),
-                    made_up_row("rows=10", 8)));
+    sx_pairing pairing = paired(
+        ROWS(made_up_row("rows=10", 4), made_up_row("rows=20", 6), made_up_row("rows=30", 1)),
+        ROWS(made_up_row("rows=40", 1), made_up_row("rows=20 repeats=20", 2),
+             made_up_row("rows=10", 8)));
     cr_assert(pairing.pair_count == 2 && pairing.left_out_count == 2);
     cr_assert_eq(pairing.pairs[0].speedup.value, 0.5);
     cr_assert_eq(pairing.pairs[1].speedup.value, 3);
@@ -42,10 +42,11 @@ Test(pair, a_cell_in_two_experiments_pairs_within_each) {
 }
 
 Test(pair, a_single_isa_or_thread_count_on_each_side_is_ignored) {
-    sx_pairing pairing = paired(
-        ROWS(made_up_row("", 1), made_up_row("backend=blas", 2), made_up_row("backend=reference", 3)),
-        ROWS(made_up_row("backend=reference", 3), made_up_row("backend=blas threads=1", 4),
-             made_up_row("isa=avx2 threads=1", 4)));
+    sx_pairing pairing =
+        paired(ROWS(made_up_row("", 1), made_up_row("backend=blas", 2),
+                    made_up_row("backend=reference", 3)),
+               ROWS(made_up_row("backend=reference", 3), made_up_row("backend=blas threads=1", 4),
+                    made_up_row("isa=avx2 threads=1", 4)));
     cr_assert_eq(pairing.ignored, SX_ONLY(ISA) | SX_ONLY(THREADS));
     cr_assert(pairing.pair_count == 3 && pairing.left_out_count == 0);
     for (size_t i = 0; i < 3; i++)
@@ -64,6 +65,15 @@ Test(pair, a_file_is_known_by_its_content_wherever_it_lies) {
     cr_assert_eq(only_pair(base, other).speedup.value, 2);
     other->data_hash = "h0";
     cr_assert_eq(paired(ROWS(base), ROWS(other)).pair_count, 0);
+}
+
+Test(pair, a_rounded_separation_does_not_part_equal_means) {
+    sx_row *rounded = made_up_row("means=(-1,0)/(0,1) threads=1", 1);
+    rounded->settings[SX_SETTING_SEPARATION] = "1.4142135623731";
+    cr_assert_eq(only_pair(made_up_row("means=(-1,0)/(0,1)", 2), rounded).speedup.value, 2);
+    cr_assert_eq(
+        paired(ROWS(made_up_row("separation=3", 1)), ROWS(made_up_row("threads=1", 1))).pair_count,
+        0);
 }
 
 static sx_verdict verdict_at(double lo, double hi) {

@@ -26,10 +26,10 @@ Test(results_read, format_1_still_opens) {
 
 /* The fixture as these programs saved it again. */
 Test(results_read, what_pandas_r_and_spreadsheets_save_gives_the_same_rows) {
-    const char *const names[] = {"pandas.csv", "pandas-de-rounded.csv", "r.csv", "spreadsheet-de.csv"};
-    const sx_column kept[] = {SX_COLUMN(cell),       SX_COLUMN(status),     SX_COLUMN(fit_s),
-                              SX_COLUMN(fit_lo_s),   SX_COLUMN(data_hash),  SX_COLUMN(model_hash),
-                              SX_COLUMN(note),       SX_COLUMN(updates),    SX_COLUMN(machine),
+    const char *const names[] = {"pandas.csv", "pandas-de-rounded.csv", "r.csv", "gnumeric.csv"};
+    const sx_column kept[] = {SX_COLUMN(cell),       SX_COLUMN(status),    SX_COLUMN(fit_s),
+                              SX_COLUMN(fit_lo_s),   SX_COLUMN(data_hash), SX_COLUMN(model_hash),
+                              SX_COLUMN(note),       SX_COLUMN(updates),   SX_COLUMN(machine),
                               SX_COLUMN(experiment), SX_COLUMN(power)};
     sx_rows clean = rows_of(fixture("format-1.csv"));
     for (size_t n = 0; n < SX_COUNT(names); n++) {
@@ -55,12 +55,12 @@ static const char *refusal(const char *text) {
 }
 
 Test(results_read, titles_case_flags_and_repeated_headers_are_taken_in_stride) {
-    sx_rows rows = rows_of(scratch_file(
-        "r.csv", "\xEF\xBB\xBFMy laptop, Tuesday\r\n\r\n"
-                 "Format;CELL;Algorithm;Status;Fit_s;Extra Step;test_accuracy;rows\r\n"
-                 "1,0;h1;Pocket;LIMIT;1,5E-03;TRUE;87,5%;1E+05\r\n;;;;;;;\r\n"
-                 "Format;CELL;Algorithm;Status;Fit_s;Extra Step;test_accuracy;rows\r\n"
-                 "1;h2;pocket;limit;0,25;False;87,5 %;400,0\r\n"));
+    sx_rows rows = rows_of(
+        scratch_file("r.csv", "\xEF\xBB\xBFMy laptop, Tuesday\r\n\r\n"
+                              "Format;CELL;Algorithm;Status;Fit_s;Extra Step;test_accuracy;rows\r\n"
+                              "1,0;h1;Pocket;LIMIT;1,5E-03;TRUE;87,5%;1E+05\r\n;;;;;;;\r\n"
+                              "Format;CELL;Algorithm;Status;Fit_s;Extra Step;test_accuracy;rows\r\n"
+                              "1;h2;pocket;limit;0,25;False;87,5 %;400,0\r\n"));
     cr_assert_eq(rows.count, 2);
     cr_assert(rows.at[0]->fit_s == 0.0015 && rows.at[0]->test_accuracy == 0.875);
     cr_assert_eq(rows.at[1]->test_accuracy, 0.875);
@@ -86,8 +86,8 @@ Test(results_read, damage_is_named_with_its_place) {
         {"x1,x2,label\n1,2,1\n", "not a results file"},
         {"format,cell,algorithm,status\n1,h1,pla,limit\n", "no column fit_s"},
         {HEADER ",fit_s\n", "columns 5 and 6 are both named fit_s"},
-        {HEADER "\n1,h1,pla,limit,1\n1,h2,pla", ":3: 3 fields where the header has 5"},
-        {HEADER "\n1,h1,pla,limit,2-Jan\n", ":2: column 5 (fit_s): \"2-Jan\" is not a number"},
+        {HEADER "\n1,h1,pla,limit,1\n1,h2,pla", "line 3: 3 fields where the header has 5"},
+        {HEADER "\n1,h1,pla,limit,2-Jan\n", "line 2: column 5 (fit_s): \"2-Jan\" is not a number"},
         {HEADER "\n1,h1,pla,limit,inf\n", "is not a number"},
         {HEADER "\n1,h1,pla,limit,0.00\n", "rounded to nothing"},
         {HEADER "\n1,h1,pla,limit,\n", "fit_s is empty"},
@@ -156,7 +156,7 @@ Test(results_read, the_fixture_replays_also_after_pandas) {
 
 Test(results_read, a_sweep_file_is_not_taken_for_results) {
     cr_assert(sx_is_results_file(fixture("format-1.csv")));
-    cr_assert(sx_is_results_file(fixture("spreadsheet-de.csv")));
+    cr_assert(sx_is_results_file(fixture("gnumeric.csv")));
     cr_assert_not(sx_is_results_file(
         scratch_file("a.cfg", "# each cell, algorithm and fit_s\n; cell, algorithm, fit_s\n"
                               "algorithm = pla ; cell, fit_s\n")));

@@ -39,10 +39,10 @@ Test(results_write, rows_read_back_exactly_and_write_the_same_bytes_again) {
 
 Test(results_write, no_text_becomes_a_formula_and_all_reads_back) {
     const char *const cases[][2] = {
-        {"=1+1", ",'=1+1,"},       {"+SUM(A1)", ",'+SUM(A1),"}, {"-2+3", ",'-2+3,"},
-        {"@cmd", ",'@cmd,"},       {" =1", ",' =1,"},           {"'=1", ",''=1,"},
-        {"a;=1", ",\"a;'=1\","},   {"a\n=1", ",\"a\n'=1\","},   {"=A(1,2)", ",\"'=A(1,2)\","},
-        {"-1", ",-1,"},            {"'quoted'", ",'quoted',"},  {"a=b", ",a=b,"},
+        {"=1+1", ",'=1+1,"},     {"+SUM(A1)", ",'+SUM(A1),"}, {"-2+3", ",'-2+3,"},
+        {"@cmd", ",'@cmd,"},     {" =1", ",' =1,"},           {"'=1", ",''=1,"},
+        {"a;=1", ",\"a;'=1\","}, {"a\n=1", ",\"a\n'=1\","},   {"=A(1,2)", ",\"'=A(1,2)\","},
+        {"-1", ",-1,"},          {"'quoted'", ",'quoted',"},  {"a=b", ",a=b,"},
         {"NA", ",NA,"}};
     for (size_t i = 0; i < SX_COUNT(cases); i++) {
         sx_row *row = made_up_row("", 1);
@@ -101,5 +101,6 @@ Test(results_write, the_manual_lists_the_columns_as_the_program_has_them) {
                             sx_column_type_name(column.type), column.meaning);
     }
     const char *page = file_text(source_path("docs/results.md"));
-    cr_assert_not_null(strstr(page, text_of("|---|\n%s\n", table)), "the table should be\n%s", table);
+    cr_assert_not_null(strstr(page, text_of("|---|\n%s\n", table)), "the table should be\n%s",
+                       table);
 }
