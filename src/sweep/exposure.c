@@ -1,6 +1,7 @@
 #include "sweep/exposure.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -20,6 +21,10 @@ void sx_monitor_update(sx_monitor *monitor) {
     sx_conditions_read(&monitor->after, "", monitor->cpu);
 }
 
+static bool is_battery(const char *power) {
+    return strcmp(power, "battery") == 0;
+}
+
 /* Every sample counts for as much, however long its span, as it does in the median. */
 void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s) {
     const sx_conditions *before = &monitor->before, *after = &monitor->after;
@@ -31,7 +36,7 @@ void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double ca
         growth->stolen_s += (after->stolen_s - before->stolen_s) / span_s;
         growth->throttles += after->throttles - before->throttles;
     }
-    if (strcmp(growth->power, "battery") != 0)
+    if (!is_battery(growth->power))
         memcpy(growth->power, after->power, sizeof growth->power);
     if (!growth->power_saving)
         memcpy(growth->governor, after->governor, sizeof growth->governor);
@@ -40,11 +45,42 @@ void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double ca
     exposure->samples++;
 }
 
-double sx_exposure_slowdown(const sx_exposure *exposure, double best_calibration_s) {
-    return round(exposure->calibration_s / exposure->samples / best_calibration_s * 1000) / 1000;
+/* Adds those of the phrases, which are joined by "; ", that the text lacks. */
+static void add_warnings(char text[SX_WARNINGS_TEXT], const char *phrases) {
+    while (phrases && *phrases) {
+        size_t length = strcspn(phrases, ";"), used = strlen(text);
+        if (!memmem(text, used, phrases, length))
+            snprintf(text + used, SX_WARNINGS_TEXT - used, "%s%.*s", used ? "; " : "", (int)length,
+                     phrases);
+        phrases += length + strspn(phrases + length, "; ");
+    }
 }
 
-void sx_exposure_warn(const sx_exposure *exposure, double slowdown, bool narrow_blas,
-                      char text[SX_WARNINGS_TEXT]) {
-    sx_conditions_warn(&(sx_conditions){0}, &exposure->growth, slowdown, narrow_blas, text);
+static void describe_samples(const sx_exposure *exposure, double best_calibration_s, sx_row *row,
+                             char warnings[SX_WARNINGS_TEXT]) {
+    const sx_conditions *growth = &exposure->growth;
+    double calibration_s = exposure->calibration_s / exposure->samples;
+    row->slowdown = round(calibration_s / best_calibration_s * 1000) / 1000;
+    row->power = growth->power[0] ? growth->power : NULL;
+    row->governor = growth->governor[0] ? growth->governor : NULL;
+    sx_conditions_warn(&(sx_conditions){0}, growth, row->slowdown, exposure->narrow_blas, warnings);
+}
+
+void sx_exposure_describe(const sx_exposure *exposure, double best_calibration_s, sx_row *row,
+                          sx_arena *arena) {
+    char warnings[SX_WARNINGS_TEXT] = "";
+    if (exposure->samples > 0)
+        describe_samples(exposure, best_calibration_s, row, warnings);
+    const sx_row *earlier = exposure->earlier;
+    if (earlier) {
+        row->slowdown = fmax(row->slowdown, earlier->slowdown);
+        if (earlier->power && is_battery(earlier->power))
+            row->power = earlier->power;
+        add_warnings(warnings, earlier->warnings);
+    }
+    if (exposure->model_varies)
+        add_warnings(warnings, "the model differs between samples");
+    if (exposure->cut_short)
+        add_warnings(warnings, "a later sample timed out or could not run");
+    row->warnings = warnings[0] ? sx_arena_text(arena, warnings, strlen(warnings)) : NULL;
 }

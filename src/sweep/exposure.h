@@ -2,7 +2,9 @@
 #ifndef SX_SWEEP_EXPOSURE_H
 #define SX_SWEEP_EXPOSURE_H
 
+#include "base/arena.h"
 #include "machine/conditions.h"
+#include "results/row.h"
 
 /* Follows the machine during a sweep. */
 typedef struct {
@@ -20,14 +22,15 @@ typedef struct {
     sx_conditions growth; /* of each counter; of the power states met, the worst */
     double calibration_s;
     int samples;
+    bool narrow_blas, model_varies, cut_short;
+    const sx_row *earlier; /* of a resumed cell, whose row keeps the worse of then and now */
 } sx_exposure;
 
 void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s);
 
-/* The mean calibration over the best of the sweep. */
-double sx_exposure_slowdown(const sx_exposure *exposure, double best_calibration_s);
-
-void sx_exposure_warn(const sx_exposure *exposure, double slowdown, bool narrow_blas,
-                      char text[SX_WARNINGS_TEXT]);
+/* Sets the row's `power`, `governor`, `slowdown` and `warnings`, with text that lies in the
+ * exposure or in `arena`. */
+void sx_exposure_describe(const sx_exposure *exposure, double best_calibration_s, sx_row *row,
+                          sx_arena *arena);
 
 #endif

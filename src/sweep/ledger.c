@@ -1,7 +1,6 @@
 #include "sweep/ledger.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,10 +84,11 @@ void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row) {
         entry->samples_left = 0;
 }
 
-sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry) {
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry, double effort) {
     sx_cell cell;
     sx_plan_cell(ledger->plan, entry->index, &cell);
     sx_task task = {.kind = has_samples(row_of(entry)) ? SX_TASK_SAMPLE : SX_TASK_FIRST_SAMPLE,
+                    .effort = cell.repeats > 1 ? effort : 0,
                     .data_key = entry->data_key};
     memcpy(task.settings, cell.text, sizeof task.settings);
     const sx_outside_solver *solver =
@@ -117,6 +117,7 @@ static void start_row(sx_ledger *ledger, sx_row *row, const sx_cell *cell) {
 static void continue_row(sx_finding *finding, const sx_row *earlier, const sx_cell *cell) {
     sx_samples samples = earlier->fit_samples_s;
     finding->row = *earlier;
+    finding->exposure.earlier = earlier;
     memcpy(finding->samples, samples.values, samples.count * sizeof *samples.values);
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (sx_settings[id].effort)
@@ -175,8 +176,8 @@ static bool add_sample(sx_finding *finding, sx_sample sample) {
 static bool take_outcome(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell, sx_row told) {
     sx_finding *finding = entry->finding;
     bool first = !has_samples(&finding->row);
-    if (!first && told.status == SX_ROW_TIMEOUT) {
-        finding->timed_out_later = true;
+    if (!first && (told.status == SX_ROW_TIMEOUT || told.status == SX_ROW_SKIPPED)) {
+        finding->exposure.cut_short = true;
         entry->samples_left = 0;
         return false;
     }
@@ -193,7 +194,7 @@ static bool take_outcome(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell
     }
     if (first)
         copy_columns(&ledger->arena, &finding->row, &told);
-    finding->model_varies |= !same_text(finding->row.model_hash, told.model_hash);
+    finding->exposure.model_varies |= !same_text(finding->row.model_hash, told.model_hash);
     return true;
 }
 
@@ -208,47 +209,14 @@ sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *
         if (!add_sample(finding, report->sample))
             return SX_OUT_OF_MEMORY(error);
         sx_exposure_add(&finding->exposure, monitor, report->calibration_s);
-        finding->narrow_blas = report->narrow_blas;
+        finding->exposure.narrow_blas = report->narrow_blas;
         ledger->best_calibration_s = fmin(ledger->best_calibration_s, report->calibration_s);
         entry->samples_left = samples_left(&finding->row, &cell);
     }
     return ledger->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
-/* Adds those of the phrases, which are joined by "; ", that the text lacks. */
-static void add_warnings(char text[SX_WARNINGS_TEXT], const char *phrases) {
-    while (sx_given(phrases)) {
-        size_t length = strcspn(phrases, ";"), used = strlen(text);
-        if (!memmem(text, used, phrases, length))
-            snprintf(text + used, SX_WARNINGS_TEXT - used, "%s%.*s", used ? "; " : "", (int)length,
-                     phrases);
-        phrases += length + strspn(phrases + length, "; ");
-    }
-}
-
-/* The best calibration keeps falling, so these columns are worked out anew for each checkpoint. A
- * resumed row keeps the worse of then and now. */
-static void set_conditions(const sx_ledger *ledger, const sx_entry *entry, sx_arena *arena) {
-    sx_finding *finding = entry->finding;
-    sx_row *row = &finding->row;
-    char warnings[SX_WARNINGS_TEXT] = "";
-    const sx_exposure *exposure = &finding->exposure;
-    if (exposure->samples > 0) {
-        row->slowdown = sx_exposure_slowdown(exposure, ledger->best_calibration_s);
-        if (!same_text(row->power, "battery"))
-            row->power = exposure->growth.power[0] ? exposure->growth.power : NULL;
-        row->governor = exposure->growth.governor[0] ? exposure->growth.governor : NULL;
-        sx_exposure_warn(exposure, row->slowdown, finding->narrow_blas, warnings);
-    }
-    if (has_samples(entry->earlier)) {
-        row->slowdown = fmax(row->slowdown, entry->earlier->slowdown);
-        add_warnings(warnings, entry->earlier->warnings);
-    }
-    add_warnings(warnings, finding->model_varies ? "the model differs between samples" : NULL);
-    add_warnings(warnings, finding->timed_out_later ? "a later sample timed out" : NULL);
-    row->warnings = warnings[0] ? sx_arena_text(arena, warnings, strlen(warnings)) : NULL;
-}
-
+/* The best calibration keeps falling, so the conditions are worked out anew each time. */
 sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_error *error) {
     const sx_row **at = SX_NEW(arena, const sx_row *, ledger->count + ledger->strangers.count);
     if (!at)
@@ -257,7 +225,8 @@ sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_e
     for (const sx_entry *entry = ledger->entries; entry < ledger->entries + ledger->count;
          entry++) {
         if (entry->finding && has_samples(&entry->finding->row))
-            set_conditions(ledger, entry, arena);
+            sx_exposure_describe(&entry->finding->exposure, ledger->best_calibration_s,
+                                 &entry->finding->row, arena);
         if (row_of(entry))
             at[count++] = row_of(entry);
     }

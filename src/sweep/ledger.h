@@ -12,14 +12,13 @@ typedef struct {
     sx_row row;
     double *samples; /* with room for all; the row borrows them */
     sx_exposure exposure;
-    bool narrow_blas, model_varies, timed_out_later;
 } sx_finding;
 
 typedef struct {
     size_t index; /* in the plan */
     uint64_t id, data_key;
     int samples_left;      /* as far as `repeats` and `budget` allow at the pace so far */
-    int kills;             /* of workers, from outside, while they ran this cell */
+    int kills;             /* in a row, from outside, of workers that ran this cell */
     const sx_row *earlier; /* its row in the file being resumed */
     sx_finding *finding;   /* NULL until a worker has reported on it */
 } sx_entry;
@@ -42,8 +41,9 @@ void sx_ledger_free(sx_ledger *ledger);
  * and so is one that timed out under a lower limit. */
 void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row);
 
-/* The task that takes the entry's next sample. It borrows from the plan. */
-sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry);
+/* The task that takes the entry's next sample. It borrows from the plan. A cell that asks for one
+ * sample is after accuracy, not time, and gets none of the `effort`. */
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry, double effort);
 
 /* Takes in the answer to that task, and copies what it keeps. */
 sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *report,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "results/write.h"
 
@@ -99,6 +100,9 @@ static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **
 
 sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results *earlier,
                     sx_error *error) {
+    struct stat file;
+    if (stat(path, &file) == 0 && file.st_size == 0) /* as mktemp makes it */
+        return SX_OK;
     SX_TRY(check_header(path, error));
     SX_TRY(sx_results_read(&path, 1, earlier, error));
     sx_rows rows = earlier->rows;

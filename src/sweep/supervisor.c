@@ -75,9 +75,7 @@ static sx_status dispatch(supervisor *self, job *idle) {
         return SX_OK;
     }
     idle->entry = idle->turns.next++->entry;
-    sx_task task = sx_ledger_task(self->ledger, idle->entry);
-    task.effort =
-        task.kind == SX_TASK_FIRST_SAMPLE && idle->entry->samples_left == 1 ? 0 : self->effort_s;
+    sx_task task = sx_ledger_task(self->ledger, idle->entry, self->effort_s);
     SX_TRY(sx_post_send(&idle->post, &self->program, &task, &self->scratch, self->error));
     idle->sent_at = sx_now();
     return SX_OK;
@@ -99,6 +97,7 @@ static sx_status collect(supervisor *self, job *done) {
     if (killed && (done->entry->kills++ == 0 || *self->given->cancel)) {
         done->turns.next--;
     } else {
+        done->entry->kills = 0;
         sx_monitor_update(&self->monitor);
         SX_TRY(sx_ledger_record(self->ledger, done->entry, &report, &self->monitor, self->error));
         forecast(self, done, &report);

@@ -144,6 +144,7 @@ static sx_status sample_cell(worker *self, const sx_task *task, sx_report *repor
     sx_cell cell;
     sx_context context;
     int copies = 0;
+    sx_describe_start(&report->row, time(NULL), &self->arena);
     SX_TRY(sx_cell_from_texts(&self->arena, task->settings, SX_FOR_SWEEP, &cell, error));
     SX_TRY(admit(self, task, &cell, &context, &copies, error));
     SX_TRY(prepare(self, &cell, task->data_key, error));

@@ -66,9 +66,9 @@ Test(ledger, repeats_and_budget_end_the_sampling) {
 
 Test(ledger, only_the_first_sample_is_evaluated) {
     start_one("");
-    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries).kind, SX_TASK_FIRST_SAMPLE);
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_FIRST_SAMPLE);
     record(sample(0.3));
-    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries).kind, SX_TASK_SAMPLE);
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_SAMPLE);
     sx_report later = sample(0.1);
     later.row.test_accuracy = NAN;
     record(later);
@@ -82,6 +82,7 @@ static const sx_row *after_two_models(const char *settings) {
     record(sample(1));
     sx_report other = sample(1);
     other.row.model_hash = "h3";
+    other.row.test_accuracy = NAN;
     return record(other);
 }
 
