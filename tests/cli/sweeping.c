@@ -10,10 +10,11 @@ command_result run_to(int status, const char *command) {
 void sweep_with_solver(const char *lines, const char *first) {
     scratch_file("a.cfg",
                  text_of("algorithm = pla\n%s\n[solver mine]\ncommand = sh solver.sh\n", lines));
-    scratch_file("solver.sh", text_of("read -r request\n%s\n"
-                                      "sleep 0.03; echo '{\"fit_s\": 0.03, \"weights\": [1, 1], \"bias\": 0}'\n"
-                                      "cat >/dev/null\n",
-                                      first));
+    scratch_file("solver.sh",
+                 text_of("read -r request\n%s\n"
+                         "sleep 0.03; echo '{\"fit_s\": 0.03, \"weights\": [1, 1], \"bias\": 0}'\n"
+                         "cat >/dev/null\n",
+                         first));
 }
 
 sx_rows rows_in(const char *name) {
