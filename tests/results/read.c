@@ -87,7 +87,7 @@ Test(results_read, damage_is_named_with_its_place) {
         {"format,cell,algorithm,status\n1,h1,pla,limit\n", "no column fit_s"},
         {HEADER ",fit_s\n", "columns 5 and 6 are both named fit_s"},
         {HEADER "\n1,h1,pla,limit,1\n1,h2,pla", "line 3: 3 fields where the header has 5"},
-        {HEADER "\n1,h1,pla,limit,2-Jan\n", "line 2: column 5 (fit_s): \"2-Jan\" is not a number"},
+        {HEADER "\n1,h1,pla,limit,2-Jan\n", "line 2, column 5 (fit_s): \"2-Jan\" is not a number"},
         {HEADER "\n1,h1,pla,limit,inf\n", "is not a number"},
         {HEADER "\n1,h1,pla,limit,0.00\n", "rounded to nothing"},
         {HEADER "\n1,h1,pla,limit,\n", "fit_s is empty"},
