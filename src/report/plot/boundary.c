@@ -135,7 +135,9 @@ static void add_support_vectors(const picture *view, const sx_boundary *boundary
     sx_style ring = {.colour = boundary->style.colour,
                      .marker = SX_MARKER_CIRCLE,
                      .hollow = true,
-                     .fade = model->support_count > 40 ? 0.6 : 0,
+                     .fade = model->support_count > 200  ? 0.8
+                             : model->support_count > 40 ? 0.6
+                                                         : 0,
                      .radius = row_radius(view) + 2.6};
     sx_layer *layer = sx_panel_add_layer(view->panel, SX_MARK_POINTS, ring, "support vector");
     for (size_t i = 0; i < view->row_count; i++)
@@ -150,6 +152,28 @@ static sx_status add_level(const picture *view, const sx_score_grid *grid, doubl
     for (sx_point *point = layer->points + first; first < layer->count; first++, point++)
         *point = as_shown(view, point->x, point->y);
     return SX_OK;
+}
+
+static bool same_curve(const sx_layer *a, const sx_layer *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = isnan(a->points[i].y) ||
+               (a->points[i].x == b->points[i].x && a->points[i].y == b->points[i].y);
+    return same;
+}
+
+/* Where the classes are apart, Pocket's line is PLA's. Dashes of the hidden one show both. */
+static void uncover_twin(sx_panel *panel, const sx_layer *line) {
+    for (const sx_layer *earlier = panel->layers; earlier < line; earlier++)
+        if (earlier->name && earlier->style.width > 0 && same_curve(earlier, line)) {
+            sx_layer *dashes = sx_panel_add_layer(panel, SX_MARK_POINTS, earlier->style, NULL);
+            dashes->style.dash = SX_DASHED;
+            for (size_t i = 0; i < line->count; i++)
+                sx_layer_add(dashes, line->points[i]);
+            add_note(panel,
+                     SX_PHRASE(panel->arena, "%s and %s coincide.", earlier->name, line->name));
+            return;
+        }
 }
 
 static sx_status add_boundary(const picture *view, const sx_boundary *boundary, bool with_margins,
@@ -168,6 +192,7 @@ static sx_status add_boundary(const picture *view, const sx_boundary *boundary, 
                            class_name(panel->arena, view->scene->schema, grid.scores[0] > 0)));
         return SX_OK;
     }
+    uncover_twin(panel, line);
     if (!with_margins)
         return SX_OK;
     style.width = 1.1;

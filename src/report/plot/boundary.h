@@ -2,7 +2,7 @@
 #ifndef SX_REPORT_PLOT_BOUNDARY_H
 #define SX_REPORT_PLOT_BOUNDARY_H
 
-#include "report/plot/figure.h"
+#include "report/plot/draw/figure.h"
 #include "report/plot/scene.h"
 #include "separatrix/fit.h"
 

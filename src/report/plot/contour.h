@@ -2,7 +2,7 @@
 #ifndef SX_REPORT_PLOT_CONTOUR_H
 #define SX_REPORT_PLOT_CONTOUR_H
 
-#include "report/plot/ruler.h"
+#include "report/plot/draw/ruler.h"
 #include "separatrix/fit.h"
 
 /* A model's scores on a grid. A model of one feature scores the same all the way up. */

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "report/plot/boundary.h"
-#include "report/plot/render.h"
+#include "report/plot/draw/render.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
 
@@ -125,7 +125,7 @@ static sx_status draw(sx_arena *arena, const sx_scene *scene, const sx_model *mo
     const char *algorithm = sx_solvers[model->params.algorithm]->name;
     sx_boundary boundary = {model, sx_algorithm_title(algorithm), sx_algorithm_style(algorithm, 0)};
     sx_figure *figure =
-        sx_figure_new(arena, "fit", SX_PHRASE(arena, "%s on %s", boundary.name, scene->name));
+        sx_figure_new(arena, SX_PHRASE(arena, "%s on %s", boundary.name, scene->name));
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     figure->subtitle =

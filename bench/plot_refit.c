@@ -1,0 +1,66 @@
+#include "plot_refit.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "settings/plan.h"
+#include "solvers/solver.h"
+
+/* The row may come from a far faster machine. */
+static const double REFIT_SECONDS = 30;
+
+static bool recorded_as(const char *recorded, uint64_t hash) {
+    char text[SX_HASH_TEXT];
+    return recorded && strcmp(recorded, sx_hash_text(hash, text)) == 0;
+}
+
+/* A data path may be relative to the results file. */
+static sx_status prepare_beside(const char *results_path, const sx_row *row, sx_problem *problem,
+                                sx_error *error) {
+    const char *const no_options[SX_SETTING_COUNT] = {0};
+    sx_plan *plan;
+    SX_TRY(sx_plan_replay(results_path, &(sx_plan_row){"", row->settings}, 1, no_options, &plan,
+                          error));
+    sx_cell cell;
+    sx_plan_cell(plan, 0, &cell);
+    sx_status status = sx_problem_prepare(&cell.data, NULL, NULL, problem, error);
+    sx_plan_free(plan);
+    SX_TRY(status);
+    if (recorded_as(row->data_hash, problem->data_hash) && problem->train.dims <= 2)
+        return SX_OK;
+    sx_problem_free(problem);
+    return SX_FAIL(error, SX_ERR_INPUT,
+                   "the data has changed since the run (its data_hash differs)");
+}
+
+static sx_status prepare(const sx_row *row, void *user, sx_problem *problem, sx_error *error) {
+    const sx_results *results = user;
+    sx_status status = prepare_beside(results->files[0].path, row, problem, error);
+    for (size_t i = 1; i < results->file_count && status != SX_OK; i++)
+        if (prepare_beside(results->files[i].path, row, problem, NULL) == SX_OK)
+            status = SX_OK;
+    return status;
+}
+
+static sx_status fit(const sx_row *row, void *user, const sx_problem *problem, sx_model **model,
+                     sx_error *error) {
+    sx_results *results = user;
+    sx_cell cell;
+    SX_TRY(sx_cell_from_texts(&results->arena, row->settings, SX_FOR_SWEEP, &cell, error));
+    /* Every backend walks to the same bits, so the fastest serves, and the hash must match. SMO may
+     * differ within its tolerance, which no picture shows. */
+    bool walks = sx_solvers[cell.params.algorithm]->traits & SX_TRAIT_WALK;
+    if (walks)
+        cell.params.backend = SX_BACKEND_SIMD;
+    SX_TRY(sx_fit(&problem->train, &cell.params, &(sx_context){.time_limit = REFIT_SECONDS}, model,
+                  NULL, error));
+    if (!walks || recorded_as(row->model_hash, sx_model_hash(*model)))
+        return SX_OK;
+    sx_model_free(*model);
+    *model = NULL;
+    return SX_FAIL(error, SX_ERR_INPUT, "its settings no longer give the model in the results");
+}
+
+sx_refitter refitter_for(sx_results *results) {
+    return (sx_refitter){prepare, fit, results};
+}

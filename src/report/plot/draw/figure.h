@@ -1,0 +1,79 @@
+/* What a figure shows, with nothing of how it is laid out. Every kind of figure fills this in, and
+ * one renderer draws it.
+ *
+ * A figure lives in an arena. Building one never fails on the spot: test the arena's `failed` once
+ * it is complete. */
+#ifndef SX_REPORT_PLOT_DRAW_FIGURE_H
+#define SX_REPORT_PLOT_DRAW_FIGURE_H
+
+#include "report/plot/draw/quantity.h"
+#include "report/plot/draw/style.h"
+
+enum { SX_MAX_PANELS = 9, SX_MAX_LAYERS = 64 };
+
+typedef struct {
+    const char *title;
+    sx_unit unit;
+    bool log;
+    bool from_zero;
+    double low, high; /* the range, if low < high; otherwise it follows the data */
+    /* Ticks at these values, ascending, in place of round ones. With `names` the axis is a list of
+     * categories, which stand at 0, 1, 2, ... */
+    const double *stops;
+    const char *const *names;
+    size_t stop_count;
+} sx_axis;
+
+typedef struct {
+    double x, y;         /* a y of NaN breaks a line */
+    double low, high;    /* an interval around y, if low < high */
+    const char *text;    /* written on a tile, or beside a point of a sideways panel */
+    const char *heading; /* on a tile, above the text, if there is room */
+} sx_point;
+
+typedef enum {
+    SX_MARK_POINTS,  /* markers, a line through them and their intervals, as the style says */
+    SX_MARK_BAND,    /* the area between the points' intervals */
+    SX_MARK_BARS,    /* from 0 up to y, between `low` and `high` along x */
+    SX_MARK_TILES,   /* one cell of a grid of categories */
+    SX_MARK_TIMEOUTS /* crosses in a strip beyond the y axis, where they cannot be read as values */
+} sx_mark;
+
+typedef struct {
+    sx_mark mark;
+    sx_style style;
+    const char *name; /* its legend entry, shared by layers of one name; NULL for none */
+    const char *tag;  /* written at the line's right end */
+    sx_point *points;
+    size_t count, capacity;
+    sx_arena *arena;
+} sx_layer;
+
+typedef struct {
+    const char *title; /* may be NULL */
+    const char *note;  /* likewise; written under the panel */
+    sx_axis x, y;
+    bool square;
+    bool sideways; /* x, a list of categories, runs down the page, so that long names fit */
+    size_t lanes;  /* sideways: the lines of text that one category needs */
+    sx_layer layers[SX_MAX_LAYERS + 1]; /* drawn in order; the last takes what is past the limit */
+    size_t layer_count;
+    sx_arena *arena;
+} sx_panel;
+
+typedef struct {
+    const char *title;
+    const char *subtitle; /* what is held fixed, and how to read the marks */
+    bool shared;          /* all panels have the same axes and ranges */
+    sx_panel panels[SX_MAX_PANELS + 1];
+    size_t panel_count;
+    sx_arena *arena;
+} sx_figure;
+
+/* NULL without memory. The others never are. */
+sx_figure *sx_figure_new(sx_arena *arena, const char *title);
+sx_panel *sx_figure_add_panel(sx_figure *figure, const char *title, sx_axis x, sx_axis y);
+sx_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name);
+void sx_layer_add(sx_layer *layer, sx_point point);
+
+#endif

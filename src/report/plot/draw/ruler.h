@@ -1,0 +1,42 @@
+/* An axis fitted to its data: the range, the ticks, and where a value falls. */
+#ifndef SX_REPORT_PLOT_DRAW_RULER_H
+#define SX_REPORT_PLOT_DRAW_RULER_H
+
+#include <math.h>
+
+#include "report/plot/draw/figure.h"
+
+enum { SX_MAX_TICKS = 64 };
+
+/* The least and the greatest of some values. */
+typedef struct {
+    double low, high;
+} sx_extent;
+
+#define SX_NO_EXTENT ((sx_extent){INFINITY, -INFINITY})
+
+/* Passes over what is not finite. */
+void sx_extent_add(sx_extent *extent, double value);
+
+typedef struct {
+    double value;
+    const char *label;
+} sx_tick;
+
+typedef struct {
+    const sx_axis *axis;
+    double low, high;
+    sx_tick ticks[SX_MAX_TICKS]; /* ascending */
+    size_t tick_count;
+    double start, end; /* the pixels of `low` and `high`, for the caller to set */
+} sx_ruler;
+
+sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data);
+
+/* False for a value that the axis has no place for, such as 0 on a log axis. */
+bool sx_axis_can_show(const sx_axis *axis, double value);
+
+/* The pixel of a value; one out of range is placed at the nearer end. */
+double sx_ruler_place(const sx_ruler *ruler, double value);
+
+#endif

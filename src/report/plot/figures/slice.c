@@ -1,0 +1,243 @@
+#include "report/plot/figures/slice.h"
+
+#include <math.h>
+
+#include "report/plot/wording.h"
+
+sx_columns sx_factors(void) {
+    sx_columns factors = {{SX_COLUMN(experiment), SX_COLUMN(machine), SX_SETTING(ALGORITHM),
+                           SX_SETTING(KERNEL), SX_SETTING(DATA), SX_SETTING(MEANS),
+                           SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
+                           SX_SETTING(BACKEND)},
+                          10};
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (!sx_settings[id].effort && id != SX_SETTING_SEED && id != SX_SETTING_FOLD)
+            sx_columns_add(&factors, sx_setting_column(id));
+    return factors;
+}
+
+bool sx_factor_only_costs(sx_column column) {
+    const sx_setting_set costs =
+        SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS) | SX_ONLY(COPIES);
+    return sx_same_column(column, SX_COLUMN(machine)) ||
+           costs & SX_SETTING_BIT(sx_column_setting(column));
+}
+
+/* Ways of fitting one problem belong side by side in a panel; different problems do not. */
+static bool is_way_of_fitting(sx_column column) {
+    sx_setting_id id = sx_column_setting(column);
+    return sx_factor_only_costs(column) || (id != SX_SETTING_COUNT && !sx_setting_shapes_data(id));
+}
+
+typedef struct {
+    const sx_row *row;
+    sx_column column;
+} held_value;
+
+/* An empty setting is one that does not apply, but an empty `copies` is a choice: one fit. */
+static bool is_exempt(const sx_row *row, sx_column column) {
+    return column.type == SX_COLUMN_SETTING && !sx_row_has(row, column) &&
+           !sx_same_column(column, SX_SETTING(COPIES));
+}
+
+static bool matches(const sx_row *row, const void *argument) {
+    const held_value *held = argument;
+    return is_exempt(row, held->column) || sx_rows_agree(row, held->row, held->column);
+}
+
+/* Higher is more usual. */
+static double liking(const sx_row *row, sx_column column, bool prefer_small) {
+    if (sx_same_column(column, SX_SETTING(ROWS))) {
+        double rows = isnan(row->train_rows) ? 0 : row->train_rows;
+        return prefer_small ? -rows : rows;
+    }
+    return !sx_row_has(row, column) || sx_row_reads(row, column, "simd") ||
+           sx_row_reads(row, column, "auto") ||
+           (sx_same_column(column, SX_SETTING(SEPARATION)) && sx_row_reads(row, column, "2"));
+}
+
+sx_rows sx_hold(sx_arena *arena, sx_rows rows, sx_column column, const sx_columns *keys,
+                bool prefer_small) {
+    sx_groups values = sx_values(arena, rows, column);
+    held_value best = {NULL, column};
+    size_t best_cover = 0;
+    double best_liking = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        const sx_row *row = values.at[i].at[0];
+        if (is_exempt(row, column))
+            continue;
+        size_t cover = sx_grouped(arena, values.at[i], keys).count;
+        double liked = liking(row, column, prefer_small);
+        if (cover > best_cover || (cover == best_cover && liked > best_liking)) {
+            best.row = row;
+            best_cover = cover;
+            best_liking = liked;
+        }
+    }
+    return best.row ? sx_keep(arena, rows, matches, &best) : rows;
+}
+
+/* The most values that a column takes within one group by `keys`. */
+static size_t most_values(sx_arena *arena, sx_rows rows, const sx_columns *keys, sx_column column) {
+    sx_groups groups = sx_grouped(arena, rows, keys);
+    size_t most = 1;
+    for (size_t i = 0; i < groups.count; i++)
+        if (sx_rows_differ(groups.at[i], column))
+            most = sx_max(most, sx_grouped(arena, groups.at[i], &(sx_columns){{column}, 1}).count);
+    return most;
+}
+
+static bool splits_series(sx_arena *arena, const sx_slice *slice, const sx_slicing *slicing,
+                          sx_column column) {
+    if (!is_way_of_fitting(column))
+        return false;
+    sx_columns wider = slice->series_columns;
+    sx_columns_add(&wider, column);
+    return sx_grouped(arena, slice->rows, &wider).count <= slicing->most_series &&
+           most_values(arena, slice->rows, &slice->series_columns, column) <= SX_DASH_COUNT;
+}
+
+/* A panel without some of the lines would mislead, so the column must apply to every row. */
+static bool makes_panels(sx_arena *arena, const sx_slice *slice, const sx_slicing *slicing,
+                         sx_column column) {
+    return slice->panel_columns.count == 0 &&
+           sx_keep_filled(arena, slice->rows, column).count == slice->rows.count &&
+           sx_values(arena, slice->rows, column).count <= slicing->most_panels;
+}
+
+static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, sx_column column,
+                   bool may_show, sx_columns *keys) {
+    if (!sx_rows_differ(slice->rows, column) || most_values(arena, slice->rows, keys, column) == 1)
+        return;
+    may_show &= slicing->cost || !sx_factor_only_costs(column);
+    if (may_show && splits_series(arena, slice, slicing, column))
+        sx_columns_add(&slice->series_columns, column);
+    else if (may_show && makes_panels(arena, slice, slicing, column))
+        sx_columns_add(&slice->panel_columns, column);
+    else
+        slice->rows = sx_hold(arena, slice->rows, column, keys, slicing->one_fit);
+    sx_columns_add(keys, column);
+}
+
+/* A name leaves out what all the lines of its algorithm share. */
+static const char *series_name(sx_arena *arena, const sx_slice *slice, const sx_row *row) {
+    sx_column algorithm = SX_SETTING(ALGORITHM);
+    bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
+    sx_columns telling = {{algorithm}, by_algorithm};
+    for (size_t c = 0; c < slice->series_columns.count; c++)
+        for (size_t i = 0; i < slice->series_count; i++) {
+            const sx_row *other = slice->series[i].row;
+            sx_column column = slice->series_columns.at[c];
+            if (!by_algorithm ||
+                (sx_rows_agree(row, other, algorithm) && !sx_rows_agree(row, other, column)))
+                sx_columns_add(&telling, column);
+        }
+    const char *name = sx_values_phrase(arena, row, &telling);
+    return *name ? name : "the rest";
+}
+
+static void list_series(sx_arena *arena, sx_slice *slice) {
+    sx_column algorithm = SX_SETTING(ALGORITHM);
+    sx_groups groups = sx_grouped(arena, slice->rows, &slice->series_columns);
+    bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
+    /* An algorithm's lines stand together, whichever file they came from. */
+    for (size_t i = 0; i < groups.count && slice->series_count < SX_MAX_SERIES; i++) {
+        const sx_row *row = groups.at[i].at[0];
+        size_t place = slice->series_count, variant = 0;
+        for (size_t j = 0; by_algorithm && j < slice->series_count; j++)
+            if (sx_rows_agree(row, slice->series[j].row, algorithm)) {
+                place = j + 1;
+                variant++;
+            }
+        for (size_t j = slice->series_count++; j > place; j--)
+            slice->series[j] = slice->series[j - 1];
+        slice->series[place] = (sx_series){
+            .row = row,
+            .style = by_algorithm
+                         ? sx_algorithm_style(sx_or_empty(sx_held_text(row, algorithm)), variant)
+                         : sx_series_style(i)};
+    }
+    for (size_t i = 0; i < slice->series_count; i++)
+        slice->series[i].name = series_name(arena, slice, slice->series[i].row);
+}
+
+/* An experiment's name says little, so its panel's title adds what sets its data apart. */
+static void describe_experiments(sx_slice *slice, const sx_slicing *slicing) {
+    const sx_column traits[] = {SX_SETTING(DATA), SX_SETTING(DIMS), SX_SETTING(ROWS),
+                                SX_SETTING(SEPARATION)};
+    for (size_t t = 0; t < SX_COUNT(traits); t++) {
+        bool sets_apart =
+            sx_rows_vary(slice->rows, traits[t]) && !sx_columns_have(&slicing->axes, traits[t]);
+        for (size_t i = 0; i < slice->panels.count; i++)
+            sets_apart &= !sx_rows_differ(slice->panels.at[i], traits[t]);
+        if (sets_apart)
+            sx_columns_add(&slice->panel_columns, traits[t]);
+    }
+}
+
+/* Names the problem, and whatever else the whole of `all` does not share. */
+static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows all, bool cost) {
+    const sx_columns always = {{SX_COLUMN(machine), SX_SETTING(ALGORITHM), SX_SETTING(DATA),
+                                SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
+                                SX_SETTING(BACKEND), SX_SETTING(MAX_UPDATES)},
+                               8};
+    sx_columns factors = sx_factors();
+    sx_columns_add(&factors, SX_SETTING(SEED));
+    const char *problem = "", *means = "";
+    for (size_t i = 0; i < factors.count; i++) {
+        sx_column column = factors.at[i];
+        const sx_row *row = sx_rows_first_with(slice->rows, column);
+        if (!row || sx_columns_have(&slice->series_columns, column) ||
+            sx_rows_vary(slice->rows, column))
+            continue;
+        bool expected = sx_columns_have(&always, column) && !sx_row_reads(row, column, "none");
+        /* An outside solver may well find another model; a machine or a thread count never does. */
+        if (!cost && sx_factor_only_costs(column))
+            expected = sx_same_column(column, SX_SETTING(BACKEND)) &&
+                       !sx_row_reads(row, column, "simd") && sx_rows_vary(all, column);
+        else
+            expected |= sx_rows_vary(all, column);
+        if (!expected)
+            continue;
+        const char **part = sx_factor_only_costs(column) ? &means : &problem;
+        *part = sx_joined(arena, *part, ", ", sx_value_phrase(arena, row, column));
+    }
+    const char *caption = sx_joined(arena, problem, "; ", means);
+    return *caption ? SX_PHRASE(arena, "%s.", caption) : "";
+}
+
+sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
+    sx_slice slice = {.rows = rows, .series_columns = slicing->series};
+    sx_columns keys = slicing->axes, factors = sx_factors();
+    for (size_t i = 0; i < slicing->series.count; i++)
+        sx_columns_add(&keys, slicing->series.at[i]);
+    sx_column experiment = SX_COLUMN(experiment);
+    if (!sx_columns_have(&keys, experiment) && sx_rows_differ(rows, experiment) &&
+        makes_panels(arena, &slice, slicing, experiment)) {
+        sx_columns_add(&slice.panel_columns, experiment);
+        sx_columns_add(&keys, experiment);
+    }
+    if (slicing->one_fit) {
+        settle(arena, &slice, slicing, SX_SETTING(SEED), false, &keys);
+        settle(arena, &slice, slicing, SX_SETTING(FOLD), false, &keys);
+    }
+    for (size_t i = 0; i < factors.count && !slicing->pooled; i++)
+        settle(arena, &slice, slicing, factors.at[i], true, &keys);
+
+    list_series(arena, &slice);
+    slice.panels = slice.panel_columns.count > 0
+                       ? sx_values(arena, slice.rows, slice.panel_columns.at[0])
+                       : sx_grouped(arena, slice.rows, &slice.panel_columns);
+    if (sx_columns_have(&slice.panel_columns, experiment))
+        describe_experiments(&slice, slicing);
+    slice.caption = caption_of(arena, &slice, rows, slicing->cost);
+    return slice;
+}
+
+size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {
+    size_t index = 0;
+    while (index < slice->series_count &&
+           !sx_rows_agree_in(row, slice->series[index].row, &slice->series_columns))
+        index++;
+    return index;
+}

@@ -1,0 +1,31 @@
+/* Machine over machine, backend over backend, and many threads over one. */
+#include "report/plot/figures/chart.h"
+#include "report/plot/figures/kinds.h"
+#include "report/plot/wording.h"
+
+static sx_chart speedup_chart(sx_arena *arena, const sx_contrast *contrast) {
+    const char *base = sx_value_phrase(arena, contrast->base, contrast->factor);
+    return (sx_chart){.title = SX_PHRASE(arena, "Speedup over %s", base),
+                      .y = contrast->measure,
+                      .along = contrast->factor};
+}
+
+sx_figure *sx_figure_speedup(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
+    sx_chart chart = speedup_chart(arena, contrast);
+    chart.pooled = true;
+    return sx_chart_figure(arena, ratios, &chart);
+}
+
+sx_figure *sx_figure_speedup_size(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
+    sx_chart chart = speedup_chart(arena, contrast);
+    chart.along = sx_rows_vary(ratios, SX_SETTING(ROWS)) ? SX_SETTING(ROWS) : SX_SETTING(DIMS);
+    chart.title = SX_PHRASE(arena, "%s, by size", chart.title);
+    return sx_rows_vary(ratios, chart.along) ? sx_chart_figure(arena, ratios, &chart) : NULL;
+}
+
+sx_figure *sx_figure_speedup_threads(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
+    sx_chart chart = speedup_chart(arena, contrast);
+    if (sx_row_reads(contrast->base, contrast->factor, "1"))
+        chart.guide = (sx_measure){contrast->factor, "ideal", SX_UNIT_RATIO};
+    return sx_rows_vary(ratios, chart.along) ? sx_chart_figure(arena, ratios, &chart) : NULL;
+}

@@ -1,0 +1,195 @@
+/* Time, accuracy and work against the settings. */
+#include <math.h>
+
+#include "report/plot/figures/chart.h"
+#include "report/plot/figures/kinds.h"
+#include "report/plot/wording.h"
+
+/* Two sizes give an exponent; of any other setting, two values are a comparison, not a trend. */
+enum { FEWEST_SIZES = 2, FEWEST_FOR_TREND = 3 };
+
+static bool has_number(const sx_row *row, const void *column) {
+    return !isnan(sx_row_number(row, *(const sx_column *)column));
+}
+
+static sx_rows with_numbers(sx_arena *arena, sx_rows rows, sx_column column) {
+    return sx_keep(arena, rows, has_number, &column);
+}
+
+static bool takes_numbers(sx_arena *arena, sx_rows rows, sx_column column, size_t fewest) {
+    return sx_rows_vary(rows, column) &&
+           sx_values(arena, with_numbers(arena, rows, column), column).count >= fewest;
+}
+
+/* Files or experiments that differ in size are different problems, not one problem growing. */
+static bool grows_in(sx_arena *arena, sx_rows rows, sx_column size) {
+    sx_groups sources =
+        sx_grouped(arena, rows, &(sx_columns){{SX_COLUMN(experiment), SX_SETTING(DATA)}, 2});
+    for (size_t i = 0; i < sources.count; i++)
+        if (takes_numbers(arena, sources.at[i], size, FEWEST_SIZES))
+            return true;
+    return false;
+}
+
+static bool has_separation_trend(sx_arena *arena, sx_rows rows) {
+    return takes_numbers(arena, rows, SX_SETTING(SEPARATION), FEWEST_FOR_TREND);
+}
+
+static bool find_trend(sx_arena *arena, sx_rows rows, sx_setting_set candidates, sx_column *along) {
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+        sx_column column = sx_setting_column(id);
+        if (candidates & SX_SETTING_BIT(id) && sx_setting_is_numeric(id) &&
+            takes_numbers(arena, rows, column, FEWEST_FOR_TREND) &&
+            (id != SX_SETTING_DIMS || grows_in(arena, rows, column))) {
+            *along = column;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Settings such as C and max_updates, which no other figure is drawn against. */
+static sx_setting_set tuning_settings(void) {
+    return sx_cell_settings() &
+           ~(SX_ONLY(SEED) | SX_ONLY(FOLD) | SX_ONLY(THREADS) | SX_ONLY(COPIES) | SX_ONLY(ROWS) |
+             SX_ONLY(DIMS) | SX_ONLY(SEPARATION));
+}
+
+static bool varies_in_any(sx_groups groups, sx_column column) {
+    for (size_t i = 0; i < groups.count; i++)
+        if (sx_rows_vary(groups.at[i], column))
+            return true;
+    return false;
+}
+
+/* For a cost, a machine or backend if one varies; otherwise a setting of the data. */
+static sx_column first_varying(sx_arena *arena, sx_rows rows, sx_measure measure) {
+    sx_groups experiments = sx_values(arena, rows, SX_COLUMN(experiment));
+    sx_columns factors = sx_factors();
+    for (size_t i = 0; sx_measure_is_cost(measure) && i < factors.count; i++)
+        if (sx_factor_only_costs(factors.at[i]) && varies_in_any(experiments, factors.at[i]))
+            return factors.at[i];
+    for (size_t i = 0; i < factors.count; i++) {
+        sx_setting_id id = sx_column_setting(factors.at[i]);
+        if (id != SX_SETTING_COUNT && sx_setting_shapes_data(id) &&
+            varies_in_any(experiments, factors.at[i]))
+            return factors.at[i];
+    }
+    return SX_SETTING(ALGORITHM);
+}
+
+static bool find_any_trend(sx_arena *arena, sx_rows rows, sx_column *along) {
+    return find_trend(arena, rows, tuning_settings(), along) ||
+           find_trend(arena, rows, SX_ONLY(ROWS) | SX_ONLY(DIMS), along) ||
+           find_trend(arena, rows, SX_ONLY(SEPARATION), along);
+}
+
+sx_column sx_natural_axis(sx_arena *arena, sx_rows rows, sx_measure measure) {
+    sx_column along;
+    return find_any_trend(arena, rows, &along) ? along : first_varying(arena, rows, measure);
+}
+
+static sx_figure *trend(sx_arena *arena, sx_rows rows, sx_chart chart) {
+    return sx_chart_figure(arena, with_numbers(arena, rows, chart.along), &chart);
+}
+
+static sx_figure *dots(sx_arena *arena, sx_rows rows, sx_chart chart) {
+    chart.along = first_varying(arena, rows, chart.y);
+    chart.as_dots = true;
+    chart.title = sx_capitalised(arena, chart.y.title);
+    return sx_chart_figure(arena, rows, &chart);
+}
+
+static sx_chart time_chart(sx_arena *arena, sx_column along) {
+    return (sx_chart){.y = sx_measure_of(arena, SX_COLUMN(fit_s)), .along = along};
+}
+
+static sx_figure *time_against_size(sx_arena *arena, sx_rows rows, sx_column size,
+                                    const char *variable) {
+    sx_chart chart = time_chart(arena, size);
+    chart.variable = variable;
+    return grows_in(arena, rows, size) ? trend(arena, rows, chart) : NULL;
+}
+
+sx_figure *sx_figure_time_rows(sx_study *study, sx_rows rows) {
+    return time_against_size(study->arena, rows, SX_SETTING(ROWS), "n");
+}
+
+sx_figure *sx_figure_time_dims(sx_study *study, sx_rows rows) {
+    return time_against_size(study->arena, rows, SX_SETTING(DIMS), "d");
+}
+
+sx_figure *sx_figure_time_separation(sx_study *study, sx_rows rows) {
+    if (!has_separation_trend(study->arena, rows))
+        return NULL;
+    return trend(study->arena, rows, time_chart(study->arena, SX_SETTING(SEPARATION)));
+}
+
+sx_figure *sx_figure_time(sx_study *study, sx_rows rows) {
+    sx_arena *arena = study->arena;
+    sx_chart chart = time_chart(arena, SX_SETTING(ALGORITHM));
+    if (find_trend(arena, rows, tuning_settings(), &chart.along))
+        return trend(arena, rows, chart);
+    bool shown = grows_in(arena, rows, SX_SETTING(ROWS)) ||
+                 grows_in(arena, rows, SX_SETTING(DIMS)) || has_separation_trend(arena, rows);
+    return shown ? NULL : dots(arena, rows, chart);
+}
+
+static sx_chart accuracy_chart(sx_arena *arena, sx_rows rows) {
+    return (sx_chart){.y = sx_accuracy_measure(arena, rows),
+                      .along = SX_SETTING(SEPARATION),
+                      .guide = {SX_COLUMN(bayes_accuracy), "Bayes limit", SX_UNIT_SHARE}};
+}
+
+sx_figure *sx_figure_accuracy_separation(sx_study *study, sx_rows rows) {
+    if (!has_separation_trend(study->arena, rows))
+        return NULL;
+    return trend(study->arena, rows, accuracy_chart(study->arena, rows));
+}
+
+sx_figure *sx_figure_accuracy(sx_study *study, sx_rows rows) {
+    sx_arena *arena = study->arena;
+    sx_chart chart = accuracy_chart(arena, rows);
+    if (find_trend(arena, rows, tuning_settings(), &chart.along))
+        return trend(arena, rows, chart);
+    if (has_separation_trend(arena, rows))
+        return NULL;
+    return find_any_trend(arena, rows, &chart.along) ? trend(arena, rows, chart)
+                                                     : dots(arena, rows, chart);
+}
+
+sx_figure *sx_figure_accuracy_time(sx_study *study, sx_rows rows) {
+    sx_arena *arena = study->arena;
+    sx_measure time = sx_measure_of(arena, SX_COLUMN(fit_s));
+    sx_chart chart = {
+        .y = sx_accuracy_measure(arena, rows), .x = &time, .along = SX_SETTING(ALGORITHM)};
+    /* A line through the separations would join problems, which no one can trade for each other. */
+    if (find_trend(arena, rows, tuning_settings() | SX_ONLY(ROWS), &chart.along)) {
+        sx_groups stops = sx_values(arena, with_numbers(arena, rows, chart.along), chart.along);
+        if (stops.count > 0)
+            chart.remark =
+                SX_PHRASE(arena, "Each line runs from %s to %s.",
+                          sx_value_phrase(arena, stops.at[0].at[0], chart.along),
+                          sx_value_phrase(arena, stops.at[stops.count - 1].at[0], chart.along));
+        return trend(arena, rows, chart);
+    }
+    return sx_rows_vary(rows, SX_SETTING(ALGORITHM)) ? sx_chart_figure(arena, rows, &chart) : NULL;
+}
+
+static bool has_bound(const sx_row *row, const void *unused) {
+    (void)unused;
+    return row->update_bound > 0 && sx_row_reads(row, SX_SETTING(ALGORITHM), "pla");
+}
+
+sx_figure *sx_figure_update_bound(sx_study *study, sx_rows rows) {
+    sx_arena *arena = study->arena;
+    rows = sx_keep(arena, rows, has_bound, NULL);
+    sx_chart chart = {.title = "PLA's updates and their bound",
+                      .y = sx_measure_of(arena, SX_COLUMN(updates)),
+                      .guide = {SX_COLUMN(update_bound), "bound, (R / margin)²", SX_UNIT_COUNT},
+                      .log = true};
+    chart.along = sx_rows_vary(rows, SX_SETTING(SEPARATION))
+                      ? SX_SETTING(SEPARATION)
+                      : sx_natural_axis(arena, rows, chart.y);
+    return sx_chart_figure(arena, rows, &chart);
+}

@@ -1,0 +1,160 @@
+/* A map of who wins, over two of separation, rows and features. */
+#include <math.h>
+
+#include "report/plot/figures/kinds.h"
+#include "report/plot/figures/slice.h"
+#include "report/plot/wording.h"
+
+enum { MOST_TILES_A_SIDE = 12 };
+static const double LEAST_ACCURACY_LEAD = 0.005;
+
+typedef struct {
+    sx_arena *arena;
+    sx_measure measure;
+    sx_slice slice;
+    sx_column columns[2]; /* across, and up */
+    sx_groups values[2];
+    sx_axis axes[2];
+} map;
+
+/* The best and the second best of one tile. Lower scores win. */
+typedef struct {
+    size_t winner, entrants;
+    double best, second;
+} contest;
+
+static bool by_time(const map *m) {
+    return m->measure.unit == SX_UNIT_SECONDS;
+}
+
+/* A long list of values is thinned evenly. */
+static void set_axis(map *m, size_t side) {
+    sx_groups all = sx_values(m->arena, m->slice.rows, m->columns[side]);
+    size_t stride = all.count / (MOST_TILES_A_SIDE + 1) + 1, count = 0;
+    const char **names = SX_NEW(m->arena, const char *, all.count);
+    for (size_t i = 0; names && i < all.count; i += stride, count++) {
+        all.at[count] = all.at[i];
+        names[count] = sx_value_text(m->arena, all.at[i].at[0], m->columns[side]);
+    }
+    m->values[side] = (sx_groups){all.at, count};
+    m->axes[side] = (sx_axis){
+        .title = sx_column_title(m->arena, m->columns[side]), .names = names, .stop_count = count};
+}
+
+static double place_on(const map *m, size_t side, const sx_row *row) {
+    for (size_t i = 0; i < m->values[side].count; i++)
+        if (sx_rows_agree(row, m->values[side].at[i].at[0], m->columns[side]))
+            return (double)i;
+    return NAN;
+}
+
+static contest hold_contest(const map *m, sx_rows rows) {
+    sx_groups entrants = sx_grouped(m->arena, rows, &m->slice.series_columns);
+    contest result = {m->slice.series_count, entrants.count, INFINITY, INFINITY};
+    for (size_t i = 0; i < entrants.count; i++) {
+        double value = sx_measure_over(m->arena, m->measure, entrants.at[i]).estimate.value;
+        double score = by_time(m) ? value : -value;
+        if (score < result.best) {
+            result.second = result.best;
+            result.best = score;
+            result.winner = sx_slice_series(&m->slice, entrants.at[i].at[0]);
+        } else if (score < result.second) {
+            result.second = score;
+        }
+    }
+    return result;
+}
+
+static void add_tile(const map *m, sx_panel *panel, sx_rows rows) {
+    sx_point tile = {.x = place_on(m, 0, rows.at[0]), .y = place_on(m, 1, rows.at[0])};
+    contest result = hold_contest(m, rows);
+    if (isnan(tile.x) || isnan(tile.y) || result.entrants < 2)
+        return;
+    double lead = by_time(m) ? result.second / result.best : result.second - result.best;
+    size_t layer = result.winner;
+    if (result.winner == m->slice.series_count) {
+        tile.text = "timed out";
+    } else if (lead < (by_time(m) ? 1 + SX_DEFAULT_THRESHOLD : LEAST_ACCURACY_LEAD)) {
+        tile.text = "tie";
+        layer = m->slice.series_count;
+    } else {
+        tile.text = isinf(lead)  ? "alone"
+                    : by_time(m) ? sx_quantity(m->arena, lead, SX_UNIT_RATIO, 2)
+                                 : SX_PHRASE(m->arena, "+%s",
+                                             sx_quantity(m->arena, 100 * lead, SX_UNIT_NUMBER, 2));
+        tile.heading = m->slice.series[layer].name;
+    }
+    sx_layer_add(&panel->layers[layer], tile);
+}
+
+/* Its layers are the series in order, then one for no winner. Returns the number of tiles. */
+static size_t add_panel(const map *m, sx_figure *figure, sx_rows rows) {
+    sx_panel *panel =
+        sx_figure_add_panel(figure, sx_values_phrase(m->arena, rows.at[0], &m->slice.panel_columns),
+                            m->axes[0], m->axes[1]);
+    for (size_t i = 0; i < m->slice.series_count; i++)
+        sx_panel_add_layer(panel, SX_MARK_TILES,
+                           (sx_style){.colour = m->slice.series[i].style.colour, .fade = 0.58},
+                           m->slice.series[i].name);
+    sx_panel_add_layer(panel, SX_MARK_TILES, (sx_style){.colour = SX_GRID}, "no clear winner");
+    sx_groups tiles = sx_grouped(m->arena, rows, &(sx_columns){{m->columns[0], m->columns[1]}, 2});
+    for (size_t i = 0; i < tiles.count; i++)
+        add_tile(m, panel, tiles.at[i]);
+    size_t count = 0;
+    for (size_t i = 0; i < panel->layer_count; i++)
+        count += panel->layers[i].count;
+    return count;
+}
+
+static bool choose_sides(map *m, sx_rows rows) {
+    const sx_column candidates[] = {SX_SETTING(SEPARATION), SX_SETTING(ROWS), SX_SETTING(DIMS)};
+    size_t found = 0;
+    for (size_t i = 0; i < SX_COUNT(candidates) && found < 2; i++)
+        if (sx_rows_vary(rows, candidates[i]))
+            m->columns[found++] = candidates[i];
+    return found == 2;
+}
+
+static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, sx_column entrant,
+                             const char *title) {
+    map m = {.arena = arena, .measure = measure};
+    if (!sx_rows_vary(rows, entrant) || !choose_sides(&m, rows))
+        return NULL;
+    rows = sx_keep_filled(arena, sx_measured_rows(arena, measure, rows), m.columns[0]);
+    sx_slicing slicing = {.axes = {{m.columns[0], m.columns[1]}, 2},
+                          .series = {{entrant}, 1},
+                          .most_panels = 6,
+                          .cost = by_time(&m)};
+    m.slice = sx_slice_of(arena, rows, &slicing);
+    set_axis(&m, 0);
+    set_axis(&m, 1);
+    sx_figure *figure = sx_figure_new(arena, title);
+    if (!figure || m.values[0].count < 2 || m.values[1].count < 2)
+        return NULL;
+    figure->shared = true;
+    figure->subtitle = sx_joined(
+        arena, m.slice.caption, " ",
+        by_time(&m)
+            ? "Each tile gives the lead over the next fastest; under 10% is a tie."
+            : SX_PHRASE(arena, "Each tile gives the lead in points of %s; under 0.5 is a tie.",
+                        measure.title));
+    for (size_t i = 0; i < m.slice.panels.count; i++)
+        if (add_panel(&m, figure, m.slice.panels.at[i]) == 0)
+            figure->panel_count--;
+    return figure->panel_count > 0 ? figure : NULL;
+}
+
+sx_figure *sx_figure_fastest_algorithm(sx_study *study, sx_rows rows) {
+    return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
+                      SX_SETTING(ALGORITHM), "The fastest algorithm");
+}
+
+sx_figure *sx_figure_fastest_backend(sx_study *study, sx_rows rows) {
+    return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
+                      SX_SETTING(BACKEND), "The fastest backend");
+}
+
+sx_figure *sx_figure_most_accurate(sx_study *study, sx_rows rows) {
+    return winner_map(study->arena, rows, sx_accuracy_measure(study->arena, rows),
+                      SX_SETTING(ALGORITHM), "The most accurate algorithm");
+}

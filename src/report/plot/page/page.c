@@ -1,0 +1,205 @@
+#include "report/plot/page/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "report/plot/page/findings.h"
+#include "report/plot/page/table.h"
+#include "report/plot/wording.h"
+
+/* report.html has a {{slot}} for each part below. */
+extern const char sx_asset_report_html[], sx_asset_report_css[], sx_asset_report_js[];
+
+enum { MOST_VALUES_IN_CELL = 4, MOST_WARNINGS = 8 };
+
+typedef struct {
+    FILE *out;
+    sx_arena *arena;
+    const sx_study *study;
+    const sx_page_figure *figures;
+    size_t figure_count;
+} page;
+
+/* Writes each of the `special` bytes by `format`, and all others as they are. */
+static void write_escaped(FILE *out, const char *text, const char *special, const char *format) {
+    while (*text) {
+        size_t plain = strcspn(text, special);
+        fwrite(text, 1, plain, out);
+        text += plain;
+        if (*text)
+            fprintf(out, format, (unsigned)*text++);
+    }
+}
+
+/* Safe between tags and inside a quoted attribute. */
+static void write_text(const page *p, const char *before, const char *text, const char *after) {
+    fputs(before, p->out);
+    write_escaped(p->out, sx_or_empty(sx_printable(p->arena, text)), "&<>\"'", "&#%u;");
+    fputs(after, p->out);
+}
+
+static void write_items(const page *p, const sx_notes *sentences) {
+    for (size_t i = 0; i < sentences->count; i++)
+        write_text(p, "<li>", sentences->text[i], "</li>\n");
+}
+
+/* The first few of a column's values. */
+static const char *values_of(const page *p, sx_rows rows, sx_column column) {
+    sx_groups values = sx_values(p->arena, sx_keep_filled(p->arena, rows, column), column);
+    const char *list = "";
+    for (size_t i = 0; i < sx_min(values.count, MOST_VALUES_IN_CELL); i++)
+        list = sx_joined(p->arena, list, ", ", sx_value_text(p->arena, values.at[i].at[0], column));
+    return sx_joined(p->arena, list, ", ", values.count > MOST_VALUES_IN_CELL ? "…" : "");
+}
+
+static const char *highest_of(const page *p, sx_rows rows, sx_column column) {
+    sx_samples values = sx_measure_values(p->arena, sx_measure_of(p->arena, column), rows);
+    return values.count ? sx_quantity(p->arena, values.values[values.count - 1], SX_UNIT_NUMBER, 3)
+                        : "";
+}
+
+static const char *earliest_of(const page *p, sx_rows rows, sx_column column) {
+    const char *earliest = NULL;
+    for (size_t i = 0; i < rows.count; i++) {
+        const char *time = sx_held_text(rows.at[i], column);
+        if (time && (!earliest || strcmp(time, earliest) < 0))
+            earliest = time;
+    }
+    return SX_PHRASE(p->arena, "%.10s", sx_or_empty(earliest));
+}
+
+static void write_title(const page *p) {
+    const char *experiments = values_of(p, p->study->rows, SX_COLUMN(experiment));
+    write_text(p, "", sx_joined(p->arena, "Separatrix results", ": ", experiments), "");
+}
+
+static void write_scope(const page *p) {
+    sx_rows rows = p->study->rows;
+    size_t machines = sx_values(p->arena, rows, SX_COLUMN(machine)).count;
+    write_text(p, "", sx_counted(p->arena, rows.count, "cell"), " on ");
+    write_text(p, "", sx_counted(p->arena, machines, "machine"), "");
+}
+
+static void write_findings(const page *p) {
+    sx_notes findings = sx_findings_of(p->study);
+    write_items(p, &findings);
+}
+
+static void write_warnings(const page *p, sx_rows rows) {
+    sx_column column = SX_COLUMN(warnings);
+    sx_groups kinds = sx_values(p->arena, sx_keep_filled(p->arena, rows, column), column);
+    fputs(kinds.count > 0 ? "<td class=\"warning\">" : "<td>none", p->out);
+    for (size_t i = 0; i < sx_min(kinds.count, MOST_WARNINGS); i++) {
+        write_text(p, "<p>", kinds.at[i].at[0]->warnings, "");
+        write_text(p, " (", sx_counted(p->arena, kinds.at[i].count, "cell"), ")</p>");
+    }
+    fputs(kinds.count > MOST_WARNINGS ? "<p>The table of cells has the rest.</p></td>" : "</td>",
+          p->out);
+}
+
+static void write_machines(const page *p) {
+    const struct {
+        const char *title;
+        sx_column column;
+        const char *(*text)(const page *p, sx_rows rows, sx_column column);
+    } facts[] = {
+        {"Processor", SX_COLUMN(cpu), values_of},
+        {"Cores", SX_COLUMN(cores), values_of},
+        {"Efficiency cores", SX_COLUMN(efficiency_cores), values_of},
+        {"Instruction set", SX_COLUMN(isa_used), values_of},
+        {"Most threads used", SX_COLUMN(threads_used), highest_of},
+        {"Peak GFLOP/s", SX_COLUMN(peak_gflops), highest_of},
+        {"Memory GB/s", SX_COLUMN(bandwidth_gbs), highest_of},
+        {"Power", SX_COLUMN(power), values_of},
+        {"Governor", SX_COLUMN(governor), values_of},
+        {"Worst slowdown", SX_COLUMN(slowdown), highest_of},
+        {"BLAS", SX_COLUMN(blas), values_of},
+        {"Compiler", SX_COLUMN(compiler), values_of},
+        {"System", SX_COLUMN(os), values_of},
+        {"Version", SX_COLUMN(version), values_of},
+        {"Started", SX_COLUMN(started), earliest_of},
+    };
+    sx_groups machines =
+        sx_grouped(p->arena, p->study->rows, &(sx_columns){{SX_COLUMN(machine)}, 1});
+    fputs("<tr><td></td>", p->out);
+    for (size_t m = 0; m < machines.count; m++)
+        write_text(p, "<th scope=\"col\">", sx_or_empty(machines.at[m].at[0]->machine), "</th>");
+    fputs("</tr>\n<tr><th scope=\"row\">Warnings</th>", p->out);
+    for (size_t m = 0; m < machines.count; m++)
+        write_warnings(p, machines.at[m]);
+    fputs("</tr>\n", p->out);
+    for (size_t i = 0; i < SX_COUNT(facts); i++) {
+        if (!sx_rows_first_with(p->study->rows, facts[i].column))
+            continue;
+        write_text(p, "<tr><th scope=\"row\">", facts[i].title, "</th>");
+        for (size_t m = 0; m < machines.count; m++)
+            write_text(p, "<td>", facts[i].text(p, machines.at[m], facts[i].column), "</td>");
+        fputs("</tr>\n", p->out);
+    }
+}
+
+/* As an image rather than inline, so that it keeps its own ids and could run nothing. A srcset
+ * ends at a space. */
+static void write_image(const page *p, const char *before, sx_image svg) {
+    fprintf(p->out, "%s\"data:image/svg+xml,", before);
+    write_escaped(p->out, svg.bytes, "\"#%&<>\n\r\t ", "%%%02x");
+    fputc('"', p->out);
+}
+
+static void write_figures(const page *p) {
+    for (const sx_page_figure *f = p->figures; f < p->figures + p->figure_count; f++) {
+        write_image(p, "<figure><picture><source media=\"(max-width: 640px)\" srcset=", f->narrow);
+        write_image(p, "><img src=", f->wide);
+        write_text(p, " alt=\"", sx_joined(p->arena, f->figure->title, ". ", f->figure->subtitle),
+                   "\"></picture>");
+        write_text(p, "<figcaption>", f->file, "</figcaption></figure>\n");
+    }
+}
+
+static void write_notes(const page *p) {
+    write_items(p, &p->study->notes);
+}
+
+/* With no "<" in it, nothing in the data can end its script element. */
+static void write_cells(const page *p) {
+    char *json = sx_table_json(p->arena, p->study->rows);
+    if (json)
+        write_escaped(p->out, json, "<", "\\u%04x");
+    else
+        p->arena->failed = true;
+    free(json);
+}
+
+static void write_style(const page *p) {
+    fputs(sx_asset_report_css, p->out);
+}
+
+static void write_script(const page *p) {
+    fputs(sx_asset_report_js, p->out);
+}
+
+sx_status sx_page_write(FILE *stream, const sx_study *study, const sx_page_figure *figures,
+                        size_t figure_count, sx_error *error) {
+    static const struct {
+        const char *slot;
+        void (*write)(const page *p);
+    } parts[] = {{"{{title}}", write_title},       {"{{scope}}", write_scope},
+                 {"{{style}}", write_style},       {"{{findings}}", write_findings},
+                 {"{{machines}}", write_machines}, {"{{figures}}", write_figures},
+                 {"{{notes}}", write_notes},       {"{{cells}}", write_cells},
+                 {"{{script}}", write_script}};
+    page p = {stream, study->arena, study, figures, figure_count};
+    for (const char *rest = sx_asset_report_html; *rest;) {
+        size_t i = 0;
+        while (i < SX_COUNT(parts) && strncmp(rest, parts[i].slot, strlen(parts[i].slot)) != 0)
+            i++;
+        if (i < SX_COUNT(parts)) {
+            parts[i].write(&p);
+            rest += strlen(parts[i].slot);
+        } else {
+            fputc(*rest++, stream);
+        }
+    }
+    return study->arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}

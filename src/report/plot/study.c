@@ -1,0 +1,21 @@
+#include "report/plot/study.h"
+
+#include <string.h>
+
+#include "report/plot/wording.h"
+
+sx_study sx_study_of(sx_arena *arena, sx_rows rows, const sx_refitter *refitter) {
+    const sx_column factors[SX_CONTRAST_COUNT] = {SX_COLUMN(machine), SX_SETTING(BACKEND),
+                                                  SX_SETTING(ISA), SX_SETTING(THREADS)};
+    sx_study study = {arena, sx_name_machines_apart(arena, rows), .refitter = refitter};
+    for (size_t i = 0; i < SX_CONTRAST_COUNT; i++)
+        study.contrasts[i] = sx_contrast_of(arena, study.rows, factors[i]);
+    return study;
+}
+
+void sx_study_note(sx_study *study, const char *sentence) {
+    for (size_t i = 0; i < study->notes.count; i++)
+        if (strcmp(study->notes.text[i], sentence) == 0)
+            return;
+    sx_note(&study->notes, study->arena, "%s", sentence);
+}

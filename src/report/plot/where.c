@@ -1,0 +1,150 @@
+#include "report/plot/where.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/plot/wording.h"
+#include "settings/list.h"
+
+enum { BELOW = 1, EQUAL = 2, ABOVE = 4, MOST_VALUES_LISTED = 12 };
+
+typedef struct {
+    const char *text;
+    double number; /* NaN for a word */
+} wanted_value;
+
+typedef struct {
+    sx_column column;
+    unsigned accepted; /* how a row's value may stand to the wanted one */
+    wanted_value *values;
+    size_t count;
+} condition;
+
+static bool is_ordering(const condition *c) {
+    return !(c->accepted & BELOW) != !(c->accepted & ABOVE);
+}
+
+static const char *trimmed(sx_arena *arena, const char *text, size_t length) {
+    for (; length > 0 && *text == ' '; length--)
+        text++;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return SX_PHRASE(arena, "%.*s", (int)length, text);
+}
+
+static wanted_value value_of(const char *text) {
+    wanted_value value = {.text = sx_or_empty(text)};
+    if (!sx_parse_double(value.text, &value.number))
+        value.number = NAN;
+    return value;
+}
+
+/* A setting's values are written as in a sweep file, ranges and "10k" included. */
+static sx_status parse_setting_values(sx_arena *arena, const char *text, condition *c,
+                                      sx_error *error) {
+    sx_list list;
+    SX_TRY(sx_list_parse(arena, sx_column_setting(c->column), text, &list, error));
+    c->values = SX_NEW(arena, wanted_value, list.count);
+    for (; c->values && c->count < list.count; c->count++)
+        c->values[c->count] = value_of(list.values[c->count].text);
+    return SX_OK;
+}
+
+/* The whole text is one of the values too, for a name with commas or quotes in it. */
+static void split_values(sx_arena *arena, const char *text, condition *c) {
+    c->values = SX_NEW(arena, wanted_value, strlen(text) + 2);
+    if (!c->values)
+        return;
+    c->values[c->count++] = value_of(text);
+    for (const char *item = strchr(text, ',') ? text : ""; *item;) {
+        size_t length = strcspn(item, ",");
+        c->values[c->count++] = value_of(trimmed(arena, item, length));
+        item += length + (item[length] == ',');
+    }
+}
+
+static sx_status parse(sx_arena *arena, const char *text, condition *c, sx_error *error) {
+    static const struct {
+        const char *sign;
+        unsigned accepted;
+    } relations[] = {{"!=", BELOW | ABOVE}, {"<=", BELOW | EQUAL}, {">=", ABOVE | EQUAL},
+                     {"==", EQUAL},         {"=", EQUAL},          {"<", BELOW},
+                     {">", ABOVE}};
+    size_t length = strcspn(text, "!<>="), relation = 0, index;
+    while (relation < SX_COUNT(relations) &&
+           strncmp(text + length, relations[relation].sign, strlen(relations[relation].sign)) != 0)
+        relation++;
+    if (relation == SX_COUNT(relations))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "write a column, one of = != < <= > >=, and a value, as in dims=2");
+    SX_TRY(sx_column_find(trimmed(arena, text, length), &index, error));
+    *c = (condition){.column = sx_column_at(index), .accepted = relations[relation].accepted};
+
+    const char *rest = text + length + strlen(relations[relation].sign);
+    const char *values = trimmed(arena, rest, strlen(rest));
+    if (c->column.type == SX_COLUMN_SETTING)
+        SX_TRY(parse_setting_values(arena, values, c, error));
+    else
+        split_values(arena, values, c);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    if (is_ordering(c) && (c->count != 1 || isnan(c->values->number)))
+        return SX_FAIL(error, SX_ERR_INPUT, "%s takes one number", relations[relation].sign);
+    return SX_OK;
+}
+
+static bool meets(const sx_row *row, const void *argument) {
+    const condition *c = argument;
+    double number = sx_row_number(row, c->column);
+    if (is_ordering(c)) {
+        double bound = c->values->number;
+        return !isnan(number) && c->accepted & (number < bound   ? BELOW
+                                                : number > bound ? ABOVE
+                                                                 : EQUAL);
+    }
+    bool listed = false;
+    for (size_t i = 0; i < c->count && !listed; i++)
+        listed = isnan(c->values[i].number) ? sx_row_reads(row, c->column, c->values[i].text)
+                                            : number == c->values[i].number;
+    return listed == (c->accepted == EQUAL);
+}
+
+static bool meets_or_is_spared(const sx_row *row, const void *argument) {
+    const condition *c = argument;
+    sx_setting_id id = sx_column_setting(c->column);
+    bool of_solver =
+        id != SX_SETTING_COUNT && id != SX_SETTING_COPIES && !sx_setting_shapes_data(id);
+    return (of_solver && !sx_row_has(row, c->column)) || meets(row, c);
+}
+
+static sx_status refuse_unmet(sx_arena *arena, sx_rows rows, sx_column column, sx_error *error) {
+    sx_groups values = sx_values(arena, sx_keep_filled(arena, rows, column), column);
+    const char *list = "";
+    for (size_t i = 0; i < sx_min(values.count, MOST_VALUES_LISTED); i++) {
+        char buffer[SX_NUMBER_TEXT];
+        const char *text = sx_or_empty(sx_row_text(values.at[i].at[0], column, buffer));
+        list = sx_joined(arena, list, ", ", SX_PHRASE(arena, "%s", text));
+    }
+    return SX_FAIL(error, SX_ERR_INPUT, "no row meets it; %s is %s%s", column.name,
+                   *list ? list : "empty", values.count > MOST_VALUES_LISTED ? ", ..." : "");
+}
+
+static sx_status narrow(sx_arena *arena, const char *text, sx_rows *rows, sx_error *error) {
+    condition c;
+    SX_TRY(parse(arena, text, &c, error));
+    sx_rows kept = sx_keep(arena, *rows, meets_or_is_spared, &c);
+    bool met = sx_keep(arena, kept, meets, &c).count > 0;
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    if (!met)
+        return refuse_unmet(arena, *rows, c.column, error);
+    *rows = kept;
+    return SX_OK;
+}
+
+sx_status sx_rows_where(sx_arena *arena, const char *text, sx_rows *rows, sx_error *error) {
+    sx_status status = narrow(arena, text, rows, error);
+    if (status != SX_OK)
+        sx_error_prefix(error, "--where %s: ", text);
+    return status;
+}

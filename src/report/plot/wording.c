@@ -1,0 +1,169 @@
+#include "report/plot/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/plot/draw/style.h"
+
+typedef struct {
+    const char *column, *title;
+    const char *noun; /* what its numbers count */
+    bool plain;       /* its values need no introduction */
+} column_words;
+
+static column_words words_of(sx_column column) {
+    static const column_words words[] = {
+        {"fit_s", .title = "fit time"},
+        {"cpu_s", .title = "CPU time"},
+        {"predict_s", .title = "prediction time"},
+        {"train_accuracy", .title = "training accuracy"},
+        {"memory_bytes", .title = "scratch memory"},
+        {"isa", .title = "instruction set"},
+        {"rows", .noun = "row"},
+        {"dims", .title = "features", .noun = "feature"},
+        {"threads", .noun = "thread"},
+        {"cores", .noun = "core"},
+        {"jobs", .noun = "job"},
+        {"experiment", .plain = true},
+        {"machine", .plain = true},
+        {"cpu", .plain = true},
+        {"data", .plain = true},
+        {"algorithm", .plain = true},
+        {"backend", .plain = true},
+        {"kernel", .plain = true},
+        {"order", .plain = true},
+    };
+    for (size_t i = 0; i < SX_COUNT(words); i++)
+        if (strcmp(words[i].column, column.name) == 0)
+            return words[i];
+    return (column_words){0};
+}
+
+const char *sx_column_title(sx_arena *arena, sx_column column) {
+    const char *given = words_of(column).title;
+    if (given || column.type == SX_COLUMN_SETTING)
+        return given ? given : column.name;
+    char *title = sx_arena_printf(arena, "%s", column.name);
+    for (char *c = title; c && *c; c++)
+        if (*c == '_')
+            *c = ' ';
+    return sx_or_empty(title);
+}
+
+sx_unit sx_column_unit(sx_column column) {
+    sx_setting_id id = sx_column_setting(column);
+    switch (column.type) {
+    case SX_COLUMN_COUNT:
+        return SX_UNIT_COUNT;
+    case SX_COLUMN_SECONDS:
+        return SX_UNIT_SECONDS;
+    case SX_COLUMN_SHARE:
+        return SX_UNIT_SHARE;
+    case SX_COLUMN_BYTES:
+        return SX_UNIT_BYTES;
+    case SX_COLUMN_SETTING:
+        return id != SX_SETTING_SEED && sx_settings[id].type < SX_TYPE_REAL ? SX_UNIT_COUNT
+                                                                            : SX_UNIT_NUMBER;
+    default:
+        return SX_UNIT_NUMBER;
+    }
+}
+
+/* The last part of a path, a folder's closing slash included. */
+static const char *base_name(const char *path) {
+    const char *name = path;
+    for (const char *c = path; *c; c++)
+        if (c[0] == '/' && c[1])
+            name = c + 1;
+    return name;
+}
+
+const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column) {
+    char buffer[SX_NUMBER_TEXT];
+    const char *text = sx_or_empty(sx_row_text(row, column, buffer));
+    sx_setting_id id = sx_column_setting(column);
+    bool setting = id != SX_SETTING_COUNT;
+    double number = sx_row_number(row, column);
+    if (!isnan(number) && (setting ? sx_setting_is_numeric(id) : sx_column_holds_number(column))) {
+        /* A setting is exact: round ones are shortened, and the others written out. */
+        sx_unit unit = sx_column_unit(column);
+        if (setting && (id == SX_SETTING_SEED || (unit == SX_UNIT_COUNT && fmod(number, 100) != 0)))
+            return text;
+        return sx_quantity(arena, number, unit, setting && unit == SX_UNIT_COUNT ? 13 : 4);
+    }
+    if (id == SX_SETTING_ALGORITHM)
+        return sx_algorithm_title(text);
+    return SX_PHRASE(arena, "%s",
+                     setting && sx_settings[id].type == SX_TYPE_PATH ? base_name(text) : text);
+}
+
+const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column) {
+    column_words words = words_of(column);
+    const char *value = sx_value_text(arena, row, column);
+    if (!*value || words.plain)
+        return value;
+    if (words.noun && strcmp(value, "auto") != 0)
+        return SX_PHRASE(arena, "%s %s%s", value, words.noun, strcmp(value, "1") == 0 ? "" : "s");
+    return SX_PHRASE(arena, "%s = %s", column.name, value);
+}
+
+const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns) {
+    const char *phrase = "";
+    for (size_t i = 0; i < columns->count; i++)
+        phrase = sx_joined(arena, phrase, ", ", sx_value_phrase(arena, row, columns->at[i]));
+    return phrase;
+}
+
+const char *sx_counted(sx_arena *arena, size_t count, const char *noun) {
+    return SX_PHRASE(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *sx_listed(sx_arena *arena, const char *const *items, size_t count) {
+    const char *list = "";
+    for (size_t i = 0; i < count; i++)
+        list = sx_joined(arena, list, i + 1 < count ? ", " : " and ", items[i]);
+    return list;
+}
+
+const char *sx_capitalised(sx_arena *arena, const char *text) {
+    if (*text < 'a' || *text > 'z')
+        return text;
+    return SX_PHRASE(arena, "%c%s", *text - 'a' + 'A', text + 1);
+}
+
+static const char *distinct_name(sx_arena *arena, sx_groups machines, const sx_row *row,
+                                 const sx_columns *identity) {
+    sx_columns differing = {0};
+    for (size_t m = 0; m < machines.count; m++) {
+        const sx_row *other = machines.at[m].at[0];
+        for (size_t i = 0; sx_rows_agree(row, other, SX_COLUMN(machine)) && i < identity->count;
+             i++)
+            if (!sx_rows_agree(row, other, identity->at[i]))
+                sx_columns_add(&differing, identity->at[i]);
+    }
+    const char *name = row->machine ? row->machine : "unnamed machine";
+    const char *difference = sx_values_phrase(arena, row, &differing);
+    return *difference ? SX_PHRASE(arena, "%s (%s)", name, difference) : name;
+}
+
+sx_rows sx_name_machines_apart(sx_arena *arena, sx_rows rows) {
+    sx_columns identity;
+    identity.count = sx_machine_columns(identity.at);
+    sx_columns_add(&identity, SX_COLUMN(jobs));
+    sx_groups machines = sx_grouped(arena, rows, &identity);
+    const sx_row **named = SX_NEW(arena, const sx_row *, rows.count);
+    size_t count = 0;
+    for (size_t m = 0; named && m < machines.count; m++) {
+        sx_rows own = machines.at[m];
+        const char *name = distinct_name(arena, machines, own.at[0], &identity);
+        sx_row *copies = name == own.at[0]->machine ? NULL : SX_NEW(arena, sx_row, own.count);
+        for (size_t i = 0; i < own.count; i++) {
+            if (copies) {
+                copies[i] = *own.at[i];
+                copies[i].machine = name;
+            }
+            named[count++] = copies ? &copies[i] : own.at[i];
+        }
+    }
+    return (sx_rows){named, count};
+}

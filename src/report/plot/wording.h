@@ -1,0 +1,33 @@
+/* Columns and their values in the words of a figure. Like SX_PHRASE, nothing here gives NULL. */
+#ifndef SX_REPORT_PLOT_WORDING_H
+#define SX_REPORT_PLOT_WORDING_H
+
+#include "report/plot/draw/quantity.h"
+#include "report/plot/selection.h"
+
+/* "fit time" for fit_s. */
+const char *sx_column_title(sx_arena *arena, sx_column column);
+sx_unit sx_column_unit(sx_column column);
+
+/* A value under a heading that names its column: "10k", "Pocket". Empty if the row has none. */
+const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column);
+
+/* A value that stands alone: "10k rows", "C = 0.6", "Pocket". */
+const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column);
+
+/* The phrases of several columns, separated by commas. */
+const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns);
+
+/* "1 cell", "3 cells". */
+const char *sx_counted(sx_arena *arena, size_t count, const char *noun);
+
+/* "a, b and c". */
+const char *sx_listed(sx_arena *arena, const char *const *items, size_t count);
+
+const char *sx_capitalised(sx_arena *arena, const char *text);
+
+/* The same rows, with `machine` made distinct wherever one name stands for times that must not be
+ * pooled: another CPU, number of cores, version or number of jobs. */
+sx_rows sx_name_machines_apart(sx_arena *arena, sx_rows rows);
+
+#endif

@@ -1,0 +1,196 @@
+#include "report/plot/figures/gallery.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "made_up.h"
+#include "report/plot/figures/custom.h"
+#include "report/plot/where.h"
+#include "support/support.h"
+
+TestSuite(plot_gallery, .timeout = 120);
+
+/* More than two features, so that no boundary asks for a fit. */
+#define SCALING "rows = 1k..100k x10\ndims = 4, 16\nseparation = 1, 2, 4\n"
+
+static sx_gallery gallery_of(sx_rows rows) {
+    sx_study study = sx_study_of(made_up_arena(), rows, NULL);
+    return sx_gallery_of(&study);
+}
+
+static const char *names_in(sx_gallery gallery) {
+    const char *names = "";
+    for (size_t i = 0; i < gallery.count; i++)
+        names = sx_joined(made_up_arena(), names, " ", gallery.at[i].name);
+    return names;
+}
+
+static const sx_figure *figure_named(sx_rows rows, const char *name) {
+    sx_gallery gallery = gallery_of(rows);
+    for (size_t i = 0; i < gallery.count; i++)
+        if (strcmp(gallery.at[i].name, name) == 0)
+            return gallery.at[i].figure;
+    cr_assert_fail("no %s among %s", name, names_in(gallery));
+    return NULL;
+}
+
+/* The first of that name that has points. */
+static const sx_layer *layer_named(const sx_panel *panel, const char *name) {
+    for (const sx_layer *layer = panel->layers; layer < panel->layers + panel->layer_count; layer++)
+        if (layer->name && layer->count > 0 && strcmp(layer->name, name) == 0)
+            return layer;
+    cr_assert_fail("no layer is named %s", name);
+    return NULL;
+}
+
+Test(plot_gallery, figures_follow_what_varies) {
+    const char *const cases[][2] = {
+        {"dims = 4\nalgorithm = smo\n", "time accuracy"},
+        {"dims = 4\nalgorithm = smo\nC = 0.1, 1, 10\n", "time accuracy accuracy-time"},
+        {"dims = 4\nalgorithm = pla\nseed = 1..20\n", "time accuracy seeds-accuracy seeds-updates"},
+        {"dims = 4\nalgorithm = pla\nthreads = 1, 4\n", "time accuracy speedup-threads"},
+        {SCALING, "time-rows time-dims time-separation accuracy-separation accuracy-time "
+                  "fastest-algorithm most-accurate"},
+        {"dims = 4\nalgorithm = pla\n[small]\n[large]\nrows = 1k\n", "time accuracy"},
+        {"dims = 4\nalgorithm = pla\n[A/b]\n[a.B]\nrate = 1, 2, 3\n",
+         "time-a-b time-a-b-2 accuracy-a-b accuracy-a-b-4 accuracy-time-a-b"},
+    };
+    for (size_t i = 0; i < SX_COUNT(cases); i++)
+        cr_expect_str_eq(names_in(gallery_of(made_up_rows("m", cases[i][0], NULL))), cases[i][1]);
+}
+
+Test(plot_gallery, a_point_is_one_cell_and_the_caption_names_what_is_held) {
+    const sx_figure *figure = figure_named(
+        made_up_rows("m", SCALING "backend = reference, blas, simd\n", NULL), "time-rows");
+    assert_contains(figure->subtitle, "separation = 2");
+    assert_contains(figure->subtitle, "simd");
+    cr_assert_eq(figure->panel_count, 2);
+    cr_assert_str_eq(figure->panels[1].title, "16 features");
+    const sx_layer *pocket = layer_named(&figure->panels[1], "Pocket");
+    cr_assert_eq(pocket->count, 3);
+    cr_assert_eq(pocket->points[1].x, 10000);
+    cr_assert_float_eq(pocket->points[1].y, 480e-6, 1e-12);
+    cr_assert_str_eq(pocket->tag, "n^1");
+    cr_assert_str_eq(layer_named(&figure->panels[1], "SMO")->tag, "n^2");
+}
+
+static void time_out_one_large_smo(sx_row *row) {
+    if (row->train_rows == 100000 && sx_row_is(row, SX_SETTING_ALGORITHM, "smo") &&
+        sx_row_is(row, SX_SETTING_SEED, "2"))
+        time_out(row);
+}
+
+Test(plot_gallery, a_time_out_is_marked_and_is_no_time) {
+    sx_rows rows = made_up_rows("m", SCALING "seed = 1, 2\n", time_out_one_large_smo);
+    const sx_panel *panel = figure_named(rows, "time-rows")->panels;
+    cr_assert(isnan(layer_named(panel, "SMO")->points[2].y));
+    cr_assert_str_eq(layer_named(panel, "SMO")->tag, "n^2");
+    const sx_layer *crosses = layer_named(panel, "timed out");
+    cr_assert(crosses->count == 1 && crosses->points->x == 100000);
+    cr_assert_eq(crosses->style.colour, sx_algorithm_style("smo", 0).colour);
+}
+
+static void run_twice_as_fast(sx_row *row) {
+    row->fit_s /= 2;
+    row->cores = 8;
+}
+
+Test(plot_gallery, unlike_machines_of_one_name_are_never_pooled) {
+    sx_rows rows =
+        both(made_up_rows("box", SCALING, NULL), made_up_rows("box", SCALING, run_twice_as_fast));
+    const sx_panel *panel = figure_named(rows, "time-rows")->panels;
+    cr_assert_float_eq(layer_named(panel, "PLA, box")->points->y, 4e-6, 1e-15);
+    const sx_layer *faster = layer_named(panel, "PLA, box (8 cores)");
+    cr_assert_float_eq(faster->points->y, 2e-6, 1e-15);
+    cr_assert_eq(faster->style.colour, sx_algorithm_style("pla", 0).colour);
+    cr_assert_float_eq(
+        layer_named(figure_named(rows, "speedup-machines")->panels, "SMO")->points->y, 2, 1e-9);
+}
+
+Test(plot_gallery, threads_are_drawn_against_the_ideal) {
+    sx_rows rows = made_up_rows("m", "dims = 4\nthreads = 1, 4, 16, auto\n", NULL);
+    const sx_panel *panel = figure_named(rows, "speedup-threads")->panels;
+    const sx_layer *smo = layer_named(panel, "SMO"), *ideal = layer_named(panel, "ideal");
+    cr_assert(smo->count == 3 && ideal->count == 3);
+    for (size_t i = 0; i < 3; i++) {
+        cr_assert_float_eq(smo->points[i].y, 1 << i, 1e-9);
+        cr_assert_float_eq(ideal->points[i].y, 1 << 2 * i, 1e-9);
+    }
+}
+
+Test(plot_gallery, the_map_names_each_winner_and_its_lead) {
+    sx_rows rows = made_up_rows("m", "rows = 100, 400, 10k\ndims = 4\nseparation = 1, 2\n", NULL);
+    const sx_panel *panel = figure_named(rows, "fastest-algorithm")->panels;
+    const char *const winners[][2] = {{"SMO", "4×"}, {"no clear winner", "tie"}, {"PLA", "3×"}};
+    for (size_t i = 0; i < SX_COUNT(winners); i++) {
+        const sx_layer *tiles = layer_named(panel, winners[i][0]);
+        cr_assert(tiles->count == 2 && tiles->points->y == (double)i);
+        cr_assert_str_eq(tiles->points->text, winners[i][1]);
+    }
+}
+
+Test(plot_gallery, a_histogram_counts_every_seed_in_even_bins) {
+    sx_rows rows = made_up_rows("m", "dims = 4\nalgorithm = pla\nseed = 1..100\n", NULL);
+    const sx_layer *bars = figure_named(rows, "seeds-updates")->panels->layers;
+    cr_assert_eq(bars->count, 20);
+    for (size_t i = 0; i < bars->count; i++)
+        cr_assert_eq(bars->points[i].y, 5);
+    const sx_point *accuracy = layer_named(figure_named(rows, "accuracy")->panels, "PLA")->points;
+    cr_assert_float_eq(accuracy->y, 0.805, 1e-12);
+    cr_assert(accuracy->low == 0.8 && accuracy->high == 0.81);
+}
+
+Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
+    sx_study study =
+        sx_study_of(made_up_arena(), made_up_rows("m", SCALING "seed = 1..13\n", NULL), NULL);
+    sx_gallery gallery;
+    sx_error error;
+    assert_ok(
+        sx_custom_gallery(&study, (sx_figure_request){"rows", NULL, "dims"}, &gallery, &error));
+    const sx_figure *figure = gallery.at[0].figure;
+    cr_assert_str_eq(figure->panels[1].title, "Pocket");
+    cr_assert_float_eq(layer_named(&figure->panels[1], "4 features")->points->y, 12e-6, 1e-15);
+    assert_ok(sx_custom_gallery(&study, (sx_figure_request){.x = "updates"}, &gallery, &error));
+    cr_assert_eq(layer_named(gallery.at[0].figure->panels, "SMO")->count, 18 * 13);
+
+    const struct {
+        sx_figure_request request;
+        const char *reason;
+    } refused[] = {{{.x = "rowz"}, "rows"},
+                   {{.y = "machine"}, "holds no numbers"},
+                   {{.y = "epochs"}, "empty in every row"},
+                   {{.by = "seed"}, "13 lines"}};
+    for (size_t i = 0; i < SX_COUNT(refused); i++) {
+        cr_assert_eq(sx_custom_gallery(&study, refused[i].request, &gallery, &error), SX_ERR_INPUT);
+        assert_contains(error.message, refused[i].reason);
+    }
+}
+
+Test(plot_gallery, conditions_choose_rows) {
+    sx_rows all = made_up_rows("a, b", SCALING "C = 1, 2\n", NULL);
+    const struct {
+        const char *condition;
+        size_t count;
+    } cases[] = {{"rows=10k", 24},
+                 {"Rows >= 10000.0", 48},
+                 {"separation!=1,2", 24},
+                 {"algorithm=SMO", 36},
+                 {"C=2", 54},
+                 {"fit_s>0.01", 12},
+                 {"machine=a, b", 72},
+                 {"status=limit,converged", 72}};
+    sx_error error;
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        sx_rows rows = all;
+        assert_ok(sx_rows_where(made_up_arena(), cases[i].condition, &rows, &error));
+        cr_expect_eq(rows.count, cases[i].count, "%s: %zu", cases[i].condition, rows.count);
+    }
+    const char *const refused[][2] = {{"dims", "as in dims=2"},
+                                      {"dims=3", "dims is 4, 16"},
+                                      {"C=3", "C is 1, 2"},
+                                      {"fit_s<x", "one number"}};
+    for (size_t i = 0; i < SX_COUNT(refused); i++) {
+        cr_assert_eq(sx_rows_where(made_up_arena(), refused[i][0], &all, &error), SX_ERR_INPUT);
+        assert_contains(error.message, refused[i][1]);
+    }
+}

@@ -1,0 +1,63 @@
+#include "report/plot/draw/ruler.h"
+
+#include "report/plot/draw/lettering.h"
+#include "support/support.h"
+
+static sx_arena arena;
+
+static void free_arena(void) {
+    sx_arena_free(&arena);
+}
+
+TestSuite(plot_ruler, .fini = free_arena, .timeout = 60);
+
+static const char *ticks_of(sx_axis axis, double low, double high) {
+    sx_ruler ruler = sx_ruler_of(&arena, &axis, (sx_extent){low, high});
+    const char *labels = "";
+    for (size_t i = 0; i < ruler.tick_count; i++)
+        labels = sx_joined(&arena, labels, "|", ruler.ticks[i].label);
+    return labels;
+}
+
+Test(plot_ruler, quantities_are_short_and_human) {
+    cr_assert_str_eq(sx_quantity(&arena, 0.00001234, SX_UNIT_SECONDS, 3), "12.3 us");
+    cr_assert_str_eq(sx_quantity(&arena, 0.0009999, SX_UNIT_SECONDS, 3), "1 ms");
+    cr_assert_str_eq(sx_quantity(&arena, 125, SX_UNIT_SECONDS, 3), "125 s");
+    cr_assert_str_eq(sx_quantity(&arena, 1500000, SX_UNIT_COUNT, 3), "1.5M");
+    cr_assert_str_eq(sx_quantity(&arena, 0.07, SX_UNIT_SHARE, 13), "7%");
+    cr_assert_str_eq(sx_quantity(&arena, -0.1 - 0.2, SX_UNIT_NUMBER, 13), "-0.3");
+    cr_assert_str_eq(sx_quantity(&arena, 3.249, SX_UNIT_RATIO, 2), "3.2×");
+}
+
+Test(plot_ruler, ticks_are_round_and_possible) {
+    sx_axis time = {.unit = SX_UNIT_SECONDS, .log = true};
+    cr_assert_str_eq(ticks_of(time, 2e-5, 1.5), "100 us|1 ms|10 ms|100 ms|1 s");
+    cr_assert_str_eq(ticks_of(time, 0.001, 0.02), "1 ms|2 ms|5 ms|10 ms|20 ms");
+    cr_assert_str_eq(ticks_of((sx_axis){.unit = SX_UNIT_SHARE}, 1, 1), "98%|99%|100%");
+    cr_assert_str_eq(ticks_of((sx_axis){.unit = SX_UNIT_COUNT, .from_zero = true}, 1, 2), "0|1|2");
+    cr_assert_str_eq(ticks_of((sx_axis){0}, 10000, 10001),
+                     "10000|10000.2|10000.4|10000.6|10000.8|10001");
+}
+
+Test(plot_ruler, any_extent_gets_a_range_and_ticks) {
+    const double values[] = {1e-200, 3e-9, 0.999, 1, 1.0000001, 7, 1e16, 1e100};
+    for (size_t i = 0; i < SX_COUNT(values); i++)
+        for (size_t j = 2 * i; j < 2 * SX_COUNT(values); j++) {
+            sx_axis axis = {.log = j % 2};
+            sx_ruler ruler = sx_ruler_of(&arena, &axis, (sx_extent){values[i], values[j / 2]});
+            cr_assert(ruler.low < values[i] && values[j / 2] < ruler.high);
+            cr_assert(ruler.tick_count >= 2 && ruler.tick_count <= 9, "%zu ticks for %g to %g",
+                      ruler.tick_count, values[i], values[j / 2]);
+        }
+}
+
+Test(plot_ruler, text_wraps_at_spaces_and_between_characters) {
+    sx_font font = {.size = 10};
+    sx_paragraph words = sx_paragraph_of(&arena, font, "one two three", 45, 9);
+    cr_assert_eq(words.count, 2);
+    cr_assert_str_eq(words.lines[0], "one two");
+    cr_assert_str_eq(words.lines[1], "three");
+    sx_paragraph word = sx_paragraph_of(&arena, font, "ééééééééé", 30, 2);
+    cr_assert_str_eq(word.lines[0], "ééé");
+    cr_assert_str_eq(word.lines[1], "éé…");
+}
