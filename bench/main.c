@@ -8,17 +8,7 @@
 #include "command.h"
 #include "machine/fingerprint.h"
 
-#pragma weak command_sweep
-#pragma weak command_worker
-#pragma weak command_summary
-#pragma weak command_compare
 #pragma weak command_plot
-#pragma weak command_merge
-#pragma weak command_train
-#pragma weak command_predict
-#pragma weak command_generate
-#pragma weak command_machine
-#pragma weak command_selftest
 
 typedef struct {
     const char *name;
@@ -81,7 +71,7 @@ static int dispatch(int argc, char **argv) {
     }
     if (is_help(argv[1])) {
         if (argc > 2 && !is_help(argv[2]))
-            return dispatch(3, (char *[]){argv[0], argv[2], "--help", NULL});
+            return dispatch(3, (char *[]){argv[0], argv[2], (char[]){"--help"}, NULL});
         print_help(stdout);
         return EXIT_DONE;
     }
