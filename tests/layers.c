@@ -50,3 +50,13 @@ Test(layers, only_machine_calls_openmp_hwloc_or_linux) {
         "--exclude-dir=machine");
     cr_assert_str_empty(found, "%s", found);
 }
+
+/* A static link would take the first of two definitions without a word. Names that start with an
+ * underscore or hold a dot are the compiler's. */
+Test(layers, external_names_start_with_sx_and_are_defined_once) {
+    command_result result =
+        run("nm -g --defined-only \"$(dirname \"$(command -v bench)\")/libcore.a\" > names &&\n"
+            "awk '$2 ~ /[TDRB]/ && $3 !~ /^_|\\./ && ($3 !~ /^sx_/ || seen[$3]++)' names");
+    cr_assert_eq(result.status, 0, "%s", result.err);
+    cr_assert_str_empty(result.out, "%s", result.out);
+}
