@@ -84,7 +84,7 @@ build() {
         configure "$folder" CMAKE_BUILD_TYPE=Release "$@" || exit
         set -o pipefail
         NINJA_STATUS='[%f/%t] ' cmake --build "$folder" --target "$target" \
-            --parallel "$(getconf _NPROCESSORS_ONLN)" | show_progress
+            --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 | show_progress
     ) 9>"$folder/.lock" </dev/null >&2 || fail "the build failed; docs/install.md lists what it needs"
 }
 
