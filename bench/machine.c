@@ -95,7 +95,7 @@ static void print_text(const report *r) {
     print_processors(&r->topology);
     print_memory(&r->topology);
     printf("isa         %s\n", sx_isa_names[sx_isa_resolve(SX_ISA_AUTO)]);
-    printf("peak        %.0f GFLOP/s in single precision, on all cores\n", r->peak.gflops);
+    printf("peak        %.1f GFLOP/s in single precision, on all cores\n", r->peak.gflops);
     if (!isnan(r->peak.bandwidth_gbs))
         printf("bandwidth   %.1f GB/s read from memory, on all cores\n", r->peak.bandwidth_gbs);
     printf("blas        %s\ncompiler    %s\nos          %s\nversion     %s\n\n",

@@ -10,10 +10,9 @@ TestSuite(layers, .timeout = 120);
 static const char *const layers[] = {"base",     "kernels", "machine", "data",  "solvers",
                                      "settings", "results", "sweep",   "report"};
 
-/* The lines under `folder` that match an extended regular expression. */
-static const char *matches(const char *folder, const char *pattern, const char *options) {
-    command_result result =
-        run("cd '%s' && grep -rnE %s '%s' %s", source_path("."), options, pattern, folder);
+/* The lines that match an extended regular expression. `where` is a folder, and any filter. */
+static const char *matches(const char *where, const char *pattern) {
+    command_result result = run("cd '%s' && grep -rnE '%s' %s", source_path("."), pattern, where);
     cr_assert_leq(result.status, 1, "%s", result.err);
     return result.out;
 }
@@ -34,20 +33,21 @@ Test(layers, no_folder_includes_a_later_one) {
     const char *later = "\\.\\.|bench|support";
     for (size_t i = SX_COUNT(layers); i-- > 0; later = text_of("%s|%s", later, layers[i])) {
         const char *found = matches(text_of("src | grep '^src/%s/'", layers[i]),
-                                    text_of("# *include *[\"<](%s)/", later), "");
+                                    text_of("# *include *[\"<](%s)/", later));
         cr_expect_str_empty(found, "%s", found);
     }
 }
 
 Test(layers, public_headers_include_no_private_one) {
-    const char *found = matches("include | grep -v '\"separatrix/'", "# *include *\"", "");
+    const char *found = matches("include | grep -v '\"separatrix/'", "# *include *\"");
     cr_assert_str_empty(found, "%s", found);
 }
 
+/* base/output.c comes before machine/, and does without /proc/self/fd where there is none. */
 Test(layers, only_machine_calls_openmp_hwloc_or_linux) {
     const char *found = matches(
-        "src", "pragma omp (parallel|barrier)|<(omp|hwloc|sys/prctl|linux/.*)\\.h>|\"/(proc|sys)/",
-        "--exclude-dir=machine");
+        "src | grep -v -e ^src/machine/ -e /proc/self/fd",
+        "pragma omp (parallel|barrier)|<(omp|hwloc|sys/prctl|linux/.*)\\.h>|\"/(proc|sys)/");
     cr_assert_str_empty(found, "%s", found);
 }
 
