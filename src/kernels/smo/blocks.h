@@ -1,89 +1,29 @@
-/* Blocks of the kernel matrix: packing rows, their products, and the kernel's last step. */
+/* Blocks of the kernel matrix: products of packed rows, and the kernel's last step. */
 #ifndef SX_KERNELS_SMO_BLOCKS_H
 #define SX_KERNELS_SMO_BLOCKS_H
 
-#include <string.h>
-
 #include "base/arena.h"
+#include "kernels/smo/packing.h"
 #include "kernels/smo/tile.h"
 
-SX_INLINE real feature(const sx_space *space, const double *row, size_t k) {
-    return (real)((row[k] - space->centre[k]) * space->scale);
-}
-
-/* Features k to k + LANES - 1. */
-SX_INLINE vr features(const sx_space *space, const double *row, size_t k) {
-    size_t upper = k + LANES - VD_LANES;
-    return vr_from_doubles((vd_load(row + k) - vd_load(space->centre + k)) * space->scale,
-                           (vd_load(row + upper) - vd_load(space->centre + upper)) * space->scale);
-}
-
-static void gather(const sx_space *shared, const uint32_t *rows, size_t count, size_t padded,
-                   void *tile) {
-    const sx_space space = *shared;
-    real *to = tile;
-    for (size_t i = 0; i < count; i++, to += space.dims) {
-        const double *row = space.x + rows[i] * space.dims;
-        size_t k = 0;
-        for (; k + LANES <= space.dims; k += LANES)
-            vr_store(to + k, features(&space, row, k));
-        for (; k < space.dims; k++)
-            to[k] = feature(&space, row, k);
-    }
-    memset(to, 0, (padded - count) * space.dims * sizeof(real));
-}
-
-/* One vector of a panel's rows. A lane without a row takes the centre, which gives zeros. */
-SX_INLINE void pack_lanes(const sx_space *space, const double *const from[LANES], real *to) {
-    size_t k = 0;
-    for (; k + LANES <= space->dims; k += LANES) {
-        vr square[LANES];
-        SX_UNROLL
-        for (size_t lane = 0; lane < LANES; lane++)
-            square[lane] = features(space, from[lane], k);
-        vr_transpose(square);
-        SX_UNROLL
-        for (size_t i = 0; i < LANES; i++)
-            vr_store(to + (k + i) * TILE_COLUMNS, square[i]);
-    }
-    for (; k < space->dims; k++)
-        for (size_t lane = 0; lane < LANES; lane++)
-            to[k * TILE_COLUMNS + lane] = feature(space, from[lane], k);
-}
-
-static void pack(const sx_space *shared, const uint32_t *rows, size_t count, void *panels) {
-    const sx_space space = *shared;
-    for (size_t i = 0; i < sx_round_up(count, PANEL); i += LANES) {
-        const double *from[LANES];
-        for (size_t lane = 0; lane < LANES; lane++)
-            from[lane] = i + lane < count ? space.x + rows[i + lane] * space.dims : space.centre;
-        size_t within = i % TILE_COLUMNS;
-        pack_lanes(&space, from, (real *)panels + (i - within) * space.dims + within);
-    }
-}
-
-static void convert(const double *values, size_t count, void *reals) {
-    real *to = reals;
-    for (size_t i = 0; i < count; i++)
-        to[i] = (real)values[i];
-    memset(to + count, 0, (sx_round_up(count, PANEL) - count) * sizeof(real));
-}
-
-SX_INLINE void multiply(tile_mode mode, const real *tile, const real *panels, size_t dims,
+SX_INLINE void multiply(tile_mode mode, const sx_space *space, const real *tile, const real *panels,
                         sx_block out) {
+    size_t depth = depth_of(space);
+    tile_operands in = {NULL, NULL, depth, 1, TILE_COLUMNS, depth, product_unit(space)};
     for (size_t j = 0; j < sx_round_up(out.columns, GROUP); j += TILE_COLUMNS)
         for (size_t i = 0; i < out.rows; i += SX_SMO_TILE) {
-            tile_operands in = {tile + i * dims, panels + j * dims, dims, 1, TILE_COLUMNS, dims};
+            in.a = tile + i * depth;
+            in.b = panels + j * depth;
             multiply_tile(mode, in, row_of(out, i) + j, out.stride);
         }
 }
 
-static void products(const void *tile, const void *panels, size_t dims, sx_block out) {
-    multiply(TILE_PRODUCT, tile, panels, dims, out);
+static void products(const sx_space *space, const void *tile, const void *panels, sx_block out) {
+    multiply(TILE_PRODUCT, space, tile, panels, out);
 }
 
-static void distances(const void *tile, const void *panels, size_t dims, sx_block out) {
-    multiply(TILE_DISTANCE, tile, panels, dims, out);
+static void distances(const sx_space *space, const void *tile, const void *panels, sx_block out) {
+    multiply(TILE_DISTANCE, space, tile, panels, out);
 }
 
 /* The kernel's last step on one group. */
@@ -113,7 +53,8 @@ SX_INLINE void add_sums_of(sx_kernel kernel, const sx_space *space, sx_block blo
                            const real *weights, double *sums) {
     real coef0 = (real)space->coef0;
     for (size_t i = 0; i < block.rows; i++) {
-        vr lanes[GROUP_VECTORS] = {{0}}, values[GROUP_VECTORS];
+        vr lanes[GROUP_VECTORS], values[GROUP_VECTORS];
+        group_clear(lanes);
         for (size_t j = 0; j < block.columns; j += GROUP) {
             last_step(kernel, coef0, space->degree, row_of(block, i) + j, values);
             SX_UNROLL

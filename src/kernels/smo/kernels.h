@@ -11,7 +11,8 @@
 
 enum {
     SX_SMO_TILE = 6, /* kernels work on whole groups of this many rows, so allocate them */
-    SX_SMO_LARGEST_SET = 4096
+    SX_SMO_WIDEST_PANEL = 64,
+    SX_SMO_LARGEST_SET = 4096 /* rows of a pair problem; a power of two */
 };
 
 /* The rows as kernels see them: (x - centre) * scale. The scale takes gamma out of the formulas:
@@ -20,6 +21,7 @@ typedef struct {
     const double *x, *centre;
     size_t dims;
     double scale;
+    double reach; /* the longest row's length, once scaled */
     sx_kernel kernel;
     double coef0;
     int degree;
@@ -45,19 +47,19 @@ typedef struct {
 typedef struct {
     size_t size;    /* of a real */
     double epsilon; /* its rounding error */
+    size_t packing; /* features to a real in tiles and panels */
     size_t panel;   /* rows to a panel, which holds them feature after feature */
 
-    /* Copies the listed rows to `tile`, one after another, and zeros up to `padded` rows. */
-    void (*gather)(const sx_space *space, const uint32_t *rows, size_t count, size_t padded,
-                   void *tile);
-    /* The same into whole panels. */
+    /* Copies the listed rows to the tile. Its padding is left as it is. */
+    void (*gather)(const sx_space *space, const uint32_t *rows, sx_block tile);
+    /* The same into whole panels, padded with zeros. */
     void (*pack)(const sx_space *space, const uint32_t *rows, size_t count, void *panels);
     /* Converts values, and zeros the rest of the last panel. */
     void (*convert)(const double *values, size_t count, void *reals);
 
     /* out[i][j] = a.b, or -|a - b|^2, for row i of the tile and row j of the panels. */
-    void (*products)(const void *tile, const void *panels, size_t dims, sx_block out);
-    void (*distances)(const void *tile, const void *panels, size_t dims, sx_block out);
+    void (*products)(const sx_space *space, const void *tile, const void *panels, sx_block out);
+    void (*distances)(const sx_space *space, const void *tile, const void *panels, sx_block out);
 
     /* With k the kernel's last step (2^v, (v + coef0)^degree or v itself),
      * sums[i] += the sum over j of k(block[i][j]) * weights[j], and
@@ -75,17 +77,9 @@ typedef struct {
     /* Two-variable steps until the largest violating pair is at most `tolerance`. They change
      * `beta` alone. Returns their number, which is at most `limit`. */
     size_t (*pair_steps)(const sx_pair_problem *problem, double tolerance, size_t limit);
-
-    /* Factors the upper triangle of the first `rows` columns as U'U, in place. Further columns are
-     * right-hand sides, and get multiplied by the inverse of U'. False unless positive definite. */
-    bool (*cholesky)(sx_block matrix);
-    /* Turns U into the factor of the matrix without row and column `index`, which become those of
-     * the identity, with zeros on the right-hand sides. */
-    void (*cholesky_drop)(sx_block factor, size_t index);
-    /* Multiplies `rows` reals by the inverse of U. */
-    void (*back_substitute)(sx_block factor, void *values);
 } sx_smo_kernels;
 
+SX_KERNEL_FAMILY(sx_smo_kernels, sx_smo_coarse)
 SX_KERNEL_FAMILY(sx_smo_kernels, sx_smo_single)
 SX_KERNEL_FAMILY(sx_smo_kernels, sx_smo_double)
 

@@ -57,14 +57,17 @@ enum {
     GROUP = GROUP_VECTORS * LANES
 };
 
+SX_INLINE void group_clear(vr group[GROUP_VECTORS]) {
+    SX_UNROLL
+    for (int v = 0; v < GROUP_VECTORS; v++)
+        group[v] = vr_set(0);
+}
+
 /* Joins the logical lanes by halves, which overwrites them. */
 SX_INLINE real group_sum(vr group[GROUP_VECTORS]) {
     SX_UNROLL
-    for (int half = GROUP_VECTORS / 2; half; half >>= 1) {
-        SX_UNROLL
-        for (int v = 0; v < half; v++)
-            group[v] += group[v + half];
-    }
+    for (int v = GROUP_VECTORS - 1; v > 0; v--)
+        group[v - (v >= 4 ? 4 : v >= 2 ? 2 : 1)] += group[v];
     return vr_fold_sum(group[0])[0];
 }
 

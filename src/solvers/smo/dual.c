@@ -5,12 +5,25 @@
 
 enum { PATIENCE = 12 };
 
-bool sx_dual_continues(sx_dual *dual, double seconds) {
-    return sx_crew_continues(&dual->engine.crew, seconds) &&
-           dual->job->outcome.updates < dual->job->params.max_steps;
+void sx_dual_reset(sx_dual *dual) {
+    for (size_t i = 0; i < dual->count; i++) {
+        dual->beta[i] = 0;
+        dual->gradient[i] = sx_label(dual, i);
+    }
+    dual->bias = dual->variance = dual->gained = 0;
 }
 
-static sx_terms new_terms(sx_dual *dual, size_t count) {
+uint64_t sx_dual_steps_left(const sx_dual *dual) {
+    uint64_t limit = dual->job->params.max_steps, taken = dual->job->outcome.updates;
+    limit = limit < dual->trial.steps ? limit : dual->trial.steps;
+    return limit > taken ? limit - taken : 0;
+}
+
+bool sx_dual_continues(sx_dual *dual, double seconds) {
+    return sx_crew_continues(&dual->engine.crew, seconds) && sx_dual_steps_left(dual);
+}
+
+sx_terms sx_dual_new_terms(sx_dual *dual, size_t count) {
     sx_arena *arena = &dual->job->arena;
     sx_terms terms = {SX_NEW(arena, uint32_t, count), SX_NEW(arena, double, count), count};
     return arena->failed ? (sx_terms){0} : terms;
@@ -24,7 +37,7 @@ static void add_unless_zero(sx_terms *terms, uint32_t row, double coefficient) {
 }
 
 sx_terms sx_dual_support(sx_dual *dual) {
-    sx_terms support = new_terms(dual, dual->count);
+    sx_terms support = sx_dual_new_terms(dual, dual->count);
     size_t count = support.count;
     support.count = 0;
     for (size_t i = 0; i < count; i++)
@@ -33,7 +46,7 @@ sx_terms sx_dual_support(sx_dual *dual) {
 }
 
 sx_terms sx_dual_snapshot(sx_dual *dual, size_t count) {
-    sx_terms snapshot = new_terms(dual, count);
+    sx_terms snapshot = sx_dual_new_terms(dual, count);
     if (snapshot.count) {
         memcpy(snapshot.rows, dual->rows, count * sizeof *dual->rows);
         memcpy(snapshot.coefficients, dual->beta, count * sizeof *dual->beta);
@@ -48,6 +61,18 @@ sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot) {
     for (size_t i = 0; i < snapshot.count; i++)
         add_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
     return changes;
+}
+
+void sx_dual_apply(sx_dual *dual, sx_terms changes, size_t begin, size_t end) {
+    sx_engine_subtract(&dual->engine, changes, dual->rows + begin, end - begin,
+                       dual->gradient + begin);
+}
+
+void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t first) {
+    for (size_t i = first; i < dual->count; i++)
+        dual->gradient[i] = sx_label(dual, i) - bias;
+    sx_engine_subtract_scores(&dual->engine, weights, dual->rows + first, dual->count - first,
+                              dual->gradient + first);
 }
 
 double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision) {
@@ -66,24 +91,27 @@ static void swap_values(double *values, size_t i, size_t j) {
     values[j] = value;
 }
 
-size_t sx_dual_partition(sx_dual *dual, const uint8_t *flags, size_t count) {
-    size_t front = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!flags[i])
-            continue;
-        uint32_t row = dual->rows[i];
+void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count) {
+    for (size_t front = 0; front < count; front++) {
+        uint32_t i = places[front], row = dual->rows[i];
         dual->rows[i] = dual->rows[front];
         dual->rows[front] = row;
         swap_values(dual->beta, i, front);
         swap_values(dual->gradient, i, front);
         swap_values(dual->high, i, front);
-        front++;
     }
-    return front;
+}
+
+void sx_dual_sample(sx_dual *dual, size_t count, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        size_t first = i * count / size, choices = (i + 1) * count / size - first;
+        dual->places[i] = (uint32_t)(first + (sx_dual_draw(dual) >> 8) % choices);
+    }
+    sx_dual_bring_forward(dual, dual->places, size);
 }
 
 double sx_dual_attainable(const sx_dual *dual) {
-    return fmax(dual->job->params.tolerance, sqrt(dual->variance));
+    return fmax(dual->job->params.tolerance, sqrt(dual->variance) + dual->blur);
 }
 
 size_t sx_dual_gram_budget(const sx_dual *dual) {

@@ -1,4 +1,4 @@
-/* The dual problem while it is being solved, and the steps that work on it.
+/* The dual problem while it is being solved.
  *
  * With beta = y * alpha, the task is to minimise beta'K beta / 2 - y'beta, where the betas sum to 0
  * and each lies between high - C and high (C for a positive row, 0 for a negative one). `gradient`
@@ -11,19 +11,34 @@
 
 #include "solvers/smo/engine.h"
 
+/* A descent on trial is broken off at so many steps, or at more than so many free rows. */
+typedef struct {
+    uint64_t steps;
+    size_t free;
+} sx_trial;
+
+#define SX_NO_TRIAL ((sx_trial){UINT64_MAX, SIZE_MAX})
+
 typedef struct {
     sx_engine engine;
     sx_job *job;
     size_t count;
     uint32_t *rows; /* of the data */
     double *beta, *gradient, *high;
-    double *by_row; /* scratch, indexed by the data's rows */
+    double *by_row;   /* scratch, indexed by the data's rows */
+    uint32_t *places; /* scratch, for sx_dual_bring_forward */
     double C;
     double bias;     /* of the last subproblem solved */
     double variance; /* of the error that rounding has left in a value of the gradient */
+    double blur;     /* the error that even a fresh gradient has, once that is known */
     double gained;   /* the fall of the objective so far */
-    uint32_t draws;  /* random choices made */
+    sx_trial trial;
+    uint32_t draws; /* random choices made */
 } sx_dual;
+
+static inline double sx_label(const sx_dual *dual, size_t i) {
+    return 2 * (dual->high[i] > 0) - 1;
+}
 
 static inline bool sx_can_rise(const sx_dual *dual, size_t i) {
     return dual->beta[i] < dual->high[i];
@@ -31,6 +46,27 @@ static inline bool sx_can_rise(const sx_dual *dual, size_t i) {
 
 static inline bool sx_can_fall(const sx_dual *dual, size_t i) {
     return dual->beta[i] > dual->high[i] - dual->C;
+}
+
+static inline bool sx_is_free(const sx_dual *dual, size_t i) {
+    bool rises = sx_can_rise(dual, i), falls = sx_can_fall(dual, i);
+    return rises & falls; /* here and below, a branch would be unpredictable */
+}
+
+/* Whether the row would be a violator under some bias from `low` to `high`. */
+static inline bool sx_may_violate(const sx_dual *dual, size_t i, double low, double high) {
+    bool rises = sx_can_rise(dual, i), falls = sx_can_fall(dual, i);
+    return (rises & (dual->gradient[i] >= low)) | (falls & (dual->gradient[i] <= high));
+}
+
+/* A cheap hash, for choices that need only look random. */
+static inline uint32_t sx_mix(uint32_t value) {
+    value *= 0x9E3779B1U;
+    return (value ^ value >> 15) * 0x85EBCA6BU;
+}
+
+static inline uint32_t sx_dual_draw(sx_dual *dual) {
+    return sx_mix(++dual->draws + (uint32_t)dual->job->params.seed);
 }
 
 static inline double sx_gap(sx_survey survey) {
@@ -41,11 +77,17 @@ static inline sx_survey sx_dual_survey(const sx_dual *dual, size_t count) {
     return dual->engine.rows->survey(dual->beta, dual->gradient, dual->high, dual->C, count);
 }
 
+/* Sets every beta to 0. */
+void sx_dual_reset(sx_dual *dual);
+
+uint64_t sx_dual_steps_left(const sx_dual *dual);
+
 /* False once the job has failed or used up its steps. `seconds` is as for sx_crew_continues. */
 bool sx_dual_continues(sx_dual *dual, double seconds);
 
-/* These three allocate in the arena, and give no terms without memory. */
+/* These four allocate in the arena, and give no terms without memory. */
 
+sx_terms sx_dual_new_terms(sx_dual *dual, size_t count);
 /* The rows whose beta is not 0. */
 sx_terms sx_dual_support(sx_dual *dual);
 /* The first `count` rows and their betas. */
@@ -53,11 +95,20 @@ sx_terms sx_dual_snapshot(sx_dual *dual, size_t count);
 /* What has changed since a snapshot, which this uses up. Its rows may have been reordered. */
 sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot);
 
+/* Tells the gradient of rows `begin` to `end` about changes of beta. */
+void sx_dual_apply(sx_dual *dual, sx_terms changes, size_t begin, size_t end);
+
+/* For the linear kernel: sets the gradient to y - weights.x - bias, from row `first` on. */
+void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t first);
+
 /* What applying these terms in the given precision adds to the gradient's variance. */
 double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision);
 
-/* Moves the rows whose flag is set, among the first `count`, to the front. Returns their number. */
-size_t sx_dual_partition(sx_dual *dual, const uint8_t *flags, size_t count);
+/* Moves the rows at these places, which ascend, to the front. */
+void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count);
+
+/* Moves `size` rows, drawn evenly from the first `count`, to the front. */
+void sx_dual_sample(sx_dual *dual, size_t count, size_t size);
 
 /* The gap to aim for: the tolerance, unless rounding has blurred the gradient by more. */
 double sx_dual_attainable(const sx_dual *dual);
@@ -75,27 +126,5 @@ sx_watch sx_watch_start(const sx_dual *dual);
 
 /* Call once a round. True when neither the gap nor the objective has improved for several. */
 bool sx_watch_stalled(sx_watch *watch, const sx_dual *dual, double gap);
-
-/* certify.c: solves the whole problem, in whatever precision that takes. */
-sx_stop sx_solve_and_certify(sx_dual *dual);
-
-/* descent.c: steps until the gap of all rows is at most the tolerance, or as small as the present
- * precision can make it. */
-void sx_descend(sx_dual *dual);
-
-/* subset.c: moves at most `size` of the first `count` rows to the front, to be solved next. */
-typedef struct {
-    size_t count;
-    bool complete; /* it holds every free row and every violator */
-} sx_subset;
-
-sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, size_t size);
-
-/* working_set.c: solves the first `count` rows on their Gram matrix, to a gap of `target`. */
-void sx_solve_working_set(sx_dual *dual, size_t count, double target);
-
-/* newton.c: moves the free ones among the Gram matrix's rows to their joint optimum, fixing each
- * that meets a bound on the way. It changes `beta` alone, and returns the steps taken. */
-size_t sx_newton_steps(sx_dual *dual, sx_block gram, size_t free);
 
 #endif

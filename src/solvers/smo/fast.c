@@ -4,23 +4,24 @@
 
 #include "kernels/score.h"
 #include "solvers/model.h"
-#include "solvers/smo/dual.h"
+#include "solvers/smo/steps.h"
 
 static bool start_at_zero(sx_dual *dual) {
     sx_arena *arena = &dual->job->arena;
     const int8_t *y = dual->job->data->y;
     dual->rows = SX_NEW(arena, uint32_t, dual->count);
-    dual->beta = SX_ZEROS(arena, double, dual->count);
+    dual->beta = SX_NEW(arena, double, dual->count);
     dual->gradient = SX_NEW(arena, double, dual->count);
     dual->high = SX_NEW(arena, double, dual->count);
     dual->by_row = SX_NEW(arena, double, dual->count);
+    dual->places = SX_NEW(arena, uint32_t, dual->count);
     if (arena->failed)
         return false;
     for (size_t i = 0; i < dual->count; i++) {
         dual->rows[i] = (uint32_t)i;
-        dual->gradient[i] = y[i];
         dual->high[i] = dual->C * (y[i] > 0);
     }
+    sx_dual_reset(dual);
     sx_engine_start(&dual->engine, dual->rows);
     return sx_crew_continues(&dual->engine.crew, 0);
 }
@@ -32,7 +33,7 @@ static double final_bias(const sx_dual *dual) {
         return (survey.top + survey.bottom) / 2;
     double sum = 0;
     for (size_t i = 0, found = 0; found < survey.free; i++)
-        if (sx_can_rise(dual, i) & sx_can_fall(dual, i)) {
+        if (sx_is_free(dual, i)) {
             sum += dual->gradient[i];
             found++;
         }
@@ -61,6 +62,10 @@ static void lead(void *work) {
     sx_crew *crew = &dual->engine.crew;
     if (!start_at_zero(dual))
         return;
+    if (dual->job->params.kernel == SX_KERNEL_LINEAR)
+        sx_primal_warm_start(dual);
+    else
+        sx_multilevel_warm_start(dual);
     dual->job->outcome.stop = sx_solve_and_certify(dual);
     if (sx_crew_continues(crew, 0))
         crew->status = make_model(dual);
@@ -77,8 +82,11 @@ static sx_status fit(sx_job *job, const sx_blas *blas, int threads) {
     sx_dual dual = {.engine = {.arena = &job->arena, .blas = blas},
                     .job = job,
                     .count = job->data->rows,
-                    .C = job->params.C};
-    return sx_crew_run(&dual.engine.crew, job, threads, lead, &dual);
+                    .C = job->params.C,
+                    .trial = SX_NO_TRIAL};
+    sx_status status = sx_crew_run(&dual.engine.crew, job, threads, lead, &dual);
+    sx_engine_end(&dual.engine);
+    return status;
 }
 
 sx_status sx_smo_fit_simd(sx_job *job) {

@@ -3,33 +3,28 @@
  * With the other rows fixed, the best move d solves K d + bias = gradient with d summing to 0. A
  * small ridge makes K positive definite; along its null space the move is then very long, and ends
  * at a bound, as it should. The row that meets the bound leaves the factor, and the rest go on. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-#include "solvers/smo/dual.h"
-
-static const double first_ridge = 4;
+#include "solvers/smo/steps.h"
+#include "solvers/smo/symmetric.h"
 
 typedef struct {
     sx_dual *dual;
-    const sx_smo_kernels *kernels; /* double precision, whatever the Gram matrix has */
-    sx_block factor;               /* its last two columns are the gradient and the ones */
-    size_t *places;                /* of the factor's rows in the dual */
+    sx_block factor; /* its last two columns are the gradient and the ones */
+    size_t *places;  /* of the factor's rows in the dual */
     bool *fixed;
     size_t moving;
     double *move, *gram_row;
 } newton;
 
-static double *factor_row(const newton *n, size_t i) {
-    return (double *)n->factor.at + i * n->factor.stride;
-}
-
 static void fill_matrix(newton *n, sx_block gram, double ridge) {
     const sx_dual *dual = n->dual;
     size_t size = n->factor.rows;
-    memset(n->factor.at, 0, (size + SX_SMO_TILE) * n->factor.stride * sizeof(double));
+    sx_symmetric_clear(n->factor);
     for (size_t i = 0; i < size; i++) {
-        double *row = factor_row(n, i);
+        double *row = sx_symmetric_row(n->factor, i);
         memset(n->gram_row, 0, gram.columns * sizeof(double));
         dual->engine.kernels->add_row(gram, n->places[i], 1, n->gram_row);
         for (size_t j = i; j < size; j++)
@@ -42,12 +37,13 @@ static void fill_matrix(newton *n, sx_block gram, double ridge) {
 
 /* Rounding, or a kernel that is not positive definite, may call for a larger ridge. */
 static bool factorise(newton *n, sx_block gram) {
-    double size = (double)n->factor.rows;
-    double ridge = first_ridge * n->dual->engine.kernels->epsilon * sqrt(size);
+    const sx_engine *engine = &n->dual->engine;
+    double epsilon = engine->kernels == engine->in_double ? DBL_EPSILON : (double)FLT_EPSILON;
+    double ridge = 2 * epsilon * sqrt((double)n->factor.rows);
     for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
         fill_matrix(n, gram, ridge);
-        if (n->kernels->cholesky(n->factor))
-            return sx_dual_continues(n->dual, 2e-11 * size * size * size);
+        if (sx_cholesky(&n->dual->engine, n->factor))
+            return true;
     }
     return false;
 }
@@ -56,16 +52,16 @@ static void find_move(newton *n) {
     size_t size = n->factor.rows;
     double along = 0, ones = 0, sum = 0;
     for (size_t i = 0; i < size; i++) {
-        const double *sides = factor_row(n, i) + size;
+        const double *sides = sx_symmetric_row(n->factor, i) + size;
         along += sides[0] * sides[1];
         ones += sides[1] * sides[1];
     }
     double bias = along / ones;
     for (size_t i = 0; i < size; i++) {
-        double *sides = factor_row(n, i) + size;
+        double *sides = sx_symmetric_row(n->factor, i) + size;
         n->move[i] = sides[0] -= bias * sides[1];
     }
-    n->kernels->back_substitute(n->factor, n->move);
+    n->dual->engine.cholesky->back_substitute(n->factor, n->move);
     for (size_t i = 0; i < size; i++)
         sum += n->move[i];
     double drift = sum / (double)n->moving; /* rounding's, which must not reach the betas' sum */
@@ -95,11 +91,11 @@ static bool take_move(newton *n) {
         double *beta = &dual->beta[n->places[i]], bound = bound_ahead(n, i);
         double step = length * n->move[i];
         *beta = i == blocked || fabs(step) >= fabs(bound - *beta) ? bound : *beta + step;
-        factor_row(n, i)[size] *= 1 - length;
+        sx_symmetric_row(n->factor, i)[size] *= 1 - length;
     }
     if (blocked == size)
         return false;
-    n->kernels->cholesky_drop(n->factor, blocked);
+    dual->engine.cholesky->drop(n->factor, blocked);
     n->fixed[blocked] = true;
     n->moving--;
     return true;
@@ -108,23 +104,22 @@ static bool take_move(newton *n) {
 size_t sx_newton_steps(sx_dual *dual, sx_block gram, size_t free) {
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    size_t largest = (size_t)sqrt((double)(sx_dual_gram_budget(dual) / 2 / sizeof(double))) - 64;
+    size_t values = sx_dual_gram_budget(dual) / 2 / sizeof(double);
+    size_t largest = (size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL;
     size_t size = sx_min(free, largest), steps = 0;
-    size_t stride = sx_round_up(size + SX_SMO_TILE, dual->engine.in_double->panel);
     newton n = {
         .dual = dual,
-        .kernels = dual->engine.in_double,
-        .factor = {SX_NEW(arena, double, (size + SX_SMO_TILE) * stride), size, size + 2, stride},
+        .factor = sx_symmetric_new(&dual->engine, size, 2),
         .places = SX_NEW(arena, size_t, size),
         .fixed = SX_ZEROS(arena, bool, size),
         .move = SX_NEW(arena, double, size),
         .gram_row = SX_NEW(arena, double, gram.columns),
     };
     for (size_t i = 0; !arena->failed && n.moving < size; i++)
-        if (sx_can_rise(dual, i) && sx_can_fall(dual, i))
+        if (sx_is_free(dual, i))
             n.places[n.moving++] = i;
 
-    uint64_t limit = dual->job->params.max_steps - dual->job->outcome.updates;
+    uint64_t limit = sx_dual_steps_left(dual);
     for (bool more = n.moving > 1 && factorise(&n, gram); more && steps < limit; steps++) {
         find_move(&n);
         more =

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "solvers/smo/dual.h"
+#include "solvers/smo/steps.h"
 
-static const double newton_patience = 1;
-static const double first_burst = 1;
+enum { LONGEST_BURST = 20000 }; /* pair steps between polls */
 
 typedef struct {
     sx_dual *dual;
@@ -34,7 +33,7 @@ static void update_gradient(working_set *set) {
             engine->kernels->add_row(set->problem.gram, i, -change, dual->gradient);
     }
     if (linear)
-        sx_engine_subtract(engine, changes, dual->rows, set->count, dual->gradient);
+        sx_dual_apply(dual, changes, 0, set->count);
     dual->variance += sx_dual_variance(dual, changes, linear ? engine->in_double : engine->kernels);
 
     double gain = 0;
@@ -50,37 +49,34 @@ static double pair_step_seconds(const working_set *set) {
     return 4e-8 + 7e-11 * (double)(set->count * set->dual->engine.kernels->size);
 }
 
-static double newton_seconds(size_t free) {
-    double rows = (double)free;
-    return 2e-6 + rows * rows * (5e-9 + 3e-11 * rows);
-}
-
-/* Pairs get as much time as the Newton steps after them will take, so neither can waste much. */
+/* Pairs get a step for each row, and then a third of the time that the Newton steps will take. */
 static size_t pair_budget(const working_set *set, size_t free) {
-    double steps = newton_patience * newton_seconds(free) / pair_step_seconds(set);
-    return (size_t)(steps + first_burst * (double)set->count);
+    double rows = (double)free, newton_seconds = 2e-6 + rows * rows * (5e-9 + 3e-11 * rows);
+    return set->count + (size_t)(newton_seconds / 3 / pair_step_seconds(set));
 }
 
 /* Returns whether the pairs came to an end by themselves. */
 static bool take_pair_steps(working_set *set, double target, size_t budget) {
     sx_dual *dual = set->dual;
-    uint64_t *updates = &dual->job->outcome.updates, left = dual->job->params.max_steps - *updates;
+    uint64_t left = sx_dual_steps_left(dual);
     size_t limit = (size_t)(budget < left ? budget : left);
     set->problem.bias = dual->bias;
     /* A little more than is asked, lest rounding leave the exact gap just above it. */
     size_t steps = dual->engine.kernels->pair_steps(&set->problem, 0.98 * target, limit);
-    *updates += steps;
+    dual->job->outcome.updates += steps;
     update_gradient(set);
+    sx_crew_continues(&dual->engine.crew, (double)(steps + 10) * pair_step_seconds(set));
     return steps < limit;
 }
 
 static void solve(working_set *set, double target) {
-    enum { LONGEST_BURST = 20000 }; /* between polls */
     sx_dual *dual = set->dual;
     sx_watch watch = sx_watch_start(dual);
     size_t crawled = 0; /* pair steps since the last Newton steps */
-    while (sx_dual_continues(dual, (double)crawled * pair_step_seconds(set))) {
+    while (sx_dual_continues(dual, 0)) {
         sx_survey survey = sx_dual_survey(dual, set->count);
+        if (survey.free > dual->trial.free)
+            dual->trial.steps = 0;
         if (!(sx_gap(survey) > target)) {
             if (isfinite(sx_gap(survey)))
                 dual->bias = (survey.top + survey.bottom) / 2;

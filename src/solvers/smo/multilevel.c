@@ -1,0 +1,58 @@
+/* The warm start for RBF and poly. Where classes overlap, most support vectors end at their bound,
+ * and the solution for a quarter of the rows tells which. They are put there at once, and the rows
+ * near the margin make up for the errors. The quarter is solved in the same way. */
+#include "solvers/smo/steps.h"
+#include "solvers/smo/subset.h"
+
+enum { RATIO = 4, SMALLEST_LEVEL = 200 };
+static const double level_gap = 0.1;
+static const double band_gap = 0.05;
+/* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
+static const double jump_share = 0.8;
+/* The start ends unless the sample has this many support vectors for each free one. */
+static const double least_support = 2;
+
+/* Puts the deepest violators outside the sample at their other bound, as many of each class. The
+ * gradient is not told. */
+static sx_terms jump(sx_dual *dual, size_t sample, size_t count, size_t bounded) {
+    size_t pairs = (size_t)(jump_share * (double)(bounded * (RATIO - 1)) / 2);
+    sx_terms jumped =
+        sx_dual_new_terms(dual, sx_deepest_violators(dual, sample, count - sample, pairs));
+    for (size_t k = 0; k < jumped.count; k++) {
+        size_t i = sample + dual->places[k];
+        jumped.rows[k] = dual->rows[i];
+        jumped.coefficients[k] = dual->beta[i] = sx_label(dual, i) * dual->C;
+    }
+    dual->variance += sx_dual_variance(dual, jumped, dual->engine.kernels);
+    return jumped;
+}
+
+/* The band is chosen by the gradient from before the jump, which is the better guess. */
+static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bounded) {
+    sx_terms before = sx_dual_snapshot(dual, count);
+    sx_terms jumped = jump(dual, sample, count, bounded);
+    size_t band = sx_choose_subset(dual, count, sx_dual_survey(dual, count), sample).count;
+    sx_dual_apply(dual, jumped, 0, band);
+    sx_descend(dual, band, band_gap);
+    sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
+}
+
+void sx_multilevel_warm_start(sx_dual *dual) {
+    size_t sizes[16] = {dual->count}, level = 0;
+    for (; sizes[level] / RATIO >= SMALLEST_LEVEL; level++) {
+        sizes[level + 1] = sizes[level] / RATIO;
+        sx_dual_sample(dual, sizes[level], sizes[level + 1]);
+    }
+    sx_arena_mark mark = sx_arena_here(&dual->job->arena);
+    for (bool pays = true; level > 0 && pays; level--) {
+        size_t sample = sizes[level], count = sizes[level - 1];
+        sx_descend(dual, sample, level_gap);
+        sx_terms support = sx_dual_support(dual);
+        size_t free = sx_dual_survey(dual, sample).free;
+        pays = sx_dual_continues(dual, 0) && (double)support.count > least_support * (double)free;
+        sx_dual_apply(dual, support, sample, pays ? count : dual->count);
+        if (pays)
+            jump_and_mend(dual, sample, count, support.count - free);
+        sx_arena_rewind(&dual->job->arena, mark);
+    }
+}

@@ -1,0 +1,21 @@
+/* Choosing rows by their standing in the dual. */
+#ifndef SX_SOLVERS_SMO_SUBSET_H
+#define SX_SOLVERS_SMO_SUBSET_H
+
+#include "solvers/smo/dual.h"
+
+typedef struct {
+    size_t count;
+    bool complete; /* it holds every free row and every violator */
+} sx_subset;
+
+/* Moves the rows to solve next to the front of the first `count`: free rows, violators, and if
+ * there is room, those nearest the margin. They are at most `size`, or else at most half of all. */
+sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, size_t size);
+
+/* Among `count` rows from `first` on, finds the worst violators that must rise and as many that
+ * must fall, at most `pairs` of each. Returns their number; `places` has them, counted from
+ * `first`. */
+size_t sx_deepest_violators(sx_dual *dual, size_t first, size_t count, size_t pairs);
+
+#endif

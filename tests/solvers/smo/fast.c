@@ -1,0 +1,292 @@
+/* The fast SMO against LIBSVM and the independent check, on ordinary and on hard problems. */
+#include <math.h>
+#include <string.h>
+
+#include "allocation/failing.h"
+#include "kernels/isa.h"
+#include "support/samples.h"
+#include "support/support.h"
+
+TestSuite(smo_fast, .timeout = 300);
+
+static const sx_backend backends[] = {SX_BACKEND_SIMD, SX_BACKEND_BLAS};
+static const sx_kernel kernels[] = {SX_KERNEL_LINEAR, SX_KERNEL_RBF, SX_KERNEL_POLY};
+static const sx_context one_thread = {.threads = 1};
+
+static sx_params smo(sx_kernel kernel, double C) {
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = kernel;
+    params.C = C;
+    return params;
+}
+
+typedef struct {
+    sx_outcome outcome;
+    sx_optimality optimality;
+} verdict;
+
+static verdict solve(const sx_matrix *data, sx_params params) {
+    sx_error error;
+    sx_model *model = NULL;
+    verdict result;
+    assert_ok(sx_fit(data, &params, &one_thread, &model, &result.outcome, &error));
+    assert_ok(sx_check(model, data, &one_thread, &result.optimality, &error));
+    sx_model_free(model);
+    return result;
+}
+
+/* Both backends converge, by their own account and by the check's. Returns the last objective. */
+static double expect_converged(const sx_matrix *data, sx_params params) {
+    double objectives[SX_COUNT(backends)];
+    for (size_t b = 0; b < SX_COUNT(backends); b++) {
+        params.backend = backends[b];
+        verdict result = solve(data, params);
+        cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged,
+                  "%zux%zu, kernel %d, C %g, backend %d: stop %d, violation %g", data->rows,
+                  data->dims, params.kernel, params.C, params.backend, result.outcome.stop,
+                  result.optimality.kkt_violation);
+        objectives[b] = result.optimality.objective;
+    }
+    cr_expect_float_eq(objectives[0], objectives[1], 1e-4 * fabs(objectives[1]));
+    return objectives[0];
+}
+
+static void expect_libsvm(const sx_matrix *data, sx_params params) {
+    double ours = expect_converged(data, params), theirs = libsvm_objective(data, &params);
+    cr_expect_float_eq(ours, theirs, 1e-4 * fabs(theirs),
+                       "%zux%zu, kernel %d, C %g: %.9g, not %.9g", data->rows, data->dims,
+                       params.kernel, params.C, ours, theirs);
+}
+
+static void expect_libsvm_for_all_kernels(sample_shape shape, double C) {
+    sx_matrix data = sample(shape);
+    for (size_t k = 0; k < SX_COUNT(kernels); k++)
+        expect_libsvm(&data, smo(kernels[k], C));
+}
+
+Test(smo_fast, matches_libsvm_at_every_tail_length) {
+    for (size_t n = 2; n < 72; n++)
+        expect_libsvm_for_all_kernels((sample_shape){n, 1 + n * 7 % 37, n, .separation = 2}, 1);
+}
+
+Test(smo_fast, matches_libsvm_through_subsets_and_warm_starts) {
+    expect_libsvm_for_all_kernels((sample_shape){1300, 2, 1, .separation = 1.4}, 0.6);
+    expect_libsvm_for_all_kernels((sample_shape){1050, 13, 2, .separation = 3}, 0.3);
+    expect_libsvm_for_all_kernels((sample_shape){900, 1, 3, .separation = 5}, 2);
+}
+
+Test(smo_fast, matches_libsvm_with_a_rare_class) {
+    expect_libsvm_for_all_kernels((sample_shape){1500, 4, 4, 2, .positive_share = 0.01}, 1);
+    expect_libsvm_for_all_kernels((sample_shape){1500, 3, 5, 3, .positive_share = 1e-9}, 1);
+}
+
+Test(smo_fast, matches_libsvm_with_no_signal) {
+    expect_libsvm_for_all_kernels((sample_shape){500, 5, 6, .separation = 0}, 0.5);
+}
+
+Test(smo_fast, matches_libsvm_with_more_features_than_rows) {
+    expect_libsvm_for_all_kernels((sample_shape){41, 301, 7, .separation = 1}, 1);
+    expect_libsvm_for_all_kernels((sample_shape){7, 5003, 8, .separation = 1}, 1);
+}
+
+Test(smo_fast, matches_libsvm_at_extreme_C) {
+    expect_libsvm_for_all_kernels((sample_shape){400, 3, 9, .separation = 2}, 1e-12);
+    expect_libsvm_for_all_kernels((sample_shape){120, 30, 10, .separation = 7}, 1e9);
+    sx_matrix overlapping = sample((sample_shape){400, 3, 11, .separation = 2});
+    for (size_t k = 0; k < SX_COUNT(kernels); k++) /* where LIBSVM would take minutes */
+        expect_converged(&overlapping, smo(kernels[k], 1e5));
+}
+
+Test(smo_fast, matches_libsvm_far_from_the_origin) {
+    sx_matrix data = sample((sample_shape){500, 4, 12, 2, .offset = 1e7});
+    expect_libsvm(&data, smo(SX_KERNEL_LINEAR, 1));
+    expect_libsvm(&data, smo(SX_KERNEL_RBF, 1));
+}
+
+Test(smo_fast, matches_libsvm_at_huge_and_tiny_gamma) {
+    static const double gammas[] = {1e-30, 1e-6, 30, 1e4, 1e30};
+    sx_matrix data = sample((sample_shape){300, 3, 13, .separation = 2});
+    for (size_t g = 0; g < SX_COUNT(gammas); g++) {
+        sx_params params = smo(SX_KERNEL_RBF, 3);
+        params.gamma = gammas[g];
+        expect_libsvm(&data, params);
+    }
+}
+
+Test(smo_fast, matches_libsvm_on_polynomials) {
+    sx_matrix data = sample((sample_shape){200, 6, 14, .separation = 2});
+    sx_params params = smo(SX_KERNEL_POLY, 0.5);
+    params.coef0 = 1;
+    for (params.degree = 1; params.degree <= 6; params.degree++)
+        expect_libsvm(&data, params);
+}
+
+/* Such a problem has several local optima, so only the conditions for one can be asked. */
+Test(smo_fast, converges_on_a_kernel_that_is_not_positive_definite) {
+    sx_matrix data = sample((sample_shape){900, 3, 15, .separation = 2});
+    sx_params params = smo(SX_KERNEL_POLY, 1);
+    params.coef0 = -1;
+    for (params.degree = 2; params.degree <= 4; params.degree++) {
+        verdict result = solve(&data, params);
+        cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged);
+    }
+}
+
+/* The labels stay as drawn, so the copies of a row contradict each other. */
+static sx_matrix repeated(sample_shape shape, size_t distinct) {
+    sx_matrix data = sample(shape);
+    double *x = (double *)data.x;
+    for (size_t i = distinct; i < data.rows; i++)
+        memcpy(x + i * data.dims, x + i % distinct * data.dims, data.dims * sizeof *x);
+    return data;
+}
+
+Test(smo_fast, matches_libsvm_on_duplicates_and_contradictions) {
+    static const size_t distinct[] = {1, 2, 9, 150};
+    for (size_t d = 0; d < SX_COUNT(distinct); d++) {
+        sx_matrix data = repeated((sample_shape){300, 3, 16, .separation = 2}, distinct[d]);
+        for (size_t k = 0; k < SX_COUNT(kernels); k++)
+            expect_libsvm(&data, smo(kernels[k], 1));
+    }
+    /* Their rounding errors add up where independent ones would cancel. */
+    sx_matrix many = repeated((sample_shape){3000, 16, 17, .separation = 2}, 20);
+    expect_converged(&many, smo(SX_KERNEL_RBF, 20));
+}
+
+Test(smo_fast, reaches_tolerances_beyond_single_precision) {
+    sx_matrix data = sample((sample_shape){1100, 14, 18, .separation = 3});
+    for (size_t k = 0; k < SX_COUNT(kernels); k++) {
+        sx_params params = smo(kernels[k], 1);
+        params.tolerance = 1e-9;
+        expect_converged(&data, params);
+    }
+}
+
+Test(smo_fast, solves_tall_and_ill_scaled_linear_problems) {
+    sx_matrix tall = sample((sample_shape){30000, 5, 19, .separation = 1.5});
+    sx_matrix scaled = sample((sample_shape){3000, 9, 20, 2, .scale = 300});
+    sx_matrix square = sample((sample_shape){500, 110, 21, .separation = 1});
+    expect_converged(&tall, smo(SX_KERNEL_LINEAR, 100));
+    expect_converged(&scaled, smo(SX_KERNEL_LINEAR, 10));
+    expect_converged(&square, smo(SX_KERNEL_LINEAR, 100));
+}
+
+Test(smo_fast, gives_up_soon_on_what_no_precision_can_reach) {
+    sx_matrix data = sample((sample_shape){400, 4, 22, .separation = 1});
+    for (size_t k = 0; k < SX_COUNT(kernels); k++) {
+        sx_params params = smo(kernels[k], 1);
+        params.tolerance = 1e-30;
+        verdict result = solve(&data, params);
+        cr_expect_eq(result.outcome.stop, SX_STOP_NO_PROGRESS);
+        cr_expect_lt(result.outcome.updates, 200000);
+        cr_expect_lt(result.optimality.kkt_violation, 1e-9);
+    }
+    sx_params huge = smo(SX_KERNEL_POLY, 20);
+    huge.gamma = 1e9;
+    verdict result = solve(&data, huge);
+    cr_expect_eq(result.outcome.stop, SX_STOP_NO_PROGRESS);
+    cr_expect_lt(result.outcome.updates, 1000000);
+}
+
+Test(smo_fast, stops_at_max_steps_with_a_usable_model) {
+    sx_matrix data = sample((sample_shape){2000, 3, 23, .separation = 1.5});
+    for (size_t k = 0; k < SX_COUNT(kernels); k++) {
+        sx_params params = smo(kernels[k], 1);
+        params.max_steps = 3;
+        verdict result = solve(&data, params);
+        cr_expect_eq(result.outcome.stop, SX_STOP_MAX_STEPS);
+        cr_expect_eq(result.outcome.updates, 3);
+        cr_expect_leq(result.optimality.objective, 0);
+    }
+}
+
+Test(smo_fast, never_claims_what_the_check_refutes) {
+    static const double sizes[] = {1e-6, 1e-2, 1, 1e2, 1e5};
+    size_t claims = 0;
+    for (size_t n = 0; n < 225; n++) {
+        sx_matrix data =
+            sample((sample_shape){20 + n % 61, 1 + n % 7, n, 2, .scale = sizes[n % 5]});
+        sx_params params = smo(kernels[n / 25 % 3], sizes[n / 5 % 5]);
+        params.tolerance = pow(1e-3, (double)(1 + n % 4));
+        verdict result = solve(&data, params);
+        claims += result.outcome.stop == SX_STOP_CONVERGED;
+        cr_expect(result.outcome.stop != SX_STOP_CONVERGED || result.optimality.converged,
+                  "problem %zu: violation %g", n, result.optimality.kkt_violation);
+    }
+    cr_expect_gt(claims, 130);
+}
+
+Test(smo_fast, keeps_its_scratch_within_the_promise) {
+    sx_matrix data = sample((sample_shape){3500, 12, 24, .separation = 1});
+    sx_params all_free = smo(SX_KERNEL_RBF, 100);
+    all_free.gamma = 2;
+    size_t promised = data.rows * (data.dims * sizeof(double) + 100) + (32 << 20);
+    verdict result = solve(&data, all_free);
+    cr_expect(result.optimality.converged);
+    cr_expect_leq(result.outcome.memory_bytes, promised);
+}
+
+static uint64_t hash_on(const sx_matrix *data, const sx_params *params, sx_context context) {
+    sx_error error;
+    sx_model *model = NULL;
+    assert_ok(sx_fit(data, params, &context, &model, NULL, &error));
+    uint64_t hash = sx_model_hash(model);
+    sx_model_free(model);
+    return hash;
+}
+
+/* Between them: every precision, both warm starts, both forms of RBF, and Newton steps. */
+Test(smo_fast, simd_gives_one_hash_on_every_instruction_set_and_team) {
+    static const int teams[] = {2, 3, 7, 65};
+    static const struct {
+        sample_shape shape;
+        sx_kernel kernel;
+        double C, gamma;
+    } problems[] = {
+        {{5003, 11, 1, .separation = 1.5}, SX_KERNEL_LINEAR, 1, 0},
+        {{301, 101, 2, .separation = 1}, SX_KERNEL_LINEAR, 50, 0},
+        {{67, 203, 3, .separation = 2}, SX_KERNEL_LINEAR, 1, 0},
+        {{1001, 35, 4, .separation = 3}, SX_KERNEL_RBF, 2, 0.005},
+        {{903, 2, 5, .separation = 1.5}, SX_KERNEL_RBF, 300, 0},
+        {{411, 3, 6, .separation = 2}, SX_KERNEL_RBF, 1, 9},
+        {{613, 5, 7, .separation = 2}, SX_KERNEL_POLY, 5, 0},
+    };
+    for (size_t p = 0; p < SX_COUNT(problems); p++) {
+        sx_matrix data = sample(problems[p].shape);
+        sx_params params = smo(problems[p].kernel, problems[p].C);
+        params.gamma = problems[p].gamma;
+        uint64_t hash = hash_on(&data, &params, one_thread);
+        for (sx_isa isa = SX_ISA_AUTO + 1; isa <= SX_ISA_GENERIC; isa++)
+            if (sx_isa_available(isa))
+                cr_expect_eq(hash_on(&data, &params, (sx_context){.isa = isa, .threads = 1}), hash,
+                             "problem %zu on %s", p, sx_isa_names[isa]);
+        for (size_t t = 0; t < SX_COUNT(teams); t++)
+            cr_expect_eq(hash_on(&data, &params, (sx_context){.threads = teams[t]}), hash,
+                         "problem %zu on %d threads", p, teams[t]);
+    }
+}
+
+typedef struct {
+    sx_matrix data;
+    sx_params params;
+} request;
+
+static sx_status fit_request(const void *input, uint64_t *digest, sx_error *error) {
+    const request *asked = input;
+    sx_model *model = NULL;
+    SX_TRY(sx_fit(&asked->data, &asked->params, &one_thread, &model, NULL, error));
+    *digest = sx_model_hash(model);
+    sx_model_free(model);
+    return SX_OK;
+}
+
+Test(smo_fast, survives_each_failed_allocation) {
+    request requests[] = {
+        {sample((sample_shape){700, 2, 1, .separation = 2}), smo(SX_KERNEL_LINEAR, 1)},
+        {sample((sample_shape){40, 9, 2, .separation = 1}), smo(SX_KERNEL_LINEAR, 10)},
+        {sample((sample_shape){800, 1, 3, .separation = 2}), smo(SX_KERNEL_RBF, 0.05)},
+        {sample((sample_shape){60, 2, 4, .separation = 1}), smo(SX_KERNEL_POLY, 1e4)},
+    };
+    for (size_t r = 0; r < SX_COUNT(requests); r++)
+        fail_each_allocation(text_of("request %zu", r), fit_request, &requests[r]);
+}
