@@ -8,8 +8,6 @@
 #include "command.h"
 #include "machine/fingerprint.h"
 
-#pragma weak command_plot
-
 typedef struct {
     const char *name;
     int (*run)(int argc, char **argv);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/process.h"
 #include "solvers/solver.h"
 #include "sweep/outside_protocol.h"
@@ -13,7 +14,8 @@
 static const double START_SECONDS = 5, SECONDS_A_BYTE = 1e-8;
 
 typedef struct sx_peer {
-    const sx_outside_solver *solver;
+    uint64_t key;                    /* of its command, folder and threads */
+    const sx_outside_solver *solver; /* valid during a fit */
     int threads;
     sx_process process;
 } peer;
@@ -79,12 +81,14 @@ static sx_status start(peer *it, sx_arena *arena, sx_error *error) {
 }
 
 static peer *find_peer(sx_outside_pool *pool, const sx_outside_solver *solver, int threads) {
+    uint64_t key = sx_hash((uint64_t)threads, solver->command, strlen(solver->command));
+    key = sx_hash(key, solver->folder, strlen(solver->folder));
     for (size_t i = 0; i < pool->count; i++)
-        if (pool->peers[i].solver == solver && pool->peers[i].threads == threads)
+        if (pool->peers[i].key == key)
             return &pool->peers[i];
     if (!sx_reserve(&pool->peers, &pool->capacity, pool->count + 1, sizeof(peer)))
         return NULL;
-    pool->peers[pool->count] = (peer){.solver = solver, .threads = threads};
+    pool->peers[pool->count] = (peer){.key = key, .threads = threads};
     return &pool->peers[pool->count++];
 }
 
@@ -159,6 +163,7 @@ sx_status sx_outside_fit(sx_outside_pool *pool, const sx_outside_solver *solver,
     peer *it = find_peer(pool, solver, question.threads);
     if (!it)
         return SX_OUT_OF_MEMORY(error);
+    it->solver = solver;
     sx_arena arena = {0};
     sx_status status = ask(it, &arena, &question, context, answer, error);
     sx_arena_free(&arena);
@@ -175,7 +180,6 @@ sx_status sx_outside_fit(sx_outside_pool *pool, const sx_outside_solver *solver,
     answer->model = NULL;
     if (status == SX_ERR_TIMEOUT)
         sx_error_set(error, status, "the fit passed its time limit of %g s", context->time_limit);
-    sx_error_prefix(error, "%s: ", solver->name);
     return status;
 }
 

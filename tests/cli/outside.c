@@ -23,5 +23,15 @@ Test(cli_outside, an_adapter_without_its_library_is_a_skipped_row) {
     command_result ran = run("bench --sweep peers.cfg --out peers.csv");
     cr_assert_eq(ran.status, 0, "%s", ran.err);
     assert_contains(file_text(scratch_path("peers.csv")),
-                    "skipped,sklearn: the Python module sklearn is not installed");
+                    "skipped,the Python module sklearn is not installed");
+}
+
+Test(cli_outside, each_backend_reaches_its_own_solver) {
+    for (const char *name = "ab"; *name; name++)
+        scratch_file(text_of("%c.sh", *name),
+                     text_of("while read -r _; do echo '{\"skip\": \"I am %c\"}'; done", *name));
+    scratch_file("two.cfg", "algorithm = pla\nbackend = a, b\nrows = 6\n"
+                            "[solver a]\ncommand = sh a.sh\n[solver b]\ncommand = sh b.sh\n");
+    command_result ran = run("bench --sweep two.cfg --out two.csv >&2 && grep -o 'I am .' two.csv");
+    cr_assert_str_eq(ran.out, "I am a\nI am b\n", "%s%s", ran.out, ran.err);
 }

@@ -62,7 +62,7 @@ Test(outside, single_precision_alphas_reach_their_bound) {
 
 Test(outside, a_missing_or_unwilling_solver_is_skipped) {
     cr_assert_eq(ask_command(SX_PLA, "no-such-solver --fast"), SX_ERR_UNSUPPORTED);
-    assert_contains(error.message, "mine: cannot run no-such-solver");
+    assert_contains(error.message, "cannot run no-such-solver");
     cr_assert_eq(ask(SX_PLA, answering("{\"skip\": \"only SMO\"}")), SX_ERR_UNSUPPORTED);
     assert_contains(error.message, "only SMO");
 }
