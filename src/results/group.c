@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "machine/team.h"
 
 /* A column's latest text and its hash: most repeat from row to row, at the same address. */
 typedef struct {
@@ -25,18 +26,6 @@ static uint64_t value_hash(const sx_row *row, sx_column column, recent_text *rec
     return isnan(number) || number == 0 ? 0 : sx_hash(0, &number, sizeof number);
 }
 
-/* An open-addressed table of the groups seen so far. */
-typedef struct {
-    const sx_column *columns;
-    size_t column_count;
-    recent_text *recent;
-    struct slot {
-        const sx_row *first; /* NULL if the slot is free */
-        uint32_t check, group;
-    } * slots;
-    size_t mask, group_count;
-} group_index;
-
 static bool agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count) {
     for (size_t i = 0; i < count; i++) {
         sx_column column = columns[i];
@@ -48,38 +37,75 @@ static bool agree_in(const sx_row *a, const sx_row *b, const sx_column *columns,
     return true;
 }
 
-static uint32_t group_of(group_index *index, const sx_row *row) {
-    uint64_t hashes[SX_MAX_COLUMNS];
-    for (size_t i = 0; i < index->column_count; i++)
-        hashes[i] = value_hash(row, index->columns[i], &index->recent[i]);
-    uint64_t hash = sx_hash(0, hashes, index->column_count * sizeof *hashes);
-    uint32_t check = (uint32_t)(hash >> 32);
-    for (size_t at = hash;; at++) {
-        struct slot *slot = &index->slots[at & index->mask];
-        if (!slot->first) {
-            *slot = (struct slot){row, check, (uint32_t)index->group_count++};
-            return slot->group;
-        }
-        if (slot->check == check && agree_in(slot->first, row, index->columns, index->column_count))
-            return slot->group;
+/* Rows are large and many, so the time goes in waiting for memory unless it is asked for early. */
+enum { AHEAD = 8 };
+
+typedef struct {
+    sx_rows rows;
+    const sx_column *columns;
+    size_t column_count;
+    uint64_t *hashes;
+} keys;
+
+static void fetch_early(const keys *key, const sx_row *row) {
+    for (size_t c = 0; c < key->column_count; c++)
+        __builtin_prefetch((const char *)row + key->columns[c].offset);
+}
+
+static void hash_rows(void *work, sx_member me) {
+    const keys *key = work;
+    recent_text recent[SX_MAX_COLUMNS] = {0};
+    sx_span share = sx_team_share(me, key->rows.count, 1);
+    for (size_t i = share.begin; i < share.end; i++) {
+        if (i + AHEAD < share.end)
+            fetch_early(key, key->rows.at[i + AHEAD]);
+        uint64_t hash = 0;
+        for (size_t c = 0; c < key->column_count; c++)
+            hash = 31 * hash + value_hash(key->rows.at[i], key->columns[c], &recent[c]);
+        key->hashes[i] = hash;
     }
+}
+
+/* Open addressing: a slot holds 1 + the index of its group's first row, or 0 if it is free. */
+static size_t number_rows(const keys *key, uint32_t *slots, size_t mask, uint32_t *numbers) {
+    const sx_row *const *rows = key->rows.at;
+    uint32_t count = 0;
+    for (size_t i = 0; i < key->rows.count; i++) {
+        size_t ahead = sx_min(i + AHEAD, key->rows.count - 1);
+        uint32_t earlier = slots[key->hashes[ahead] & mask];
+        if (earlier) {
+            fetch_early(key, rows[ahead]);
+            fetch_early(key, rows[earlier - 1]);
+        }
+        size_t at = key->hashes[i] & mask;
+        while (slots[at] &&
+               (key->hashes[slots[at] - 1] != key->hashes[i] ||
+                !agree_in(rows[slots[at] - 1], rows[i], key->columns, key->column_count)))
+            at = (at + 1) & mask;
+        numbers[i] = slots[at] ? numbers[slots[at] - 1] : count++;
+        if (!slots[at])
+            slots[at] = (uint32_t)i + 1;
+    }
+    return count;
 }
 
 sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column_count,
                            uint32_t *numbers, size_t *group_count, sx_error *error) {
+    const double seconds_a_value = 5e-9;
     size_t slot_count = 2;
     while (slot_count < 2 * rows.count)
         slot_count *= 2;
-    recent_text recent[SX_MAX_COLUMNS] = {0};
-    group_index index = {
-        columns, column_count, recent, calloc(slot_count, sizeof(struct slot)), slot_count - 1, 0};
-    if (!index.slots)
-        return SX_OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < rows.count; i++)
-        numbers[i] = group_of(&index, rows.at[i]);
-    free(index.slots);
-    *group_count = index.group_count;
-    return SX_OK;
+    keys key = {rows, columns, column_count, malloc(sx_max(rows.count, 1) * sizeof(uint64_t))};
+    uint32_t *slots = calloc(slot_count, sizeof *slots);
+    bool allocated = key.hashes && slots;
+    if (allocated) {
+        double seconds = seconds_a_value * (double)(rows.count * column_count);
+        sx_team_run(NULL, sx_team_size(NULL, seconds), hash_rows, &key);
+        *group_count = number_rows(&key, slots, slot_count - 1, numbers);
+    }
+    free(key.hashes);
+    free(slots);
+    return allocated ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_count, sx_arena *arena,

@@ -139,23 +139,24 @@ static bool reads_file(const sx_row *row) {
 
 typedef enum { BY_ID, BY_SETTINGS, BY_MEANS, BY_CONTENT } match_rule;
 
+static bool rule_fits(match_rule rule, const sx_row *row) {
+    if (rule == BY_CONTENT)
+        return row->data_hash && reads_file(row);
+    return rule != BY_MEANS || row->settings[SX_SETTING_MEANS];
+}
+
 static bool may_pair(const matching *match, match_rule rule, const sx_row *a, const sx_row *b) {
-    if (rule == BY_ID)
-        return true;
-    if (rule == BY_CONTENT && !(a->data_hash && reads_file(a)))
-        return false;
-    if (rule == BY_MEANS && !a->settings[SX_SETTING_MEANS])
-        return false;
-    return run_alike(match, a, b);
+    return rule == BY_ID || (rule_fits(rule, a) && run_alike(match, a, b));
 }
 
 /* Gives each row that has no partner the first from the other side that agrees in the columns. */
 static sx_status match_by(matching *match, match_rule rule, const sx_column *columns,
                           size_t column_count, sx_arena *arena, sx_error *error) {
     size_t group_count, count = match->rows.count, single = 0;
-    for (size_t i = 0; i < count; i++)
-        single += match->partners[i] == NONE;
-    if (single == 0)
+    while (single < count &&
+           !(match->partners[single] == NONE && rule_fits(rule, match->rows.at[single])))
+        single++;
+    if (single == count)
         return SX_OK;
     SX_TRY(
         sx_number_groups(match->rows, columns, column_count, match->groups, &group_count, error));

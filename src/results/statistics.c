@@ -127,9 +127,11 @@ static double ratio_at(const ranked *top, const ranked *bottom, size_t rank) {
     }
     for (size_t taken = 0; taken < rank; taken++) {
         size_t least = 0;
-        for (size_t i = 1; i < top->count; i++)
-            least = heads[i] < heads[least] ? i : least;
-        ratio = heads[least];
+        ratio = heads[0];
+        for (size_t i = 1; i < top->count; i++) {
+            least = heads[i] < ratio ? i : least;
+            ratio = heads[i] < ratio ? heads[i] : ratio;
+        }
         heads[least] = left[least] ? top->values[least] / bottom->values[--left[least]] : HUGE_VAL;
     }
     return ratio;
