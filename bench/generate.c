@@ -69,10 +69,8 @@ static sx_status generate(generation *run, command_line *line, sx_error *error) 
     if (sx_data_kind_of(settings[SX_SETTING_DATA]) == SX_DATA_FILE)
         return SX_FAIL(error, SX_ERR_INPUT, "--data must be gaussian or margin, not '%.80s'",
                        settings[SX_SETTING_DATA]);
-    if (!settings[SX_SETTING_TEST_FRACTION]) /* the rows of a sweep's cell, not of `train` */
-        settings[SX_SETTING_TEST_FRACTION] = sx_settings[SX_SETTING_TEST_FRACTION].preset;
     sx_cell cell;
-    SX_TRY(cell_from_options(&run->arena, settings, &cell, error));
+    SX_TRY(cell_from_options(&run->arena, settings, SX_FOR_SWEEP, &cell, error));
     SX_TRY(context_for_cell(&cell, &run->context, error));
     SX_TRY(check_paths(run, error));
     SX_TRY(sx_problem_prepare(&cell.data, NULL, &run->context, &run->problem, error));

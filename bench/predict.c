@@ -31,7 +31,7 @@ static sx_status predict(prediction_run *run, command_line *line, bool with_scor
     sx_cell cell;
     const char *model_path = line->operands[0], *data_path = line->operands[1];
     line->settings[SX_SETTING_DATA] = "-"; /* a file, even if it is named like a generator */
-    SX_TRY(cell_from_options(&run->arena, line->settings, &cell, error));
+    SX_TRY(cell_from_options(&run->arena, line->settings, SX_FOR_TRAIN, &cell, error));
     SX_TRY(context_for_cell(&cell, &run->context, error));
     SX_TRY(sx_model_load(model_path, &run->model, &run->schema, error));
     SX_TRY(

@@ -19,8 +19,8 @@ static void note_unused(sx_arena *arena, const char *const *options, const sx_ce
 }
 
 sx_status cell_from_options(sx_arena *arena, const char *const options[SX_SETTING_COUNT],
-                            sx_cell *cell, sx_error *error) {
-    SX_TRY(sx_cell_from_texts(arena, options, SX_FOR_TRAIN, cell, error));
+                            sx_purpose purpose, sx_cell *cell, sx_error *error) {
+    SX_TRY(sx_cell_from_texts(arena, options, purpose, cell, error));
     if (cell->outside)
         return SX_FAIL(
             error, SX_ERR_INPUT,

@@ -6,7 +6,7 @@
 
 /* The cell that the options describe, with a note for each option that has no effect on it. */
 sx_status cell_from_options(sx_arena *arena, const char *const options[SX_SETTING_COUNT],
-                            sx_cell *cell, sx_error *error);
+                            sx_purpose purpose, sx_cell *cell, sx_error *error);
 
 /* The cell's instruction set, threads and time limit, and Ctrl-C as the cancel flag. Nothing is
  * pinned, since the user may run several commands at once. */

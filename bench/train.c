@@ -1,16 +1,18 @@
 /* bench train: fit one model, report on it, and write what was asked for. */
 #include "train.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/clock.h"
 #include "base/output.h"
 #include "command.h"
+#include "data/spare.h"
 #include "options.h"
 #include "predict_output.h"
 #include "report/plot/training.h"
 #include "separatrix/model_file.h"
+#include "settings/paths.h"
 #include "single_run.h"
 #include "sweep/describe.h"
 
@@ -32,7 +34,9 @@ static sx_status choose_cell(training *run, const request *asked, const char **s
         note("only the reference backend traces, so that is the one used");
     if (asked->trace)
         settings[SX_SETTING_BACKEND] = "reference";
-    SX_TRY(cell_from_options(&run->arena, settings, &run->cell, error));
+    settings[SX_SETTING_REPEATS] = "1";
+    settings[SX_SETTING_BUDGET] = "none";
+    SX_TRY(cell_from_options(&run->arena, settings, SX_FOR_TRAIN, &run->cell, error));
     if (run->cell.data.folds > 0 && !settings[SX_SETTING_FOLD])
         return SX_FAIL(error, SX_ERR_INPUT,
                        "train fits one model: add --fold N to hold one fold out, or cross-validate "
@@ -53,32 +57,46 @@ static sx_status choose_report_stream(training *run, const request *asked, sx_er
 }
 
 static sx_status check_output_names(const training *run, const request *asked, sx_error *error) {
-    const char *const inputs[] = {run->cell.data.data, run->cell.data.test};
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        if (asked->outputs[i])
-            SX_TRY(sx_output_allowed(asked->outputs[i], asked->force, inputs, SX_COUNT(inputs),
-                                     error));
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        const char *path = asked->outputs[i];
+        if (!path)
+            continue;
+        SX_TRY(sx_spare_data(path, run->cell.data.data, error));
+        SX_TRY(sx_spare_data(path, run->cell.data.test, error));
+        SX_TRY(sx_output_allowed(path, asked->force, NULL, 0, error));
+    }
     return asked->outputs[PLOT] ? sx_plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;
 }
 
+/* A name for the file that `path` will be, the same however it is spelled. NULL if there is none.
+ * The folder must exist. */
+static const char *full_name(sx_arena *arena, const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return sx_arena_printf(arena, "%s", real);
+    const char *folder = sx_folder_of(arena, path), *slash = strrchr(path, '/');
+    if (!folder || !realpath(folder, real))
+        return NULL;
+    return sx_arena_printf(arena, "%s/%s", real, slash ? slash + 1 : path);
+}
+
 /* Starts each output file and takes it back, so that a long fit is not lost to a folder that
- * cannot be written, or to two outputs that are one file: those would share a temporary file. */
-static sx_status try_outputs(const request *asked, sx_error *error) {
-    sx_output trials[OUTPUT_COUNT] = {0};
-    sx_status status = SX_OK;
-    for (size_t i = 0; i < OUTPUT_COUNT && status == SX_OK; i++) {
+ * cannot be written, or to two outputs that are one file. */
+static sx_status try_outputs(sx_arena *arena, const request *asked, sx_error *error) {
+    const char *names[OUTPUT_COUNT] = {NULL};
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = asked->outputs[i];
-        struct stat file;
-        if (!path || is_standard(path) || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
+        if (!path || sx_output_is_stream(path))
             continue;
-        status = sx_output_open(&trials[i], path, asked->force, error);
-        for (size_t j = 0; j < i && status == SX_OK; j++)
-            if (trials[j].stream && fstat(fileno(trials[j].stream), &file) == 0 && !file.st_nlink)
-                status = SX_FAIL(error, SX_ERR_INPUT, "%s is named for two outputs", path);
+        sx_output trial;
+        SX_TRY(sx_output_open(&trial, path, asked->force, error));
+        sx_output_abandon(&trial);
+        names[i] = full_name(arena, path);
+        for (size_t j = 0; j < i; j++)
+            if (names[i] && names[j] && strcmp(names[i], names[j]) == 0)
+                return SX_FAIL(error, SX_ERR_INPUT, "%s is named for two outputs", path);
     }
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        sx_output_abandon(&trials[i]);
-    return status;
+    return SX_OK;
 }
 
 static sx_status read_data(training *run, sx_error *error) {
@@ -132,7 +150,9 @@ static sx_status save_predictions(training *run, const char *path, bool force, s
 
 static sx_status write_outputs(training *run, const request *asked, sx_error *error) {
     const char *const *paths = asked->outputs;
-    const sx_scene scene = {run->cell.data.data, run->problem.train, &run->problem.schema};
+    const char *data = run->cell.data.data, *slash = strrchr(data, '/');
+    const sx_scene scene = {slash && slash[1] ? slash + 1 : data, run->problem.train,
+                            &run->problem.schema};
     if (paths[MODEL])
         SX_TRY(sx_model_save(paths[MODEL], run->model, scene.schema, asked->force, error));
     if (paths[PREDICTIONS])
@@ -157,7 +177,7 @@ static sx_status train(training *run, const request *asked, const char **setting
     SX_TRY(check_output_names(run, asked, error));
     SX_TRY(context_for_cell(&run->cell, &run->context, error));
     SX_TRY(read_data(run, error));
-    SX_TRY(try_outputs(asked, error));
+    SX_TRY(try_outputs(&run->arena, asked, error));
     for (size_t i = 0; asked->json && i < run->problem.reading.notes.count; i++)
         note("%s", run->problem.reading.notes.text[i]);
 

@@ -1,5 +1,6 @@
 /* `bench train --json`: a results row, and the model. */
 #include "base/text.h"
+#include "machine/blas.h"
 #include "results/write.h"
 #include "sweep/describe.h"
 #include "train.h"
@@ -88,6 +89,10 @@ sx_status print_training_json(training *run, sx_error *error) {
     SX_TRY(sx_topology_load(&topology, "", error));
     sx_fingerprint_take(&fingerprint, &topology);
     sx_describe_machine(&run->row, &fingerprint, &topology);
+
+    sx_blas_info blas;
+    if (run->cell.params.backend == SX_BACKEND_BLAS && sx_blas_describe(&blas, NULL) == SX_OK)
+        run->row.blas = blas.name;
 
     json_t *object = training_json(run);
     bool failed = !object || run->arena.failed;

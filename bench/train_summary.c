@@ -66,8 +66,6 @@ static void print_data(training *run) {
         uses = phrase(run, "%s, %zu to test on%s%s", uses, problem->test.rows,
                       run->cell.data.test ? " from " : "",
                       run->cell.data.test ? run->cell.data.test : "");
-    if (problem->predict.rows > 0)
-        uses = phrase(run, "%s, %zu without a label", uses, problem->predict.rows);
     print_line(run, "", phrase(run, "%s: %s", counted(run, problem->reading.rows, "row"), uses));
     print_line(run, "",
                phrase(run, "%s, %s", counted(run, problem->train.dims, "feature"),

@@ -34,6 +34,10 @@ static size_t traced_weights(const training *run) {
     return sx_min(run->problem.train.dims, MOST_TRACED_WEIGHTS);
 }
 
+static void print_value(const training *run, double value) {
+    fprintf(run->report, " %11.6g", value + 0.0); /* the sum turns -0 into 0 */
+}
+
 static void print_walk_heading(const training *run) {
     fprintf(run->report, "%6s %6s %8s", "update", "row", "mistakes");
     if (traits_of(run) & SX_TRAIT_POCKET)
@@ -50,9 +54,9 @@ static void print_update(const sx_step *step, void *user) {
             step->mistakes);
     if (traits_of(run) & SX_TRAIT_POCKET)
         fprintf(run->report, " %6zu", step->pocket_mistakes);
-    fprintf(run->report, " %11.6g", step->bias);
+    print_value(run, step->bias);
     for (size_t j = 0; j < traced_weights(run); j++)
-        fprintf(run->report, " %11.6g", step->weights[j]);
+        print_value(run, step->weights[j]);
     fputc('\n', run->report);
 }
 
@@ -70,10 +74,15 @@ static void print_pair_heading(const training *run) {
 
 static void print_pair(const sx_step *step, void *user) {
     const training *run = user;
-    fprintf(run->report, "%6" PRIu64 " %6zu %6zu %11.6g %11.6g", step->update,
-            row_number(run, step->i), row_number(run, step->j), step->alpha_i, step->alpha_j);
-    if (traces_bias(run))
-        fprintf(run->report, " %11.6g %11.6g %11.6g", step->b1, step->b2, step->bias);
+    fprintf(run->report, "%6" PRIu64 " %6zu %6zu", step->update, row_number(run, step->i),
+            row_number(run, step->j));
+    print_value(run, step->alpha_i);
+    print_value(run, step->alpha_j);
+    if (traces_bias(run)) {
+        print_value(run, step->b1);
+        print_value(run, step->b2);
+        print_value(run, step->bias);
+    }
     fputc('\n', run->report);
 }
 

@@ -93,6 +93,10 @@ static sx_status add_item(list_builder *list, sx_item item) {
     if (!*text)
         return SX_FAIL(list->error, SX_ERR_INPUT, "%s has an empty value: give one or remove it",
                        sx_settings[list->id].name);
+    if (sx_settings[list->id].type < SX_TYPE_TEXT && is_quote(*item.text) && strchr(text, ','))
+        return SX_FAIL(list->error, SX_ERR_INPUT,
+                       "%s cannot be '%.80s': write a list without quotes, and decimals with '.'",
+                       sx_settings[list->id].name, text);
     if (sx_setting_is_numeric(list->id) && strstr(text, ".."))
         return add_range(list, text);
     SX_TRY(make_room(list, 1));

@@ -45,8 +45,20 @@ static char *trimmed(char *text) {
     return text;
 }
 
-/* A comment starts at a # or ; that follows a blank, outside quotes. The first byte of a value is
- * never one, so that `delimiter = ;` works. */
+/* Text pasted from a page or a document has no-break spaces, which look like blanks. */
+static char *with_plain_blanks(char *text) {
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        bool no_break = strncmp(from, "\xC2\xA0", 2) == 0;
+        *to++ = no_break ? ' ' : *from;
+        from += no_break;
+    }
+    *to = '\0';
+    return text;
+}
+
+/* A comment starts at a # or ; that follows a blank, outside quotes. A value that is a lone ;
+ * is none, so that `delimiter = ;` works. */
 static void cut_comment(char *line) {
     char quote = 0;
     const char *separator = *line == '[' ? NULL : strpbrk(line, "=:");
@@ -82,7 +94,7 @@ static sx_status advance(reader *r) {
         char *line = sx_arena_text(r->arena, start, (size_t)(stop - start));
         if (!line)
             return SX_OUT_OF_MEMORY(r->error);
-        line = trimmed(line);
+        line = trimmed(with_plain_blanks(line));
         cut_comment(line);
         r->line = *trimmed(line) ? line : NULL;
     }
@@ -156,10 +168,6 @@ static sx_status start_experiment(reader *r, const char *name) {
     sx_sweep_file *file = r->file;
     if (!*name)
         return REFUSE(r, "%s", "name the experiment, as in [scaling]");
-    for (size_t i = 0; i < file->experiment_count; i++)
-        if (strcmp(name, file->experiments[i].name) == 0)
-            return REFUSE(r, "[%s] is at %s already: rename one, or join them", name,
-                          file->experiments[i].where);
     if (!sx_reserve(&file->experiments, &file->experiment_capacity, file->experiment_count + 1,
                     sizeof *file->experiments))
         return SX_OUT_OF_MEMORY(r->error);
@@ -232,13 +240,40 @@ static int take_line(void *user, const char *section, const char *key, const cha
     return 1;
 }
 
+/* By name, then by place in the file. */
+static int compare_experiments(const void *left, const void *right) {
+    const sx_layer *a = *(const sx_layer *const *)left, *b = *(const sx_layer *const *)right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a > b) - (a < b);
+}
+
+static sx_status check_names_differ(const reader *r) {
+    size_t count = r->file->experiment_count;
+    const sx_layer **sorted = SX_NEW(r->arena, const sx_layer *, count + 1);
+    if (!sorted)
+        return SX_OUT_OF_MEMORY(r->error);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &r->file->experiments[i];
+    qsort(sorted, count, sizeof(const sx_layer *), compare_experiments);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(sorted[i - 1]->name, sorted[i]->name) == 0)
+            return SX_FAIL(r->error, SX_ERR_INPUT,
+                           "%s: [%s] is at %s already: rename one, or join them", sorted[i]->where,
+                           sorted[i]->name, sorted[i - 1]->where);
+    return SX_OK;
+}
+
 static sx_status parse(reader *r) {
     int fault = ini_parse_stream(next_line, r, take_line, r);
     SX_TRY(r->status);
     if (fault != 0)
         return SX_FAIL(r->error, SX_ERR_INPUT,
                        "%s: a line is not `setting = value`, a [section] or a # comment", r->path);
-    return finish_solver(r);
+    if (r->value_count == 0 && r->file->experiment_count == 0 && r->file->solver_count == 0)
+        return SX_FAIL(r->error, SX_ERR_INPUT,
+                       "%s has no settings in it: write lines such as `rows = 400`", r->path);
+    SX_TRY(finish_solver(r));
+    return check_names_differ(r);
 }
 
 sx_status sx_sweep_file_read(sx_arena *arena, const char *path, sx_sweep_file *file,
