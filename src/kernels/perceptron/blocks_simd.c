@@ -33,42 +33,48 @@ SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to) {
             vu_store(to + j * SX_BLOCK_ROWS, (vu)parts[j]);
 }
 
+/* Packs a vector's worth of places from `first`, and fetches the next ones meanwhile. */
+SX_INLINE bool pack_lanes(const sx_course *course, row_shape shape, size_t first, size_t end,
+                          sx_word *to, float *lengths) {
+    const double *rows[VF_LANES], *later[VF_LANES];
+    double scales[VF_LANES], exact_lengths[VF_LANES];
+    for (size_t k = 0; k < VF_LANES; k += VD_LANES)
+        if (!measure_rows(course, shape, first + k, end, rows + k, exact_lengths + k, scales + k))
+            return false;
+    for (size_t k = 0; k < VF_LANES; k++) {
+        lengths[k] = short_length(exact_lengths[k]);
+        later[k] =
+            course->data.x + sx_row_at(course, sx_min(first + VF_LANES + k, end - 1)) * shape.dims;
+    }
+    size_t last = last_word(shape.whole);
+    vi parts[VF_LANES];
+    for (size_t word = 0; word < last; word += VF_LANES) {
+        SX_UNROLL
+        for (size_t k = 0; k < VF_LANES; k++) {
+            parts[k] = round_quad(rows[k], 2 * word, scales[k]);
+            for (size_t j = 0; j < QUAD; j += LINE_DOUBLES)
+                __builtin_prefetch(later[k] + 2 * word + j);
+        }
+        store_transposed(parts, VF_LANES, to + word * SX_BLOCK_ROWS);
+    }
+    SX_UNROLL
+    for (size_t k = 0; k < VF_LANES; k++) {
+        parts[k] = round_last_quad(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k]);
+        __builtin_prefetch(later[k] + shape.dims - 1);
+    }
+    store_transposed(parts, sx_code_words(shape.dims) - last, to + last * SX_BLOCK_ROWS);
+    return true;
+}
+
 static bool pack_blocks(const sx_course *course, size_t begin, size_t end,
                         const sx_blocks *blocks) {
     const sx_course in = *course;
     row_shape shape = shape_of(in.data.dims);
-    size_t words = sx_code_words(shape.dims), last = last_word(shape.whole);
-    for (size_t first = begin; first < sx_round_up(end, SX_BLOCK_ROWS); first += VF_LANES) {
-        const double *rows[VF_LANES], *later[VF_LANES];
-        vd lengths[2], scales[2];
-        for (size_t half = 0; half < 2; half++)
-            if (!measure_rows(&in, shape, first + half * VD_LANES, end, rows + half * VD_LANES,
-                              &lengths[half], &scales[half]))
+    for (size_t first = begin; first < end; first += SX_BLOCK_ROWS) {
+        sx_word *block = blocks->codes + first * sx_code_words(shape.dims);
+        for (size_t k = 0; k < SX_BLOCK_ROWS; k += VF_LANES)
+            if (!pack_lanes(&in, shape, first + k, end, block + k, blocks->lengths + first + k))
                 return false;
-        for (size_t k = 0; k < VF_LANES; k++) {
-            blocks->lengths[first + k] = short_length(lengths[k / VD_LANES][k % VD_LANES]);
-            later[k] =
-                in.data.x + sx_row_at(&in, sx_min(first + VF_LANES + k, end - 1)) * shape.dims;
-        }
-        size_t lane = first % SX_BLOCK_ROWS;
-        sx_word *to = blocks->codes + (first - lane) * words + lane;
-        vi parts[VF_LANES];
-        for (size_t word = 0; word < last; word += VF_LANES) {
-            SX_UNROLL
-            for (size_t k = 0; k < VF_LANES; k++) {
-                parts[k] = round_quad(rows[k], 2 * word, scales[k / VD_LANES][k % VD_LANES]);
-                for (size_t j = 0; j < QUAD; j += LINE_DOUBLES)
-                    __builtin_prefetch(later[k] + 2 * word + j);
-            }
-            store_transposed(parts, VF_LANES, to + word * SX_BLOCK_ROWS);
-        }
-        SX_UNROLL
-        for (size_t k = 0; k < VF_LANES; k++) {
-            parts[k] = round_last_quad(rows[k], shape.whole, last_of_row(shape, rows[k]),
-                                       scales[k / VD_LANES][k % VD_LANES]);
-            __builtin_prefetch(later[k] + shape.dims - 1);
-        }
-        store_transposed(parts, words - last, to + last * SX_BLOCK_ROWS);
         blocks->known[first / SX_BLOCK_ROWS] = 0;
         blocks->effects[first][0] = 0; /* so that the whole team brings in their pages */
     }
@@ -136,8 +142,8 @@ SX_INLINE void walk_block(sx_walk *walk, size_t end, uint64_t until, const sx_bl
     update_queue queue;
     queue.count = 0;
     walk->next = end;
-    for (unsigned suspects; (suspects = open & ~certainly(&view, true));) {
-        size_t k = (size_t)__builtin_ctz(suspects), place = first + k;
+    for (unsigned unsure; (unsure = open & ~certainly(&view, true));) {
+        size_t k = (size_t)__builtin_ctz(unsure), place = first + k;
         size_t row = sx_row_at(&walk->course, place);
         const double *x = walk->course.data.x + row * shape.dims;
         open &= ~1U << k;

@@ -23,13 +23,13 @@ static inline bool sx_has_code(double square) {
     return square >= SX_LEAST_SQUARE && square <= SX_MOST_SQUARE;
 }
 
-/* With a tame rate, and rows of tame squared length, no score overflows within 2^64 updates. */
+/* With a tame rate, and rows of tame squared length, no score overflows within 2^64 updates, and
+ * what an update loses to underflow is negligible beside its length. */
 #define SX_LEAST_TAME_RATE 1e-100
 #define SX_MOST_TAME_RATE 1e20
 #define SX_TAME_SQUARE 1e240
 
-/* Kernels may read this many words past the last code, and write as many past the last of weights.
- */
+/* Kernels may read this many words past any code, and write as many past a code of weights. */
 enum { SX_CODE_SLACK = 16 };
 
 typedef uint32_t sx_word;
@@ -56,8 +56,7 @@ static inline size_t sx_row_at(const sx_course *course, size_t place) {
     return course->order ? course->order[place] : place;
 }
 
-/* Weights are `dims` values, the bias, and zeros up to this many, which suits every vector width.
- */
+/* Weights are `dims` values, the bias, and zeros up to this many, for any vector width. */
 static inline size_t sx_weights_stride(size_t dims) {
     return (dims / 8 + 1) * 8;
 }
@@ -84,8 +83,7 @@ typedef struct {
 typedef struct {
     size_t group; /* a power of two, at most 32 */
 
-    /* Writes the codes of places begin to end, and no others. False unless all are
-     * tame. */
+    /* Writes the codes of places begin to end, and no others. False unless all are tame. */
     bool (*encode_rows)(const sx_course *course, size_t begin, size_t end, sx_word *codes);
     void (*encode_weights)(const double *weights, size_t dims, size_t count, sx_word *codes);
 

@@ -13,24 +13,30 @@ SX_INLINE size_t chunk_of(size_t dims) {
     return sx_min(sx_round_up(512 / dims + 1, VD_LANES), LONGEST_CHUNK);
 }
 
+/* Wide rows, and rows out of order, are beyond what the hardware foresees. */
+SX_INLINE void prefetch_row(const sx_course *course, size_t place, size_t end) {
+    if (place < end && (course->order || course->data.dims > 32))
+        prefetch_doubles(course->data.x + sx_row_at(course, place) * course->data.dims,
+                         course->data.dims);
+}
+
 SX_INLINE bool encode_rows_of(sx_course course, size_t dims, size_t begin, size_t end,
                               sx_word *codes) {
     row_shape shape = shape_of(dims);
     size_t words = sx_code_words(dims), last = last_word(shape.whole), chunk = chunk_of(dims);
     for (size_t first = begin; first < end; first += chunk) {
         const double *rows[LONGEST_CHUNK];
-        vd lengths, scales[LONGEST_CHUNK / VD_LANES];
+        double lengths[VD_LANES], scales[LONGEST_CHUNK];
         size_t count = sx_min(chunk, end - first);
         for (size_t k = 0; k < count; k += VD_LANES)
-            if (!measure_rows(&course, shape, first + k, end, rows + k, &lengths,
-                              &scales[k / VD_LANES]))
+            if (!measure_rows(&course, shape, first + k, end, rows + k, lengths, scales + k))
                 return false;
         for (size_t k = 0; k < count; k++) {
             size_t place = first + k;
             sx_word *code = codes + place * words;
             prefetch_row(&course, place + chunk, end);
-            vu tail = round_scaled(rows[k], shape.whole, last_of_row(shape, rows[k]),
-                                   ((double *)scales)[k], code);
+            vu tail =
+                round_scaled(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k], code);
             /* A full vector may spill only into codes that this call has yet to write. */
             if (last + VF_LANES <= (end - place) * words)
                 vu_store(code + last, tail);

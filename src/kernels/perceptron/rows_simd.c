@@ -40,7 +40,6 @@ static bool walk_rows(sx_walk *walk, size_t end, uint64_t until) {
     for (size_t dims = 1; dims <= SCALAR_DIMS; dims++)
         if (dims == walk->course.data.dims)
             return walk_rows_of(walk, end, until, dims);
-
     return walk_rows_of(walk, end, until, walk->course.data.dims);
 }
 

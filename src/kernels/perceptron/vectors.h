@@ -8,8 +8,7 @@
 
 enum { QUAD = 4 * VD_LANES, LINE_DOUBLES = 8 };
 
-/* With the bias, a row or a set of weights is `whole` values in full vectors and one last vector.
- */
+/* With its bias, a row or set of weights is `whole` values in full vectors and one last vector. */
 typedef struct {
     size_t dims, whole;
     vd one; /* 1 in the bias's lane of the last vector */
@@ -102,9 +101,10 @@ SUM_EACH(vd_sum_each, vd, VD_LANES)
 SUM_EACH(vi_sum_each, vi, VF_LANES)
 
 /* Finds the rows at a vector's worth of places, repeating the last before `end`, and gives their
- * lengths. False unless all are tame. */
+ * lengths and the scales of their codes. False unless all are tame. */
 SX_INLINE bool measure_rows(const sx_course *course, row_shape shape, size_t first, size_t end,
-                            const double *rows[VD_LANES], vd *lengths, vd *scales) {
+                            const double *rows[VD_LANES], double lengths[VD_LANES],
+                            double scales[VD_LANES]) {
     vd sums[VD_LANES], labels = vd_set(0);
     SX_UNROLL
     for (size_t k = 0; k < VD_LANES; k++) {
@@ -114,16 +114,10 @@ SX_INLINE bool measure_rows(const sx_course *course, row_shape shape, size_t fir
         sums[k] = squares(rows[k], shape.whole, last_of_row(shape, rows[k]));
     }
     vd square = vd_sum_each(sums);
-    *lengths = vd_sqrt(square);
-    *scales = SX_CODE_LENGTH * labels / *lengths;
+    vd length = vd_sqrt(square);
+    vd_store(lengths, length);
+    vd_store(scales, SX_CODE_LENGTH * labels / length);
     return md_bits(vd_le(square, vd_set(SX_TAME_SQUARE))) == (1U << VD_LANES) - 1;
-}
-
-/* Wide rows, and rows out of order, are beyond what the hardware foresees. */
-SX_INLINE void prefetch_row(const sx_course *course, size_t place, size_t end) {
-    if (place < end && (course->order || course->data.dims > 32))
-        prefetch_doubles(course->data.x + sx_row_at(course, place) * course->data.dims,
-                         course->data.dims);
 }
 
 #endif

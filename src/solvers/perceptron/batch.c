@@ -33,8 +33,8 @@ size_t sx_batch_bytes_each(const sx_engine *engine) {
 
 sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena) {
     size_t values = capacity * sx_weights_stride(engine->course.data.dims);
-    size_t words = capacity * engine->words,
-           suspects = capacity / engine->group * block_rows(engine);
+    size_t words = capacity * engine->words;
+    size_t suspects = capacity / engine->group * block_rows(engine);
     return (sx_batch){.engine = engine,
                       .rank = rank,
                       .weights = SX_NEW(arena, double, values),
@@ -48,8 +48,7 @@ sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *ar
                       .scratch = SX_NEW(arena, float, engine->scratch)};
 }
 
-/* A candidate can still win only with fewer mistakes than its bar, which depends on whether it
- * comes before the best so far. */
+/* A candidate can still win only with fewer mistakes than its bar. */
 static uint32_t bar_for(const sx_batch *batch, uint32_t candidate) {
     return candidate < batch->winner ? batch->early_bar : batch->late_bar;
 }
@@ -86,6 +85,8 @@ static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_se
     return certain + mistakes_among(batch, candidate, doubtful, count);
 }
 
+/* Counts a lane's candidate exactly, as far as its bar, and makes it the winner if it stays below.
+ */
 static void settle(sx_batch *batch, size_t lane) {
     const sx_engine *engine = batch->engine;
     uint32_t candidate = batch->seated[lane];
@@ -95,7 +96,6 @@ static void settle(sx_batch *batch, size_t lane) {
         sx_selection block =
             sx_engine_select(engine, batch->ranking + done, sx_min(BLOCK_ROWS, rows - done));
         mistakes += count_exactly(batch, candidate, &block);
-
         if (!spend(batch, (double)block.count * sx_cosine_work(engine)))
             return;
     }
@@ -135,8 +135,8 @@ static inline void copy_to_panel(sx_word *panels, size_t group, size_t lane, con
 /* Spare lanes repeat the last candidate. */
 static void seat_all(sx_batch *batch) {
     const sx_batch fixed = *batch; /* a copy, which the stores below cannot change */
-    size_t words = fixed.engine->words, group = fixed.engine->group,
-           lanes = sx_round_up(fixed.count, group);
+    size_t words = fixed.engine->words, group = fixed.engine->group;
+    size_t lanes = sx_round_up(fixed.count, group);
     for (size_t lane = 0; lane < lanes; lane++)
         copy_to_panel(fixed.panels, group, lane,
                       fixed.codes + sx_min(lane, fixed.count - 1) * words, words);

@@ -23,11 +23,11 @@ typedef struct {
     /* Scratch. Candidates still in the running sit in the first `live` lanes of the panels. */
     sx_word *codes, *panels;
     size_t live;
-    uint32_t early_bar, late_bar;
-    uint32_t *seated;       /* by lane, the candidate */
-    uint32_t *wrong;        /* by lane, the certain mistakes so far */
-    uint32_t *wrong_before; /* by lane, the same before the last stage */
-    uint32_t *suspects;     /* NULL unless they are worth checking */
+    uint32_t early_bar, late_bar; /* for candidates before the winner so far, and after */
+    uint32_t *seated;             /* by lane, the candidate */
+    uint32_t *wrong;              /* by lane, the certain mistakes so far */
+    uint32_t *wrong_before;       /* by lane, the same before the last stage */
+    uint32_t *suspects;           /* NULL unless they are worth checking */
     float *scratch;
 } sx_batch;
 

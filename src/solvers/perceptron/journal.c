@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_PAGES = 16, GROWTH = 4, MOST_BYTES = 6 << 20 };
+enum { FIRST_PAGES = 16, GROWTH = 4, MOST_BYTES = 4 << 20 };
 
 static size_t stride_of(const sx_engine *engine) {
     return sx_weights_stride(engine->course.data.dims);
@@ -11,11 +11,11 @@ static size_t stride_of(const sx_engine *engine) {
 /* False if the journal is as large as it gets, or without memory. */
 static bool grow(sx_journal *journal, const sx_engine *engine) {
     sx_arena *arena = &engine->watch.job->arena;
-    size_t checkpoint_bytes = stride_of(engine) * sizeof(double),
-           had = journal->capacity / journal->page;
+    size_t checkpoint_bytes = stride_of(engine) * sizeof(double);
+    size_t had = journal->capacity / journal->page;
     size_t most = sx_max(MOST_BYTES / (checkpoint_bytes + journal->page * sizeof(uint32_t)), 1);
-    size_t pages = had ? had * GROWTH : sx_min(FIRST_PAGES, most);
-    if (pages > most)
+    size_t pages = sx_min(had ? had * GROWTH : FIRST_PAGES, most);
+    if (pages == had)
         return false;
     uint32_t *log = SX_NEW(arena, uint32_t, pages * journal->page);
     double *checkpoints = sx_arena_alloc(arena, pages, checkpoint_bytes);

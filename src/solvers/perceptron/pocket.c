@@ -21,8 +21,7 @@ static sx_status search_plainly(sx_search *search, sx_walker *walker) {
 }
 
 /* An extra step does depend on the counts. The walk ahead is then a guess that nothing improves,
- * half as long as the wait so far; at the first update that does improve, the walk goes back to it.
- */
+ * half as long as the wait so far; at the first update that does improve, it goes back there. */
 static sx_status search_with_extra_steps(sx_search *search, sx_walker *walker) {
     sx_journal journal = {0};
     size_t weights_bytes = (walker->walk.course.data.dims + 1) * sizeof(double);

@@ -7,9 +7,12 @@
 
 #include "solvers/perceptron/batch.h"
 
-enum { FEWEST_TO_PACK_FOR = 6, FAIR_BATCH = 256, LARGEST_BATCH = 1024 };
-enum { BATCH_BYTES = 2 << 20, TEAM_BYTES = 10 << 20 };
+/* Packing costs about as much as this many counts on the rows as given. */
+enum { FEWEST_TO_PACK_FOR = 6 };
 
+enum { FAIR_BATCH = 256, LARGEST_BATCH = 1024, BATCH_BYTES = 2 << 20, TEAM_BYTES = 10 << 20 };
+
+/* Rough figures for one core, in the units of sx_pair_work. They steer only the speed. */
 static const double work_a_second = 32e9, most_batch_work = 4e7;
 
 /* The team's pass over one journal. */
@@ -52,11 +55,13 @@ static void offer(sx_search *search, const sx_journal *journal, const double *we
     }
 }
 
+/* Whether further updates can change nothing. */
 static bool is_decided(const sx_search *search, const sx_journal *journal) {
     return (search->first_wins && improved(search, journal)) ||
            sx_watch_status(&search->engine->watch) != SX_OK;
 }
 
+/* To score and sort the rows. */
 static double ranking_work(const sx_engine *engine) {
     return (double)engine->course.data.rows * (sx_cosine_work(engine) + 80);
 }
@@ -72,7 +77,7 @@ static bool ranking_is_due(const pass *p) {
     const sx_search *search = p->search;
     double work = ranking_work(search->engine);
     if (!search->ranked)
-        return search->unranked_work + (double)p->journal->count * search->work_an_update >
+        return (double)p->journal->count * search->work_an_update + search->unranked_work >
                2 * work;
     return search->unranked_work > work * (5 + 150 / (double)search->engine->words);
 }
@@ -219,7 +224,6 @@ static sx_status search_one_by_one(sx_search *search, const sx_journal *journal)
                               i ? weights : journal->checkpoints, weights);
         size_t mistakes =
             engine->plain->mistakes(&(sx_course){*data, NULL}, data->rows, weights, NULL);
-
         offer(search, journal, weights, mistakes, journal->before + i + 1);
         sx_watch_allows(&engine->watch, 0, data->rows * data->dims);
     }

@@ -1,7 +1,5 @@
-/* The engine of our own kernels. A walk starts on the rows as given, so a short one packs nothing.
- */
+/* The engine of our own kernels. A short walk stays on the rows as given, and packs nothing. */
 #include <limits.h>
-
 #include <string.h>
 
 #include "solvers/perceptron/engine.h"
@@ -25,10 +23,9 @@ static bool pack_columns(const sx_engine *engine, sx_span places) {
 }
 
 static sx_status need_columns(sx_engine *engine) {
-
     sx_job *job = engine->watch.job;
     size_t rows = job->data->rows, count = job->data->dims + 1, stride = sx_column_stride(rows);
-    engine->columns = SX_NEW(&job->arena, double, count *stride);
+    engine->columns = sx_arena_alloc(&job->arena, count, stride * sizeof(double));
     if (!engine->columns)
         return SX_OUT_OF_MEMORY(job->error);
     for (size_t j = 0; j < count; j++)
