@@ -22,7 +22,9 @@ static const size_t code_bytes = (size_t)64 << 20;
 typedef struct {
     sx_blas routines;
     const char *config, *core; /* NULL until the library is loaded */
-    int callers_served;        /* their buffers stay mapped */
+    void *(*take_buffer)(int); /* these two are internal, and NULL where a build hides them */
+    void (*return_buffer)(void *);
+    int buffers; /* mapped for callers */
 } openblas;
 
 static openblas library;
@@ -43,14 +45,6 @@ static size_t bytes_mapped_by_loading(void) {
     return code_bytes + sx_min((size_t)threads, MAX_CALLERS) * buffer_bytes;
 }
 
-static sx_status no_room(size_t bytes, sx_error *error) {
-    char size[SX_HUMAN_TEXT];
-    return SX_FAIL(error, SX_ERR_MEMORY,
-                   "OpenBLAS needs %s more address space: raise `ulimit -v`, set "
-                   "OMP_NUM_THREADS=1, or use the simd backend",
-                   sx_human_bytes((double)bytes, size));
-}
-
 /* ISO C has no cast from dlsym's result to a function pointer, hence the copy. */
 static bool find(void *handle, const char *name, void *function_pointer) {
     void *symbol = dlsym(handle, name);
@@ -59,9 +53,13 @@ static bool find(void *handle, const char *name, void *function_pointer) {
 }
 
 static sx_status load(sx_error *error) {
-    size_t bytes = bytes_mapped_by_loading() + buffer_bytes;
+    size_t bytes = bytes_mapped_by_loading() + buffer_bytes; /* and one caller's */
+    char size[SX_HUMAN_TEXT];
     if (!can_map(bytes))
-        return no_room(bytes, error);
+        return SX_FAIL(error, SX_ERR_MEMORY,
+                       "OpenBLAS needs %s more address space: raise `ulimit -v`, set "
+                       "OMP_NUM_THREADS=1, or use the simd backend",
+                       sx_human_bytes((double)bytes, size));
     void *handle = dlopen(SX_OPENBLAS_PATH, RTLD_LAZY | RTLD_LOCAL);
     sx_blas *routines = &library.routines;
     char *(*config)(void), *(*core)(void);
@@ -72,22 +70,36 @@ static sx_status load(sx_error *error) {
         !find(handle, "openblas_get_config", &config) ||
         !find(handle, "openblas_get_corename", &core))
         return SX_FAIL(error, SX_ERR_UNSUPPORTED, "cannot load OpenBLAS: %s", dlerror());
+    find(handle, "blas_memory_alloc", &library.take_buffer);
+    find(handle, "blas_memory_free", &library.return_buffer);
     library.config = config();
     library.core = core();
     return SX_OK;
 }
 
-/* Loads the library if need be, and lowers `callers` to those it has room for. */
+/* Has OpenBLAS map the callers' buffers now, before the fit's own scratch takes the space. It keeps
+ * them for good. */
+static void map_buffers(int count) {
+    void *buffers[MAX_CALLERS];
+    library.buffers = count;
+    if (!library.take_buffer || !library.return_buffer)
+        return;
+    for (int i = 0; i < count; i++)
+        buffers[i] = library.take_buffer(0);
+    for (int i = 0; i < count; i++)
+        library.return_buffer(buffers[i]);
+}
+
+/* Loads the library if need be, and lowers `callers` to those it has room for. Callers beyond the
+ * first must leave as much space as they take. */
 static sx_status make_room(int *callers, sx_error *error) {
     if (!library.core)
         SX_TRY(load(error));
-    while (*callers > library.callers_served &&
-           !can_map((size_t)(*callers - library.callers_served) * buffer_bytes))
+    while (*callers > 1 && *callers > library.buffers &&
+           !can_map(2 * (size_t)(*callers - library.buffers) * buffer_bytes))
         --*callers;
-    if (*callers == 0)
-        return no_room(buffer_bytes, error);
-    if (*callers > library.callers_served)
-        library.callers_served = *callers;
+    if (*callers > library.buffers)
+        map_buffers(*callers);
     return SX_OK;
 }
 

@@ -1,6 +1,8 @@
 #include "machine/blas.h"
 
 #include <omp.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "support/support.h"
 
@@ -21,6 +23,24 @@ Test(blas, is_single_threaded_during_a_fit_and_leaves_openmp_as_it_was) {
     sx_blas_end(&blas);
     cr_assert_eq(omp_get_max_threads(), 5);
 }
+
+#ifndef __SANITIZE_ADDRESS__ /* which cannot run without address space */
+Test(blas, needs_no_more_address_space_once_a_fit_has_begun) {
+    enum { N = 200 };
+    static float a[N * N] = {3}, product[N * N];
+    sx_blas blas;
+    sx_error error;
+    assert_ok(sx_blas_begin(&blas, 1, &error));
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    setrlimit(RLIMIT_AS, &(struct rlimit){1 << 20, limit.rlim_max});
+    alarm(100); /* OpenBLAS would try for ever */
+    blas.sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, N, N, N, 1, a, N, a, N, 0, product, N);
+    setrlimit(RLIMIT_AS, &limit);
+    sx_blas_end(&blas);
+    cr_assert_eq(product[0], 9);
+}
+#endif
 
 Test(blas, only_a_narrow_core_is_replaced) {
     cr_assert_str_eq(sx_blas_wider_core("Prescott", SX_ISA_AVX2), "Haswell");
