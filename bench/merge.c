@@ -30,6 +30,10 @@ static sx_status merge(const command_line *line, const char *out, bool force, sx
     note("wrote %zu rows to %s", rows.count, out);
     if (rows.count < results->rows.count)
         note("%zu rows were exact copies of others", results->rows.count - rows.count);
+    for (size_t f = 0; f < results->file_count; f++)
+        if (*results->files[f].foreign_column)
+            note("columns added to %s, such as %s, are not copied", results->files[f].path,
+                 results->files[f].foreign_column);
     if (machines.count > 1)
         note("the rows come from %zu unlike machines or versions, which summary, compare and plot "
              "keep apart",

@@ -6,105 +6,7 @@
 
 #include "machine/team.h"
 #include "results/field.h"
-#include "results/statistics.h"
-
-/* What a file's header says. */
-typedef struct {
-    const sx_source *source;
-    sx_dialect dialect; /* `start` is the first row */
-    size_t width;       /* fields in a line */
-    size_t format_field;
-    struct placed_column {
-        sx_column column;
-        size_t field;
-    } columns[SX_MAX_COLUMNS];
-    size_t column_count;
-} layout;
-
-static bool has_column(const layout *file, sx_column column, size_t *field) {
-    for (size_t i = 0; i < file->column_count; i++) {
-        if (file->columns[i].column.offset == column.offset) {
-            *field = file->columns[i].field;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Columns that are not ours, such as pandas' index, are passed over. */
-static sx_status place_columns(const sx_records *records, layout *file, sx_error *error) {
-    file->width = records->count;
-    file->column_count = 0;
-    for (size_t field = 0, index, earlier; field < records->count; field++) {
-        if (sx_column_find(records->fields[field].text, &index, NULL) != SX_OK)
-            continue;
-        sx_column column = sx_column_at(index);
-        if (has_column(file, column, &earlier))
-            return SX_FAIL_AT(file->source, records->start, error,
-                              "columns %zu and %zu are both named %s; remove one", earlier + 1,
-                              field + 1, column.name);
-        file->columns[file->column_count++] = (struct placed_column){column, field};
-    }
-    return SX_OK;
-}
-
-static sx_status find_header(sx_records *records, layout *file, sx_error *error) {
-    enum { MOST_TITLES = 32, FEWEST_NAMES = 3 };
-    for (size_t line = 0; line <= MOST_TITLES; line++) {
-        SX_TRY(sx_records_next(records, error));
-        SX_TRY(place_columns(records, file, error));
-        if (file->column_count >= FEWEST_NAMES) {
-            file->dialect.start = records->next;
-            return SX_OK;
-        }
-    }
-    return SX_FAIL(error, SX_ERR_INPUT,
-                   "%s is not a results file: it has no header with the columns format, cell and "
-                   "fit_s. `bench --sweep` writes such files",
-                   file->source->name);
-}
-
-static sx_status refuse_newer(const layout *file, const sx_records *records, sx_error *error) {
-    double format;
-    if (file->format_field < records->count &&
-        sx_field_number(records->fields[file->format_field], file->dialect.point, &format) &&
-        format > SX_RESULTS_FORMAT)
-        return SX_FAIL_AT(file->source, records->start, error,
-                          "these results are in format %.20s, and this program reads format %d; "
-                          "use a newer Separatrix",
-                          records->fields[file->format_field].text, SX_RESULTS_FORMAT);
-    return SX_OK;
-}
-
-/* A newer format may lack any column but `format`, so that is looked at first. */
-static sx_status check_header(sx_records *records, layout *file, sx_error *error) {
-    const sx_column needed[] = {SX_COLUMN(format), SX_COLUMN(cell), SX_COLUMN(status),
-                                SX_COLUMN(fit_s), sx_setting_column(SX_SETTING_ALGORITHM)};
-    if (has_column(file, SX_COLUMN(format), &file->format_field)) {
-        SX_TRY(sx_records_next(records, error));
-        SX_TRY(refuse_newer(file, records, error));
-    }
-    for (size_t i = 0, field; i < SX_COUNT(needed); i++)
-        if (!has_column(file, needed[i], &field))
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "%s has no column %s; give the results file that the sweep wrote, or a "
-                           "copy with all its columns",
-                           file->source->name, needed[i].name);
-    return SX_OK;
-}
-
-static sx_status read_layout(const sx_source *source, layout *file, sx_error *error) {
-    *file = (layout){.source = source};
-    SX_TRY(sx_dialect_sniff(source, 0, &file->dialect, error));
-    file->dialect.start = source->begin;
-    sx_records records;
-    sx_records_open(&records, source, &file->dialect);
-    sx_status status = find_header(&records, file, error);
-    if (status == SX_OK)
-        status = check_header(&records, file, error);
-    sx_records_close(&records);
-    return status;
-}
+#include "results/layout.h"
 
 /* A spreadsheet may round the times, but several samples are text to it, so they are believed. */
 static sx_status settle_times(sx_row *row, sx_error *error) {
@@ -133,7 +35,7 @@ static sx_status check_row(sx_row *row, sx_error *error) {
 
 /* The rows in one stretch of a file, read by one thread. */
 typedef struct {
-    const layout *file;
+    const sx_layout *file;
     sx_arena arena;
     sx_row empty;
     sx_field_reader *readers;
@@ -143,15 +45,27 @@ typedef struct {
     sx_error error;
 } part;
 
+/* Excel may leave off the empty fields at a line's end. That is believed of the last few columns,
+ * which often are empty, and only if the line does end. */
+static bool lacks_only_conditions(const sx_layout *file, const sx_records *records) {
+    if (records->count > file->width || !sx_is_line_end(records->next[-1]))
+        return false;
+    for (size_t i = 0; i < file->column_count; i++)
+        if (file->columns[i].field >= records->count &&
+            file->columns[i].column.offset < offsetof(sx_row, power))
+            return false;
+    return true;
+}
+
 static sx_status read_row(part *in, const sx_records *records, sx_row *row, sx_error *error) {
-    const layout *file = in->file;
-    if (records->count != file->width)
+    const sx_layout *file = in->file;
+    if (records->count != file->width && !lacks_only_conditions(file, records))
         return SX_FAIL(error, SX_ERR_INPUT,
                        "%zu fields where the header has %zu; the file is cut short or was edited",
                        records->count, file->width);
     *row = in->empty;
     row->format = NAN;
-    for (size_t i = 0; i < file->column_count; i++) {
+    for (size_t i = 0; i < file->column_count && file->columns[i].field < records->count; i++) {
         size_t field = file->columns[i].field;
         sx_status status =
             sx_field_read(&in->readers[i], records->fields[field], &in->arena, row, error);
@@ -164,7 +78,7 @@ static sx_status read_row(part *in, const sx_records *records, sx_row *row, sx_e
 }
 
 /* Files joined with `cat` repeat their header. */
-static bool repeats_header(const layout *file, const sx_records *records) {
+static bool repeats_header(const sx_layout *file, const sx_records *records) {
     bool same = records->count == file->width;
     for (size_t i = 0; same && i < file->column_count; i++)
         same = sx_same_word(records->fields[file->columns[i].field].text,
@@ -173,7 +87,7 @@ static bool repeats_header(const layout *file, const sx_records *records) {
 }
 
 static sx_status read_rows(part *in, sx_records *records, sx_error *error) {
-    const layout *file = in->file;
+    const sx_layout *file = in->file;
     in->empty = sx_row_empty();
     in->readers = SX_NEW(&in->arena, sx_field_reader, file->column_count);
     if (!in->readers)
@@ -187,7 +101,7 @@ static sx_status read_rows(part *in, sx_records *records, sx_error *error) {
             return SX_OK;
         if (repeats_header(file, records))
             continue;
-        SX_TRY(refuse_newer(file, records, error));
+        SX_TRY(sx_layout_refuse_newer(file, records, error));
         sx_row *row = SX_NEW(&in->arena, sx_row, 1);
         if (!row || !sx_reserve(&in->rows, &in->capacity, in->count + 1, sizeof(sx_row *)))
             return SX_OUT_OF_MEMORY(error);
@@ -200,15 +114,16 @@ static sx_status read_rows(part *in, sx_records *records, sx_error *error) {
     }
 }
 
-/* The first line end at or after a byte of the rows; their two ends stay where they are. */
-static const char *cut_at(const layout *file, size_t offset) {
-    const char *start = file->dialect.start;
-    return offset == 0 ? start : sx_line_end(start + offset, file->source->end);
+/* The start of the first line after a byte of the rows; their two ends stay where they are. */
+static const char *cut_at(const sx_layout *file, size_t offset) {
+    const char *start = file->dialect.start, *end = file->source->end;
+    const char *line_end = sx_line_end(start + offset, end);
+    return offset == 0 ? start : line_end + (line_end < end);
 }
 
 static void read_part(void *parts, sx_member me) {
     part *in = (part *)parts + me.rank;
-    const layout *file = in->file;
+    const sx_layout *file = in->file;
     sx_span share = sx_team_share(me, (size_t)(file->source->end - file->dialect.start), 1);
     sx_records records;
     sx_records_open(&records, file->source, &file->dialect);
@@ -229,8 +144,8 @@ static sx_status join_parts(const part *parts, size_t count, sx_arena *arena, sx
     return sx_rows_join(pieces, count, arena, rows, error);
 }
 
-static sx_status read_in_parts(const layout *file, size_t count, sx_results *results, sx_rows *rows,
-                               sx_error *error) {
+static sx_status read_in_parts(const sx_layout *file, size_t count, sx_results *results,
+                               sx_rows *rows, sx_error *error) {
     part parts[SX_RESULTS_READERS];
     for (size_t i = 0; i < count; i++)
         parts[i] = (part){.file = file, .arena = results->row_arenas[i]};
@@ -243,18 +158,21 @@ static sx_status read_in_parts(const layout *file, size_t count, sx_results *res
     return status;
 }
 
-static sx_status read_source(sx_source *source, sx_results *results, sx_rows *rows,
+static sx_status read_source(sx_source *source, sx_results *results, sx_results_file *read,
                              sx_error *error) {
     const double bytes_a_second = 2e8;
-    layout file;
+    sx_layout file;
     SX_TRY(sx_source_as_text(source, NULL, error));
-    SX_TRY(read_layout(source, &file, error));
+    SX_TRY(sx_layout_read(source, &file, error));
+    read->foreign_column = sx_arena_text(&results->arena, file.foreign, strlen(file.foreign));
+    if (!read->foreign_column)
+        return SX_OUT_OF_MEMORY(error);
     int threads = sx_team_size(NULL, (double)(source->end - source->begin) / bytes_a_second);
     size_t count = sx_min((size_t)threads, SX_RESULTS_READERS);
-    sx_status status = read_in_parts(&file, count, results, rows, error);
+    sx_status status = read_in_parts(&file, count, results, &read->rows, error);
     /* A cut may have fallen on a line end within quotes, which fails the part before it. */
     if (status == SX_ERR_INPUT && count > 1)
-        status = read_in_parts(&file, 1, results, rows, error);
+        status = read_in_parts(&file, 1, results, &read->rows, error);
     return status;
 }
 
@@ -268,10 +186,11 @@ sx_status sx_results_read(const char *const *paths, size_t count, sx_results *re
     for (size_t i = 0; i < count; i++) {
         sx_source source;
         SX_TRY(sx_source_open(&source, paths[i], error));
-        sx_status status = read_source(&source, results, &pieces[i], error);
+        sx_status status = read_source(&source, results, &results->files[i], error);
         sx_source_close(&source);
         SX_TRY(status);
-        results->files[results->file_count++] = (sx_results_file){paths[i], pieces[i]};
+        results->files[results->file_count++].path = paths[i];
+        pieces[i] = results->files[i].rows;
     }
     return sx_rows_join(pieces, count, &results->arena, &results->rows, error);
 }

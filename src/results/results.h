@@ -20,6 +20,7 @@ enum { SX_RESULTS_READERS = 16 }; /* the most threads that read one file */
 typedef struct {
     const char *path; /* borrowed */
     sx_rows rows;
+    const char *foreign_column; /* the first that is not ours, and so was not read; or "" */
 } sx_results_file;
 
 typedef struct {

@@ -27,6 +27,13 @@ Test(cli_merge, two_results_for_one_cell_are_refused) {
     cr_assert_neq(access(scratch_path("all.csv"), F_OK), 0);
 }
 
+Test(cli_merge, added_columns_are_not_dropped_in_silence) {
+    command_result result = run("bench merge '%s' --out all.csv",
+                                source_path("tests/fixtures/results/pandas-de-rounded.csv"));
+    cr_assert_eq(result.status, 0);
+    assert_contains(result.err, "such as remark, are not copied");
+}
+
 Test(cli_merge, nothing_is_replaced_unasked_and_no_input_ever) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     const char *old = scratch_file("old.csv", "keep");

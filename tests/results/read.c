@@ -71,6 +71,13 @@ Test(results_read, titles_case_flags_and_repeated_headers_are_taken_in_stride) {
     cr_assert_str_eq(rows.at[1]->settings[SX_SETTING_ROWS], "400");
 }
 
+Test(results_read, empty_conditions_may_be_left_off_a_whole_line) {
+    const char *text = HEADER ",slowdown,warnings\n1,h1,pla,limit,1,1.25";
+    cr_assert_eq(rows_of(scratch_file("r.csv", text_of("%s\n", text))).at[0]->slowdown, 1.25);
+    assert_contains(refusal(text), "cut short");
+    assert_contains(refusal(HEADER ",warnings\n1,h1,pla,limit\n"), "cut short");
+}
+
 Test(results_read, a_header_alone_is_an_empty_shard) {
     cr_assert_eq(rows_of(results_file("r.csv", (sx_rows){0})).count, 0);
 }
