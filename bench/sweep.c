@@ -190,12 +190,16 @@ static void offer_resume(sweep *run) {
     if (run->checkpoint.lock < 0 || !(run->checkpoint.written || run->earlier.rows.count > 0))
         return;
     sx_error cause = run->error;
-    bool needs_name = !run->asked.out, needs_shard = needs_name && run->launcher.name;
-    sx_error_set(
-        &run->error, cause.status,
-        "%s; %s keeps what was saved. To finish, run the same command with %s--resume%s%s%s",
-        cause.message, run->out, needs_shard ? "--shard and " : "", needs_name ? " --out " : "",
-        needs_name ? run->out : "", run->asked.force ? " in place of --force" : "");
+    /* Naming the shard keeps a launcher from adding it to the name again. */
+    char options[sizeof cause.message] = "";
+    if (!run->asked.out && run->launcher.name)
+        snprintf(options, sizeof options, " --out %s --shard %d/%d", run->out, run->shard.index,
+                 run->shard.count);
+    else if (!run->asked.out)
+        snprintf(options, sizeof options, " --out %s", run->out);
+    sx_error_set(&run->error, cause.status,
+                 "%s; %s keeps what was saved. To finish, run the same command with --resume%s%s",
+                 cause.message, run->out, options, run->asked.force ? " in place of --force" : "");
 }
 
 static sx_status run_sweep(sweep *run, const char *const *settings) {
@@ -236,17 +240,15 @@ int command_sweep(int argc, char **argv) {
     request *asked = &run.asked;
     const command_option options[] = {
         {"sweep", "FILE", "the same as FILE", .text = &asked->file},
-        {"out", "FILE", "the results CSV (default results/SWEEP-MACHINE-TIME.csv)",
-         .text = &asked->out},
+        {"out", "FILE", "the results CSV [results/SWEEP-MACHINE-TIME.csv]", .text = &asked->out},
         {"force", NULL, "replace an existing results file", .flag = &asked->force},
         {"resume", NULL, "complete the file named by --out, or start it if it is not there",
          .flag = &asked->resume},
-        {"machine", "NAME", "what results call this machine (default from the CPU model)",
+        {"machine", "NAME", "what results call this machine [from the CPU model]",
          .text = &asked->machine},
         {"dry-run", NULL, "check the settings and data, list the cells, and run nothing",
          .flag = &asked->dry_run},
-        {"jobs", "N",
-         "run N cells at once, dividing cores and memory (default 1, which times best)",
+        {"jobs", "N", "run N cells at once, dividing cores and memory [1, which times best]",
          .count = &asked->jobs},
         {"shard", "I/N",
          "run only part I of N, from 0. Under a Slurm job array, mpirun or srun, the part and a "

@@ -16,16 +16,19 @@ enum { BAR_WIDTH = 24, LINE_SIZE = 160, CLOCK_TEXT = 32 };
 
 static const char erase_line[] = "\r\033[K";
 
-/* `first` gets each setting's first value. */
+/* `first` gets each setting's first value, which is empty for an optional one that is not given. */
 static sx_setting_set varying_settings(const sx_ledger *ledger, const char **first) {
     sx_setting_set varying = 0;
     for (size_t i = 0; i < ledger->count; i++) {
         sx_cell cell;
         sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
         for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+            if (!sx_cell_applies(&cell, id))
+                continue;
+            const char *text = cell.text[id] ? cell.text[id] : "";
             if (!first[id])
-                first[id] = cell.text[id];
-            else if (cell.text[id] && strcmp(first[id], cell.text[id]) != 0)
+                first[id] = text;
+            else if (strcmp(first[id], text) != 0)
                 varying |= SX_SETTING_BIT(id);
         }
     }
@@ -41,7 +44,7 @@ static void print_text(FILE *stream, const char *before, const char *text, sx_ar
 static void print_settings(FILE *stream, const char *const *texts, sx_setting_set shown,
                            sx_arena *arena) {
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
-        if (texts[id] && (shown & SX_SETTING_BIT(id))) {
+        if (sx_given(texts[id]) && (shown & SX_SETTING_BIT(id))) {
             fprintf(stream, " %s", sx_settings[id].name);
             print_text(stream, "=", texts[id], arena);
         }

@@ -17,7 +17,7 @@ static volatile sig_atomic_t abandoned;
  * outside solvers are ended too; work that does not listen is cut short. */
 static void *watch_supervisor(void *unused) {
     (void)unused;
-    struct pollfd channel = {.fd = STDIN_FILENO}; /* a hang-up is reported unasked */
+    struct pollfd channel = {.fd = STDIN_FILENO, .events = POLLHUP};
     while (poll(&channel, 1, -1) < 0 && errno == EINTR) {
     }
     abandoned = true;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/output.h"
 #include "data/problem.h"
+#include "data/spare.h"
 
 typedef struct {
     const char *out;
@@ -45,9 +45,10 @@ static void note_reading(const inspection *self, const char *path, const sx_prob
 static sx_status inspect(const inspection *self, const sx_data_settings *data, sx_error *error) {
     if (sx_data_kind_of(data->data) != SX_DATA_FILE)
         return sx_problem_shape(data, NULL, NULL, &(sx_shape){0}, error);
-    if (self->out)
-        SX_TRY(
-            sx_output_allowed(self->out, true, (const char *[]){data->data, data->test}, 2, error));
+    if (self->out) {
+        SX_TRY(sx_spare_data(self->out, data->data, error));
+        SX_TRY(sx_spare_data(self->out, data->test, error));
+    }
     sx_problem problem;
     SX_TRY(sx_problem_prepare(data, self->files, NULL, &problem, error));
     note_reading(self, data->data, &problem);

@@ -164,25 +164,36 @@ static bool plan_round(supervisor *self, uint64_t seed) {
     return most_left > 0;
 }
 
+/* Like a cell, the probe gets a second try if its worker is killed from outside. */
+static sx_status ask_for_probe(supervisor *self, sx_post *post, sx_report *report) {
+    const sx_task task = {.kind = SX_TASK_PROBE};
+    bool killed = true;
+    for (int tries = 0; killed && tries < 2; tries++) {
+        SX_TRY(sx_post_send(post, &self->program, &task, &self->scratch, self->error));
+        struct pollfd channel = {post->process.channel, POLLIN, 0};
+        while (!*self->given->cancel && poll(&channel, 1, WAKE_MS) <= 0) {
+        }
+        if (*self->given->cancel)
+            return SX_FAIL(self->error, SX_ERR_CANCELLED, "interrupted");
+        killed = sx_post_receive(post, report, &self->ledger->arena);
+    }
+    return SX_OK;
+}
+
 /* Measures the machine in a worker that has all of it. */
 static sx_status probe(supervisor *self) {
     sx_post post = {.seat = self->given->whole};
     sx_report report;
-    const sx_task task = {.kind = SX_TASK_PROBE};
-    for (int tries = 0; tries < 2; tries++) {
-        SX_TRY(sx_post_send(&post, &self->program, &task, &self->scratch, self->error));
-        if (!sx_post_receive(&post, &report, &self->arena))
-            break;
-    }
+    sx_status status = ask_for_probe(self, &post, &report);
     sx_post_dismiss(&post);
+    SX_TRY(status);
     if (report.row.note)
         return SX_FAIL(self->error, SX_ERR_SYSTEM, "cannot measure this machine: %s",
                        report.row.note);
     sx_row *machine = &self->ledger->machine;
     machine->peak_gflops = report.row.peak_gflops;
     machine->bandwidth_gbs = report.row.bandwidth_gbs;
-    machine->blas =
-        report.row.blas ? sx_arena_printf(&self->ledger->arena, "%s", report.row.blas) : NULL;
+    machine->blas = report.row.blas;
     return SX_OK;
 }
 

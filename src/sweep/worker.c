@@ -93,6 +93,15 @@ static double calibration(worker *self) {
     return self->calibration_s;
 }
 
+/* An outside solver's predictions are its own to time, and it need not count its work. */
+static void keep_what_was_told(sx_row *row, const sx_measurement *m) {
+    row->predict_s = m->predict_s;
+    double *counts[] = {&row->epochs, &row->updates, &row->memory_bytes};
+    for (size_t i = 0; i < SX_COUNT(counts); i++)
+        if (*counts[i] == 0)
+            *counts[i] = NAN;
+}
+
 static sx_status evaluate(worker *self, const sx_measurement *m, sx_report *report,
                           sx_error *error) {
     double start = sx_now();
@@ -102,7 +111,7 @@ static sx_status evaluate(worker *self, const sx_measurement *m, sx_report *repo
                                 .effort = m->effort / 4};
     SX_TRY(sx_evaluate(&evaluation, &self->arena, &report->row, error));
     if (m->cell->outside)
-        report->row.predict_s = m->predict_s;
+        keep_what_was_told(&report->row, m);
     report->evaluation_s = sx_now() - start;
     return SX_OK;
 }
@@ -149,6 +158,8 @@ static sx_status sample_cell(worker *self, const sx_task *task, sx_report *repor
     SX_TRY(admit(self, task, &cell, &context, &copies, error));
     SX_TRY(prepare(self, &cell, task->data_key, error));
     sx_describe_problem(&report->row, &self->problem, &self->arena);
+    if (self->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
     if (cell.params.backend == SX_BACKEND_BLAS)
         SX_TRY(load_blas(report, error));
     confine(self, &cell);
@@ -188,7 +199,7 @@ void sx_worker_serve(int channel, const volatile sig_atomic_t *cancel, sx_set_al
     if (sx_receive_seat(channel, &self.seat)) {
         sx_pin_thread(self.seat.topology.cpus, self.seat.topology.cpu_count);
         while (answer(&self, channel))
-            sx_arena_rewind(&self.arena, (sx_arena_mark){0});
+            sx_arena_free(&self.arena);
     }
     sx_outside_pool_free(&self.pool);
     sx_problem_free(&self.problem);

@@ -50,7 +50,7 @@ Test(sweep, fits_a_file_and_says_how_it_was_read) {
 
 Test(sweep, finds_bundled_sweeps_unless_a_file_has_the_name) {
     cr_assert_eq(lines_in(run_to(0, "bench --sweep means.cfg --dry-run").out), 126);
-    assert_contains(run_to(0, "bench sweep machines --dry-run 2>&1").out, "copies=all");
+    assert_contains(run_to(0, "bench sweep machines --dry-run").out, "copies=all");
     assert_contains(run_to(0, "bench sweep threads.cfg --dry-run").out, "threads=2");
     assert_contains(run_to(2, "bench sweep mean.cfg").err, "means.cfg");
     run_to(2, "bench sweep ./means.cfg");
@@ -119,6 +119,7 @@ Test(sweep, a_results_file_starts_no_command) {
     const sx_row *row = rows_in("a.csv").at[0];
     cr_assert(row->fit_s == 0.03 && isnan(row->cpu_s) && isnan(row->predict_s) &&
               row->test_accuracy > 0.7);
+    cr_assert(isnan(row->updates) && isnan(row->memory_bytes));
     cr_assert_eq(rows_in("b.csv").at[0]->status, SX_ROW_SKIPPED);
 }
 
