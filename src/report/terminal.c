@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { WIDTH = 80, INDENT = 2, WIDEST_GAP = 2, MOST_COLUMNS = 192 };
+enum { WIDTH = 80, INDENT = 2, USUAL_GAP = 2, MOST_COLUMNS = 192 };
 
 /* In characters, not bytes. */
 static size_t width_of(const char *text, size_t length) {
@@ -109,7 +109,7 @@ static bool fits(const table_layout *layout) {
 }
 
 static table_layout lay_out(const sx_terminal_table *table, size_t line_count) {
-    table_layout layout = {.table = table};
+    table_layout layout = {.table = table, .gap = USUAL_GAP};
     for (size_t line = line_count; line-- > 0;) {
         for (size_t c = 0; c < table->column_count; c++) {
             const char *cell = line_at(table, line)[c];
@@ -117,12 +117,14 @@ static table_layout lay_out(const sx_terminal_table *table, size_t line_count) {
                 layout.widths[c] = sx_max(layout.widths[c], width_of(cell, strlen(cell)));
         }
     }
-    for (;; layout.lifted++) {
-        for (layout.gap = WIDEST_GAP; layout.gap > 1 && !fits(&layout);)
-            layout.gap--;
-        if (fits(&layout) || layout.lifted == table->key_count)
-            return layout;
-    }
+    if (fits(&layout))
+        return layout;
+    layout.gap = 1;
+    if (fits(&layout))
+        return layout;
+    for (layout.gap = USUAL_GAP; !fits(&layout) && layout.lifted < table->key_count;)
+        layout.lifted++;
+    return layout;
 }
 
 static void print_lifted(const table_layout *layout, size_t line) {

@@ -98,7 +98,7 @@ Test(cli_compare, by_backend_takes_each_cells_fastest_rival) {
     assert_contains(text, "pla 2 2.00x 4.00x 8.00x -1.00 smo rbf 1 >30.0x >30.0x >30.0x");
     assert_contains(text, "reference pla 2 8.00x 20.0x 50.0x =");
     assert_contains(text, "1 skipped on absent: not installed");
-    assert_contains(compare("a.csv --by backend --time predict_s"), "simd is 3.00x faster");
+    assert_contains(compare("a.csv --by backend --time predict_s"), "simd measured 3.00x faster");
     assert_contains(compare("a.csv --by backend --base reference"),
                     "peer is 25.0x faster than reference.");
 }

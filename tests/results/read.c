@@ -152,12 +152,14 @@ Test(results_read, a_replay_gives_each_cell_once_and_refuses_rounded_settings) {
 }
 
 /* So a cell's id does not change within format 1. */
-Test(results_read, the_fixture_replays_also_after_pandas) {
+Test(results_read, the_fixture_replays_also_when_saved_again) {
     sx_error error;
     size_t count;
     const char *options[SX_SETTING_COUNT] = {0};
     assert_ok(replay(fixture("format-1.csv"), options, &count, &error));
     assert_ok(replay(fixture("pandas.csv"), options, &count, &error));
+    assert_ok(replay(fixture("r.csv"), options, &count, &error));
+    assert_ok(replay(fixture("gnumeric.csv"), options, &count, &error));
     cr_assert_eq(count, 6);
 }
 

@@ -15,17 +15,16 @@ static void print_headline(const sx_view *view, const char *time) {
     const char *base = view->matchup->base, *other = view->matchup->other;
     const char *by = time ? sx_terminal_text(terminal, " by %s", time) : "";
     sx_verdict leader = sx_score_leader(total, view->threshold);
-    const char *mean = sx_phrase_score(terminal, total);
+    bool behind = total->logs.mean < 0;
     if (leader == SX_SAME)
-        sx_terminal_say(terminal, "%s is about as fast as %s%s: %s.", other, base, by, mean);
-    else if (leader == SX_UNSURE)
-        sx_terminal_say(terminal, "%s measured %s the speed of %s%s, but no cell rules out noise.",
-                        other, mean, base, by);
+        sx_terminal_say(terminal, "%s is about as fast as %s%s: %s.", other, base, by,
+                        sx_phrase_score(terminal, total));
     else
-        sx_terminal_say(terminal, "%s is %s%s %s than %s%s.", other,
-                        hedge(total, leader == SX_SLOWER),
+        sx_terminal_say(terminal, "%s %s %s%s %s than %s%s%s.", other,
+                        leader == SX_UNSURE ? "measured" : "is", hedge(total, behind),
                         sx_phrase_ratio(terminal, exp(fabs(total->logs.mean))),
-                        sx_verdict_name(leader), base, by);
+                        behind ? "slower" : "faster", base, by,
+                        leader == SX_UNSURE ? ", but no cell rules out noise" : "");
 }
 
 /* Adds "3 faster" to a list, unless the count is 0. */

@@ -13,8 +13,7 @@ static const char *leading_values(const sx_view *view, sx_scoreboard board, cons
     size_t count = 0;
     for (const sx_score *score = board.at; score < board.at + board.count; score++) {
         const sx_row *row = score->worst->other;
-        if (row->settings[setting] && score->judged > 0 &&
-            sx_score_leader(score, view->threshold) == leader &&
+        if (row->settings[setting] && sx_score_leader(score, view->threshold) == leader &&
             sx_rows_agree(row, family, sx_setting_column(SX_SETTING_ALGORITHM)) &&
             sx_rows_agree(row, family, sx_setting_column(SX_SETTING_KERNEL)) &&
             count++ < MOST_ITEMS)
@@ -47,7 +46,7 @@ static const char *leading_families(const sx_view *view, sx_scoreboard families,
                                     sx_verdict leader) {
     const char *list = "";
     for (const sx_score *score = families.at; score < families.at + families.count; score++)
-        if (score->judged > 0 && sx_score_leader(score, view->threshold) == leader)
+        if (sx_score_leader(score, view->threshold) == leader)
             list = sx_terminal_join(view->terminal, list, ", ",
                                     sx_phrase_family(view->terminal, score->worst->other));
     return list;

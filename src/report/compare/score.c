@@ -20,7 +20,7 @@ sx_verdict sx_score_leader(const sx_score *score, double threshold) {
     if (fabs(score->logs.mean) <= log1p(threshold))
         return SX_SAME;
     sx_verdict leaning = score->logs.mean > 0 ? SX_FASTER : SX_SLOWER;
-    return score->verdicts[leaning] > 0 || score->judged == 0 ? leaning : SX_UNSURE;
+    return score->verdicts[leaning] > 0 ? leaning : SX_UNSURE;
 }
 
 sx_view sx_view_of(sx_terminal *terminal, const sx_matchup *matchup, double threshold) {

@@ -13,8 +13,12 @@ const char *sx_phrase_mean(sx_terminal *terminal, sx_column column, const sx_tal
         return sx_terminal_text(terminal, "%s +-%.1f", mean, 100 * error);
     if (column.type == SX_COLUMN_SECONDS || column.type == SX_COLUMN_BYTES)
         return sx_terminal_text(terminal, "%s +-%.0f%%", mean, 100 * error / tally->mean);
-    return sx_terminal_text(terminal, error >= 99.5 && error < 1e10 ? "%s +-%.0f" : "%s +-%.2g",
-                            mean, error);
+    /* Two digits of the error, but no more than four of the mean. */
+    double decimals = fmin(1 - floor(log10(error)), 3 - floor(log10(fabs(tally->mean))));
+    if (decimals > 6 || decimals < -7)
+        return sx_terminal_text(terminal, "%s +-%.1g", mean, error);
+    int shown = (int)fmax(decimals, 0);
+    return sx_terminal_text(terminal, "%.*f +-%.*f", shown, tally->mean, shown, error);
 }
 
 static const char *heading_of(sx_column column) {
