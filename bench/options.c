@@ -141,6 +141,18 @@ static const char *flag_value(const parser *p, sx_setting_id id) {
     return answered ? p->argv[optind++] : "yes";
 }
 
+/* The last of several wins, so that a script's options can be overridden. But whoever repeats
+ * --drop means them all, and a column kept by mistake would spoil the model unseen. */
+static int take_setting(const parser *p, sx_setting_id id, const char *text) {
+    const char *name = p->setting_names[id];
+    if (p->line->settings[id] && sx_settings[id].type == SX_TYPE_COLUMNS)
+        return usage_error(p->syntax, "give --%s once, with commas between the columns", name);
+    if (p->line->settings[id] && p->syntax->purpose == SX_FOR_SWEEP)
+        note("--%s is given more than once, and only the last counts", name);
+    p->line->settings[id] = text ? text : flag_value(p, id);
+    return EXIT_DONE;
+}
+
 static int take(const parser *p, int code, const char *word) {
     if (code == OPERAND) {
         /* Gathered at the front of argv, where getopt_long has already been. */
@@ -155,9 +167,7 @@ static int take(const parser *p, int code, const char *word) {
         return usage_error(p->syntax, "%.*s needs a value", (int)strcspn(word, "="), word);
     if (code >= FIRST_OPTION)
         return take_option(p, &p->syntax->options[code - FIRST_OPTION], optarg);
-    sx_setting_id id = (sx_setting_id)(code - FIRST_SETTING);
-    p->line->settings[id] = optarg ? optarg : flag_value(p, id);
-    return EXIT_DONE;
+    return take_setting(p, (sx_setting_id)(code - FIRST_SETTING), optarg);
 }
 
 static int check_operands(const command_syntax *syntax, const command_line *line) {

@@ -37,7 +37,11 @@ sx_status context_for_cell(const sx_cell *cell, sx_context *context, sx_error *e
     if (cell->threads != SX_THREADS_AUTO && cell->threads != 1) {
         sx_topology topology;
         SX_TRY(sx_topology_load(&topology, "", error));
-        SX_TRY(sx_cores_wanted(cell->threads, &topology, &wanted.threads, error));
+        sx_status status = sx_cores_wanted(cell->threads, &topology, &wanted.threads, error);
+        if (status != SX_OK) {
+            sx_error_prefix(error, "--threads %d: ", cell->threads);
+            return status;
+        }
     }
     wanted.cancel = catch_interrupt();
     return sx_context_resolve(&wanted, context, error);

@@ -17,6 +17,7 @@ Test(cli_options, a_mistake_is_named_with_its_fix) {
         {"train gaussian --model", "--model needs a value"},
         {"train gaussian --model --force", "--model needs a value"},
         {"train gaussian extra", "unexpected argument 'extra'"},
+        {"train t.csv --drop a --drop b", "give --drop once"},
         {"predict m", "an argument is missing"},
         {"sweep --jobs 0", "it takes a whole number from 1"},
     };

@@ -131,6 +131,7 @@ Test(cli_train, settings_that_cannot_work_are_named) {
     expect_refusal("t.csv --backend mine", 2, "simd, blas or reference");
     expect_refusal("t.csv --gamma 2", 0, "gamma has no effect");
     expect_refusal("t.csv --plot p.gif", 2, "svg");
+    expect_refusal("t.csv --threads 60000", 2, "--threads 60000: ");
     expect_refusal("", 2, "name the data");
 }
 
