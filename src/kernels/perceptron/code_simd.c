@@ -3,7 +3,7 @@
 #include "kernels/perceptron/vectors.h"
 
 /* The sums of a tile, two vectors for each of its rows, take half the registers. */
-enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4 };
+enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4, ROWS_AHEAD = 32 };
 
 /* Scales are found a vector at a time, for one root and one division, and a chunk ahead of their
  * use, so that nothing waits for them. A chunk's values stay in the first cache. */
@@ -84,6 +84,13 @@ static void encode_weights(const double *weights, size_t dims, size_t count, sx_
     }
 }
 
+/* Both ends of a code: the hardware follows a longer one by itself. */
+SX_INLINE void prefetch_code(const sx_selection *rows, size_t i, size_t words) {
+    const sx_word *code = rows->codes + rows->places[sx_min(i, rows->count - 1)] * words;
+    __builtin_prefetch(code);
+    __builtin_prefetch(code + words - 1);
+}
+
 /* Lanes are weights and a row's words are broadcast, so rows may come in any order, and the counts
  * need no sum across lanes. */
 SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, size_t words,
@@ -125,8 +132,11 @@ SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_pane
         uint32_t *suspects = with_suspects ? panels->suspects + lane / GROUP * rows->count : NULL;
         vi wrong[2] = {vi_set(0), vi_set(0)};
         size_t i = 0;
-        for (; i + tile_rows <= rows->count; i += tile_rows)
+        for (; i + tile_rows <= rows->count; i += tile_rows) {
+            for (size_t r = 0; lane == 0 && r < tile_rows; r++) /* later panels find them cached */
+                prefetch_code(rows, i + r + ROWS_AHEAD, words);
             tally_tile(rows, i, tile_rows, words, panel, certain, wrong, suspects);
+        }
         for (; i < rows->count; i++)
             tally_tile(rows, i, 1, words, panel, certain, wrong, suspects);
         vu_store(counts, vu_load(counts) + (vu)wrong[0]);
@@ -155,6 +165,7 @@ static void tally(const sx_selection *selection, const sx_panels *given) {
 SX_INLINE vi code_product(const sx_word *row, const sx_word *code, size_t last, vs tail,
                           const sx_word *later) {
     vi sum = vi_dot16(vi_set(0), (vs)vu_load(row + last), tail);
+    __builtin_prefetch(later + last);
     for (size_t j = 0; j < last; j += VF_LANES) {
         sum = vi_dot16(sum, (vs)vu_load(row + j), (vs)vu_load(code + j));
         __builtin_prefetch(later + j);
