@@ -7,7 +7,8 @@
 
 enum { LEAST_VERY_SHORT_RUNS = 3, MOST_RUNS = 255 };
 
-static const double short_s = 25e-3;     /* below this, cold caches and fresh pages show */
+/* Below this, cold caches and fresh pages show: a virtual machine can take 0.1 s to find 100 MB. */
+static const double short_s = 0.25, short_in_a_hurry_s = 0.025;
 static const double very_short_s = 1e-3; /* below this, a CPU learns a repeated run's branches */
 static const double forgetting_s = 6e-4; /* of distraction, for it to unlearn them */
 
@@ -54,12 +55,18 @@ static sx_status time_short_runs(const sx_timed *timed, double until, sx_sample 
     return SX_OK;
 }
 
+static bool is_warm_up(const sx_timed *timed, double effort, double seconds) {
+    bool hurried = effort < LEAST_VERY_SHORT_RUNS * forgetting_s;
+    if (!hurried)
+        return seconds < short_s;
+    return seconds < short_in_a_hurry_s && !(timed->distract && seconds < very_short_s);
+}
+
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error) {
     if (timed->distract)
         timed->distract(timed->work);
     SX_TRY(time_run(timed, sample, error));
-    bool hurried = timed->distract && effort < LEAST_VERY_SHORT_RUNS * forgetting_s;
-    if (sample->wall_s < short_s && !(hurried && sample->wall_s < very_short_s))
+    if (is_warm_up(timed, effort, sample->wall_s))
         SX_TRY(time_short_runs(timed, sx_now() + effort, sample, error));
     sample->wall_s = sx_to_nanosecond(sample->wall_s);
     return SX_OK;

@@ -21,8 +21,10 @@ typedef struct {
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
  * until `effort` seconds have passed: at least one, or three if they are very short, with
- * distractions between. If the effort cannot pay for those, a very short run is its own sample too:
- * a distraction has warmed the code, and the CPU has not seen the input. An error ends it. */
+ * distractions between. An error ends it.
+ *
+ * An effort too small to pay for those distractions is a hurry. Fewer runs then count as short, and
+ * a very short one is its own sample: one distraction has warmed the code, and its input is new. */
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */

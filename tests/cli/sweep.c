@@ -117,7 +117,7 @@ Test(sweep, a_results_file_starts_no_command) {
     run_to(0, "bench sweep a.cfg --out a.csv && rm ran && bench sweep a.csv --out b.csv && ! test "
               "-e ran");
     const sx_row *row = rows_in("a.csv").at[0];
-    cr_assert(row->fit_s == 0.03 && isnan(row->cpu_s) && isnan(row->predict_s) &&
+    cr_assert(row->fit_s == 0.25 && isnan(row->cpu_s) && isnan(row->predict_s) &&
               row->test_accuracy > 0.7);
     cr_assert(isnan(row->updates) && isnan(row->memory_bytes));
     cr_assert_eq(rows_in("b.csv").at[0]->status, SX_ROW_SKIPPED);

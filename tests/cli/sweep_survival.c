@@ -125,14 +125,14 @@ static const sx_row *after_signals(const char *signal_name, int times, int statu
 }
 
 Test(sweep_survival, a_worker_killed_once_costs_nothing) {
-    cr_assert_eq(after_signals("KILL", 1, 0)->fit_s, 0.03);
+    cr_assert_eq(after_signals("KILL", 1, 0)->fit_s, 0.25);
 }
 
 Test(sweep_survival, a_cell_that_is_killed_again_is_one_failed_row_until_resumed) {
     const sx_row *row = after_signals("KILL", 2, 1);
     cr_assert_eq(row->status, SX_ROW_FAILED);
     assert_contains(row->note, "killed");
-    cr_assert_eq(after_signals("KILL", 2, 0)->fit_s, 0.03);
+    cr_assert_eq(after_signals("KILL", 2, 0)->fit_s, 0.25);
 }
 
 Test(sweep_survival, a_crash_is_one_failed_row) {

@@ -12,7 +12,7 @@ void sweep_with_solver(const char *lines, const char *first) {
                  text_of("algorithm = pla\n%s\n[solver mine]\ncommand = sh solver.sh\n", lines));
     scratch_file("solver.sh",
                  text_of("read -r request\n%s\n"
-                         "sleep 0.03; echo '{\"fit_s\": 0.03, \"weights\": [1, 1], \"bias\": 0}'\n"
+                         "sleep 0.25; echo '{\"fit_s\": 0.25, \"weights\": [1, 1], \"bias\": 0}'\n"
                          "cat >/dev/null\n",
                          first));
 }

@@ -9,7 +9,7 @@
 command_result run_to(int status, const char *command);
 
 /* Writes a.cfg: PLA, these lines, and a backend `mine`. That runs the shell commands `first`, and
- * then takes 0.03 s, too long for a warm-up, to find the weights (1, 1). */
+ * then takes 0.25 s, too long for a warm-up, to find the weights (1, 1). */
 void sweep_with_solver(const char *lines, const char *first);
 
 /* The rows of a results file, which must parse. They last until the test ends. */

@@ -51,6 +51,14 @@ Test(timing, a_long_run_is_its_own_sample) {
     assert_sample((double[]){0.5, 0}, "dR", 0.5);
 }
 
+Test(timing, a_hurry_spares_the_warm_up_of_all_but_the_shorter_runs) {
+    const double seconds[] = {0.1, 0.03, 0};
+    assert_sample(seconds, "dR", 0.1);
+    sx_sample sample;
+    cr_assert_eq(sample_of(&(script){.seconds = seconds}, 2e-3, &sample), SX_OK);
+    cr_assert_eq(sample.wall_s, 0.03);
+}
+
 Test(timing, a_short_run_is_a_warm_up) {
     assert_sample((double[]){0.009, 0.005, 0}, "dR-R", 0.005);
 }
