@@ -11,6 +11,7 @@ enum { MOST_ROWS_SHOWN = 1200 };
 typedef struct {
     double origin, unit;
     sx_extent view; /* as shown */
+    bool constant;  /* scaled to 0, which any unit shows as the constant */
 } coordinate;
 
 typedef struct {
@@ -36,9 +37,8 @@ static coordinate coordinate_of(const sx_scene *scene, size_t feature) {
         return (coordinate){.unit = 1, .view = {-0.5, 1.5}};
     if (scene->schema->offset) {
         shown.origin = scene->schema->offset[feature];
-        /* A constant column is scaled to 0, which any unit shows as the constant. */
-        if (scene->schema->divisor[feature] != 0)
-            shown.unit = scene->schema->divisor[feature];
+        shown.constant = scene->schema->divisor[feature] == 0;
+        shown.unit = shown.constant ? 1 : scene->schema->divisor[feature];
     }
     for (size_t row = 0; row < scene->train.rows; row++)
         sx_extent_add(&shown.view,
@@ -179,8 +179,12 @@ static void uncover_twin(sx_panel *panel, const sx_layer *line) {
 static sx_status add_boundary(const picture *view, const sx_boundary *boundary, bool with_margins,
                               sx_error *error) {
     sx_panel *panel = view->panel;
-    sx_score_grid grid = {boundary->model, view->context, scaled_view(view->x),
-                          scaled_view(view->y), NULL};
+    sx_score_grid grid = {boundary->model,
+                          view->context,
+                          scaled_view(view->x),
+                          scaled_view(view->y),
+                          .x_is_zero = view->x.constant,
+                          .y_is_zero = view->y.constant};
     SX_TRY(sx_score_grid_fill(&grid, panel->arena, error));
     sx_style style = {.colour = boundary->style.colour, .width = 2.2, .dash = boundary->style.dash};
     sx_layer *line = sx_panel_add_layer(panel, SX_MARK_POINTS, style, boundary->name);

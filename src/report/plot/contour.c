@@ -33,9 +33,9 @@ static bracket_end node_at(const sx_score_grid *grid, int node, double level) {
 
 static void set_row(const sx_score_grid *grid, double *rows, size_t row, double x, double y) {
     size_t dims = sx_model_dims(grid->model);
-    rows[row * dims] = x;
+    rows[row * dims] = grid->x_is_zero ? 0 : x;
     if (dims > 1)
-        rows[row * dims + 1] = y;
+        rows[row * dims + 1] = grid->y_is_zero ? 0 : y;
 }
 
 static sx_status score_rows(const sx_score_grid *grid, const double *rows, size_t count,

@@ -9,7 +9,8 @@
 typedef struct {
     const sx_model *model;
     const sx_context *context;
-    sx_extent x, y; /* in the model's units */
+    sx_extent x, y;            /* in the model's units */
+    bool x_is_zero, y_is_zero; /* a constant feature is scaled to 0, whatever its value */
     double *scores;
 } sx_score_grid;
 

@@ -35,6 +35,9 @@ sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column);
 /* As sx_rows_vary, but an empty value counts as one too. */
 bool sx_rows_differ(sx_rows rows, sx_column column);
 
+/* As sx_rows_vary, but passing over what only tells experiments apart. */
+bool sx_varies_in_an_experiment(sx_arena *arena, sx_rows rows, sx_column column);
+
 bool sx_row_has(const sx_row *row, sx_column column);
 bool sx_row_reads(const sx_row *row, sx_column column, const char *text);
 

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "report/plot/boundary.h"
 #include "report/plot/draw/render.h"
+#include "report/plot/wording.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
 
@@ -18,6 +19,7 @@ enum { FEWEST_STOPS = 16, MOST_STOPS = 1500 };
 
 typedef struct {
     const sx_matrix *train;
+    const sx_model *model; /* where the fit ended */
     sx_context context;
     int8_t *labels;
     uint64_t updates; /* of the whole fit */
@@ -44,19 +46,9 @@ static bool has_trait(const sx_params *params, sx_trait trait) {
     return sx_solvers[params->algorithm]->traits & trait;
 }
 
-static sx_status error_after(const replay *fit, sx_params params, uint64_t updates, double *share,
-                             sx_error *error) {
-    if (has_trait(&params, SX_TRAIT_WALK)) {
-        params.backend = SX_BACKEND_SIMD; /* the same bits, sooner */
-        params.max_updates = updates;
-    } else if (updates < fit->updates) {
-        params.max_steps = updates;
-    }
-    sx_model *model;
-    SX_TRY(sx_fit(fit->train, &params, &fit->context, &model, NULL, error));
-    sx_status status = sx_predict(model, fit->train, &fit->context, fit->labels, error);
-    sx_model_free(model);
-    SX_TRY(status);
+static sx_status error_of(const replay *fit, const sx_model *model, double *share,
+                          sx_error *error) {
+    SX_TRY(sx_predict(model, fit->train, &fit->context, fit->labels, error));
     size_t wrong = 0;
     for (size_t row = 0; row < fit->train->rows; row++)
         wrong += fit->labels[row] != fit->train->y[row];
@@ -64,9 +56,27 @@ static sx_status error_after(const replay *fit, sx_params params, uint64_t updat
     return SX_OK;
 }
 
+static sx_status error_after(const replay *fit, sx_params params, uint64_t updates, double *share,
+                             sx_error *error) {
+    if (updates == fit->updates && params.algorithm == fit->model->params.algorithm)
+        return error_of(fit, fit->model, share, error);
+    if (has_trait(&params, SX_TRAIT_WALK)) {
+        params.backend = SX_BACKEND_SIMD; /* the same bits, sooner */
+        params.max_updates = updates;
+    } else {
+        params.max_steps = updates;
+    }
+    sx_model *model;
+    SX_TRY(sx_fit(fit->train, &params, &fit->context, &model, NULL, error));
+    sx_status status = error_of(fit, model, share, error);
+    sx_model_free(model);
+    return status;
+}
+
+/* Stops spaced on a log scale cost about an eighth of the fit each. */
 static sx_status choose_stops(replay *fit, const sx_params *params, sx_error *error) {
     double start = sx_now(), share;
-    SX_TRY(error_after(fit, *params, fit->updates / 2 + 1, &share, error));
+    SX_TRY(error_after(fit, *params, fit->updates / 8 + 1, &share, error));
     double affordable = fmin(REPLAY_SECONDS / (sx_now() - start), MOST_STOPS);
     fit->stops = sx_min(fit->updates, sx_max(FEWEST_STOPS, (size_t)affordable));
     return SX_OK;
@@ -120,12 +130,13 @@ static sx_status add_error_panel(sx_figure *figure, replay *fit, const sx_params
     return SX_OK;
 }
 
-static sx_status draw(sx_arena *arena, const sx_scene *scene, const sx_model *model, replay *fit,
-                      sx_image_format format, sx_image *image, sx_error *error) {
+static sx_status draw(sx_arena *arena, const sx_scene *scene, replay *fit, sx_image_format format,
+                      sx_image *image, sx_error *error) {
+    const sx_model *model = fit->model;
     const char *algorithm = sx_solvers[model->params.algorithm]->name;
     sx_boundary boundary = {model, sx_algorithm_title(algorithm), sx_algorithm_style(algorithm, 0)};
-    sx_figure *figure =
-        sx_figure_new(arena, SX_PHRASE(arena, "%s on %s", boundary.name, scene->name));
+    sx_figure *figure = sx_figure_new(
+        arena, SX_PHRASE(arena, "%s on %s", sx_capitalised(arena, boundary.name), scene->name));
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     figure->subtitle =
@@ -151,6 +162,7 @@ sx_status sx_plot_training(const char *path, bool replace, const sx_scene *scene
     SX_TRY(format_of(path, &format, error));
     sx_arena arena = {0};
     replay fit = {.train = &scene->train,
+                  .model = model,
                   .context = context ? *context : (sx_context){0},
                   .labels = SX_NEW(&arena, int8_t, scene->train.rows),
                   .updates = outcome->updates};
@@ -158,7 +170,7 @@ sx_status sx_plot_training(const char *path, bool replace, const sx_scene *scene
     fit.context.trace = NULL;
     fit.context.time_limit = 0;
     sx_image image;
-    sx_status status = draw(&arena, scene, model, &fit, format, &image, error);
+    sx_status status = draw(&arena, scene, &fit, format, &image, error);
     if (status == SX_OK)
         status = sx_image_save(image, path, replace, error);
     sx_arena_free(&arena);

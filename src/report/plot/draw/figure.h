@@ -65,6 +65,7 @@ typedef struct {
     const char *title;
     const char *subtitle; /* what is held fixed, and how to read the marks */
     bool shared;          /* all panels have the same axes and ranges */
+    bool stacked;         /* each panel needs the whole width */
     sx_panel panels[SX_MAX_PANELS + 1];
     size_t panel_count;
     sx_arena *arena;

@@ -24,23 +24,30 @@ static void add_paragraph(sheet *page, sx_font font, const char *text) {
     page->y += paragraph.height + 2;
 }
 
+/* The layers of all panels in the order of the legend; NULL where a panel has no such layer. Panels
+ * on one scale have the same layers, of which any may be empty, so they take turns. */
+static const sx_layer *layer_at(const sx_figure *figure, size_t turn) {
+    size_t panel = figure->shared ? turn % figure->panel_count : turn / SX_MAX_LAYERS;
+    size_t layer = figure->shared ? turn / figure->panel_count : turn % SX_MAX_LAYERS;
+    return layer < figure->panels[panel].layer_count ? &figure->panels[panel].layers[layer] : NULL;
+}
+
 /* One layer for each name, time-outs last. */
 static size_t legend_entries(const sx_figure *figure, const sx_layer *entries[SX_MAX_LAYERS + 1]) {
     const sx_layer *timeouts = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < SX_MAX_LAYERS; i++)
-        for (size_t panel = 0; panel < figure->panel_count; panel++) {
-            const sx_layer *layer = &figure->panels[panel].layers[i];
-            if (i >= figure->panels[panel].layer_count || !layer->name || layer->count == 0)
-                continue;
-            size_t known = 0;
-            while (known < count && strcmp(entries[known]->name, layer->name) != 0)
-                known++;
-            if (layer->mark == SX_MARK_TIMEOUTS)
-                timeouts = layer;
-            else if (known == count && count < SX_MAX_LAYERS)
-                entries[count++] = layer;
-        }
+    for (size_t turn = 0; turn < figure->panel_count * SX_MAX_LAYERS; turn++) {
+        const sx_layer *layer = layer_at(figure, turn);
+        if (!layer || !layer->name || layer->count == 0)
+            continue;
+        size_t known = 0;
+        while (known < count && strcmp(entries[known]->name, layer->name) != 0)
+            known++;
+        if (layer->mark == SX_MARK_TIMEOUTS)
+            timeouts = layer;
+        else if (known == count && count < SX_MAX_LAYERS)
+            entries[count++] = layer;
+    }
     if (timeouts)
         entries[count++] = timeouts;
     return count;
@@ -84,7 +91,7 @@ static void place_columns(const sheet *page, sx_frame *frames) {
             fmax(*room, sx_frame_left_room(page->canvas->arena, &frames[i], name_width(page, i)));
         right_room = fmax(right_room, sx_frame_right_room(&frames[i]));
     }
-    double gap = fmax(PANEL_GAP, right_room + 18);
+    double gap = fmax(PANEL_GAP, right_room > 0 ? right_room + 26 : 0);
     double spare = page->width - 2 * MARGIN - right_room - (double)(page->columns - 1) * gap;
     for (size_t column = 0; column < page->columns; column++)
         spare -= left_room[column];
@@ -119,8 +126,8 @@ sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_layout layout)
     size_t count = figure->panel_count;
     sheet page = {.canvas = canvas, .figure = figure, .columns = 1, .width = 390, .y = MARGIN - 4};
     if (layout == SX_LAYOUT_WIDE) {
-        page.columns = count == 4 ? 2 : sx_min(count, 3);
-        page.width = count > 1 ? 920 : figure->panels->square ? 600 : 720;
+        page.columns = figure->stacked ? 1 : count == 4 ? 2 : sx_min(count, 3);
+        page.width = page.columns > 1 ? 920 : figure->panels->square ? 600 : 720;
     }
     add_paragraph(&page, TITLE_FONT, figure->title);
     add_paragraph(&page, SX_SMALL_FONT, figure->subtitle);

@@ -29,7 +29,10 @@ static sx_extent linear_range(const sx_axis *axis, sx_extent data) {
     if (padding <= 1e-12 * fabs(data.high))
         padding = axis->unit == SX_UNIT_SHARE ? 0.02 : data.high != 0 ? 0.1 * fabs(data.high) : 1;
     bool starts_at_zero = axis->from_zero && data.low == 0;
-    return (sx_extent){starts_at_zero ? 0 : data.low - padding, data.high + padding};
+    sx_extent range = {starts_at_zero ? 0 : data.low - padding, data.high + padding};
+    if (axis->unit == SX_UNIT_SHARE && data.high <= 1)
+        range.high = fmin(range.high, 1 + PADDING * (1 - range.low));
+    return range;
 }
 
 static sx_extent range_of(const sx_axis *axis, sx_extent data) {

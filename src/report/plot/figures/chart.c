@@ -15,6 +15,7 @@ typedef struct {
     sx_axis x, y;
     size_t fewest_runs, most_runs; /* behind one point */
     bool has_intervals;
+    bool lost_points; /* to time-outs, where time is x and there is no place to mark them */
 } drawing;
 
 typedef struct {
@@ -84,6 +85,7 @@ static void add_point(drawing *d, series_layers layers, sx_rows rows, double x) 
         point.x = sx_measure_over(d->arena, *d->chart->x, rows).estimate.value;
     else if (y.timed_out)
         sx_layer_add(layers.timeouts, (sx_point){.x = x});
+    d->lost_points |= d->chart->x && y.timed_out;
     if (is_sideways(d) && y.count > 0)
         point.text = sx_quantity(d->arena, point.y, d->chart->y.unit, 3);
     sx_layer_add(layers.line, point);
@@ -207,8 +209,8 @@ static const char *how_to_read(const drawing *d) {
     if (d->most_runs == 1)
         return d->has_intervals ? "Whiskers: 95% intervals." : "";
     const char *runs = sx_counted(d->arena, d->most_runs, d->chart->pooled ? "cell" : "run");
-    return SX_PHRASE(d->arena, "%s of %s%s; %s span %s.",
-                     d->chart->y.unit == SX_UNIT_RATIO ? "Geometric means" : "Means",
+    return SX_PHRASE(d->arena, "%ss of %s%s; %s span %s.",
+                     sx_capitalised(d->arena, sx_average_name(d->chart->y)),
                      d->fewest_runs < d->most_runs ? "up to " : "", runs,
                      shows_bands(d) ? "bands" : "whiskers",
                      d->most_runs < 20 ? "them all" : "the middle 90%");
@@ -220,6 +222,8 @@ static const char *subtitle_of(const drawing *d) {
     text = sx_joined(arena, text, " ", how_to_read(d));
     if (d->chart->variable && !is_sideways(d))
         text = SX_PHRASE(arena, "%s %s^k: the fitted power.", text, d->chart->variable);
+    if (d->lost_points)
+        text = sx_joined(arena, text, " ", "Cells that timed out are left out.");
     if (is_sideways(d) && d->stops.count > d->x.stop_count)
         text = SX_PHRASE(arena, "%s The first %zu of %zu values.", text, d->x.stop_count,
                          d->stops.count);
@@ -238,12 +242,11 @@ sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart)
     bool given = chart->by.count > 0;
     sx_slicing slicing = {.axes = {{chart->along}, 1},
                           .series = given ? chart->by : (sx_columns){{SX_SETTING(ALGORITHM)}, 1},
-                          .most_series = given      ? 0
-                                         : chart->x ? 4
-                                                    : 8,
+                          .most_series = given ? 0 : 8,
                           .most_panels = 6,
                           .cost = sx_measure_is_cost(chart->y) ||
                                   (chart->x && sx_measure_is_cost(*chart->x)),
+                          .one_way = chart->x != NULL,
                           .pooled = chart->pooled};
     drawing d = {arena, chart, .fewest_runs = SIZE_MAX};
     d.slice = sx_slice_of(arena, sx_measured_rows(arena, chart->y, rows), &slicing);

@@ -19,7 +19,7 @@ typedef struct {
 /* In the order of the page. */
 static const kind kinds[] = {
     {"speedup-machines", 0, .of_ratios = sx_figure_speedup, SX_BY_MACHINE},
-    {"speedup-machines-size", 3, .of_ratios = sx_figure_speedup_size, SX_BY_MACHINE},
+    {"speedup-machines-detail", 3, .of_ratios = sx_figure_speedup_detail, SX_BY_MACHINE},
     {"boundaries", 2, .of_rows = sx_figure_boundaries},
     {"time", 3, .of_rows = sx_figure_time},
     {"time-rows", 3, .of_rows = sx_figure_time_rows},
@@ -35,7 +35,7 @@ static const kind kinds[] = {
     {"most-accurate", 1, .of_rows = sx_figure_most_accurate},
     {"fastest-backend", 2, .of_rows = sx_figure_fastest_backend},
     {"speedup-backends", 0, .of_ratios = sx_figure_speedup, SX_BY_BACKEND},
-    {"speedup-backends-size", 2, .of_ratios = sx_figure_speedup_size, SX_BY_BACKEND},
+    {"speedup-backends-detail", 2, .of_ratios = sx_figure_speedup_detail, SX_BY_BACKEND},
     {"speedup-isa", 0, .of_ratios = sx_figure_speedup, SX_BY_ISA},
     {"speedup-threads", 4, .of_ratios = sx_figure_speedup_threads, SX_BY_THREADS},
 };

@@ -13,14 +13,18 @@ typedef struct {
 
 /* Accuracies and counts come in steps. A bin is a whole number of them, or some bins would hold
  * more steps than their neighbours and stand out for no reason. */
-static bins bins_for(sx_samples sorted) {
+static bins bins_for(sx_samples sorted, sx_unit unit) {
     double low = sorted.values[0], span = sorted.values[sorted.count - 1] - low, step = span;
     for (size_t i = 1; i < sorted.count; i++)
         if (sorted.values[i] - sorted.values[i - 1] > 1e-9 * span)
             step = fmin(step, sorted.values[i] - sorted.values[i - 1]);
     double wanted = fmin(MOST_BINS, 2 * sqrt((double)sorted.count));
     double width = step * ceil((span + step) / wanted / step);
-    return (bins){low - step / 2, width, (size_t)((span + step / 2) / width) + 1};
+    size_t count = (size_t)((span + step / 2) / width) + 1;
+    /* Counts start at their least; shares end at their greatest, so that no bar passes 100%. */
+    double start =
+        unit == SX_UNIT_SHARE ? low + span + step / 2 - (double)count * width : low - step / 2;
+    return (bins){start, width, count};
 }
 
 static void add_histogram(sx_figure *figure, const char *title, sx_style style, sx_measure measure,
@@ -69,7 +73,7 @@ static void add_problem(sx_figure *figure, const sx_slice *slice, sx_measure mea
             measure.unit == SX_UNIT_SHARE ? all : sx_measure_values(arena, measure, series.at[i]);
         if (is_spread(scale))
             add_histogram(figure, sx_joined(arena, own->name, ", ", problem), own->style, measure,
-                          series.at[i], bins_for(scale));
+                          series.at[i], bins_for(scale, measure.unit));
     }
 }
 

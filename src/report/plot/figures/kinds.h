@@ -17,7 +17,7 @@ sx_figure_kind sx_figure_fastest_algorithm, sx_figure_fastest_backend, sx_figure
 /* These take some of a contrast's ratios. The first pools them, and so suits several experiments.
  */
 typedef sx_figure *sx_speedup_kind(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios);
-sx_speedup_kind sx_figure_speedup, sx_figure_speedup_size, sx_figure_speedup_threads;
+sx_speedup_kind sx_figure_speedup, sx_figure_speedup_detail, sx_figure_speedup_threads;
 
 /* What to spread a measure along when nothing else is asked for: the first setting that takes
  * several numbers, or else the first factor that varies, or else the algorithm. */

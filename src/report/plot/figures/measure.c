@@ -58,13 +58,19 @@ sx_samples sx_measure_values(sx_arena *arena, sx_measure measure, sx_rows rows) 
     return (sx_samples){values, count};
 }
 
-static sx_estimate mean_and_spread(sx_samples sorted, bool geometric) {
+const char *sx_average_name(sx_measure measure) {
+    return measure.unit == SX_UNIT_SECONDS ? "median"
+           : measure.unit == SX_UNIT_RATIO ? "geometric mean"
+                                           : "mean";
+}
+
+static double average_of(sx_samples sorted, sx_unit unit) {
+    if (unit == SX_UNIT_SECONDS)
+        return sx_median(sorted.values, sorted.count).value;
     sx_tally tally = {0};
     for (size_t i = 0; i < sorted.count; i++)
-        sx_tally_add(&tally, geometric ? log(sorted.values[i]) : sorted.values[i]);
-    size_t tail = sorted.count / 20;
-    return (sx_estimate){geometric ? exp(sx_tally_mean(&tally)) : sx_tally_mean(&tally),
-                         sorted.values[tail], sorted.values[sorted.count - 1 - tail]};
+        sx_tally_add(&tally, unit == SX_UNIT_RATIO ? log(sorted.values[i]) : sorted.values[i]);
+    return unit == SX_UNIT_RATIO ? exp(tally.mean) : tally.mean;
 }
 
 sx_measured sx_measure_over(sx_arena *arena, sx_measure measure, sx_rows rows) {
@@ -75,10 +81,12 @@ sx_measured sx_measure_over(sx_arena *arena, sx_measure measure, sx_rows rows) {
     if (sorted.count == 0 || (measured.timed_out && measure.unit == SX_UNIT_SECONDS))
         return measured;
     measured.count = sorted.count;
+    size_t tail = sorted.count / 20;
     if (rows.count == 1 && sx_same_column(measure.column, SX_COLUMN(fit_s)))
         measured.estimate =
             (sx_estimate){sorted.values[0], rows.at[0]->fit_lo_s, rows.at[0]->fit_hi_s};
     else
-        measured.estimate = mean_and_spread(sorted, measure.unit == SX_UNIT_RATIO);
+        measured.estimate = (sx_estimate){average_of(sorted, measure.unit), sorted.values[tail],
+                                          sorted.values[sorted.count - 1 - tail]};
     return measured;
 }

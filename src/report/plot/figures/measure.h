@@ -31,10 +31,14 @@ typedef struct {
     bool timed_out;       /* in any of the rows */
 } sx_measured;
 
-/* One row gives its value, and for the fit time its 95% interval. Several give their mean
- * (geometric for ratios) and the range of their middle 90%. A time-out leaves a time unknown: the
- * mean of the fits that did finish would flatter it. */
+/* One row gives its value, and for the fit time its 95% interval. Several give their average and
+ * the range of their middle 90%. A time-out leaves a time unknown: the fits that did finish would
+ * flatter it. */
 sx_measured sx_measure_over(sx_arena *arena, sx_measure measure, sx_rows rows);
+
+/* The average is the median of times, which one interrupted fit does not move, the geometric mean
+ * of ratios, and the mean of anything else. */
+const char *sx_average_name(sx_measure measure);
 
 /* The values of the finished rows, ascending. */
 sx_samples sx_measure_values(sx_arena *arena, sx_measure measure, sx_rows rows);

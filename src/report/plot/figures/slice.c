@@ -5,7 +5,7 @@
 #include "report/plot/wording.h"
 
 sx_columns sx_factors(void) {
-    sx_columns factors = {{SX_COLUMN(experiment), SX_COLUMN(machine), SX_SETTING(ALGORITHM),
+    sx_columns factors = {{SX_COLUMN(experiment), SX_SETTING(ALGORITHM), SX_COLUMN(machine),
                            SX_SETTING(KERNEL), SX_SETTING(DATA), SX_SETTING(MEANS),
                            SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
                            SX_SETTING(BACKEND)},
@@ -109,7 +109,7 @@ static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, 
                    bool may_show, sx_columns *keys) {
     if (!sx_rows_differ(slice->rows, column) || most_values(arena, slice->rows, keys, column) == 1)
         return;
-    may_show &= slicing->cost || !sx_factor_only_costs(column);
+    may_show &= (slicing->cost && !slicing->one_way) || !sx_factor_only_costs(column);
     if (may_show && splits_series(arena, slice, slicing, column))
         sx_columns_add(&slice->series_columns, column);
     else if (may_show && makes_panels(arena, slice, slicing, column))
@@ -231,7 +231,7 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     if (sx_columns_have(&slice.panel_columns, experiment))
         describe_experiments(&slice, slicing);
     slice.caption = caption_of(arena, &slice, rows, slicing->cost);
-    return slice;
+    return arena->failed ? (sx_slice){.caption = ""} : slice;
 }
 
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {

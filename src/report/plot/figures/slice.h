@@ -15,6 +15,7 @@ typedef struct {
     size_t most_series; /* further settings may split the lines, up to this many */
     size_t most_panels;
     bool cost;    /* machines, backends and threads change what it shows */
+    bool one_way; /* even so, hold them */
     bool one_fit; /* hold seed and fold too, and prefer small data to large */
     bool pooled;  /* hold nothing: a point stands for all its cells, with a panel an experiment */
 } sx_slicing;
@@ -35,6 +36,7 @@ typedef struct {
     const char *caption; /* what is the same throughout, as a sentence */
 } sx_slice;
 
+/* Empty without memory. */
 sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing);
 
 /* The index of a row's series, or series_count for one past the limit. */

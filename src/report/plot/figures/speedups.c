@@ -16,11 +16,18 @@ sx_figure *sx_figure_speedup(sx_arena *arena, const sx_contrast *contrast, sx_ro
     return sx_chart_figure(arena, ratios, &chart);
 }
 
-sx_figure *sx_figure_speedup_size(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
+sx_figure *sx_figure_speedup_detail(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
+    const sx_column candidates[] = {SX_SETTING(ROWS), SX_SETTING(DIMS), SX_SETTING(THREADS),
+                                    SX_SETTING(DATA)};
     sx_chart chart = speedup_chart(arena, contrast);
-    chart.along = sx_rows_vary(ratios, SX_SETTING(ROWS)) ? SX_SETTING(ROWS) : SX_SETTING(DIMS);
-    chart.title = SX_PHRASE(arena, "%s, by size", chart.title);
-    return sx_rows_vary(ratios, chart.along) ? sx_chart_figure(arena, ratios, &chart) : NULL;
+    for (size_t i = 0; i < SX_COUNT(candidates); i++)
+        if (sx_varies_in_an_experiment(arena, ratios, candidates[i])) {
+            chart.along = candidates[i];
+            chart.title =
+                SX_PHRASE(arena, "%s, by %s", chart.title, sx_column_title(arena, chart.along));
+            return sx_chart_figure(arena, ratios, &chart);
+        }
+    return NULL;
 }
 
 sx_figure *sx_figure_speedup_threads(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {

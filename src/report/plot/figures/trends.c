@@ -55,24 +55,17 @@ static sx_setting_set tuning_settings(void) {
              SX_ONLY(DIMS) | SX_ONLY(SEPARATION));
 }
 
-static bool varies_in_any(sx_groups groups, sx_column column) {
-    for (size_t i = 0; i < groups.count; i++)
-        if (sx_rows_vary(groups.at[i], column))
-            return true;
-    return false;
-}
-
 /* For a cost, a machine or backend if one varies; otherwise a setting of the data. */
 static sx_column first_varying(sx_arena *arena, sx_rows rows, sx_measure measure) {
-    sx_groups experiments = sx_values(arena, rows, SX_COLUMN(experiment));
     sx_columns factors = sx_factors();
     for (size_t i = 0; sx_measure_is_cost(measure) && i < factors.count; i++)
-        if (sx_factor_only_costs(factors.at[i]) && varies_in_any(experiments, factors.at[i]))
+        if (sx_factor_only_costs(factors.at[i]) &&
+            sx_varies_in_an_experiment(arena, rows, factors.at[i]))
             return factors.at[i];
     for (size_t i = 0; i < factors.count; i++) {
         sx_setting_id id = sx_column_setting(factors.at[i]);
         if (id != SX_SETTING_COUNT && sx_setting_shapes_data(id) &&
-            varies_in_any(experiments, factors.at[i]))
+            sx_varies_in_an_experiment(arena, rows, factors.at[i]))
             return factors.at[i];
     }
     return SX_SETTING(ALGORITHM);

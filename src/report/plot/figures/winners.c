@@ -132,6 +132,7 @@ static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, 
     if (!figure || m.values[0].count < 2 || m.values[1].count < 2)
         return NULL;
     figure->shared = true;
+    figure->stacked = m.values[0].count > 5;
     figure->subtitle = sx_joined(
         arena, m.slice.caption, " ",
         by_time(&m)

@@ -129,13 +129,13 @@ static const char *compared_times(ranking *r) {
         return SX_PHRASE(r->arena, "%s is the fastest%s%s, at %s%s; %s.", best->name,
                          r->passed_over ? " on the one data set" : "", finished,
                          seconds_text(r, exp(best->log_time.mean)),
-                         best->limits > 0 ? " without converging" : "", rest);
-    return SX_PHRASE(
-        r->arena, "%s is the fastest on %zu of the %zu data sets%s%s; by the geometric mean, %s.",
-        best->name, best->wins, r->data_sets, finished,
-        best->limits > 0 ? SX_PHRASE(r->arena, ", though it does not converge on %zu", best->limits)
-                         : "",
-        rest);
+                         best->limits > 0 ? " (stopped at a limit)" : "", rest);
+    const char *limits = SX_PHRASE(r->arena, ", and stops at a limit on %zu", best->limits);
+    return SX_PHRASE(r->arena,
+                     "%s is the fastest by the geometric mean; %s. %s comes first on %zu of the "
+                     "%zu data sets%s%s.",
+                     best->name, rest, sx_capitalised(r->arena, best->name), best->wins,
+                     r->data_sets, finished, best->limits > 0 ? limits : "");
 }
 
 static void add_accuracies(sx_notes *findings, ranking *r) {
@@ -175,7 +175,7 @@ void sx_rank_algorithms(sx_notes *findings, sx_arena *arena, sx_rows rows) {
     sx_groups data_sets = sx_grouped(arena, rows, &columns);
     for (size_t i = 0; i < data_sets.count; i++)
         add_data_set(&r, data_sets.at[i]);
-    if (r.data_sets == 0)
+    if (r.count == 0 || r.data_sets == 0)
         return;
     r.passed_over = r.data_sets < data_sets.count;
     const char *times = r.count == 1 ? lone_time(&r) : compared_times(&r);

@@ -4,23 +4,27 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "report/plot/figures/measure.h"
 #include "report/plot/wording.h"
 
-static sx_columns columns_to_show(sx_rows rows) {
-    const sx_column outcomes[] = {
-        SX_COLUMN(fit_s),           SX_COLUMN(fit_lo_s),       SX_COLUMN(fit_hi_s),
-        SX_COLUMN(test_accuracy),   SX_COLUMN(train_accuracy), SX_COLUMN(updates),
-        SX_COLUMN(support_vectors), SX_COLUMN(status),         SX_COLUMN(note),
-        SX_COLUMN(warnings)};
-    sx_columns candidates = {{SX_COLUMN(machine), SX_COLUMN(experiment)}, 2}, shown = {0};
-    candidates.count += sx_setting_columns(sx_cell_settings(), candidates.at + candidates.count);
-    sx_columns_add(&shown, SX_SETTING(ALGORITHM));
-    for (size_t i = 0; i < candidates.count; i++)
-        if (sx_rows_vary(rows, candidates.at[i]))
-            sx_columns_add(&shown, candidates.at[i]);
-    for (size_t i = 0; i < SX_COUNT(outcomes); i++)
-        if (sx_rows_first_with(rows, outcomes[i]))
-            sx_columns_add(&shown, outcomes[i]);
+/* The main results come before the settings, so that a phone shows them without scrolling. */
+static sx_columns columns_to_show(sx_arena *arena, sx_rows rows) {
+    const sx_column details[] = {SX_COLUMN(status),   SX_COLUMN(fit_lo_s),
+                                 SX_COLUMN(fit_hi_s), SX_COLUMN(train_accuracy),
+                                 SX_COLUMN(updates),  SX_COLUMN(support_vectors),
+                                 SX_COLUMN(note),     SX_COLUMN(warnings)};
+    sx_columns shown = {
+        {SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_measure(arena, rows).column}, 3};
+    sx_columns factors = {{SX_COLUMN(machine), SX_COLUMN(experiment)}, 2};
+    factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
+    for (size_t i = 0; i < factors.count; i++)
+        if (sx_rows_vary(rows, factors.at[i]))
+            sx_columns_add(&shown, factors.at[i]);
+    if (sx_rows_differ(rows, SX_SETTING(COPIES))) /* empty is one fit, not "does not apply" */
+        sx_columns_add(&shown, SX_SETTING(COPIES));
+    for (size_t i = 0; i < SX_COUNT(details); i++)
+        if (sx_rows_first_with(rows, details[i]))
+            sx_columns_add(&shown, details[i]);
     return shown;
 }
 
@@ -48,6 +52,9 @@ static bool fill_texts(sx_arena *arena, json_t *cells, json_t *texts, sx_rows ro
         if (indices[i] == json_array_size(texts)) {
             char buffer[SX_NUMBER_TEXT];
             const char *text = sx_or_empty(sx_row_text(rows.at[i], column, buffer));
+            if (rows.at[i]->settings[SX_SETTING_MEANS] &&
+                sx_same_column(column, SX_SETTING(SEPARATION)))
+                text = sx_value_text(arena, rows.at[i], column); /* a square root, rounded */
             if (json_array_append_new(texts, json_string(sx_printable(arena, text))) != 0)
                 return false;
         }
@@ -75,7 +82,7 @@ static json_t *column_json(sx_arena *arena, sx_rows rows, sx_column column) {
 }
 
 char *sx_table_json(sx_arena *arena, sx_rows rows) {
-    sx_columns columns = columns_to_show(rows);
+    sx_columns columns = columns_to_show(arena, rows);
     json_t *table = json_array();
     bool whole = true;
     for (size_t i = 0; i < columns.count && whole; i++)

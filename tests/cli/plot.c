@@ -1,0 +1,135 @@
+#include <string.h>
+
+#include "../report/plot/made_up.h"
+#include "support/support.h"
+
+static void need_gnuplot(void) {
+    if (run("command -v gnuplot").status != 0)
+        cr_skip_test("gnuplot is not installed");
+}
+
+TestSuite(cli_plot, .timeout = 300);
+
+static command_result succeed(const char *command) {
+    command_result result = run("%s", command);
+    cr_assert_eq(result.status, 0, "%s: %s", command, result.err);
+    return result;
+}
+
+static void save_one_row(void) {
+    need_gnuplot();
+    save_rows("one.csv", made_up_rows("m", "dims = 4\nalgorithm = smo\n", NULL));
+}
+
+Test(cli_plot, writes_its_files_and_replaces_them_only_by_force) {
+    save_one_row();
+    cr_assert_str_eq(succeed("bench plot one.csv --out a/b/").out,
+                     "a/b/time.svg\na/b/accuracy.svg\na/b/index.html\n");
+    command_result again = run("rm a/b/index.html a/b/time.svg; bench plot one.csv --out a/b");
+    cr_assert_eq(again.status, 2);
+    assert_contains(again.err, "--force");
+    cr_assert_str_eq(run("ls a/b").out, "accuracy.svg\n");
+    succeed("bench plot one.csv --out a/b --force");
+}
+
+Test(cli_plot, says_how_to_get_gnuplot) {
+    save_rows("one.csv", made_up_rows("m", "dims = 4\n", NULL));
+    command_result result = run("b=$(command -v bench); PATH=/nowhere \"$b\" plot one.csv");
+    cr_assert_eq(result.status, 1);
+    assert_contains(result.err, "apt install gnuplot-nox");
+    cr_assert_neq(run("ls report").status, 0);
+}
+
+Test(cli_plot, passes_over_the_start_up_file) {
+    save_one_row();
+    scratch_file(".gnuplot", "this is no command\n");
+    succeed("HOME=$PWD bench plot one.csv");
+}
+
+static void sweep_odd_names(const char *machine) {
+    need_gnuplot();
+    scratch_file("odd.csv", file_text(source_path("tests/fixtures/awkward/odd-names.csv")));
+    scratch_file("machine", machine);
+    succeed("bench sweep --data odd.csv --test-fraction 0 --algorithm pla,smo --repeats 1 --quiet "
+            "--machine \"$(cat machine)\" --out run.csv");
+}
+
+static const char ODD_MACHINE[] = "`>ran`'$(>ran)\"@x%s\\n&#x41;]]><b>_{a}\\";
+
+Test(cli_plot, odd_names_show_literally_in_svg_and_run_nothing) {
+    sweep_odd_names(ODD_MACHINE);
+    succeed("bench plot run.csv && bench plot run.csv --format png --out png --x machine && test ! "
+            "-e ran");
+    const char *picture = file_text(scratch_path("report/boundaries.svg"));
+    assert_contains(picture, ">`date` it's<");
+    assert_contains(picture, ">&lt;b>a_b^2&lt;/b> &amp; \"q\"<");
+    assert_contains(picture, ">label =1+1<");
+    assert_contains(picture, ">label &lt;i><");
+    assert_contains(file_text(scratch_path("report/time.svg")),
+                    "`>ran`'$(>ran)\"@x%s\\n&#x26;#x41;&#x5d;]>&lt;b>_{a}\\");
+    cr_assert_str_eq(succeed("head -c 4 png/fit-s-machine.png").out, "\x89PNG");
+}
+
+/* PNG and PDF share gnuplot's code for text, and a PDF's can be read back. */
+Test(cli_plot, odd_names_show_literally_in_pdf_and_run_nothing) {
+    if (run("command -v pdftotext").status != 0)
+        cr_skip_test("pdftotext is not installed");
+    sweep_odd_names(ODD_MACHINE);
+    succeed("bench plot run.csv --format pdf && test ! -e ran");
+    const char *text =
+        succeed("pdftotext report/boundaries.pdf -; pdftotext report/time.pdf -").out;
+    const char *const names[] = {"`date` it's", "<b>a_b^2</b> & \"q\"", "=1+1", "<i>", ODD_MACHINE};
+    for (size_t i = 0; i < SX_COUNT(names); i++)
+        assert_contains(text, names[i]);
+}
+
+Test(cli_plot, a_boundary_needs_the_data_of_the_run) {
+    sweep_odd_names("m");
+    assert_contains(succeed("mkdir away && cd away && "
+                            "bench plot ../run.csv")
+                        .out,
+                    "boundaries.svg");
+    const char *const spoilers[] = {"echo '9,9,<i>' >> odd.csv", "rm odd.csv"};
+    for (size_t i = 0; i < SX_COUNT(spoilers); i++) {
+        command_result result =
+            succeed(text_of("%s; bench plot run.csv --out r%zu", spoilers[i], i));
+        cr_assert_null(strstr(result.out, "boundaries"));
+        assert_contains(result.err, "No picture of odd.csv");
+        assert_contains(file_text(scratch_path(text_of("r%zu/index.html", i))),
+                        "No picture of odd.csv");
+    }
+}
+
+static void run_outside(sx_row *row) {
+    row->settings[SX_SETTING_BACKEND] = "touch";
+}
+
+Test(cli_plot, an_outside_solver_is_not_refitted) {
+    need_gnuplot();
+    save_rows("outside.csv", made_up_rows("m", "algorithm = smo\n", run_outside));
+    assert_contains(succeed("bench plot outside.csv").err, "not drawn for outside solvers");
+}
+
+Test(cli_plot, results_without_a_time_still_get_a_page) {
+    need_gnuplot();
+    save_rows("slow.csv", made_up_rows("m", "rows = 1k, 2k\n", time_out));
+    cr_assert_str_eq(succeed("bench plot slow.csv").out, "report/index.html\n");
+    assert_contains(file_text(scratch_path("report/index.html")), "Every cell timed out.");
+}
+
+Test(cli_plot, train_draws_the_boundary_and_the_errors) {
+    need_gnuplot();
+    succeed("bench generate --rows 60 --out two.csv && bench generate --rows 60 --dims 3 --out "
+            "three.csv");
+    succeed("bench train two.csv --algorithm pocket --max-updates 30 --plot two.svg && "
+            "bench train three.csv --plot three.SVG");
+    const char *two = file_text(scratch_path("two.svg")),
+               *three = file_text(scratch_path("three.SVG"));
+    assert_contains(two, "The boundary");
+    assert_contains(two, "current weights");
+    assert_contains(three, "Error after each step");
+    cr_assert_null(strstr(three, "The boundary"));
+    command_result refused = run("bench train two.csv --plot two.jpg");
+    cr_assert_eq(refused.status, 2);
+    assert_contains(refused.err, ".svg, .png or .pdf");
+}

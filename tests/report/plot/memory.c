@@ -1,0 +1,40 @@
+#include <string.h>
+
+#include "allocation/failing.h"
+#include "base/hash.h"
+#include "made_up.h"
+#include "report/plot/figures/gallery.h"
+#include "report/plot/page/page.h"
+#include "support/support.h"
+
+static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_error *error) {
+    sx_canvas canvas;
+    const char *script;
+    SX_TRY(sx_canvas_open(&canvas, SX_IMAGE_SVG, figure->arena, error));
+    sx_spot size = sx_lay_out(&canvas, figure, SX_LAYOUT_WIDE);
+    SX_TRY(sx_canvas_close(&canvas, size.x, size.y, &script, error));
+    *digest = sx_hash(*digest, script, strlen(script));
+    return SX_OK;
+}
+
+/* All of a report but gnuplot, which would take too long to run at every allocation. */
+static sx_status describe_report(const void *rows, uint64_t *digest, sx_error *error) {
+    sx_arena arena = {0};
+    sx_study study = sx_study_of(&arena, *(const sx_rows *)rows, NULL);
+    sx_gallery gallery = sx_gallery_of(&study);
+    FILE *page = fopen("/dev/null", "w");
+    sx_status status = sx_page_write(page, &study, NULL, 0, error);
+    fclose(page);
+    *digest = gallery.count;
+    if (status == SX_OK)
+        status = digest_script(gallery.at[0].figure, digest, error);
+    sx_arena_free(&arena);
+    return status;
+}
+
+Test(plot_memory, any_allocation_may_fail, .timeout = 300) {
+    const char *sweep = "algorithm = pla, smo\nrows = 100, 200\ndims = 3\nseparation = 1, 2\n";
+    sx_rows rows = both(made_up_rows("a", sweep, NULL),
+                        made_up_rows("b", "algorithm = pla\nrows = 100\ndims = 3\n", NULL));
+    fail_each_allocation("report", describe_report, &rows);
+}
