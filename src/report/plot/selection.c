@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/phrases.h"
+
 bool sx_columns_have(const sx_columns *columns, sx_column column) {
     for (size_t i = 0; i < columns->count; i++)
         if (sx_same_column(columns->at[i], column))
@@ -24,11 +26,7 @@ bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *column
 }
 
 sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns) {
-    sx_groups groups;
-    if (sx_group_by(rows, columns->at, columns->count, arena, &groups, NULL) == SX_OK)
-        return groups;
-    arena->failed = true;
-    return (sx_groups){0};
+    return sx_terminal_groups(&(sx_terminal){.arena = arena}, rows, columns->at, columns->count);
 }
 
 typedef struct {

@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "report/plot/boundary.h"
 #include "report/plot/draw/render.h"
-#include "report/plot/wording.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
 

@@ -114,23 +114,6 @@ const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_column
     return phrase;
 }
 
-const char *sx_counted(sx_arena *arena, size_t count, const char *noun) {
-    return SX_PHRASE(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-const char *sx_listed(sx_arena *arena, const char *const *items, size_t count) {
-    const char *list = "";
-    for (size_t i = 0; i < count; i++)
-        list = sx_joined(arena, list, i + 1 < count ? ", " : " and ", items[i]);
-    return list;
-}
-
-const char *sx_capitalised(sx_arena *arena, const char *text) {
-    if (*text < 'a' || *text > 'z')
-        return text;
-    return SX_PHRASE(arena, "%c%s", *text - 'a' + 'A', text + 1);
-}
-
 static const char *distinct_name(sx_arena *arena, sx_groups machines, const sx_row *row,
                                  const sx_columns *identity) {
     sx_columns differing = {0};

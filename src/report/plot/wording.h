@@ -18,14 +18,6 @@ const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column
 /* The phrases of several columns, separated by commas. */
 const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns);
 
-/* "1 cell", "3 cells". */
-const char *sx_counted(sx_arena *arena, size_t count, const char *noun);
-
-/* "a, b and c". */
-const char *sx_listed(sx_arena *arena, const char *const *items, size_t count);
-
-const char *sx_capitalised(sx_arena *arena, const char *text);
-
 /* The same rows, with `machine` made distinct wherever one name stands for times that must not be
  * pooled: another CPU, number of cores, version or number of jobs. */
 sx_rows sx_name_machines_apart(sx_arena *arena, sx_rows rows);

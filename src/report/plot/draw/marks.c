@@ -4,9 +4,10 @@
 
 static const double TAG_SPACING = 14, TAG_GAP = 4;
 
+/* The layer's colour at three quarters of its brightness, which small text needs. */
 static sx_font tag_font(const sx_layer *layer) {
     sx_font font = SX_SMALL_FONT;
-    font.colour = layer->style.colour;
+    font.colour = layer->style.colour - (layer->style.colour >> 2 & 0x3F3F3F);
     return font;
 }
 

@@ -45,10 +45,3 @@ const char *sx_quantity(sx_arena *arena, double value, sx_unit unit, int digits)
     sx_format_double(rounded(arena, value / best->size, digits), number);
     return SX_PHRASE(arena, "%s%s", number, best->suffix);
 }
-
-const char *sx_joined(sx_arena *arena, const char *first, const char *separator,
-                      const char *second) {
-    if (!*first || !*second)
-        return *first ? first : second;
-    return SX_PHRASE(arena, "%s%s%s", first, separator, second);
-}

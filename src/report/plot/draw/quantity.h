@@ -2,7 +2,7 @@
 #ifndef SX_REPORT_PLOT_DRAW_QUANTITY_H
 #define SX_REPORT_PLOT_DRAW_QUANTITY_H
 
-#include "base/arena.h"
+#include "report/prose.h"
 
 typedef enum {
     SX_UNIT_NUMBER,
@@ -15,17 +15,5 @@ typedef enum {
 
 /* At most `digits` significant digits and no trailing zeros: "20 ms", "1.5k", "92.5%", "3.2×". */
 const char *sx_quantity(sx_arena *arena, double value, sx_unit unit, int digits);
-
-/* printf into the arena. Neither function returns NULL: without memory they give "", so that
- * phrases can be nested and the arena's `failed` tested once. */
-#define SX_PHRASE(arena, ...) sx_or_empty(sx_arena_printf(arena, __VA_ARGS__))
-
-static inline const char *sx_or_empty(const char *text) {
-    return text ? text : "";
-}
-
-/* "first, second", or whichever of them is not empty. */
-const char *sx_joined(sx_arena *arena, const char *first, const char *separator,
-                      const char *second);
 
 #endif

@@ -25,12 +25,14 @@ static algorithm_look look_of(const char *name) {
 }
 
 static sx_style line_style(uint32_t colour, sx_marker marker, size_t variant) {
-    return (sx_style){.colour = colour,
-                      .marker = marker,
-                      .hollow = (variant + variant / SX_DASH_COUNT) % 2 == 1,
-                      .radius = 4,
-                      .width = 1.8,
-                      .dash = (sx_dash)(variant % SX_DASH_COUNT)};
+    return (sx_style){
+        .colour = colour,
+        .marker = marker,
+        .hollow = (variant + variant / SX_DASH_COUNT) % 2 == 1,
+        /* A circle shows around the square that covers it, as Pocket's often does PLA's. */
+        .radius = marker == SX_MARKER_CIRCLE ? 4.7 : 4,
+        .width = 1.8,
+        .dash = (sx_dash)(variant % SX_DASH_COUNT)};
 }
 
 sx_style sx_algorithm_style(const char *algorithm, size_t variant) {

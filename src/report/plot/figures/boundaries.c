@@ -26,7 +26,7 @@ static sx_status draw_problem(const sx_study *study, sx_figure *figure, const sx
     sx_groups fits = sx_grouped(study->arena, rows, &slice->series_columns);
     sx_model *models[SX_MAX_SERIES] = {0};
     sx_boundary boundaries[SX_MAX_SERIES];
-    size_t count = sx_min(fits.count, SX_MAX_SERIES);
+    size_t count = fits.count;
     sx_status status = SX_OK;
     for (size_t i = 0; i < count && status == SX_OK; i++) {
         const sx_row *row = fits.at[i].at[0];

@@ -102,10 +102,10 @@ static void add_stop(drawing *d, sx_panel *panel, const series_layers *layers, s
     if (is_sideways(d) && isnan(x))
         return;
     sx_groups groups = sx_grouped(d->arena, rows, &d->slice.series_columns);
-    sx_rows by_series[SX_MAX_SERIES + 1] = {0};
+    sx_rows by_series[SX_MAX_SERIES] = {0};
     for (size_t i = 0; i < groups.count; i++)
         by_series[sx_slice_series(&d->slice, groups.at[i].at[0])] = groups.at[i];
-    size_t lanes = sx_min(groups.count, SX_MAX_SERIES), lane = 0;
+    size_t lanes = groups.count, lane = 0;
     panel->lanes = sx_max(panel->lanes, lanes);
     for (size_t i = 0; i < d->slice.series_count; i++) {
         if (by_series[i].count == 0)

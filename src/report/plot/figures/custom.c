@@ -54,7 +54,7 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
     sx_slice slice = sx_slice_of(arena, rows, &slicing);
     sx_figure *figure = sx_figure_new(
         arena, sx_capitalised(arena, SX_PHRASE(arena, "%s against %s", chart->y.title, x.title)));
-    if (!figure || rows.count == 0)
+    if (!figure || slice.rows.count == 0)
         return NULL;
     size_t stride = (rows.count - 1) / MOST_DOTS + 1;
     figure->shared = true;
@@ -77,8 +77,7 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
         }
         for (size_t i = 0; i < own.count; i++) {
             size_t series = sx_slice_series(&slice, own.at[i]);
-            if (series < slice.series_count && sx_row_finished(own.at[i]) &&
-                seen[series]++ % stride == 0)
+            if (sx_row_finished(own.at[i]) && seen[series]++ % stride == 0)
                 sx_layer_add(&panel->layers[series],
                              (sx_point){.x = sx_row_number(own.at[i], x.column),
                                         .y = sx_row_number(own.at[i], chart->y.column)});

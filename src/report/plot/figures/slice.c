@@ -136,12 +136,11 @@ static const char *series_name(sx_arena *arena, const sx_slice *slice, const sx_
     return *name ? name : "the rest";
 }
 
-static void list_series(sx_arena *arena, sx_slice *slice) {
+static void list_series(sx_arena *arena, sx_slice *slice, sx_groups groups) {
     sx_column algorithm = SX_SETTING(ALGORITHM);
-    sx_groups groups = sx_grouped(arena, slice->rows, &slice->series_columns);
     bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
     /* An algorithm's lines stand together, whichever file they came from. */
-    for (size_t i = 0; i < groups.count && slice->series_count < SX_MAX_SERIES; i++) {
+    for (size_t i = 0; i < groups.count; i++) {
         const sx_row *row = groups.at[i].at[0];
         size_t place = slice->series_count, variant = 0;
         for (size_t j = 0; by_algorithm && j < slice->series_count; j++)
@@ -206,7 +205,7 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
     return *caption ? SX_PHRASE(arena, "%s.", caption) : "";
 }
 
-sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
+static sx_slice settled(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     sx_slice slice = {.rows = rows, .series_columns = slicing->series};
     sx_columns keys = slicing->axes, factors = sx_factors();
     for (size_t i = 0; i < slicing->series.count; i++)
@@ -223,8 +222,22 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     }
     for (size_t i = 0; i < factors.count && !slicing->pooled; i++)
         settle(arena, &slice, slicing, factors.at[i], true, &keys);
+    return slice;
+}
 
-    list_series(arena, &slice);
+sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
+    sx_column experiment = SX_COLUMN(experiment);
+    sx_slice slice = settled(arena, rows, slicing);
+    /* If the held values leave one experiment, its panels are better spent on something else. */
+    if (slice.rows.count > 0 && sx_columns_have(&slice.panel_columns, experiment) &&
+        !sx_rows_differ(slice.rows, experiment)) {
+        held_value only = {slice.rows.at[0], experiment};
+        slice = settled(arena, sx_keep(arena, rows, matches, &only), slicing);
+    }
+    sx_groups series = sx_grouped(arena, slice.rows, &slice.series_columns);
+    if (series.count > SX_MAX_SERIES)
+        return (sx_slice){.caption = ""};
+    list_series(arena, &slice, series);
     slice.panels = slice.panel_columns.count > 0
                        ? sx_values(arena, slice.rows, slice.panel_columns.at[0])
                        : sx_grouped(arena, slice.rows, &slice.panel_columns);
@@ -236,7 +249,7 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
 
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {
     size_t index = 0;
-    while (index < slice->series_count &&
+    while (index + 1 < slice->series_count &&
            !sx_rows_agree_in(row, slice->series[index].row, &slice->series_columns))
         index++;
     return index;

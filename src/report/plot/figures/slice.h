@@ -36,10 +36,10 @@ typedef struct {
     const char *caption; /* what is the same throughout, as a sentence */
 } sx_slice;
 
-/* Empty without memory. */
+/* Empty without memory, and if there would be more than SX_MAX_SERIES lines. */
 sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing);
 
-/* The index of a row's series, or series_count for one past the limit. */
+/* The index of the series of one of the slice's rows. */
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row);
 
 /* What rows may differ in, seed and fold aside: the experiment, the machine and the settings, in

@@ -4,14 +4,13 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/phrases.h"
 #include "report/plot/page/findings.h"
 #include "report/plot/page/table.h"
 #include "report/plot/wording.h"
 
 /* report.html has a {{slot}} for each part below. */
 extern const char sx_asset_report_html[], sx_asset_report_css[], sx_asset_report_js[];
-
-enum { MOST_VALUES_IN_CELL = 4, MOST_WARNINGS = 8 };
 
 typedef struct {
     FILE *out;
@@ -44,13 +43,8 @@ static void write_items(const page *p, const sx_notes *sentences) {
         write_text(p, "<li>", sentences->text[i], "</li>\n");
 }
 
-/* The first few of a column's values. */
 static const char *values_of(const page *p, sx_rows rows, sx_column column) {
-    sx_groups values = sx_values(p->arena, sx_keep_filled(p->arena, rows, column), column);
-    const char *list = "";
-    for (size_t i = 0; i < sx_min(values.count, MOST_VALUES_IN_CELL); i++)
-        list = sx_joined(p->arena, list, ", ", sx_value_text(p->arena, values.at[i].at[0], column));
-    return sx_joined(p->arena, list, ", ", values.count > MOST_VALUES_IN_CELL ? "…" : "");
+    return sx_phrase_values(&(sx_terminal){.arena = p->arena}, rows, column);
 }
 
 static const char *highest_of(const page *p, sx_rows rows, sx_column column) {
@@ -87,15 +81,8 @@ static void write_findings(const page *p) {
 }
 
 static void write_warnings(const page *p, sx_rows rows) {
-    sx_column column = SX_COLUMN(warnings);
-    sx_groups kinds = sx_values(p->arena, sx_keep_filled(p->arena, rows, column), column);
-    fputs(kinds.count > 0 ? "<td class=\"warning\">" : "<td>none", p->out);
-    for (size_t i = 0; i < sx_min(kinds.count, MOST_WARNINGS); i++) {
-        write_text(p, "<p>", kinds.at[i].at[0]->warnings, "");
-        write_text(p, " (", sx_counted(p->arena, kinds.at[i].count, "cell"), ")</p>");
-    }
-    fputs(kinds.count > MOST_WARNINGS ? "<p>The table of cells has the rest.</p></td>" : "</td>",
-          p->out);
+    const char *warnings = sx_phrase_warnings(&(sx_terminal){.arena = p->arena}, rows);
+    write_text(p, *warnings ? "<td class=\"warning\">" : "<td>none", warnings, "</td>");
 }
 
 static void write_machines(const page *p) {
