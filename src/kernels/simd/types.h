@@ -8,8 +8,11 @@
 
 #define SX_INLINE static inline __attribute__((always_inline))
 
-/* Before a loop with a constant trip count, so that arrays of vectors stay in registers. */
-#ifdef __clang__
+/* Before a loop with a constant trip count, so that arrays of vectors stay in registers. A
+ * sanitized build gains nothing by it, and takes far longer to compile. */
+#if defined(__SANITIZE_ADDRESS__)
+#define SX_UNROLL
+#elif defined(__clang__)
 #define SX_UNROLL _Pragma("unroll")
 #else
 #define SX_UNROLL _Pragma("GCC unroll 32")
