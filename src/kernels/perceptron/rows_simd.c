@@ -60,6 +60,44 @@ static size_t mistakes(const sx_course *course, size_t count, const double *weig
     return found;
 }
 
+enum { EXACT_VECTORS = SX_EXACT_LANES / VD_LANES, EXACT_ROWS = 8 / EXACT_VECTORS };
+
+/* Lanes are sets of weights, so each sums in index order. */
+SX_INLINE void tally_tile(const sx_course *course, const uint32_t *places, size_t rows,
+                          const double *weights, vd wrong[EXACT_VECTORS]) {
+    size_t dims = course->data.dims, row[EXACT_ROWS];
+    vd sums[EXACT_ROWS * EXACT_VECTORS] = {0};
+    SX_UNROLL
+    for (size_t r = 0; r < rows; r++)
+        row[r] = sx_row_at(course, places[r]);
+    for (size_t j = 0; j < dims; j++, weights += SX_EXACT_LANES) {
+        SX_UNROLL
+        for (size_t k = 0; k < rows * EXACT_VECTORS; k++)
+            sums[k] += vd_load(weights + k % EXACT_VECTORS * VD_LANES) *
+                       course->data.x[row[k / EXACT_VECTORS] * dims + j];
+    }
+    SX_UNROLL
+    for (size_t k = 0; k < rows * EXACT_VECTORS; k++) {
+        vd score = sums[k] + vd_load(weights + k % EXACT_VECTORS * VD_LANES);
+        md mistake = vd_le(score * (double)course->data.y[row[k / EXACT_VECTORS]], vd_set(0));
+        wrong[k % EXACT_VECTORS] += vd_select(mistake, vd_set(1), vd_set(0));
+    }
+}
+
+static void tally(const sx_course *course, const uint32_t *places, size_t count,
+                  const double *weights, uint32_t *counts) {
+    const sx_course in = *course;
+    vd wrong[EXACT_VECTORS] = {0};
+    size_t i = 0;
+    for (; i + EXACT_ROWS <= count; i += EXACT_ROWS)
+        tally_tile(&in, places + i, EXACT_ROWS, weights, wrong);
+    for (; i < count; i++)
+        tally_tile(&in, places + i, 1, weights, wrong);
+    SX_UNROLL
+    for (size_t k = 0; k < SX_EXACT_LANES; k++)
+        counts[k] += (uint32_t)wrong[k / VD_LANES][k % VD_LANES];
+}
+
 static void replay(const sx_matrix *rows, double rate, const uint32_t *log, size_t count,
                    const double *start, double *trail) {
     const sx_matrix data = *rows;
@@ -81,4 +119,4 @@ static bool tame(const double *values, size_t count) {
            SX_TAME_SQUARE;
 }
 
-const sx_row_kernels SX_ISA_NAME(sx_rows) = {walk_rows, mistakes, update, replay, tame};
+const sx_row_kernels SX_ISA_NAME(sx_rows) = {walk_rows, mistakes, tally, update, replay, tame};

@@ -16,6 +16,8 @@ typedef struct {
     uint32_t *log; /* NULL, or where to write the row of the next update */
 } sx_walk;
 
+enum { SX_EXACT_LANES = 16 };
+
 /* On the rows as given. */
 typedef struct {
     /* False if a score is not finite. */
@@ -25,6 +27,12 @@ typedef struct {
      * that is NULL. SIZE_MAX if a score is not finite. */
     size_t (*mistakes)(const sx_course *course, size_t count, const double *weights,
                        uint32_t *wrong);
+
+    /* The same for SX_EXACT_LANES sets of weights, with value j of set k at
+     * weights[j * SX_EXACT_LANES + k], among the rows at some places. Adds to `wrong`. Needs tame
+     * rows. */
+    void (*tally)(const sx_course *course, const uint32_t *places, size_t count,
+                  const double *weights, uint32_t *wrong);
 
     void (*update)(sx_walk *walk, size_t row, size_t place);
 

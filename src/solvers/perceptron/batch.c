@@ -12,6 +12,9 @@ enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 12 };
 /* Each stage adds a share of the rows so far, and a forecast looks about as far again. */
 enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
 
+/* Settling this many alone costs about as much as settling a panel together. */
+enum { FEW_FINISHERS = 3 };
+
 /* The count of a lane that has been settled: above any real count, even after more rows. */
 static const uint32_t settled = 1U << 31;
 
@@ -25,32 +28,48 @@ static bool checks_suspects(const sx_engine *engine) {
     return engine->doubt * sqrt((double)engine->course.data.dims) > 0.005;
 }
 
-size_t sx_batch_bytes_each(const sx_engine *engine) {
-    return sx_weights_stride(engine->course.data.dims) * sizeof(double) +
-           2 * engine->words * sizeof(sx_word) +
-           (3 + block_rows(engine) / engine->group) * sizeof(uint32_t);
+size_t sx_batch_bytes(const sx_engine *engine, size_t capacity) {
+    size_t weights = sx_weights_stride(engine->course.data.dims) * sizeof(double);
+    size_t each = weights + 2 * engine->words * sizeof(sx_word) +
+                  (3 + block_rows(engine) / engine->group) * sizeof(uint32_t);
+    return capacity * each + SX_EXACT_LANES * weights + engine->scratch * sizeof(float);
 }
 
 sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena) {
     size_t values = capacity * sx_weights_stride(engine->course.data.dims);
     size_t words = capacity * engine->words;
     size_t suspects = capacity / engine->group * block_rows(engine);
-    return (sx_batch){.engine = engine,
-                      .rank = rank,
-                      .weights = SX_NEW(arena, double, values),
-                      .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
-                      .panels = SX_NEW(arena, sx_word, words),
-                      .seated = SX_NEW(arena, uint32_t, capacity),
-                      .wrong = SX_NEW(arena, uint32_t, capacity),
-                      .wrong_before = SX_NEW(arena, uint32_t, capacity),
-                      .suspects =
-                          checks_suspects(engine) ? SX_NEW(arena, uint32_t, suspects) : NULL,
-                      .scratch = SX_NEW(arena, float, engine->scratch)};
+    return (sx_batch){
+        .engine = engine,
+        .rank = rank,
+        .weights = SX_NEW(arena, double, values),
+        .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
+        .panels = SX_NEW(arena, sx_word, words),
+        .seated = SX_NEW(arena, uint32_t, capacity),
+        .wrong = SX_NEW(arena, uint32_t, capacity),
+        .wrong_before = SX_NEW(arena, uint32_t, capacity),
+        .suspects = checks_suspects(engine) ? SX_NEW(arena, uint32_t, suspects) : NULL,
+        .exact_panel =
+            sx_arena_alloc(arena, engine->course.data.dims + 1, SX_EXACT_LANES * sizeof(double)),
+        .scratch = SX_NEW(arena, float, engine->scratch)};
 }
 
 /* A candidate can still win only with fewer mistakes than its bar. */
 static uint32_t bar_for(const sx_batch *batch, uint32_t candidate) {
     return candidate < batch->winner ? batch->early_bar : batch->late_bar;
+}
+
+static void crown_if_better(sx_batch *batch, uint32_t candidate, uint32_t mistakes) {
+    if (mistakes >= bar_for(batch, candidate))
+        return;
+    batch->winner = candidate;
+    batch->mistakes = mistakes;
+    batch->early_bar = batch->first_wins ? batch->cutoff : mistakes + 1;
+    batch->late_bar = batch->first_wins ? 0 : mistakes;
+}
+
+static const double *weights_of(const sx_batch *batch, size_t candidate) {
+    return batch->weights + candidate * sx_weights_stride(batch->engine->course.data.dims);
 }
 
 /* Reports work, and returns whether to go on. */
@@ -61,10 +80,8 @@ static bool spend(sx_batch *batch, double work) {
 
 static size_t mistakes_among(const sx_batch *batch, size_t candidate, const uint32_t *rows,
                              size_t count) {
-    const sx_engine *engine = batch->engine;
-    const double *weights =
-        batch->weights + candidate * sx_weights_stride(engine->course.data.dims);
-    return engine->plain->mistakes(&(sx_course){engine->course.data, rows}, count, weights, NULL);
+    sx_course course = {batch->engine->course.data, rows};
+    return batch->engine->plain->mistakes(&course, count, weights_of(batch, candidate), NULL);
 }
 
 /* The exact mistakes of one candidate among some rows. */
@@ -85,13 +102,11 @@ static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_se
     return certain + mistakes_among(batch, candidate, doubtful, count);
 }
 
-/* Counts a lane's candidate exactly, as far as its bar, and makes it the winner if it stays below.
- */
-static void settle(sx_batch *batch, size_t lane) {
+/* Counts a candidate exactly, as far as its bar. */
+static void settle_alone(sx_batch *batch, uint32_t candidate) {
     const sx_engine *engine = batch->engine;
-    uint32_t candidate = batch->seated[lane];
     size_t rows = engine->course.data.rows, bar = bar_for(batch, candidate), mistakes = 0;
-    batch->wrong[lane] = settled;
+
     for (size_t done = 0; done < rows && mistakes < bar; done += BLOCK_ROWS) {
         sx_selection block =
             sx_engine_select(engine, batch->ranking + done, sx_min(BLOCK_ROWS, rows - done));
@@ -99,12 +114,37 @@ static void settle(sx_batch *batch, size_t lane) {
         if (!spend(batch, (double)block.count * sx_cosine_work(engine)))
             return;
     }
-    if (mistakes >= bar)
-        return;
-    batch->winner = candidate;
-    batch->mistakes = (uint32_t)mistakes;
-    batch->early_bar = batch->first_wins ? batch->cutoff : batch->mistakes + 1;
-    batch->late_bar = batch->first_wins ? 0 : batch->mistakes;
+    crown_if_better(batch, candidate, (uint32_t)mistakes);
+}
+
+/* The same for a panel of candidates at once, in double precision alone. */
+static void settle_together(sx_batch *batch, const uint32_t *candidates, size_t count) {
+    const sx_engine *engine = batch->engine;
+    size_t rows = engine->course.data.rows, dims = engine->course.data.dims,
+           most = block_rows(engine);
+    for (size_t k = 0; k < SX_EXACT_LANES; k++)
+        for (size_t j = 0; j <= dims; j++)
+            batch->exact_panel[j * SX_EXACT_LANES + k] =
+                weights_of(batch, candidates[sx_min(k, count - 1)])[j];
+    uint32_t wrong[SX_EXACT_LANES] = {0};
+    bool hopeful = true;
+    for (size_t done = 0; done < rows && hopeful; done += most) {
+        size_t block = sx_min(most, rows - done);
+        engine->plain->tally(&engine->course, batch->ranking + done, block, batch->exact_panel,
+                             wrong);
+        if (!spend(batch, (double)(block * SX_EXACT_LANES) * 3 * sx_pair_work(engine)))
+            return;
+        hopeful = false;
+        for (size_t k = 0; k < count; k++)
+            hopeful |= wrong[k] < bar_for(batch, candidates[k]);
+    }
+    for (size_t k = 0; k < count; k++)
+        crown_if_better(batch, candidates[k], wrong[k]);
+}
+
+static void settle(sx_batch *batch, size_t lane) {
+    batch->wrong[lane] = settled;
+    settle_alone(batch, batch->seated[lane]);
 }
 
 /* The lane likeliest to win if each goes on to make `stages` times the mistakes of its last stage,
@@ -235,6 +275,26 @@ static void race(sx_batch *batch) {
     }
 }
 
+/* The best finisher usually rules out the others. Many remain where many weights point the same
+ * way, or many scores are zero, and codes cannot tell those apart. */
+static void settle_finishers(sx_batch *batch) {
+    size_t best = favourite(batch, 0);
+    if (best == batch->live)
+        return;
+    settle(batch, best);
+    for (size_t lane = 0; lane < batch->live;) {
+        uint32_t candidates[SX_EXACT_LANES];
+        size_t count = 0;
+        for (; lane < batch->live && count < SX_EXACT_LANES; lane++)
+            if (can_win(batch, lane))
+                candidates[count++] = batch->seated[lane];
+        if (count > FEW_FINISHERS)
+            settle_together(batch, candidates, count);
+        for (size_t k = 0; count <= FEW_FINISHERS && k < count; k++)
+            settle_alone(batch, candidates[k]);
+    }
+}
+
 void sx_batch_judge(sx_batch *batch) {
     const sx_engine *engine = batch->engine;
     batch->winner = 0;
@@ -248,6 +308,5 @@ void sx_batch_judge(sx_batch *batch) {
         drop_losers(batch);
     }
     race(batch);
-    for (size_t lane; (lane = favourite(batch, 0)) < batch->live;)
-        settle(batch, lane);
+    settle_finishers(batch);
 }

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t *wrong;              /* by lane, the certain mistakes so far */
     uint32_t *wrong_before;       /* by lane, the same before the last stage */
     uint32_t *suspects;           /* NULL unless they are worth checking */
+    double *exact_panel;
     float *scratch;
 } sx_batch;
 
@@ -40,8 +41,7 @@ static inline double sx_cosine_work(const sx_engine *engine) {
     return 4 * (double)engine->words + 40;
 }
 
-/* The scratch that each candidate takes. */
-size_t sx_batch_bytes_each(const sx_engine *engine);
+size_t sx_batch_bytes(const sx_engine *engine, size_t capacity);
 
 /* `capacity` is a multiple of the engine's group. Sets the arena's `failed` without memory. */
 sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena);

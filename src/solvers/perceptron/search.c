@@ -158,7 +158,7 @@ static size_t team_for(const sx_search *search, size_t updates) {
     const sx_engine *engine = search->engine;
     int paying =
         sx_engine_team_size(engine, (double)updates * search->work_an_update / work_a_second);
-    size_t fitting = team_bytes(engine) / (sx_batch_bytes_each(engine) * engine->group);
+    size_t fitting = team_bytes(engine) / sx_batch_bytes(engine, engine->group);
     size_t busy = (updates - 1) / (engine->group * (search->first_wins ? 3 : 1)) + 1;
     return sx_min((size_t)paying, sx_min(fitting, busy));
 }
@@ -167,7 +167,8 @@ static size_t team_for(const sx_search *search, size_t updates) {
  * who run far are a small part of it. */
 static size_t batch_size(const sx_search *search, const sx_journal *journal, size_t team) {
     const sx_engine *engine = search->engine;
-    size_t most = sx_min(BATCH_BYTES, team_bytes(engine) / team) / sx_batch_bytes_each(engine);
+    size_t fixed = sx_batch_bytes(engine, 0), each = sx_batch_bytes(engine, 1) - fixed;
+    size_t most = sx_min(BATCH_BYTES, team_bytes(engine) / team - fixed) / each;
     most = sx_min(most, FAIR_BATCH + (size_t)(most_batch_work / search->work_an_update));
     most = sx_min(most, sx_min(FAIR_BATCH / 2 + engine->course.data.rows / 4, LARGEST_BATCH));
     most = sx_max(most / journal->page, 1) * journal->page;
@@ -235,7 +236,7 @@ sx_status sx_search_journal(sx_search *search, const sx_journal *journal) {
     sx_arena *arena = &engine->watch.job->arena;
     bool batched = (search->rankings || journal->count >= FEWEST_TO_PACK_FOR) &&
                    journal->count > 0 &&
-                   sx_batch_bytes_each(engine) * engine->group <= team_bytes(engine);
+                   sx_batch_bytes(engine, engine->group) <= team_bytes(engine);
     if (batched && !search->rankings)
         SX_TRY(set_up(search));
     sx_arena_mark mark = sx_arena_here(arena);
