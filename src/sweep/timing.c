@@ -5,12 +5,14 @@
 #include "base/clock.h"
 #include "results/statistics.h"
 
-enum { LEAST_VERY_SHORT_RUNS = 3, MOST_RUNS = 255 };
+enum { SEVERAL = 3, MOST_RUNS = 255 };
 
 /* Below this, cold caches and fresh pages show: a virtual machine can take 0.1 s to find 100 MB. */
-static const double short_s = 0.25, short_in_a_hurry_s = 0.025;
-static const double very_short_s = 1e-3; /* below this, a CPU learns a repeated run's branches */
-static const double forgetting_s = 6e-4; /* of distraction, for it to unlearn them */
+static const double warm_up_below_s = 0.25;
+/* Below this, one time slice lost to another process shows. */
+static const double several_below_s = 0.025;
+/* Below this, a CPU learns a repeated run's branches, until it has been distracted for a while. */
+static const double learnt_below_s = 1e-3, distraction_s = 6e-4;
 
 double sx_to_nanosecond(double seconds) {
     return fmax(round(seconds * 1e9), 1) / 1e9;
@@ -33,41 +35,44 @@ static void distract_for(const sx_timed *timed, double seconds) {
     while (sx_now() < until);
 }
 
-static sx_status time_short_runs(const sx_timed *timed, double until, sx_sample *sample,
-                                 sx_error *error) {
-    double wall_s[MOST_RUNS], cpu_s = 0;
+/* How many runs must follow a first one of this length. */
+static size_t least_runs(const sx_timed *timed, double effort, double seconds) {
+    bool hurried = effort < SEVERAL * distraction_s;
+    if (!hurried)
+        return seconds < several_below_s ? SEVERAL : seconds < warm_up_below_s ? 1 : 0;
+    if (seconds < learnt_below_s)
+        return timed->distract ? 0 : SEVERAL;
+    return seconds < several_below_s ? 1 : 0;
+}
+
+/* Interruptions only ever add time, so the lower quartile is far steadier than the median. */
+static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_sample *sample,
+                                    sx_error *error) {
+    double wall_s[MOST_RUNS], cpu_s = 0, until = sx_now() + effort;
+    double fastest_s = sample->wall_s; /* a cold start makes a run look longer than it is */
     size_t count = 0;
-    double fastest_s = sample->wall_s; /* a cold start can make a very short run look longer */
-    while (count < (fastest_s < very_short_s ? LEAST_VERY_SHORT_RUNS : 1) ||
-           (count < MOST_RUNS && sx_now() < until)) {
+    do {
         if (timed->reset)
             timed->reset(timed->work);
-        if (timed->distract && fastest_s < very_short_s)
-            distract_for(timed, forgetting_s);
+        if (timed->distract && fastest_s < learnt_below_s)
+            distract_for(timed, distraction_s);
         sx_sample run;
         SX_TRY(time_run(timed, &run, error));
         wall_s[count++] = run.wall_s;
         cpu_s += run.cpu_s;
         fastest_s = fmin(fastest_s, run.wall_s);
-    }
+    } while (count < least_runs(timed, effort, fastest_s) || (count < MOST_RUNS && sx_now() < until));
     sx_sort(wall_s, count);
-    *sample = (sx_sample){sx_median(wall_s, count).value, cpu_s / (double)count};
+    *sample = (sx_sample){wall_s[(count - 1) / 4], cpu_s / (double)count};
     return SX_OK;
-}
-
-static bool is_warm_up(const sx_timed *timed, double effort, double seconds) {
-    bool hurried = effort < LEAST_VERY_SHORT_RUNS * forgetting_s;
-    if (!hurried)
-        return seconds < short_s;
-    return seconds < short_in_a_hurry_s && !(timed->distract && seconds < very_short_s);
 }
 
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error) {
     if (timed->distract)
         timed->distract(timed->work);
     SX_TRY(time_run(timed, sample, error));
-    if (is_warm_up(timed, effort, sample->wall_s))
-        SX_TRY(time_short_runs(timed, sx_now() + effort, sample, error));
+    if (least_runs(timed, effort, sample->wall_s) > 0)
+        SX_TRY(time_after_warm_up(timed, effort, sample, error));
     sample->wall_s = sx_to_nanosecond(sample->wall_s);
     return SX_OK;
 }

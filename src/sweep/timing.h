@@ -15,16 +15,16 @@ typedef struct {
 } sx_timed;
 
 typedef struct {
-    double wall_s; /* the median run's, to the nanosecond and never 0 */
-    double cpu_s;  /* the mean run's, of all threads of this process */
+    double wall_s; /* the runs' lower quartile, to the nanosecond and never 0 */
+    double cpu_s;  /* their mean, for all threads of this process */
 } sx_sample;
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
- * until `effort` seconds have passed: at least one, or three if they are very short, with
- * distractions between. An error ends it.
+ * until `effort` seconds have passed: at least one, or three of the shorter ones, and the shortest
+ * with distractions between. An error ends it.
  *
- * An effort too small to pay for those distractions is a hurry. Fewer runs then count as short, and
- * a very short one is its own sample: one distraction has warmed the code, and its input is new. */
+ * An effort too small to pay for those distractions is a hurry. Fewer runs are then repeated, and
+ * the shortest not at all: one distraction has warmed the code, and the input is new to the CPU. */
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */

@@ -8,8 +8,8 @@
 TestSuite(sweep_survival, .timeout = 120);
 
 #define CELLS "--rows 60 --seed 1,2"
-/* Sure to be still running whenever a test gets round to disturbing it. */
-#define ENDLESS CELLS " --repeats 9999"
+/* Minutes of work: sure to be still running when a test gets round to disturbing it. */
+#define ENDLESS CELLS " --repeats 3000"
 
 /* Whether any process but the shell that looks is running in this test's folder. */
 static bool anything_left_running(void) {
@@ -24,7 +24,7 @@ static command_result once_saved(int status, const char *arguments, const char *
     return run_to(status, text_of("saved() { grep -s ',converged,\\|,limit,' a.csv; }\n"
                                   "before=$(saved)\n"
                                   "bench sweep %s --out a.csv --resume &\n"
-                                  "while [ \"$(saved)\" = \"$before\" ]; do sleep 0.005; done\n%s",
+                                  "while kill -0 $! && [ \"$(saved)\" = \"$before\" ]; do sleep 0.005; done\n%s",
                                   arguments, then));
 }
 
@@ -68,10 +68,10 @@ Test(sweep_survival, the_supervisor_is_killed_at_random_moments) {
  * the second time shows that the first round is over, and then hangs. */
 static command_result signal_in_second_round(const char *signal_name, int status) {
     sweep_with_solver("[ours]\nseed = 1..3\n[theirs]\nbackend = mine",
-                      "if [ -e called ]; then touch waiting; exec sleep 600; fi; touch called");
+                      "if [ -e called ]; then touch waiting; exec sleep 150; fi; touch called");
     return once_saved(
         status, "a.cfg",
-        text_of("until [ -e waiting ]; do sleep 0.005; done; kill -%s $!; wait $!", signal_name));
+        text_of("while kill -0 $! && [ ! -e waiting ]; do sleep 0.005; done; kill -%s $!; wait $!", signal_name));
 }
 
 Test(sweep_survival, ctrl_c_keeps_every_finished_sample) {

@@ -63,8 +63,8 @@ Test(timing, a_short_run_is_a_warm_up) {
     assert_sample((double[]){0.009, 0.005, 0}, "dR-R", 0.005);
 }
 
-Test(timing, very_short_runs_give_their_median_with_distractions_between) {
-    script work = {.seconds = (double[]){9e-4, 2e-6, 8e-4, 3e-6, 0}};
+Test(timing, very_short_runs_have_distractions_between) {
+    script work = {.seconds = (double[]){9e-4, 8e-4, 3e-6, 0}};
     sx_sample sample;
     cr_assert_eq(sample_of(&work, 2e-3, &sample), SX_OK);
     assert_contains(work.log, "dR-dR-dR-dR");
@@ -76,14 +76,21 @@ Test(timing, in_a_hurry_a_very_short_run_is_timed_once_and_never_repeated) {
 }
 
 Test(timing, a_cold_start_does_not_hide_that_runs_are_very_short) {
-    assert_sample((double[]){0.004, 1e-6, 5e-6, 4e-6, 0}, "dR-R-dR-dR", 4e-6);
+    script work = {.seconds = (double[]){0.1, 1e-6, 0}};
+    cr_assert_eq(sample_of(&work, 2e-3, &(sx_sample){0}), SX_OK);
+    assert_contains(work.log, "dR-R-dR-dR");
 }
 
-Test(timing, effort_buys_more_runs_up_to_a_limit) {
-    script work = {.seconds = (double[]){0.002, 0}};
+/* After the warm-up, 255 runs take from 256 ms down to 2 ms. */
+Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_lower_quartile) {
+    double seconds[300] = {0.2};
+    for (int run = 1; run <= 255; run++)
+        seconds[run] = (257 - run) / 1e3;
+    script work = {.seconds = seconds};
     sx_sample sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_OK);
     cr_assert_eq(strlen(work.log), 2 + 2 * 255);
+    cr_assert_eq(sample.wall_s, 0.065);
 }
 
 Test(timing, an_error_ends_the_sample) {
