@@ -38,7 +38,8 @@ static void let_alarm_kill(void) {
 }
 
 /* glibc raises its thresholds for giving memory back as it sees larger blocks freed, so whether a
- * fit's scratch came as fresh pages would depend on the cells before it. These are where they end. */
+ * fit's scratch came as fresh pages would depend on the cells before it. These are where they end.
+ */
 static void settle_allocator(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 32 << 20);

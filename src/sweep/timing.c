@@ -61,7 +61,8 @@ static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_sam
         wall_s[count++] = run.wall_s;
         cpu_s += run.cpu_s;
         fastest_s = fmin(fastest_s, run.wall_s);
-    } while (count < least_runs(timed, effort, fastest_s) || (count < MOST_RUNS && sx_now() < until));
+    } while (count < least_runs(timed, effort, fastest_s) ||
+             (count < MOST_RUNS && sx_now() < until));
     sx_sort(wall_s, count);
     *sample = (sx_sample){wall_s[(count - 1) / 4], cpu_s / (double)count};
     return SX_OK;

@@ -21,11 +21,13 @@ static bool anything_left_running(void) {
 
 /* Starts a sweep, and goes on with `then`, in which $! is its pid, once it has saved a sample. */
 static command_result once_saved(int status, const char *arguments, const char *then) {
-    return run_to(status, text_of("saved() { grep -s ',converged,\\|,limit,' a.csv; }\n"
-                                  "before=$(saved)\n"
-                                  "bench sweep %s --out a.csv --resume &\n"
-                                  "while kill -0 $! && [ \"$(saved)\" = \"$before\" ]; do sleep 0.005; done\n%s",
-                                  arguments, then));
+    return run_to(
+        status,
+        text_of("saved() { grep -s ',converged,\\|,limit,' a.csv; }\n"
+                "before=$(saved)\n"
+                "bench sweep %s --out a.csv --resume &\n"
+                "while kill -0 $! && [ \"$(saved)\" = \"$before\" ]; do sleep 0.005; done\n%s",
+                arguments, then));
 }
 
 static void assert_nothing_lost(sx_rows before, sx_rows after) {
@@ -71,7 +73,8 @@ static command_result signal_in_second_round(const char *signal_name, int status
                       "if [ -e called ]; then touch waiting; exec sleep 150; fi; touch called");
     return once_saved(
         status, "a.cfg",
-        text_of("while kill -0 $! && [ ! -e waiting ]; do sleep 0.005; done; kill -%s $!; wait $!", signal_name));
+        text_of("while kill -0 $! && [ ! -e waiting ]; do sleep 0.005; done; kill -%s $!; wait $!",
+                signal_name));
 }
 
 Test(sweep_survival, ctrl_c_keeps_every_finished_sample) {
