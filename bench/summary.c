@@ -5,6 +5,7 @@
 #include "command.h"
 #include "options.h"
 #include "report/summary.h"
+#include "results/order.h"
 
 typedef struct {
     const char *const *paths;
@@ -28,6 +29,8 @@ static sx_status summarise(const request *asked, sx_results *results, sx_error *
     if (asked->out)
         SX_TRY(sx_output_allowed(asked->out, asked->force, asked->paths, asked->path_count, error));
     SX_TRY(sx_results_read(asked->paths, asked->path_count, results, error));
+    if (asked->path_count > 1)
+        SX_TRY(sx_rows_order(&results->rows, &results->arena, error));
     bool piped = asked->out && strcmp(asked->out, "-") == 0;
     SX_TRY(sx_summary_print(piped ? stderr : stdout, results->rows, &asked->options, error));
     return asked->out ? write_table(asked, results->rows, error) : SX_OK;

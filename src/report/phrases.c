@@ -95,21 +95,15 @@ const char *sx_phrase_warnings(sx_terminal *terminal, sx_rows rows) {
     return list;
 }
 
-static bool all_agree(sx_rows rows, sx_column column) {
-    for (size_t i = 1; i < rows.count; i++)
-        if (!sx_rows_agree(rows.at[0], rows.at[i], column))
-            return false;
-    return true;
-}
-
 sx_setting_set sx_telling_settings(sx_terminal *terminal, sx_rows rows, sx_setting_set candidates) {
     uint32_t *numbers = SX_NEW(terminal->arena, uint32_t, rows.count);
     sx_column columns[SX_SETTING_COUNT];
     sx_setting_set telling = 0;
+    candidates &= sx_varying_settings(rows);
     size_t taken = 0, told_apart = 1, count = 0;
     for (sx_setting_id id = 0; numbers && id < SX_SETTING_COUNT && told_apart < rows.count; id++) {
         columns[taken] = sx_setting_column(id);
-        if (!(candidates & SX_SETTING_BIT(id)) || all_agree(rows, columns[taken]))
+        if (!(candidates & SX_SETTING_BIT(id)))
             continue;
         if (sx_number_groups(rows, columns, taken + 1, numbers, &count, NULL) != SX_OK)
             terminal->arena->failed = true;

@@ -211,6 +211,18 @@ bool sx_rows_vary(sx_rows rows, sx_column column) {
     return false;
 }
 
+sx_setting_set sx_varying_settings(sx_rows rows) {
+    sx_setting_set varying = 0;
+    for (size_t i = 1; i < rows.count; i++) {
+        const sx_row *a = rows.at[i - 1], *b = rows.at[i];
+        for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+            if (a->settings[id] != b->settings[id] && !(varying & SX_SETTING_BIT(id)) &&
+                !sx_rows_agree(a, b, sx_setting_column(id)))
+                varying |= SX_SETTING_BIT(id);
+    }
+    return varying;
+}
+
 sx_tally sx_rows_tally(sx_rows rows, sx_column column) {
     sx_tally tally = {0};
     for (size_t i = 0; i < rows.count; i++)

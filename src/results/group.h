@@ -43,6 +43,9 @@ const sx_row *sx_rows_first_with(sx_rows rows, sx_column column);
 /* True if the rows hold more than one value in a column, empty ones aside. */
 bool sx_rows_vary(sx_rows rows, sx_column column);
 
+/* The settings in which the rows are not all alike; here, empty counts as a value. */
+sx_setting_set sx_varying_settings(sx_rows rows);
+
 /* Of the numbers in a column. */
 sx_tally sx_rows_tally(sx_rows rows, sx_column column);
 

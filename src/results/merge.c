@@ -1,6 +1,7 @@
 #include "results/merge.h"
 
 #include "results/group.h"
+#include "results/order.h"
 
 static const char *path_of(const sx_results *results, const sx_row *row) {
     for (size_t f = 0; f < results->file_count; f++)
@@ -44,5 +45,6 @@ sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error
         sx_group_by(results->rows, identity, SX_COUNT(identity), &results->arena, &cells, error));
     for (size_t i = 0; i < cells.count; i++)
         SX_TRY(refuse_conflict(results, cells.at[i], error));
-    return sx_groups_firsts(cells, &results->arena, merged, error);
+    SX_TRY(sx_groups_firsts(cells, &results->arena, merged, error));
+    return results->file_count > 1 ? sx_rows_order(merged, &results->arena, error) : SX_OK;
 }

@@ -117,13 +117,18 @@ static size_t ratio_rank(size_t n, size_t m) {
     return rank < 1 ? 0 : (size_t)rank;
 }
 
+/* `top` over the largest of the `left` bottom values that it has not yet been divided by. */
+static double next_ratio(double top, const ranked *bottom, size_t *left) {
+    return *left > 0 ? top / bottom->values[--*left] : HUGE_VAL;
+}
+
 /* The rank-th smallest of the ratios top[i] / bottom[j]: a merge of one rising run for each i. */
 static double ratio_at(const ranked *top, const ranked *bottom, size_t rank) {
     double heads[MOST_RANKED] = {0}, ratio = NAN;
     size_t left[MOST_RANKED] = {0};
     for (size_t i = 0; i < top->count; i++) {
-        left[i] = bottom->count - 1;
-        heads[i] = top->values[i] / bottom->values[left[i]];
+        left[i] = bottom->count;
+        heads[i] = next_ratio(top->values[i], bottom, &left[i]);
     }
     for (size_t taken = 0; taken < rank; taken++) {
         size_t least = 0;
@@ -132,7 +137,7 @@ static double ratio_at(const ranked *top, const ranked *bottom, size_t rank) {
             least = heads[i] < ratio ? i : least;
             ratio = heads[i] < ratio ? heads[i] : ratio;
         }
-        heads[least] = left[least] ? top->values[least] / bottom->values[--left[least]] : HUGE_VAL;
+        heads[least] = next_ratio(top->values[least], bottom, &left[least]);
     }
     return ratio;
 }

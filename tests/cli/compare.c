@@ -30,6 +30,7 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
     assert_contains(text, "80 x 2 0.50x 8000 x 2 8.00x");
     assert_contains(text, "pla: laptop leads at rows = 100; server at 10000.");
     assert_contains(text, "cpu: CPU of laptop -> CPU of server");
+    assert_contains(text, "This leaves out 2 cells");
     assert_contains(text, "1 missing from server");
     assert_contains(text, "1 skipped on laptop: too little memory");
 

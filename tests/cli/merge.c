@@ -16,6 +16,20 @@ Test(cli_merge, shards_give_the_whole_and_a_copy_counts_once) {
                      file_text(results_file("whole.csv", ROWS(one, two, elsewhere))));
 }
 
+Test(cli_merge, rows_come_out_in_the_order_of_a_sweep) {
+    const char *const cells[] = {
+        "rows=20 threads=2",     "rows=20 threads=10", "rows=20 threads=all",
+        "rows=20 algorithm=smo", "rows=100",           "rows=100 algorithm=smo"};
+    const sx_row *r[SX_COUNT(cells)];
+    for (size_t i = 0; i < SX_COUNT(cells); i++)
+        r[i] = made_up_row(cells[i], 1);
+    results_file("0.csv", ROWS(r[2], r[5]));
+    results_file("1.csv", ROWS(r[1], r[4]));
+    results_file("2.csv", ROWS(r[0], r[3]));
+    cr_assert_str_eq(run("bench merge 0.csv 1.csv 2.csv --out -").out,
+                     file_text(results_file("whole.csv", (sx_rows){r, SX_COUNT(r)})));
+}
+
 Test(cli_merge, two_results_for_one_cell_are_refused) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     results_file("again.csv", ROWS(made_up_row("", 2)));

@@ -96,4 +96,8 @@ void sx_print_answer(const sx_view *view, const char *time) {
     print_work(view);
     print_battery(view->terminal, matchup->base, view->base_rows);
     print_battery(view->terminal, matchup->other, view->other_rows);
+    if (matchup->pairing.left_out_count > 0)
+        sx_terminal_say(view->terminal,
+                        "This leaves out %s without a time on both sides: see below.",
+                        sx_terminal_count(view->terminal, matchup->pairing.left_out_count, "cell"));
 }
