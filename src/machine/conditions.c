@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -95,14 +96,27 @@ void sx_conditions_read(sx_conditions *conditions, const char *root, int cpu) {
         times_throttled(root, cpu, "core") + times_throttled(root, cpu, "package");
 }
 
+/* Independent integer steps, as many a cycle as the core can issue. Unlike multiply-adds, they slow
+ * down when anything at all runs on the core's SMT sibling, even in another virtual machine. */
+static void fill_issue_slots(int rounds) {
+    uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6;
+    for (int round = 0; round < rounds; round++) {
+        uint64_t step = (uint64_t)round;
+        a += step, b ^= step, c -= step, d += step, e ^= step, f -= step;
+        /* Keeps the compiler from summing or vectorising the loop. */
+        __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f));
+    }
+}
+
 /* The best of a few short runs, so that neither an interrupt nor waking the vector units counts. */
 double sx_calibration_seconds(void) {
-    enum { RUNS = 4, ROUNDS = 15000 };
+    enum { RUNS = 4, VECTOR_ROUNDS = 5000, INTEGER_ROUNDS = 30000 };
     const sx_probe_kernels *kernels = sx_probe_for(SX_ISA_AUTO);
     double best = INFINITY;
     for (int run = 0; run < RUNS; run++) {
         double start = sx_now();
-        kernels->multiply_add(ROUNDS, 0.5F);
+        kernels->multiply_add(VECTOR_ROUNDS, 0.5F);
+        fill_issue_slots(INTEGER_ROUNDS);
         best = fmin(best, sx_now() - start);
     }
     return best;
