@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/prose.h"
 
 enum { WIDTH = 80, INDENT = 2, USUAL_GAP = 2, MOST_COLUMNS = 192 };
 
@@ -64,25 +65,6 @@ void sx_terminal_heading(sx_terminal *terminal, const char *format, ...) {
     va_end(arguments);
 }
 
-const char *sx_terminal_text(sx_terminal *terminal, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = formatted(terminal, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
-const char *sx_terminal_join(sx_terminal *terminal, const char *list, const char *separator,
-                             const char *item) {
-    if (!*list || !*item)
-        return *list ? list : item;
-    return sx_terminal_text(terminal, "%s%s%s", list, separator, item);
-}
-
-const char *sx_terminal_count(sx_terminal *terminal, size_t count, const char *noun) {
-    return sx_terminal_text(terminal, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 void sx_terminal_cell(sx_terminal_table *table, const char *text) {
     if (sx_reserve(&table->cells, &table->capacity, table->count + 1, sizeof text))
         table->cells[table->count++] = text ? printable(table->terminal, text) : "";
@@ -136,9 +118,8 @@ static void print_lifted(const table_layout *layout, size_t line) {
     const char *title = "";
     for (size_t c = 0; changed && c < layout->lifted; c++)
         if (*cells[c])
-            title =
-                sx_terminal_join(table->terminal, title, ", ",
-                                 sx_terminal_join(table->terminal, table->cells[c], " ", cells[c]));
+            title = sx_joined(table->terminal->arena, title, ", ",
+                              sx_joined(table->terminal->arena, table->cells[c], " ", cells[c]));
     if (*title)
         sx_terminal_say(table->terminal, " %s:", title);
 }

@@ -18,16 +18,6 @@ void sx_terminal_say(sx_terminal *terminal, const char *format, ...) SX_PRINTF(2
 /* An empty line, then the paragraph. */
 void sx_terminal_heading(sx_terminal *terminal, const char *format, ...) SX_PRINTF(2, 3);
 
-/* As sx_arena_printf, but "" without memory, so that the result can always be used. */
-const char *sx_terminal_text(sx_terminal *terminal, const char *format, ...) SX_PRINTF(2, 3);
-
-/* `list` with `item` after it, and the separator between them unless either is "". */
-const char *sx_terminal_join(sx_terminal *terminal, const char *list, const char *separator,
-                             const char *item);
-
-/* "1 cell", "2 cells". */
-const char *sx_terminal_count(sx_terminal *terminal, size_t count, const char *noun);
-
 /* The first `key_count` columns say what a line is about, and are set flush left. */
 typedef struct {
     sx_terminal *terminal;

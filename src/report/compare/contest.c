@@ -41,10 +41,10 @@ double sx_accuracy_gain(const sx_pair *pair) {
     return isnan(gain) ? pair->other->train_accuracy - pair->base->train_accuracy : gain;
 }
 
-const char *sx_phrase_points(sx_terminal *terminal, double gain) {
+const char *sx_phrase_points(sx_arena *arena, double gain) {
     if (isnan(gain))
         return NULL;
-    return gain == 0 ? "=" : sx_terminal_text(terminal, "%+.2f", 100 * gain);
+    return gain == 0 ? "=" : SX_PHRASE(arena, "%+.2f", 100 * gain);
 }
 
 /* The worst of a group's pairs in each respect; NaN where none says. */
@@ -66,10 +66,10 @@ static quality worst_quality(const sx_view *view, sx_scoreboard board, size_t gr
     return worst;
 }
 
-static const char *objective_cell(sx_terminal *terminal, double excess) {
+static const char *objective_cell(sx_arena *arena, double excess) {
     if (isnan(excess))
         return NULL;
-    return fabs(excess) < 1e-9 ? "=" : sx_terminal_text(terminal, "%+.0e", excess);
+    return fabs(excess) < 1e-9 ? "=" : SX_PHRASE(arena, "%+.0e", excess);
 }
 
 static sx_terminal_table family_table(sx_terminal *terminal) {
@@ -83,19 +83,19 @@ static sx_terminal_table family_table(sx_terminal *terminal) {
 }
 
 static void add_families(sx_terminal_table *table, const sx_view *view, const char *backend) {
-    sx_terminal *terminal = view->terminal;
+    sx_arena *arena = view->arena;
     sx_scoreboard families = sx_view_families(view);
     for (size_t f = 0; f < families.count; f++) {
         const sx_score *score = &families.at[f];
         quality worst = worst_quality(view, families, f);
         sx_terminal_cell(table, backend);
-        sx_terminal_cell(table, sx_phrase_family(terminal, score->worst->other));
-        sx_terminal_cell(table, sx_terminal_text(terminal, "%zu", score->logs.count));
-        sx_terminal_cell(table, sx_phrase_speedup(terminal, score->worst));
-        sx_terminal_cell(table, sx_phrase_score(terminal, score));
-        sx_terminal_cell(table, sx_phrase_speedup(terminal, score->best));
-        sx_terminal_cell(table, sx_phrase_points(terminal, worst.accuracy));
-        sx_terminal_cell(table, objective_cell(terminal, worst.objective));
+        sx_terminal_cell(table, sx_phrase_family(arena, score->worst->other));
+        sx_terminal_cell(table, SX_PHRASE(arena, "%zu", score->logs.count));
+        sx_terminal_cell(table, sx_phrase_speedup(arena, score->worst));
+        sx_terminal_cell(table, sx_phrase_score(arena, score));
+        sx_terminal_cell(table, sx_phrase_speedup(arena, score->best));
+        sx_terminal_cell(table, sx_phrase_points(arena, worst.accuracy));
+        sx_terminal_cell(table, objective_cell(arena, worst.objective));
     }
 }
 
@@ -141,7 +141,7 @@ void sx_print_contest(sx_terminal *terminal, const sx_comparison *comparison,
         sx_print_left_out(terminal, &rivals[r], contest->rival_count == 1);
     if (count > 0) {
         sx_terminal_heading(terminal, "All on %s.",
-                            sx_phrase_values(terminal, view.other_rows, SX_COLUMN(machine)));
+                            sx_phrase_values(terminal->arena, view.other_rows, SX_COLUMN(machine)));
         sx_print_warnings(terminal, view.matchup->other, view.other_rows);
         sx_print_warnings(terminal, view.matchup->base, view.base_rows);
     }

@@ -17,9 +17,9 @@ static const char *leading_values(const sx_view *view, sx_scoreboard board, cons
             sx_rows_agree(row, family, sx_setting_column(SX_SETTING_ALGORITHM)) &&
             sx_rows_agree(row, family, sx_setting_column(SX_SETTING_KERNEL)) &&
             count++ < MOST_ITEMS)
-            list = sx_terminal_join(view->terminal, list, ", ", row->settings[setting]);
+            list = sx_joined(view->arena, list, ", ", row->settings[setting]);
     }
-    return count > MOST_ITEMS ? sx_terminal_join(view->terminal, list, ", ", "...") : list;
+    return count > MOST_ITEMS ? sx_joined(view->arena, list, ", ", "...") : list;
 }
 
 static size_t print_changes_along(const sx_view *view, sx_scoreboard families,
@@ -35,7 +35,7 @@ static size_t print_changes_along(const sx_view *view, sx_scoreboard families,
         if (!*base || !*other)
             continue;
         sx_terminal_say(view->terminal, "  %s: %s leads at %s = %s; %s at %s.",
-                        sx_phrase_family(view->terminal, family), view->matchup->base,
+                        sx_phrase_family(view->arena, family), view->matchup->base,
                         sx_settings[setting].name, base, view->matchup->other, other);
         found++;
     }
@@ -47,8 +47,8 @@ static const char *leading_families(const sx_view *view, sx_scoreboard families,
     const char *list = "";
     for (const sx_score *score = families.at; score < families.at + families.count; score++)
         if (sx_score_leader(score, view->threshold) == leader)
-            list = sx_terminal_join(view->terminal, list, ", ",
-                                    sx_phrase_family(view->terminal, score->worst->other));
+            list = sx_joined(view->arena, list, ", ",
+                             sx_phrase_family(view->arena, score->worst->other));
     return list;
 }
 
@@ -58,7 +58,7 @@ void sx_print_lead_changes(const sx_view *view) {
     if (faster == 0 || slower == 0) {
         if (faster + slower > 0)
             sx_terminal_heading(view->terminal,
-                                "The lead never changes hands: %s is clearly ahead in no cell.",
+                                "The lead never changes hands: in no cell is %s clearly ahead.",
                                 faster ? matchup->base : matchup->other);
         return;
     }
@@ -91,12 +91,11 @@ static bool differs_somewhere(const sx_view *view, sx_column column) {
 static const char *fact_difference(const sx_view *view, sx_column column) {
     if (!differs_somewhere(view, column))
         return "";
-    const char *base = sx_phrase_values(view->terminal, view->base_rows, column);
-    const char *other = sx_phrase_values(view->terminal, view->other_rows, column);
+    const char *base = sx_phrase_values(view->arena, view->base_rows, column);
+    const char *other = sx_phrase_values(view->arena, view->other_rows, column);
     if (strcmp(base, other) == 0)
         return "in some cells";
-    return sx_terminal_text(view->terminal, "%s -> %s", *base ? base : "(none)",
-                            *other ? other : "(none)");
+    return SX_PHRASE(view->arena, "%s -> %s", *base ? base : "(none)", *other ? other : "(none)");
 }
 
 /* Measurements never quite agree, so they count only beyond the threshold. */
@@ -105,13 +104,12 @@ static const char *measure_difference(const sx_view *view, sx_column column) {
     sx_tally other = sx_rows_tally(view->other_rows, column);
     if (!(fabs(log(sx_tally_mean(&base) / sx_tally_mean(&other))) > log1p(view->threshold)))
         return "";
-    return sx_terminal_text(view->terminal, "%s -> %s",
-                            sx_phrase_measure(view->terminal, column, base.mean),
-                            sx_phrase_measure(view->terminal, column, other.mean));
+    return SX_PHRASE(view->arena, "%s -> %s", sx_phrase_measure(view->arena, column, base.mean),
+                     sx_phrase_measure(view->arena, column, other.mean));
 }
 
 void sx_print_warnings(sx_terminal *terminal, const char *name, sx_rows rows) {
-    const char *warnings = sx_phrase_warnings(terminal, rows);
+    const char *warnings = sx_phrase_warnings(terminal->arena, rows);
     if (*warnings)
         sx_terminal_say(terminal, "  Warnings for %s: %s.", name, warnings);
 }
@@ -154,7 +152,7 @@ void sx_print_differences(const sx_view *view) {
 }
 
 static const char *cell_name(const sx_view *view, const sx_row *row) {
-    const char *settings = sx_phrase_settings(view->terminal, row, view->telling);
+    const char *settings = sx_phrase_settings(view->arena, row, view->telling);
     return *settings ? settings : row->cell;
 }
 
@@ -195,7 +193,7 @@ static void print_slowest(const sx_view *view) {
     if (count > 0)
         sx_terminal_heading(view->terminal, "Where %s is slowest:", view->matchup->other);
     for (size_t i = 0; i < count; i++)
-        sx_terminal_say(view->terminal, "  %s at %s", sx_phrase_speedup(view->terminal, slowest[i]),
+        sx_terminal_say(view->terminal, "  %s at %s", sx_phrase_speedup(view->arena, slowest[i]),
                         cell_name(view, slowest[i]->other));
 }
 
@@ -204,22 +202,20 @@ void sx_print_suspects(const sx_view *view) {
     print_other_work(view);
 }
 
-static const char *reason_of(sx_terminal *terminal, const sx_matchup *matchup,
-                             const sx_unpaired *cell) {
+static const char *reason_of(sx_arena *arena, const sx_matchup *matchup, const sx_unpaired *cell) {
     if (!cell->base || !cell->other)
-        return sx_terminal_join(terminal, "missing from", " ",
-                                cell->base ? matchup->other : matchup->base);
+        return sx_joined(arena, "missing from", " ", cell->base ? matchup->other : matchup->base);
     if (cell->base->status == SX_ROW_TIMEOUT && cell->other->status == SX_ROW_TIMEOUT)
-        return sx_terminal_text(terminal, "timed out on both %s and %s", matchup->base,
-                                matchup->other);
+        return SX_PHRASE(arena, "timed out on both %s and %s", matchup->base, matchup->other);
     bool other_worse = cell->other->status >= cell->base->status;
     const sx_row *row = other_worse ? cell->other : cell->base;
-    return sx_terminal_text(terminal, "%s on %s%s%s", sx_row_status_name(row->status),
-                            other_worse ? matchup->other : matchup->base, row->note ? ": " : "",
-                            row->note ? row->note : "");
+    return SX_PHRASE(arena, "%s on %s%s%s", sx_row_status_name(row->status),
+                     other_worse ? matchup->other : matchup->base, row->note ? ": " : "",
+                     row->note ? row->note : "");
 }
 
 void sx_print_left_out(sx_terminal *terminal, const sx_matchup *matchup, bool expect_all) {
+    sx_arena *arena = terminal->arena;
     struct {
         const char *text;
         const sx_row *example;
@@ -230,7 +226,7 @@ void sx_print_left_out(sx_terminal *terminal, const sx_matchup *matchup, bool ex
         const sx_unpaired *cell = &matchup->pairing.left_out[i];
         if (!expect_all && (!cell->base || !cell->other))
             continue;
-        const char *text = reason_of(terminal, matchup, cell);
+        const char *text = reason_of(arena, matchup, cell);
         size_t r = 0;
         while (r < MOST_ITEMS && reasons[r].text && strcmp(reasons[r].text, text) != 0)
             r++;
@@ -240,10 +236,10 @@ void sx_print_left_out(sx_terminal *terminal, const sx_matchup *matchup, bool ex
         total++;
     }
     if (total > 0)
-        sx_terminal_heading(terminal, "Left out, %s:", sx_terminal_count(terminal, total, "cell"));
+        sx_terminal_heading(terminal, "Left out, %s:", sx_counted(arena, total, "cell"));
     for (size_t r = 0; r <= MOST_ITEMS && reasons[r].count > 0; r++)
         sx_terminal_say(terminal, "  %zu %s (%s%s, %s)", reasons[r].count, reasons[r].text,
                         reasons[r].count > 1 ? "such as " : "", reasons[r].example->cell,
-                        sx_phrase_settings(terminal, reasons[r].example,
+                        sx_phrase_settings(arena, reasons[r].example,
                                            SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(ALGORITHM)));
 }

@@ -4,6 +4,7 @@
 
 #include "report/compare.h"
 #include "report/phrases.h"
+#include "report/terminal.h"
 
 /* Fills `fastest` from the rivals' matchups. */
 sx_status sx_contest_decide(struct sx_contest *contest, const sx_comparison *comparison,
@@ -25,6 +26,7 @@ sx_verdict sx_score_leader(const sx_score *score, double threshold);
 /* A matchup on its way to the terminal. */
 typedef struct {
     sx_terminal *terminal;
+    sx_arena *arena; /* the terminal's */
     const sx_matchup *matchup;
     double threshold;
     sx_rows base_rows, other_rows; /* of the pairs, in their order */
@@ -45,17 +47,17 @@ sx_scoreboard sx_view_scores(const sx_view *view, const sx_column *columns, size
 
 /* The same by algorithm and kernel, and a name for one of those: "pla", "smo rbf". */
 sx_scoreboard sx_view_families(const sx_view *view);
-const char *sx_phrase_family(sx_terminal *terminal, const sx_row *row);
+const char *sx_phrase_family(sx_arena *arena, const sx_row *row);
 
 /* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a score without pairs. */
-const char *sx_phrase_ratio(sx_terminal *terminal, double ratio);
-const char *sx_phrase_speedup(sx_terminal *terminal, const sx_pair *pair);
-const char *sx_phrase_score(sx_terminal *terminal, const sx_score *score);
+const char *sx_phrase_ratio(sx_arena *arena, double ratio);
+const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
+const char *sx_phrase_score(sx_arena *arena, const sx_score *score);
 
 /* The other's accuracy less the base's, on the test rows if there are any; and as "+0.25" points.
  */
 double sx_accuracy_gain(const sx_pair *pair);
-const char *sx_phrase_points(sx_terminal *terminal, double gain);
+const char *sx_phrase_points(sx_arena *arena, double gain);
 
 /* The first lines: how much faster, how surely, whether on the same work, and what spoils it. */
 void sx_print_answer(const sx_view *view, const char *time);

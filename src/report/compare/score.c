@@ -24,7 +24,8 @@ sx_verdict sx_score_leader(const sx_score *score, double threshold) {
 }
 
 sx_view sx_view_of(sx_terminal *terminal, const sx_matchup *matchup, double threshold) {
-    sx_view view = {.terminal = terminal, .matchup = matchup, .threshold = threshold};
+    sx_view view = {
+        .terminal = terminal, .arena = terminal->arena, .matchup = matchup, .threshold = threshold};
     size_t count = matchup->pairing.pair_count;
     const sx_row **rows = SX_NEW(terminal->arena, const sx_row *, 2 * count);
     if (!rows)
@@ -37,12 +38,12 @@ sx_view sx_view_of(sx_terminal *terminal, const sx_matchup *matchup, double thre
     }
     view.base_rows = (sx_rows){rows, count};
     view.other_rows = (sx_rows){rows + count, count};
-    view.telling = sx_telling_settings(terminal, view.other_rows, sx_cell_settings());
+    view.telling = sx_telling_settings(terminal->arena, view.other_rows, sx_cell_settings());
     return view;
 }
 
 sx_scoreboard sx_view_scores(const sx_view *view, const sx_column *columns, size_t column_count) {
-    sx_arena *arena = view->terminal->arena;
+    sx_arena *arena = view->arena;
     uint32_t *numbers = SX_NEW(arena, uint32_t, view->other_rows.count);
     sx_scoreboard board = {.numbers = numbers};
     if (numbers && sx_number_groups(view->other_rows, columns, column_count, numbers, &board.count,
@@ -63,32 +64,31 @@ sx_scoreboard sx_view_families(const sx_view *view) {
                           sx_setting_columns(SX_ONLY(ALGORITHM) | SX_ONLY(KERNEL), columns));
 }
 
-const char *sx_phrase_family(sx_terminal *terminal, const sx_row *row) {
+const char *sx_phrase_family(sx_arena *arena, const sx_row *row) {
     const char *kernel = row->settings[SX_SETTING_KERNEL];
-    return sx_terminal_join(terminal, row->settings[SX_SETTING_ALGORITHM], " ",
-                            kernel ? kernel : "");
+    return sx_joined(arena, row->settings[SX_SETTING_ALGORITHM], " ", kernel ? kernel : "");
 }
 
-const char *sx_phrase_ratio(sx_terminal *terminal, double ratio) {
+const char *sx_phrase_ratio(sx_arena *arena, double ratio) {
     if (ratio < 0.1)
-        return sx_terminal_text(terminal, "%.2gx", ratio);
-    return sx_terminal_text(terminal, "%.*fx", ratio < 9.995 ? 2 : ratio < 99.95, ratio);
+        return SX_PHRASE(arena, "%.2gx", ratio);
+    return SX_PHRASE(arena, "%.*fx", ratio < 9.995 ? 2 : ratio < 99.95, ratio);
 }
 
-static const char *bounded(sx_terminal *terminal, double ratio, bool at_least, bool at_most) {
+static const char *bounded(sx_arena *arena, double ratio, bool at_least, bool at_most) {
     const char *mark = at_least && at_most ? "~" : at_least ? ">" : at_most ? "<" : "";
-    return sx_terminal_join(terminal, mark, "", sx_phrase_ratio(terminal, ratio));
+    return sx_joined(arena, mark, "", sx_phrase_ratio(arena, ratio));
 }
 
-const char *sx_phrase_speedup(sx_terminal *terminal, const sx_pair *pair) {
-    return bounded(terminal, pair->speedup.value, pair->bound == SX_AT_LEAST,
+const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair) {
+    return bounded(arena, pair->speedup.value, pair->bound == SX_AT_LEAST,
                    pair->bound == SX_AT_MOST);
 }
 
-const char *sx_phrase_score(sx_terminal *terminal, const sx_score *score) {
+const char *sx_phrase_score(sx_arena *arena, const sx_score *score) {
     if (score->logs.count == 0)
         return NULL;
-    return bounded(terminal, exp(score->logs.mean), score->bounds[SX_AT_LEAST] > 0,
+    return bounded(arena, exp(score->logs.mean), score->bounds[SX_AT_LEAST] > 0,
                    score->bounds[SX_AT_MOST] > 0);
 }
 

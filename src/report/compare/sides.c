@@ -56,19 +56,17 @@ static bool has_common_cell(const sx_pairing *pairing) {
 }
 
 static const char *mismatch_of(sx_arena *arena, side base, side other, sx_setting_set ignored) {
-    sx_terminal text = {NULL, arena};
     const char *cause = "a data file differs, or settings were rounded or edited";
     for (sx_setting_id id = SX_SETTING_COUNT; id-- > 0;) {
-        const char *a = sx_phrase_values(&text, base.rows, sx_setting_column(id));
-        const char *b = sx_phrase_values(&text, other.rows, sx_setting_column(id));
+        const char *a = sx_phrase_values(arena, base.rows, sx_setting_column(id));
+        const char *b = sx_phrase_values(arena, other.rows, sx_setting_column(id));
         if (sx_cell_settings() & ~ignored & SX_SETTING_BIT(id) && *a && *b && strcmp(a, b) != 0)
-            cause = sx_terminal_text(&text, "%s is %s in one and %s in the other",
-                                     sx_settings[id].name, a, b);
+            cause =
+                SX_PHRASE(arena, "%s is %s in one and %s in the other", sx_settings[id].name, a, b);
     }
     if (base.rows.count == 0 || other.rows.count == 0)
-        cause = sx_terminal_text(&text, "%s has no rows", base.rows.count ? other.name : base.name);
-    return sx_terminal_text(&text, "%s and %s have no cell in common: %s", base.name, other.name,
-                            cause);
+        cause = SX_PHRASE(arena, "%s has no rows", base.rows.count ? other.name : base.name);
+    return SX_PHRASE(arena, "%s and %s have no cell in common: %s", base.name, other.name, cause);
 }
 
 static sx_status add_matchup(builder *build, sx_matchup matchup, sx_error *error) {
@@ -278,7 +276,7 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     }
     if (build->comparison->count > 0)
         return SX_OK;
-    const char *values = sx_phrase_values(&(sx_terminal){NULL, build->arena}, rows, column);
+    const char *values = sx_phrase_values(build->arena, rows, column);
     return SX_FAIL(error, SX_ERR_INPUT, "--by %s needs two values of it%s%s%s; the results have %s",
                    column.name, within_machine ? " from one machine" : "",
                    options->base ? ", one of them " : "", options->base ? options->base : "",

@@ -7,8 +7,8 @@
 
 enum { MOST_LINES = 16 };
 
-static const char *count_cell(sx_terminal *terminal, size_t count) {
-    return count ? sx_terminal_text(terminal, "%zu", count) : NULL;
+static const char *count_cell(sx_arena *arena, size_t count) {
+    return count ? SX_PHRASE(arena, "%zu", count) : NULL;
 }
 
 static void print_scores(const sx_view *view, const sx_column *keys, size_t key_count,
@@ -16,6 +16,7 @@ static void print_scores(const sx_view *view, const sx_column *keys, size_t key_
     static const char *const headings[] = {"cells", "mean", "worst", "best"};
     const sx_verdict verdicts[] = {SX_FASTER, SX_SLOWER, SX_SAME, SX_UNSURE};
     sx_terminal *terminal = view->terminal;
+    sx_arena *arena = view->arena;
     sx_terminal_table table = {.terminal = terminal,
                                .column_count = key_count + SX_COUNT(headings) + SX_COUNT(verdicts),
                                .key_count = key_count};
@@ -28,12 +29,12 @@ static void print_scores(const sx_view *view, const sx_column *keys, size_t key_
     for (const sx_score *score = board.at; score < board.at + board.count; score++) {
         for (size_t k = 0; k < key_count; k++)
             sx_terminal_cell(&table, sx_held_text(score->worst->other, keys[k]));
-        sx_terminal_cell(&table, count_cell(terminal, score->logs.count));
-        sx_terminal_cell(&table, sx_phrase_score(terminal, score));
-        sx_terminal_cell(&table, sx_phrase_speedup(terminal, score->worst));
-        sx_terminal_cell(&table, sx_phrase_speedup(terminal, score->best));
+        sx_terminal_cell(&table, count_cell(arena, score->logs.count));
+        sx_terminal_cell(&table, sx_phrase_score(arena, score));
+        sx_terminal_cell(&table, sx_phrase_speedup(arena, score->worst));
+        sx_terminal_cell(&table, sx_phrase_speedup(arena, score->best));
         for (size_t v = 0; v < SX_COUNT(verdicts); v++)
-            sx_terminal_cell(&table, count_cell(terminal, score->verdicts[verdicts[v]]));
+            sx_terminal_cell(&table, count_cell(arena, score->verdicts[verdicts[v]]));
     }
     sx_terminal_table_print(&table);
 }
@@ -57,11 +58,10 @@ void sx_print_by_way(const sx_view *view) {
     sx_scoreboard board = sx_view_scores(view, keys, count);
     if (board.count > 2 * (size_t)MOST_LINES)
         return;
-    const char *names = "";
+    const char *names[SX_COUNT(keys)];
     for (size_t k = 0; k < count; k++)
-        names =
-            sx_terminal_join(view->terminal, names, k + 1 < count ? ", " : " and ", keys[k].name);
-    sx_terminal_heading(view->terminal, "By %s:", names);
+        names[k] = keys[k].name;
+    sx_terminal_heading(view->terminal, "By %s:", sx_listed(view->arena, names, count));
     print_scores(view, keys, count, board);
 }
 
@@ -84,9 +84,9 @@ static double known(double count) {
 
 /* Names the lines of the table by size, smallest first, and gives each shape its line. Many shapes
  * share lines, one for each power of ten. */
-static size_t size_lines(sx_terminal *terminal, sx_scoreboard board, const char **names,
+static size_t size_lines(sx_arena *arena, sx_scoreboard board, const char **names,
                          size_t *line_of) {
-    shape *shapes = SX_NEW(terminal->arena, shape, board.count);
+    shape *shapes = SX_NEW(arena, shape, board.count);
     if (!shapes)
         return 0;
     for (uint32_t g = 0; g < board.count; g++) {
@@ -97,10 +97,10 @@ static size_t size_lines(sx_terminal *terminal, sx_scoreboard board, const char 
     qsort(shapes, board.count, sizeof *shapes, by_size);
     size_t count = 0;
     for (const shape *at = shapes; at < shapes + board.count; at++) {
-        const char *name = board.count <= MOST_LINES
-                               ? sx_terminal_text(terminal, "%.0f x %.0f", at->rows, at->dims)
-                               : sx_terminal_text(terminal, "up to %.0f",
-                                                  pow(10, ceil(log10(at->rows * at->dims))));
+        const char *name =
+            board.count <= MOST_LINES
+                ? SX_PHRASE(arena, "%.0f x %.0f", at->rows, at->dims)
+                : SX_PHRASE(arena, "up to %.0f", pow(10, ceil(log10(at->rows * at->dims))));
         if (count == 0 || strcmp(name, names[count - 1]) != 0)
             names[count++] = name;
         line_of[at->group] = count - 1;
@@ -110,13 +110,14 @@ static size_t size_lines(sx_terminal *terminal, sx_scoreboard board, const char 
 
 void sx_print_by_size(const sx_view *view) {
     sx_terminal *terminal = view->terminal;
+    sx_arena *arena = view->arena;
     const sx_column size[] = {SX_COLUMN(train_rows), sx_setting_column(SX_SETTING_DIMS)};
     sx_scoreboard shapes = sx_view_scores(view, size, SX_COUNT(size));
     sx_scoreboard families = sx_view_families(view);
-    const char **names = SX_NEW(terminal->arena, const char *, shapes.count);
-    size_t *line_of = SX_NEW(terminal->arena, size_t, shapes.count);
-    size_t lines = terminal->arena->failed ? 0 : size_lines(terminal, shapes, names, line_of);
-    sx_score *grid = SX_ZEROS(terminal->arena, sx_score, lines * families.count);
+    const char **names = SX_NEW(arena, const char *, shapes.count);
+    size_t *line_of = SX_NEW(arena, size_t, shapes.count);
+    size_t lines = arena->failed ? 0 : size_lines(arena, shapes, names, line_of);
+    sx_score *grid = SX_ZEROS(arena, sx_score, lines * families.count);
     if (lines < 2 || !grid)
         return;
     for (size_t i = 0; i < view->other_rows.count; i++)
@@ -128,27 +129,27 @@ void sx_print_by_size(const sx_view *view) {
         .terminal = terminal, .column_count = 1 + families.count, .key_count = 1};
     sx_terminal_cell(&table, "training rows x features");
     for (size_t f = 0; f < families.count; f++)
-        sx_terminal_cell(&table, sx_phrase_family(terminal, families.at[f].worst->other));
+        sx_terminal_cell(&table, sx_phrase_family(arena, families.at[f].worst->other));
     for (size_t line = 0; line < lines; line++) {
         sx_terminal_cell(&table, names[line]);
         for (size_t f = 0; f < families.count; f++)
-            sx_terminal_cell(&table, sx_phrase_score(terminal, &grid[line * families.count + f]));
+            sx_terminal_cell(&table, sx_phrase_score(arena, &grid[line * families.count + f]));
     }
     sx_terminal_table_print(&table);
 }
 
-static const char *time_cell(sx_terminal *terminal, const sx_row *row, sx_column time) {
-    return sx_row_finished(row) ? sx_phrase_measure(terminal, time, row->fit_s) : "timeout";
+static const char *time_cell(sx_arena *arena, const sx_row *row, sx_column time) {
+    return sx_row_finished(row) ? sx_phrase_measure(arena, time, row->fit_s) : "timeout";
 }
 
 static void add_cell(sx_terminal_table *table, const sx_view *view, const sx_pair *pair,
                      bool with_rival, sx_column time) {
-    sx_terminal *terminal = view->terminal;
+    sx_arena *arena = view->arena;
     sx_terminal_cell(table, with_rival ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
-    sx_terminal_cell(table, time_cell(terminal, pair->base, time));
-    sx_terminal_cell(table, time_cell(terminal, pair->other, time));
-    sx_terminal_cell(table, sx_phrase_speedup(terminal, pair));
-    sx_terminal_cell(table, with_rival ? sx_phrase_points(terminal, sx_accuracy_gain(pair))
+    sx_terminal_cell(table, time_cell(arena, pair->base, time));
+    sx_terminal_cell(table, time_cell(arena, pair->other, time));
+    sx_terminal_cell(table, sx_phrase_speedup(arena, pair));
+    sx_terminal_cell(table, with_rival ? sx_phrase_points(arena, sx_accuracy_gain(pair))
                                        : sx_verdict_name(sx_pair_verdict(pair, view->threshold)));
 }
 

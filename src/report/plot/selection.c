@@ -26,7 +26,7 @@ bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *column
 }
 
 sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns) {
-    return sx_terminal_groups(&(sx_terminal){.arena = arena}, rows, columns->at, columns->count);
+    return sx_groups_of(arena, rows, columns->at, columns->count);
 }
 
 typedef struct {

@@ -34,7 +34,7 @@ static size_t gather_entrants(sx_groups groups, sx_column column, entrant *entra
     return count;
 }
 
-static const char *close_rivals(sx_terminal *terminal, const entrant *entrants, size_t count,
+static const char *close_rivals(sx_arena *arena, const entrant *entrants, size_t count,
                                 const entrant *winner) {
     size_t tied = 0, near = 0;
     for (const entrant *rival = entrants; rival < entrants + count; rival++) {
@@ -43,19 +43,17 @@ static const char *close_rivals(sx_terminal *terminal, const entrant *entrants, 
         near += rival != winner && distance <= sx_tally_error(&winner->tally);
     }
     if (near > tied)
-        return sx_terminal_text(terminal, "; %s within one standard error",
-                                sx_terminal_count(terminal, near, "other"));
-    return tied ? sx_terminal_text(terminal, "; tied with %s",
-                                   sx_terminal_count(terminal, tied, "other"))
-                : "";
+        return SX_PHRASE(arena, "; %s within one standard error", sx_counted(arena, near, "other"));
+    return tied ? SX_PHRASE(arena, "; tied with %s", sx_counted(arena, tied, "other")) : "";
 }
 
 static void print_winner(sx_terminal *terminal, const sx_section *section, sx_rows problem,
                          sx_column column) {
+    sx_arena *arena = terminal->arena;
     sx_column_list keys;
     keys.count = sx_setting_columns(section->keys, keys.at);
-    sx_groups groups = sx_terminal_groups(terminal, problem, keys.at, keys.count);
-    entrant *entrants = SX_NEW(terminal->arena, entrant, groups.count);
+    sx_groups groups = sx_groups_of(arena, problem, keys.at, keys.count);
+    entrant *entrants = SX_NEW(arena, entrant, groups.count);
     size_t incomplete = 0;
     size_t count = entrants ? gather_entrants(groups, column, entrants, &incomplete) : 0;
     if (count == 0)
@@ -69,13 +67,13 @@ static void print_winner(sx_terminal *terminal, const sx_section *section, sx_ro
 
     sx_setting_set choices = section->keys & ~problem_settings;
     const char *where =
-        choices ? sx_phrase_settings(terminal, winner->row, section->keys & problem_settings) : "";
-    const char *who = sx_phrase_settings(terminal, winner->row, choices ? choices : section->keys);
-    sx_terminal_say(
-        terminal, "  Best %s%s%s: %s, with %s%s%s.", column.name, *where ? " at " : "", where,
-        *who ? who : "the only choice", sx_phrase_mean(terminal, column, &winner->tally),
-        close_rivals(terminal, entrants, count, winner),
-        incomplete ? sx_terminal_text(terminal, "; %zu incomplete left out", incomplete) : "");
+        choices ? sx_phrase_settings(arena, winner->row, section->keys & problem_settings) : "";
+    const char *who = sx_phrase_settings(arena, winner->row, choices ? choices : section->keys);
+    sx_terminal_say(terminal, "  Best %s%s%s: %s, with %s%s%s.", column.name, *where ? " at " : "",
+                    where, *who ? who : "the only choice",
+                    sx_phrase_mean(arena, column, &winner->tally),
+                    close_rivals(arena, entrants, count, winner),
+                    incomplete ? SX_PHRASE(arena, "; %zu incomplete left out", incomplete) : "");
 }
 
 void sx_print_best(sx_terminal *terminal, const sx_section *section, sx_column column,
@@ -84,7 +82,7 @@ void sx_print_best(sx_terminal *terminal, const sx_section *section, sx_column c
     bool has_choices = section->keys & ~problem_settings;
     sx_column_list keys;
     keys.count = sx_setting_columns(has_choices ? section->keys & problem_settings : 0, keys.at);
-    sx_groups problems = sx_terminal_groups(terminal, section->rows, keys.at, keys.count);
+    sx_groups problems = sx_groups_of(terminal->arena, section->rows, keys.at, keys.count);
     for (size_t p = 0; p < sx_min(problems.count, most); p++)
         print_winner(terminal, section, problems.at[p], column);
     if (problems.count > most)

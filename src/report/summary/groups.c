@@ -4,21 +4,21 @@
 
 #include "report/summary/parts.h"
 
-const char *sx_phrase_mean(sx_terminal *terminal, sx_column column, const sx_tally *tally) {
-    const char *mean = sx_phrase_measure(terminal, column, sx_tally_mean(tally));
+const char *sx_phrase_mean(sx_arena *arena, sx_column column, const sx_tally *tally) {
+    const char *mean = sx_phrase_measure(arena, column, sx_tally_mean(tally));
     double error = sx_tally_error(tally);
     if (!mean || !(error > 0))
         return mean;
     if (column.type == SX_COLUMN_SHARE)
-        return sx_terminal_text(terminal, "%s +-%.1f", mean, 100 * error);
+        return SX_PHRASE(arena, "%s +-%.1f", mean, 100 * error);
     if (column.type == SX_COLUMN_SECONDS || column.type == SX_COLUMN_BYTES)
-        return sx_terminal_text(terminal, "%s +-%.0f%%", mean, 100 * error / tally->mean);
+        return SX_PHRASE(arena, "%s +-%.0f%%", mean, 100 * error / tally->mean);
     /* Two digits of the error, but no more than four of the mean. */
     double decimals = fmin(1 - floor(log10(error)), 3 - floor(log10(fabs(tally->mean))));
     if (decimals > 6 || decimals < -7)
-        return sx_terminal_text(terminal, "%s +-%.1g", mean, error);
+        return SX_PHRASE(arena, "%s +-%.1g", mean, error);
     int shown = (int)fmax(decimals, 0);
-    return sx_terminal_text(terminal, "%.*f +-%.*f", shown, tally->mean, shown, error);
+    return SX_PHRASE(arena, "%.*f +-%.*f", shown, tally->mean, shown, error);
 }
 
 static const char *heading_of(sx_column column) {
@@ -34,7 +34,7 @@ static const char *heading_of(sx_column column) {
 }
 
 /* The worst status in a group and, unless all have it, how many do. NULL if all converged. */
-static const char *worst_status(sx_terminal *terminal, sx_rows group) {
+static const char *worst_status(sx_arena *arena, sx_rows group) {
     sx_row_status worst = SX_ROW_CONVERGED;
     size_t count = 0;
     for (size_t i = 0; i < group.count; i++) {
@@ -47,7 +47,7 @@ static const char *worst_status(sx_terminal *terminal, sx_rows group) {
     if (worst == SX_ROW_CONVERGED)
         return NULL;
     const char *name = sx_row_status_name(worst);
-    return count == group.count ? name : sx_terminal_text(terminal, "%zu %s", count, name);
+    return count == group.count ? name : SX_PHRASE(arena, "%zu %s", count, name);
 }
 
 static bool equal_sizes(sx_groups groups) {
@@ -59,15 +59,15 @@ static bool equal_sizes(sx_groups groups) {
 
 static void add_group(sx_terminal_table *table, sx_rows group, const sx_column_list *keys,
                       const sx_column_list *shown, bool with_size) {
-    sx_terminal *terminal = table->terminal;
+    sx_arena *arena = table->terminal->arena;
     for (size_t k = 0; k < keys->count; k++)
         sx_terminal_cell(table, sx_held_text(group.at[0], keys->at[k]));
-    sx_terminal_cell(table, with_size ? sx_terminal_text(terminal, "%zu", group.count) : NULL);
+    sx_terminal_cell(table, with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
     for (size_t c = 0; c < shown->count; c++) {
         sx_tally tally = sx_rows_tally(group, shown->at[c]);
-        sx_terminal_cell(table, sx_phrase_mean(terminal, shown->at[c], &tally));
+        sx_terminal_cell(table, sx_phrase_mean(arena, shown->at[c], &tally));
     }
-    sx_terminal_cell(table, worst_status(terminal, group));
+    sx_terminal_cell(table, worst_status(arena, group));
 }
 
 void sx_print_groups(sx_terminal *terminal, const sx_section *section,

@@ -20,7 +20,7 @@ static void choose_sides(overview *view, const sx_section *section) {
             continue;
         sx_column column = sx_setting_column(candidates[i]);
         view->across = candidates[i];
-        view->sides = sx_terminal_groups(view->table.terminal, section->firsts, &column, 1);
+        view->sides = sx_groups_of(view->table.terminal->arena, section->firsts, &column, 1);
         if (view->sides.count <= MOST_ACROSS)
             return;
     }
@@ -35,7 +35,7 @@ static bool on_side(const overview *view, const sx_row *row, size_t side) {
 
 /* A time-out counts as its limit, which makes the mean a lower bound. */
 static void add_means(overview *view, sx_rows rows, size_t side) {
-    sx_terminal *terminal = view->table.terminal;
+    sx_arena *arena = view->table.terminal->arena;
     sx_tally log_time = {0}, accuracy = {0};
     bool at_least = false;
     for (size_t i = 0; i < rows.count; i++) {
@@ -47,24 +47,23 @@ static void add_means(overview *view, sx_rows rows, size_t side) {
         sx_tally_add(&log_time, log(timed_out ? sx_row_time_limit(row) : row->fit_s));
         sx_tally_add(&accuracy, sx_row_number(row, view->accuracy));
     }
-    const char *time = sx_phrase_measure(terminal, view->time, exp(sx_tally_mean(&log_time)));
+    const char *time = sx_phrase_measure(arena, view->time, exp(sx_tally_mean(&log_time)));
+    sx_terminal_cell(&view->table, time && at_least ? SX_PHRASE(arena, ">%s", time) : time);
     sx_terminal_cell(&view->table,
-                     time && at_least ? sx_terminal_text(terminal, ">%s", time) : time);
-    sx_terminal_cell(&view->table,
-                     sx_phrase_measure(terminal, view->accuracy, sx_tally_mean(&accuracy)));
+                     sx_phrase_measure(arena, view->accuracy, sx_tally_mean(&accuracy)));
 }
 
 /* A line for each value of the key, or for `most` evenly spaced ones. */
 static void add_key(overview *view, sx_rows rows, sx_column key, size_t most) {
-    sx_terminal *terminal = view->table.terminal;
-    sx_groups values = sx_terminal_groups(terminal, rows, &key, 1);
+    sx_arena *arena = view->table.terminal->arena;
+    sx_groups values = sx_groups_of(arena, rows, &key, 1);
     size_t count = sx_min(values.count, most);
     for (size_t i = 0; i < count; i++) {
         sx_rows group = values.at[count > 1 ? i * (values.count - 1) / (count - 1) : 0];
         const char *value = sx_held_text(group.at[0], key);
         if (!value)
             continue;
-        sx_terminal_cell(&view->table, sx_terminal_join(terminal, key.name, " ", value));
+        sx_terminal_cell(&view->table, sx_joined(arena, key.name, " ", value));
         for (size_t side = 0; side < view->sides.count; side++)
             add_means(view, group, side);
     }

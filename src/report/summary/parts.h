@@ -3,6 +3,7 @@
 #define SX_REPORT_SUMMARY_PARTS_H
 
 #include "report/phrases.h"
+#include "report/terminal.h"
 
 /* One experiment on one machine. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 } sx_column_list;
 
 /* "83.3% +-1.2", "12.3 us +-4%": the mean, and the standard error if there is one. */
-const char *sx_phrase_mean(sx_terminal *terminal, sx_column column, const sx_tally *tally);
+const char *sx_phrase_mean(sx_arena *arena, sx_column column, const sx_tally *tally);
 
 /* A line for each group. */
 void sx_print_groups(sx_terminal *terminal, const sx_section *section, const sx_column_list *shown);

@@ -44,7 +44,7 @@ static void write_items(const page *p, const sx_notes *sentences) {
 }
 
 static const char *values_of(const page *p, sx_rows rows, sx_column column) {
-    return sx_phrase_values(&(sx_terminal){.arena = p->arena}, rows, column);
+    return sx_phrase_values(p->arena, rows, column);
 }
 
 static const char *highest_of(const page *p, sx_rows rows, sx_column column) {
@@ -81,7 +81,7 @@ static void write_findings(const page *p) {
 }
 
 static void write_warnings(const page *p, sx_rows rows) {
-    const char *warnings = sx_phrase_warnings(&(sx_terminal){.arena = p->arena}, rows);
+    const char *warnings = sx_phrase_warnings(p->arena, rows);
     write_text(p, *warnings ? "<td class=\"warning\">" : "<td>none", warnings, "</td>");
 }
 
