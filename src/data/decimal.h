@@ -47,12 +47,13 @@ static inline const char *sx_scan_digits(const char *at, uint64_t *value) {
     }
 }
 
-/* The nearest double to digits / 10^k. A 64-bit reciprocal pins the quotient between two integers
+/* The nearest double to digits / 10^k, with its sign. A 64-bit reciprocal pins the quotient between two integers
  * of over 60 bits; if both round to the same double, so does everything between them. */
-static inline bool sx_divide_by_ten_to(uint64_t digits, int k, double *value) {
+static inline bool sx_divide_by_ten_to(uint64_t digits, int k, int64_t negative, double *value) {
     int zeros = __builtin_clzll(digits);
     int64_t low = (int64_t)((sx_uint128)(digits << zeros) * sx_reciprocal_tens[k].mantissa >> 66);
     uint64_t power_bits = (uint64_t)(1023 + 66 - zeros - sx_reciprocal_tens[k].shift) << 52;
+    power_bits |= (uint64_t)negative << 63;
     double power = 0;
     memcpy(&power, &power_bits, sizeof power);
     *value = (double)low * power;
@@ -63,11 +64,15 @@ static inline bool sx_divide_by_ten_to(uint64_t digits, int k, double *value) {
  * 1e38. */
 __attribute__((always_inline)) static inline const char *
 sx_quick_decimal(const char *at, char point, double *value) {
-    static const double signs[] = {1, -1};
-    bool negative = *at == '-';
+    int64_t negative = *at == '-';
     const char *first = at + negative;
-    uint64_t digits = 0;
-    at = sx_scan_digits(first, &digits);
+    uint64_t digits = (uint64_t)(*first - '0');
+    if (first[1] == point && digits <= 9) {
+        at = first + 1;
+    } else {
+        digits = 0;
+        at = sx_scan_digits(first, &digits);
+    }
     int64_t count = at - first, exponent = 0;
     if (*at == point) {
         first = at + 1;
@@ -88,17 +93,15 @@ sx_quick_decimal(const char *at, char point, double *value) {
         return NULL;
 
     /* Up to 15 digits and these powers are exact as doubles, so one operation rounds correctly. */
-    double magnitude = 0;
-    bool exact = count <= 15 || !digits;
-    if (exact && exponent <= 0 && exponent > -SX_EXACT_TENS)
-        magnitude = (double)(int64_t)digits / sx_exact_tens[-exponent];
-    else if (exact && exponent > 0 && exponent < SX_EXACT_TENS)
-        magnitude = (double)(int64_t)digits * sx_exact_tens[exponent];
-    else if (!digits || exponent >= 0 || exponent <= -SX_RECIPROCALS ||
-             !sx_divide_by_ten_to(digits, (int)-exponent, &magnitude))
-        return NULL;
-    *value = magnitude * signs[negative] + 0.0;
-    return at;
+    if (count <= 15 || !digits) {
+        double whole = (double)(((int64_t)digits ^ -negative) + negative);
+        if (exponent <= -SX_EXACT_TENS || exponent >= SX_EXACT_TENS)
+            return NULL;
+        *value = exponent < 0 ? whole / sx_exact_tens[-exponent] : whole * sx_exact_tens[exponent];
+        return at;
+    }
+    bool known = exponent < 0 && exponent > -SX_RECIPROCALS;
+    return known && sx_divide_by_ten_to(digits, (int)-exponent, negative, value) ? at : NULL;
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include "machine/team.h"
 
 enum { VALUES_A_STEP = 2048 }; /* made and moved while they are in the nearest cache */
+enum { FEW_DIMS = 6 };
 #define SECONDS_A_VALUE 3e-9
 
 typedef struct {
@@ -18,13 +19,21 @@ typedef struct {
     const double *means; /* the positive class's, then the negative's; NULL for margin data */
 } generation;
 
+/* With few features the rows make the inner loop, since each entry into a loop has its price. */
 static void shift_to_means(const double *means, const int8_t *y, size_t count, size_t dims,
                            double *restrict x) {
-    for (size_t i = 0; i < count; i++, x += dims) {
-        const double *mean = means + (y[i] < 0) * dims;
-        for (size_t j = 0; j < dims; j++)
-            x[j] += mean[j];
-    }
+    if (dims < FEW_DIMS)
+        for (size_t j = 0; j < dims; j++) {
+            const double mean[2] = {means[j], means[dims + j]};
+            for (size_t i = 0; i < count; i++)
+                x[i * dims + j] += mean[y[i] < 0];
+        }
+    else
+        for (size_t i = 0; i < count; i++, x += dims) {
+            const double *mean = means + (y[i] < 0) * dims;
+            for (size_t j = 0; j < dims; j++)
+                x[j] += mean[j];
+        }
 }
 
 /* Along the all-ones direction, folds each row onto its class's side and pushes it off the slab. */
@@ -83,7 +92,8 @@ static sx_status find_means(const sx_data_settings *settings, sx_arena *arena, d
 }
 
 static void flip_labels(uint64_t seed, sx_stream stream, sx_quota quota, int8_t *restrict y) {
-    sx_sampler sampler = {.seed = seed, .stream = stream};
+    sx_words words;
+    sx_sampler sampler = {seed, stream, 0, words};
     for (; quota.wanted; y++)
         *y = (int8_t)(*y * (1 - 2 * sx_sampler_takes(&sampler, &quota)));
 }

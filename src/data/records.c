@@ -55,7 +55,7 @@ static void add_field(void *bytes, size_t length, void *user) {
         return;
     sx_field field = sx_field_trimmed((sx_field){bytes ? bytes : "", length});
     size_t size = records->text_size + field.length + 1;
-    if (!sx_reserve(&records->text, &records->text_capacity, size, 1) ||
+    if (!sx_reserve(&records->text, &records->text_capacity, size + SX_SOURCE_PADDING, 1) ||
         !sx_reserve(&records->slots, &records->slot_capacity, records->count + 1, sizeof field)) {
         records->failed = true;
         return;

@@ -28,7 +28,7 @@ sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *
 sx_status sx_delimiter_parse(const char *text, char *delimiter, sx_error *error);
 
 typedef struct {
-    const char *text; /* unquoted, without outer blanks; terminated if it comes from sx_records */
+    const char *text; /* unquoted, without outer blanks; sx_records terminates and pads it */
     size_t length;
 } sx_field;
 

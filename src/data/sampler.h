@@ -6,12 +6,14 @@
 
 enum { SX_SAMPLER_BLOCKS = 4, SX_SAMPLER_WORDS = SX_SAMPLER_BLOCKS * SX_WORDS_A_BLOCK };
 
-/* Start with the seed and the stream set, and all else zero. */
+/* Kept apart from the sampler, so that the rest of it can stay in registers. */
+typedef uint32_t sx_words[SX_SAMPLER_WORDS];
+
 typedef struct {
     uint64_t seed;
     sx_stream stream;
-    size_t drawn;
-    uint32_t words[SX_SAMPLER_WORDS];
+    size_t drawn; /* from 0 */
+    uint32_t *words;
 } sx_sampler;
 
 typedef struct {

@@ -9,7 +9,7 @@
 
 #define SX_MAX_LINE ((size_t)64 << 20)
 
-enum { SX_SOURCE_PADDING = 64 }; /* zeros after the end, so that parsers may read ahead */
+enum { SX_SOURCE_PADDING = 128 }; /* zeros after the end, so that parsers may read ahead */
 
 typedef struct {
     const char *name; /* for messages: the path, borrowed, or "standard input" */

@@ -15,11 +15,7 @@ static uint32_t hash_of(sx_field label) {
 }
 
 static bool same_bytes(sx_field a, sx_field b) {
-    if (a.length != b.length)
-        return false;
-    return a.length <= 2 ? !a.length || (a.text[0] == b.text[0] &&
-                                         a.text[a.length - 1] == b.text[a.length - 1])
-                         : memcmp(a.text, b.text, a.length) == 0;
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
 /* The slot that holds the label, or the free one where it belongs. */

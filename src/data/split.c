@@ -57,7 +57,8 @@ static void move_stratified(const sx_rows *rows, uint64_t seed, sx_stream stream
     positive = sx_min(positive, counts[1] - 1);
     size_t negative = sx_min(wanted - positive, counts[0] - 1);
     sx_quota quotas[2] = {{negative, counts[0]}, {wanted - negative, counts[1]}};
-    sx_sampler sampler = {.seed = seed, .stream = stream};
+    sx_words words;
+    sx_sampler sampler = {seed, stream, 0, words};
     for (size_t i = 0; i < rows->count; i++)
         if (roles[i] == SX_TRAIN)
             roles[i] =

@@ -5,6 +5,8 @@
 
 #include "data/classes.h"
 
+enum { SX_RECENT_BITS = 6 };
+
 typedef struct {
     size_t index;
     const char *begin, *end;
@@ -17,6 +19,10 @@ typedef struct {
     size_t count;
     sx_spellings spellings;
     size_t missing; /* values */
+    struct {
+        uint64_t key; /* a label of up to 7 bytes, and a 1 after it */
+        sx_spelling_id id;
+    } recent[1 << SX_RECENT_BITS];
 
     sx_status status;
     sx_error error;
@@ -49,12 +55,33 @@ sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);
 
-/* A parser calls this between rows, so that the text leaves memory as the matrix fills it. */
-static inline void sx_chunk_passed(sx_chunk *chunk, const sx_source *source, const char *at) {
-    if (at - chunk->released > 8 << 20) {
-        sx_source_release(source, chunk->released, at);
-        chunk->released = at;
+/* Ends the row whose values a parser has just written, from the line at `start`. Eight bytes must be
+ * readable at the label. The text behind leaves memory as the matrix fills it. */
+static inline sx_status sx_chunk_add_row(sx_chunk *chunk, const sx_source *source, const char *start,
+                                         sx_field label, sx_error *error) {
+    if (start - chunk->released > 8 << 20) {
+        sx_source_release(source, chunk->released, start);
+        chunk->released = start;
     }
+    /* Short labels are known again without a branch on their length, which follows no pattern. */
+    uint64_t key = 0, after = (uint64_t)1 << (8 * label.length % 64);
+    memcpy(&key, label.text, sizeof key);
+    key = (key & (after - 1)) | after;
+    size_t slot = key * 0x9E3779B97F4A7C15 >> (64 - SX_RECENT_BITS);
+    sx_spelling_id *id = &chunk->ids[chunk->count++];
+    if (label.length < sizeof key && chunk->recent[slot].key == key) {
+        *id = chunk->recent[slot].id;
+        chunk->spellings.items[*id].rows++;
+        return SX_OK;
+    }
+    sx_status status = sx_spellings_add(&chunk->spellings, label, 1, id, error);
+    if (status != SX_OK) {
+        sx_source_blame(source, start, error);
+    } else if (label.length < sizeof key) {
+        chunk->recent[slot].key = key;
+        chunk->recent[slot].id = *id;
+    }
+    return status;
 }
 
 #endif

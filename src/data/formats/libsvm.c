@@ -169,19 +169,13 @@ static sx_status read_pairs(const job *work, const line *text, double *x, size_t
 static sx_status read_chunk(void *user, sx_chunk *chunk, sx_error *error) {
     const job *work = user;
     for (const char *at = chunk->begin; at < chunk->end;) {
-        sx_chunk_passed(chunk, work->source, at);
         line text = split_line(at, chunk->end);
         at = text.next;
         if (text.end == text.start)
             continue;
         SX_TRY(
             read_pairs(work, &text, chunk->x + chunk->count * work->dims, &chunk->missing, error));
-        sx_status status =
-            sx_spellings_add(&chunk->spellings, text.label, 1, &chunk->ids[chunk->count++], error);
-        if (status != SX_OK) {
-            sx_source_blame(work->source, text.start, error);
-            return status;
-        }
+        SX_TRY(sx_chunk_add_row(chunk, work->source, text.start, text.label, error));
     }
     return SX_OK;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "data/decimal.h"
+#include "data/formats/stops.h"
 #include "data/formats/table.h"
 
 /* Why a failed chunk might succeed on another attempt. */
@@ -11,7 +12,6 @@ typedef enum { NO_RETRY, RETRY_UNCUT, RETRY_WITH_COMMA } retry;
 
 typedef struct {
     const sx_table *table;
-    bool ends_field[256];
     retry *retries; /* one a chunk */
 } body;
 
@@ -28,62 +28,55 @@ static bool read_value(const sx_table *table, sx_field field, double *value, siz
     return true;
 }
 
-/* Finds a field that has no quotes, or has them only around it, and returns what ends it. */
-static const char *plain_field(const body *job, const char *at, sx_field *field) {
-    const char *end = at;
-    if (*at == '"') {
-        for (end = ++at; *end != '"'; end++)
-            if (!*end || sx_is_line_end(*end) || *end == '\t')
-                return NULL;
-        *field = sx_field_trimmed((sx_field){at, (size_t)(end - at)});
-        return job->ends_field[(uint8_t)end[1]] ? end + 1 : NULL;
-    }
-    for (; !job->ends_field[(uint8_t)*end]; end++)
-        if (*end == '"')
-            return NULL;
-    *field = (sx_field){at, (size_t)(end - at)};
-    if (end > at && ((int8_t)*at <= ' ' || (int8_t)end[-1] <= ' '))
-        *field = sx_field_trimmed(*field);
-    return end;
-}
-
 /* What a line holds besides its features. */
 typedef struct {
     sx_field label;
     size_t missing, empty;
 } line_facts;
 
-static const char *read_other_field(const body *job, const char *at, int32_t target, double *x,
-                                    line_facts *facts) {
-    sx_field field;
-    at = plain_field(job, at, &field);
-    if (!at || (target >= 0 && !read_value(job->table, field, &x[target], &facts->missing)))
-        return NULL;
+/* Takes off blanks, and quotes that stand only around the field. False if it has others. */
+static bool unwrap(sx_field *field) {
+    *field = sx_field_trimmed(*field);
+    const char *text = field->text;
+    if (!field->length || *text != '"')
+        return true;
+    if (field->length < 2 || memchr(text + 1, '"', field->length - 1) != text + field->length - 1)
+        return false;
+    *field = sx_field_trimmed((sx_field){text + 1, field->length - 2});
+    return true;
+}
+
+static inline bool read_other_field(const sx_table *table, sx_field field, int32_t target, double *x,
+                             line_facts *facts) {
+    bool bare = field.length && (int8_t)field.text[0] > '"' && (int8_t)field.text[field.length - 1] > '"';
+    if (!bare && !unwrap(&field))
+        return false;
     if (target == SX_TO_LABEL)
         facts->label = field;
     facts->empty += !field.length;
-    return at;
+    return target < 0 || read_value(table, field, &x[target], &facts->missing);
 }
 
-/* Returns the line's end, or NULL if it is not a plain, valid row. */
-static const char *read_plain_line(const body *job, const char *at, double *x, line_facts *facts) {
-    const sx_table *table = job->table;
+/* Returns the line's end, or NULL if it is not a plain, valid row. A field's end comes from the
+ * stops and not from parsing it, so the CPU can work on several numbers at once. */
+static const char *read_plain_line(const sx_table *table, sx_stops *stops, const char *at, double *x,
+                                   line_facts *facts) {
     const char delimiter = table->dialect.delimiter, point = table->dialect.point;
-    const bool quick = point != delimiter; /* otherwise decimals are in quotes */
     const int32_t *target = table->targets, *last = target + table->columns - 1;
-    for (;; target++, at++) {
-        if (*at <= ' ')
-            while (sx_is_blank(*at) && (*at != delimiter || delimiter == ' '))
-                at++;
-        const char *end = quick && *target >= 0 ? sx_quick_decimal(at, point, &x[*target]) : NULL;
-        if (!end || !job->ends_field[(uint8_t)*end])
-            end = read_other_field(job, at, *target, x, facts);
-        if (!end || (end == at && delimiter == ' '))
-            return NULL;
-        at = end;
-        if (target == last)
+    for (const char *end = NULL;; at = end + 1) {
+        end = sx_stops_next(stops);
+        if (*target < 0 || sx_quick_decimal(at, point, &x[*target]) != end) {
+            if (delimiter == ' ' && end == at && sx_is_blank(*end))
+                continue;
+            if ((delimiter == ' ' && end == at) ||
+                !read_other_field(table, (sx_field){at, (size_t)(end - at)}, *target, x, facts))
+                return NULL;
+        }
+        if (target++ == last) {
+            at = end;
             break;
-        if (*at != delimiter && !sx_is_blank(*at))
+        }
+        if (*end != delimiter && *end != '\t')
             return NULL;
     }
     if (delimiter == ' ')
@@ -137,7 +130,7 @@ static sx_status read_record(const body *job, const sx_chunk *chunk, const sx_re
                              double *x, line_facts *facts, sx_error *error) {
     const sx_table *table = job->table;
     SX_TRY(check_width(table, records, error));
-    *facts = (line_facts){.label = {"", 0}};
+    *facts = (line_facts){.label = {records->start, 0}};
     for (size_t j = 0; j < table->columns; j++) {
         int32_t target = table->targets[j];
         if (target == SX_TO_LABEL)
@@ -151,16 +144,18 @@ static sx_status read_record(const body *job, const sx_chunk *chunk, const sx_re
 static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records,
                             sx_error *error) {
     const sx_table *table = job->table;
+    sx_stops stops;
+    sx_stops_start(&stops, table->source, chunk->begin, table->dialect.delimiter);
     for (const char *at = chunk->begin;;) {
         while (at < chunk->end && sx_is_line_end(*at))
             at++;
         if (at == chunk->end)
             return SX_OK;
-        sx_chunk_passed(chunk, table->source, at);
+        sx_stops_skip_to(&stops, at);
         double *x = chunk->x + chunk->count * table->dims;
-        line_facts facts = {.label = {"", 0}};
+        line_facts facts = {.label = {at, 0}};
         const char *start = at;
-        at = read_plain_line(job, start, x, &facts);
+        at = read_plain_line(table, &stops, start, x, &facts);
         if (!at || (size_t)(at - start) > SX_MAX_LINE) {
             records->next = start;
             SX_TRY(sx_records_next(records, error));
@@ -170,12 +165,7 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
             at = records->next;
         }
         chunk->missing += facts.missing;
-        sx_status status =
-            sx_spellings_add(&chunk->spellings, facts.label, 1, &chunk->ids[chunk->count++], error);
-        if (status != SX_OK) {
-            sx_source_blame(table->source, start, error);
-            return status;
-        }
+        SX_TRY(sx_chunk_add_row(chunk, table->source, start, facts.label, error));
     }
 }
 
@@ -195,12 +185,9 @@ static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_r
                          retry *again, sx_error *error) {
     SX_TRY(sx_chunks_cut(chunks, table->request, table->source, table->body, parallel,
                          table->columns, error));
-    body job = {table, {false}, SX_ZEROS(&table->arena, retry, chunks->count)};
+    body job = {table, SX_ZEROS(&table->arena, retry, chunks->count)};
     if (!job.retries)
         return SX_OUT_OF_MEMORY(error);
-    job.ends_field[0] = job.ends_field['\n'] = job.ends_field['\r'] = true;
-    job.ends_field['\t'] = table->dialect.delimiter == ' ';
-    job.ends_field[(uint8_t)table->dialect.delimiter] = true;
     sx_status status = sx_chunks_parse(chunks, read_chunk, &job, rows, error);
     for (size_t i = chunks->count; i-- > 0;)
         if (chunks->items[i].status != SX_OK)
