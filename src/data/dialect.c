@@ -51,8 +51,8 @@ static cut cut_line(const char *at, const char *end, char delimiter) {
         sx_field_kind kind = sx_field_kind_of(field);
         result.fields += kind != SX_EMPTY || delimiter != ' ';
         result.numbers += kind == SX_NUMBER;
-        result.words += kind == SX_WORD;
-        result.number_run |= kind == SX_WORD && starts_with_two_numbers(field);
+        result.words += kind > SX_NUMBER;
+        result.number_run |= kind > SX_NUMBER && starts_with_two_numbers(field);
         at = stop + 1;
     }
     return result.fields > 1 ? result : (cut){0};

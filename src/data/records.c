@@ -152,7 +152,13 @@ sx_status sx_records_next(sx_records *records, sx_error *error) {
 
 bool sx_field_number(sx_field field, char point, double *value) {
     const char *end = field.text + field.length;
-    return sx_scan_double(field.text, end, point, value) == end;
+    static const char minus[] = "\xe2\x88\x92"; /* as typeset, and as Nordic spreadsheets save it */
+    if (field.length <= 3 || memcmp(field.text, minus, 3) != 0 || strchr("+-", field.text[3]))
+        return sx_scan_double(field.text, end, point, value) == end;
+    if (sx_scan_double(field.text + 3, end, point, value) != end)
+        return false;
+    *value = -*value;
+    return true;
 }
 
 bool sx_field_missing(sx_field field) {

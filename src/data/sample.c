@@ -4,12 +4,25 @@
 
 enum { MOST_RECORDS = 256, ENOUGH_BYTES = 128 << 10, FEWEST_LONG_RECORDS = 3 };
 
+static bool is_garbled(sx_field field) {
+    if (field.text[0] == '#' && field.length > 3 && strchr("!?", field.text[field.length - 1]))
+        return !memchr(field.text, ' ', field.length);
+    bool digit = false;
+    for (size_t i = 0; i < field.length; i++) {
+        if (!strchr("0123456789.,+-()$%' ", field.text[i]))
+            return false;
+        digit |= field.text[i] >= '0';
+    }
+    return digit;
+}
+
 sx_field_kind sx_field_kind_of(sx_field field) {
     double value = 0;
     if (sx_field_missing(field))
         return field.length ? SX_ABSENT : SX_EMPTY;
-    bool number = sx_field_number(field, '.', &value) || sx_field_number(field, ',', &value);
-    return number ? SX_NUMBER : SX_WORD;
+    if (sx_field_number(field, '.', &value) || sx_field_number(field, ',', &value))
+        return SX_NUMBER;
+    return is_garbled(field) ? SX_GARBLED : SX_WORD;
 }
 
 bool sx_is_label_name(const char *name) {
@@ -30,7 +43,7 @@ static bool keep(const sx_records *records, sx_arena *arena, sx_sampled *kept) {
     for (size_t j = 0; j < records->count; text += fields[j++].length + 1) {
         fields[j] = (sx_field){text, records->fields[j].length};
         kinds[j] = (uint8_t)sx_field_kind_of(fields[j]);
-        kept->numbers += kinds[j] == SX_NUMBER;
+        kept->numbers += kinds[j] == SX_NUMBER || kinds[j] == SX_GARBLED;
         kept->words += kinds[j] == SX_WORD;
         if (kinds[j] != SX_EMPTY)
             kept->width = j + 1;

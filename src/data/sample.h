@@ -7,7 +7,13 @@
 #include "base/arena.h"
 #include "data/records.h"
 
-typedef enum { SX_EMPTY, SX_ABSENT, SX_NUMBER, SX_WORD } sx_field_kind; /* absent: ?, NA, ... */
+typedef enum {
+    SX_EMPTY,
+    SX_ABSENT, /* ?, NA and the like */
+    SX_NUMBER,
+    SX_GARBLED, /* no number, but no name either: (1.5), 12%, #DIV/0! */
+    SX_WORD
+} sx_field_kind;
 
 typedef struct {
     const char *start, *next; /* in the source: the record, and what follows it */
@@ -15,7 +21,7 @@ typedef struct {
     const uint8_t *kinds; /* an sx_field_kind for each field */
     size_t count;
     size_t width;          /* the count without empty fields at the end */
-    size_t numbers, words; /* fields of these kinds */
+    size_t numbers, words; /* fields of these kinds; garbled ones count as numbers */
 } sx_sampled;
 
 typedef struct {

@@ -94,7 +94,10 @@ static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_r
     char point = table->dialect.point, name[SX_COLUMN_TEXT];
     double value = 0;
     const char *cause = "is not a number; if the column is no feature, leave it out with drop";
-    if (sx_field_missing(field)) {
+    if (sx_field_kind_of(field) == SX_GARBLED) {
+        cause = "is not a plain number; save it without thousands separators or formatting, or "
+                "leave the column out with drop";
+    } else if (sx_field_missing(field)) {
         cause = "is a missing value; set missing = drop to leave such rows out, or missing = mean";
     } else if (sx_field_number(field, point, &value)) {
         cause = isnan(value) ? "is not a number" : "is too large: the limit is 1e100";

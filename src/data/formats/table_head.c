@@ -44,7 +44,7 @@ static contrast contrast_first(const sx_sample *sample) {
         found.named |= name;
         if (below[SX_NUMBER] > below[SX_WORD]) {
             found.words += first->kinds[j] == SX_WORD;
-            found.numbers += first->kinds[j] == SX_NUMBER;
+            found.numbers += first->kinds[j] == SX_NUMBER || first->kinds[j] == SX_GARBLED;
         }
     }
     return found;

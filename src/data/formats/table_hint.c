@@ -8,15 +8,17 @@ enum { MOST_CLASSES = 10, MOST_OFFERED = 8, MOST_COLUMNS = 10000, MOST_FIELDS = 
 typedef struct {
     sx_field values[MOST_CLASSES];
     size_t count; /* above MOST_CLASSES if there are more */
-    bool words;
+    bool words, repeats;
 } column_values;
 
 static void add_value(column_values *column, sx_field field, sx_arena *arena) {
     if (column->count > MOST_CLASSES || sx_field_missing(field))
         return;
     for (size_t i = 0; i < column->count; i++)
-        if (sx_word_compare(column->values[i], field) == 0)
+        if (sx_word_compare(column->values[i], field) == 0) {
+            column->repeats = true;
             return;
+        }
     column->words |= sx_field_kind_of(field) == SX_WORD;
     field.text = sx_arena_text(arena, field.text, field.length);
     if (column->count < MOST_CLASSES && field.text)
@@ -38,9 +40,10 @@ static void collect(sx_table *table, column_values *columns) {
     sx_records_close(&records);
 }
 
+/* Two numbers, of which one recurs, or a few words. */
 static bool could_be_label(const column_values *column) {
-    return column->count == 2 ||
-           (column->words && column->count > 2 && column->count <= MOST_CLASSES);
+    return (column->repeats || column->words) && column->count >= 2 &&
+           column->count <= (column->words ? MOST_CLASSES : 2);
 }
 
 void sx_table_suggest_labels(sx_table *table, sx_error *error) {
