@@ -47,8 +47,9 @@ static inline const char *sx_scan_digits(const char *at, uint64_t *value) {
     }
 }
 
-/* The nearest double to digits / 10^k, with its sign. A 64-bit reciprocal pins the quotient between two integers
- * of over 60 bits; if both round to the same double, so does everything between them. */
+/* The nearest double to digits / 10^k, with its sign. A 64-bit reciprocal pins the quotient between
+ * two integers of over 60 bits; if both round to the same double, so does everything between them.
+ */
 static inline bool sx_divide_by_ten_to(uint64_t digits, int k, int64_t negative, double *value) {
     int zeros = __builtin_clzll(digits);
     int64_t low = (int64_t)((sx_uint128)(digits << zeros) * sx_reciprocal_tens[k].mantissa >> 66);

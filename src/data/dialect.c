@@ -146,8 +146,8 @@ static bool is_title(const sx_sampled *record, const sx_sampled *typical, char d
     if (is_comment(record->start))
         return true;
     if (delimiter == ' ')
-        return record->kinds[0] == SX_WORD && record->words > typical->words &&
-               (record->count != typical->count || record->words >= record->numbers);
+        return record->kinds[0] == SX_WORD && record->count != typical->count &&
+               (typical->kinds[0] != SX_WORD || record->words > typical->words);
     return record->words == 1 && !record->numbers && record->width <= 1 && typical->width > 1;
 }
 

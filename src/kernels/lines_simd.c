@@ -32,7 +32,8 @@ SX_INLINE uint64_t stops_in_window(const char *text, int8_t delimiter, int8_t tw
     return bits;
 }
 
-/* Writes SX_SPARE_STOPS places at a time, wanted or not: a branch for each would be mispredicted. */
+/* Writes SX_SPARE_STOPS places at a time, wanted or not: a branch for each would be mispredicted.
+ */
 static size_t stops(const char *text, size_t size, char delimiter, uint16_t *places) {
     int8_t twin = (int8_t)(delimiter == ' ' ? '\t' : delimiter);
     size_t total = 0;

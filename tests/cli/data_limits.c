@@ -15,8 +15,9 @@ Test(cli_data_limits, a_line_without_end) {
 }
 
 Test(cli_data_limits, too_many_features) {
-    assert_refused(run("for y in 0 1; do yes 5 | head -n 1000001 | tr '\\n' ,; echo $y; done | bench train -"),
-                   "1000001 features, and the limit is 1000000");
+    assert_refused(
+        run("for y in 0 1; do yes 5 | head -n 1000001 | tr '\\n' ,; echo $y; done | bench train -"),
+        "1000001 features, and the limit is 1000000");
 }
 
 #ifndef __SANITIZE_ADDRESS__ /* which needs terabytes of address space */
@@ -24,8 +25,9 @@ Test(cli_data_limits, more_than_memory_holds) {
     assert_refused(run("yes 1,2,0 | head -c 6M | gzip -1 > piece.gz; ulimit -v 200000\n"
                        "while cat piece.gz; do :; done 2>/dev/null | bench train -"),
                    "memory");
-    assert_refused(run("yes '1 999999:1' | head -n 200 > wide; ulimit -v 1048576; bench train wide"),
-                   "200 rows of 999999 features need");
+    assert_refused(
+        run("yes '1 999999:1' | head -n 200 > wide; ulimit -v 1048576; bench train wide"),
+        "200 rows of 999999 features need");
     assert_refused(run("ulimit -v 1048576; bench generate --rows 100M --out a.csv"), "memory");
 }
 #endif

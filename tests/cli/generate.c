@@ -7,8 +7,9 @@ Test(cli_generate, files_read_back_as_the_data_of_a_sweep) {
     settings.rows = 30000;
     settings.dims = 3;
     for (int libsvm = 0; libsvm < 2; libsvm++) {
-        command_result ran = run("bench generate --rows 30k --dims 3 --out a --test-out b --force --format %s",
-                                 libsvm ? "libsvm" : "csv");
+        command_result ran =
+            run("bench generate --rows 30k --dims 3 --out a --test-out b --force --format %s",
+                libsvm ? "libsvm" : "csv");
         cr_assert_eq(ran.status, 0, "%s", ran.err);
         sx_data_settings files = whole_file(scratch_path("a"), PLAIN);
         files.test = scratch_path("b");
@@ -17,7 +18,8 @@ Test(cli_generate, files_read_back_as_the_data_of_a_sweep) {
 }
 
 Test(cli_generate, the_default_is_320_rows_under_a_header) {
-    command_result ran = run("bench generate --out - > a.csv && head -n 1 a.csv && grep -c ',-*1$' a.csv");
+    command_result ran =
+        run("bench generate --out - > a.csv && head -n 1 a.csv && grep -c ',-*1$' a.csv");
     cr_assert_str_eq(ran.out, "x1,x2,label\n320\n");
     assert_contains(ran.err, "--test-out FILE writes the 80");
 }

@@ -7,10 +7,12 @@
 TestSuite(formats, .timeout = 120);
 
 Test(formats, libsvm_with_comments_queries_and_empty_rows) {
-    cr_assert_str_eq(training_rows(file_of("# made by hand\n-1\n+1 qid:4 1:.5\t3:1e2 # a, b\r\n\n1 2:-0 \n", PLAIN)),
+    cr_assert_str_eq(training_rows(file_of(
+                         "# made by hand\n-1\n+1 qid:4 1:.5\t3:1e2 # a, b\r\n\n1 2:-0 \n", PLAIN)),
                      "0 0 0:- 0.5 0 100:+ 0 0 0:+");
     cr_assert_str_eq(training_rows(file_of("1 0:7\n0 1:8", PLAIN)), "7 0:+ 0 8:-");
-    cr_assert_str_eq(training_rows(file_of("1 12:30 5 0\n2 12:45 6 1\n", WITH(.drop = "2"))), "1 5:- 2 6:+");
+    cr_assert_str_eq(training_rows(file_of("1 12:30 5 0\n2 12:45 6 1\n", WITH(.drop = "2"))),
+                     "1 5:- 2 6:+");
     static const char *const broken[][2] = {
         {"1 1:1\n0 5:1 2:1\n", "line 2, column 7: \"2:1\" is out of order"},
         {"1 1:1\n0 1:1 900:1 2:1\n", "out of order"},
@@ -34,7 +36,9 @@ Test(formats, libsvm_with_comments_queries_and_empty_rows) {
 
 static sx_data_settings idx_pair(void) {
     BYTES("labels-idx1-ubyte", "\0\0\x08\1" TWO_ROWS "\7\3");
-    return whole_file(BYTES("images-idx3-ubyte", "\0\0\x08\3" TWO_ROWS "\0\0\0\1\0\0\0\2" "\1\xff\0\4"), PLAIN);
+    return whole_file(BYTES("images-idx3-ubyte", "\0\0\x08\3" TWO_ROWS "\0\0\0\1\0\0\0\2"
+                                                 "\1\xff\0\4"),
+                      PLAIN);
 }
 
 Test(formats, idx_of_every_type) {
@@ -63,7 +67,8 @@ Test(formats, damaged_idx_is_refused) {
     assert_contains(refusal(settings, 0), "the limit is 1000000");
     BYTES("images-idx3-ubyte", "\0\0\x08\1\0\0\0\3\1\2\3");
     assert_contains(refusal(settings, 0), "2 labels for 3 images");
-    assert_contains(refusal(whole_file(scratch_path("labels-idx1-ubyte"), PLAIN), 0), "Name the images file");
+    assert_contains(refusal(whole_file(scratch_path("labels-idx1-ubyte"), PLAIN), 0),
+                    "Name the images file");
 }
 
 /* One column of grey pixels in 24 bits. A negative height stores them from the top. */
@@ -100,7 +105,8 @@ Test(formats, images_are_labelled_by_folder_or_name_and_read_from_the_top) {
 }
 
 Test(formats, gzip_is_undone_and_damage_to_it_is_noticed) {
-    cr_assert_eq(run("printf '5,0\\n' | gzip > a; printf '6,1\\n' | gzip >> a; head -c -5 a > b").status, 0);
+    cr_assert_eq(
+        run("printf '5,0\\n' | gzip > a; printf '6,1\\n' | gzip >> a; head -c -5 a > b").status, 0);
     cr_assert_str_eq(training_rows(whole_file(scratch_path("a"), PLAIN)), "5:- 6:+");
     assert_contains(refusal(whole_file(scratch_path("b"), PLAIN), 0), "cut short");
     cr_assert(freopen(scratch_path("a"), "r", stdin));
@@ -140,13 +146,15 @@ static sx_status prepare(const void *settings, uint64_t *digest, sx_error *error
 }
 
 Test(formats, any_allocation_may_fail) {
-    sx_data_settings table = file_of("Title\nid,a,b,y\n1,2,?,\"x,\"\n2,3,4,z\n3,5,6,z\n4,1,1,\n",
-                                     WITH(.drop = "a", .missing = SX_MISSING_MEAN, .scale = SX_SCALE_STANDARD));
+    sx_data_settings table =
+        file_of("Title\nid,a,b,y\n1,2,?,\"x,\"\n2,3,4,z\n3,5,6,z\n4,1,1,\n",
+                WITH(.drop = "a", .missing = SX_MISSING_MEAN, .scale = SX_SCALE_STANDARD));
     table.test = table.data;
     sx_data_settings generated = sx_data_settings_default();
     generated.folds = 2;
-    const sx_data_settings all[] = {table, generated, idx_pair(), image_folder(),
-                                    whole_file(scratch_file("sparse", "1 1:1\n0 2:1\n"), WITH(.encoding = "latin1"))};
+    const sx_data_settings all[] = {
+        table, generated, idx_pair(), image_folder(),
+        whole_file(scratch_file("sparse", "1 1:1\n0 2:1\n"), WITH(.encoding = "latin1"))};
     for (size_t i = 0; i < SX_COUNT(all); i++)
         fail_each_allocation(all[i].data, prepare, &all[i]);
 }

@@ -25,7 +25,8 @@ static double side(const sx_matrix *data, size_t row) {
 Test(generate, the_bits_depend_on_the_settings_alone) {
     static const uint64_t shapes[][2] = {{20011, 1}, {9001, 3}, {1003, 37}, {35, 2049}};
     for (size_t i = 0; i < 2 * SX_COUNT(shapes); i++) {
-        sx_data_settings settings = generated(i % 2 ? "margin" : "gaussian", shapes[i / 2][0], shapes[i / 2][1]);
+        sx_data_settings settings =
+            generated(i % 2 ? "margin" : "gaussian", shapes[i / 2][0], shapes[i / 2][1]);
         uint64_t hash = hash_of(settings, 1);
         for (sx_isa isa = 0; (int)isa < SX_ISA_COUNT; isa++) {
             sx_problem problem;
@@ -67,7 +68,8 @@ Test(generate, classes_are_halves_in_random_order_around_their_means) {
     }
     cr_assert_eq(positives, 10000);
     cr_assert_float_eq(changes, 10000, 300);
-    cr_assert(hypot(sums[0][0] + 5, sums[0][1]) < 0.05 && hypot(sums[1][0], sums[1][1] - 5.5) < 0.05);
+    cr_assert(hypot(sums[0][0] + 5, sums[0][1]) < 0.05 &&
+              hypot(sums[1][0], sums[1][1] - 5.5) < 0.05);
     sx_problem_free(&problem);
 }
 

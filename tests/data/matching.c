@@ -11,7 +11,8 @@ static const char *read_like(const char *training, sx_read_options options, cons
     sx_error error;
     sx_status status = sx_read_like(scratch_file("other.txt", other), &problem.schema,
                                     &other_options, NULL, &dataset, &error);
-    const char *text = status == SX_OK ? spelled(sx_dataset_matrix(dataset)) : text_of("%s", error.message);
+    const char *text =
+        status == SX_OK ? spelled(sx_dataset_matrix(dataset)) : text_of("%s", error.message);
     sx_dataset_free(dataset);
     sx_problem_free(&problem);
     return text;
@@ -55,7 +56,8 @@ Test(matching, training_decides_the_scaling_and_the_fill) {
     const char *training = "a,b,y\n0,10,0\n4,30,1\n", *gaps = "a,b,y\n8,?,1\n1,15,0\n";
     sx_read_options filled = {.missing = SX_MISSING_MEAN, .scale = SX_SCALE_MINMAX};
     cr_assert_str_eq(read_like(training, filled, gaps, PLAIN), "2 0.5:+ 0.25 0.25:-");
-    cr_assert_str_eq(read_like(training, filled, gaps, WITH(.missing = SX_MISSING_DROP)), "0 0:? 0.25 0.25:-");
+    cr_assert_str_eq(read_like(training, filled, gaps, WITH(.missing = SX_MISSING_DROP)),
+                     "0 0:? 0.25 0.25:-");
     assert_contains(read_like(training, PLAIN, gaps, PLAIN), "line 2, column 2");
     assert_contains(read_like(training, PLAIN, gaps, filled), "trained with it");
 }

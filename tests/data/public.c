@@ -23,14 +23,20 @@ Test(public_files, have_their_known_shapes_and_classes) {
         {"tables/iris.csv", 150, 4, 0, "Iris-setosa", {.positive = "iris-setosa"}},
         {"tables/sonar.csv", 208, 60, 0, "R"},
         {"tables/data.csv", 569, 30, 0, "M", {.label = "diagnosis"}},
-        {"tables/breast-cancer-wisconsin.data", 683, 9, 0, "4", {.missing = SX_MISSING_DROP, .drop = "1"}},
+        {"tables/breast-cancer-wisconsin.data",
+         683,
+         9,
+         0,
+         "4",
+         {.missing = SX_MISSING_DROP, .drop = "1"}},
         {"tables/winequality-red.csv", 1319, 11, 0, "6", {.positive = "6", .negative = "5"}},
         {"tables/Smarket.csv", 1250, 8, 0, "Up"},
     };
     for (size_t i = 0; i < SX_COUNT(files); i++) {
         sx_problem problem = prepared(whole_file(public_data(files[i].name), files[i].options), 0);
         cr_expect(problem.train.rows == files[i].rows && problem.train.dims == files[i].dims &&
-                      problem.predict.rows == files[i].to_predict, "%s", files[i].name);
+                      problem.predict.rows == files[i].to_predict,
+                  "%s", files[i].name);
         cr_expect_str_eq(problem.schema.positive, files[i].positive);
         sx_problem_free(&problem);
     }
@@ -41,9 +47,11 @@ static const char *refusal_of(const char *path) {
 }
 
 Test(public_files, that_need_a_setting_say_which) {
-    assert_contains(refusal_of(public_data("tables/iris.csv")), "Iris-setosa, Iris-versicolor, Iris-virginica");
+    assert_contains(refusal_of(public_data("tables/iris.csv")),
+                    "Iris-setosa, Iris-versicolor, Iris-virginica");
     assert_contains(refusal_of(public_data("tables/data.csv")), "it could be column 2 (diagnosis)");
-    assert_contains(refusal_of(public_data("tables/breast-cancer-wisconsin.data")), "line 24, column 7");
+    assert_contains(refusal_of(public_data("tables/breast-cancer-wisconsin.data")),
+                    "line 24, column 7");
 }
 
 Test(public_files, one_digit_has_the_same_grey_levels_as_bmp_and_png) {
@@ -73,7 +81,8 @@ Test(public_files, awkward_ones_are_read_or_refused) {
                  hash_of(whole_file(awkward("spreadsheet-clean.csv"), PLAIN), 0));
     cr_assert_str_eq(training_rows(whole_file(awkward("negative-first.csv"), PLAIN)), "-1:- 1:+");
 
-    sx_problem problem = prepared(whole_file(awkward("rows-to-predict.csv"), WITH(.scale = SX_SCALE_MINMAX)), 0);
+    sx_problem problem =
+        prepared(whole_file(awkward("rows-to-predict.csv"), WITH(.scale = SX_SCALE_MINMAX)), 0);
     cr_assert_str_eq(spelled(&problem.predict), "0 0.20000000000000001:? 1 1:? 180 180:?");
     sx_problem_free(&problem);
 

@@ -17,7 +17,8 @@ static inline sx_data_settings whole_file(const char *path, sx_read_options opti
 static inline sx_problem prepared(sx_data_settings settings, int threads) {
     sx_problem problem;
     sx_error error;
-    assert_ok(sx_problem_prepare(&settings, NULL, &(sx_context){.threads = threads}, &problem, &error));
+    assert_ok(
+        sx_problem_prepare(&settings, NULL, &(sx_context){.threads = threads}, &problem, &error));
     return problem;
 }
 

@@ -67,7 +67,8 @@ Test(split, folds_test_every_row_once_and_have_the_announced_shape) {
         sx_shape shape;
         sx_error error;
         assert_ok(sx_problem_shape(&settings, NULL, NULL, &shape, &error));
-        cr_assert(shape.train_rows == problem.train.rows && shape.test_rows == problem.test.rows && shape.dims == 1);
+        cr_assert(shape.train_rows == problem.train.rows && shape.test_rows == problem.test.rows &&
+                  shape.dims == 1);
         sx_problem_free(&problem);
     }
     for (int i = 0; i < ROWS; i++)
@@ -101,7 +102,8 @@ Test(split, the_cache_tells_reading_options_apart) {
 }
 
 Test(split, scaling_by_hand) {
-    const char *text = "0.1,2,1e-200,0\n0.1,2,1e-200,0\n0.1,6,3e-200,1\n0.1,6,3e-200,1\n0.7,8,1e-200,?\n";
+    const char *text =
+        "0.1,2,1e-200,0\n0.1,2,1e-200,0\n0.1,6,3e-200,1\n0.1,6,3e-200,1\n0.7,8,1e-200,?\n";
     sx_problem problem = prepared(file_of(text, WITH(.scale = SX_SCALE_MINMAX)), 0);
     cr_assert_str_eq(spelled(&problem.train), "0 0 0:- 0 0 0:- 0 1 1:+ 0 1 1:+");
     cr_assert_str_eq(spelled(&problem.predict), "0 1.5 0:?");

@@ -18,16 +18,20 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         "a,Class,b\n1.5,yes,0\n-2,no,0.25\n3,YES ,40\n",
         "a,b,label\n+1.5,-0,+1\n-2.,.25,-1.0\n3e0,4E+1,1.0\n",
         /* Spreadsheets */
-        "\xef\xbb\xbf" "a,b,label\r\n1.5,0,1\r\n,,\r\n-2,0.25,0\r\n3,40,1\r\n,,\r\n",
+        "\xef\xbb\xbf"
+        "a,b,label\r\n1.5,0,1\r\n,,\r\n-2,0.25,0\r\n3,40,1\r\n,,\r\n",
         "a,b,label,,\n1.5,0,1,,\n-2,0.25,0,,\n3,40,1,,\n",
         "a,b,label,\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
         "a,b,label\n1.5,0,1,\n-2,0.25,0,\n3,40,1,\n",
         "sep=;\na;b;label\n1,5;0;1\n-2;0,25;0\n3;40;1\n",
-        "a;b;k\n1,5;0;1\n\xe2\x88\x92" "2;0,25;\xe2\x88\x92" "1\n3;40;1\n",
+        "a;b;k\n1,5;0;1\n\xe2\x88\x92"
+        "2;0,25;\xe2\x88\x92"
+        "1\n3;40;1\n",
         "1,5;0;WAHR\n-2;0,25;FALSCH\n3;40;WAHR\n",
         "a,b,label\n\"1,5\",0,1\n-2,\"0,25\",0\n3,40,1\n",
         "width in cm\theight in cm\tkind\n1,5\t0\tclass 2\n-2\t0,25\tclass 1\n3\t40\tclass 2\n",
-        "\"a\n(cm)\",\"b, \"\"c\"\"\",label\n\"1.5\",\"0\",\"1\"\n\"-2\",\"0.25\",\"0\"\n\"3\",\"40\",\"1\"\n",
+        "\"a\n(cm)\",\"b, "
+        "\"\"c\"\"\",label\n\"1.5\",\"0\",\"1\"\n\"-2\",\"0.25\",\"0\"\n\"3\",\"40\",\"1\"\n",
         "Run 7,,\nExported,2024,\n\na,b,y\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
         "Sizes, by Kim, 2024\n\na;b;y\n1,5;0;1\n-2;0,25;0\n3;40;1\n",
         "Sizes\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
@@ -35,7 +39,8 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         /* R: write.csv, write.csv2, write.table */
         "\"\",\"a\",\"b\",\"y\"\n\"1\",1.5,0,\"Up\"\n\"2\",-2,0.25,\"Down\"\n\"3\",3,40,\"Up\"\n",
         "\"\";\"a\";\"b\";\"y\"\n\"1\";1,5;0;TRUE\n\"2\";-2;0,25;FALSE\n\"3\";3;40;TRUE\n",
-        "\"a\" \"b\" \"y\"\n\"1\" 1.5 0 \"so good\"\n\"2\" -2 0.25 \"bad\"\n\"3\" 3 40 \"so good\"\n",
+        "\"a\" \"b\" \"y\"\n\"1\" 1.5 0 \"so good\"\n\"2\" -2 0.25 \"bad\"\n\"3\" 3 40 \"so "
+        "good\"\n",
         "a\tb\ty\n1\t1.5\t0\t1\n2\t-2\t0.25\t0\n3\t3\t40\t1\n",
         /* pandas */
         ",a,b,y\n0,1.5,-0.0,True\n1,-2.0,0.25,False\n2,3.0,40.0,True\n",
@@ -71,8 +76,8 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\n1,2,0\n3,1\n5,6,1\n", "line 3: 2 fields"},
         {"a,b,y\r\n1,2,0\r\n\r\n3,4,5,1\r\n5,6,1\r\n", "line 4: 4 fields"},
         {"a,b,y\r1,2,0\r3,4,1\r5,,6,1\r", "line 4: 4 fields"},
-        {"1.5,a\n1,2,a\n3,4,b\n5,6,b\n", "starts at line 1"},
-        {"a,1.5\na,1,2\nb,3,4\nb,5,6\n", "starts at line 1"},
+        {"1.5,a\n1,2,a\n3,4,b\n5,6,b\n", "line 1: 2 fields"},
+        {"a,1.5\na,1,2\nb,3,4\nb,5,6\n", "line 1: 2 fields"},
         {"a,b,y\n1,5,2,0\n2,5,3,1\n7,5,4,1\n", "line 2: 4 fields"},
         {"a,b,y\n1,2,0\n3,x,1\n", "line 3, column 2 (b): \"x\" is not a number"},
         {"a,b,y\n1,2,0\n3,4.5.6,1\n", "line 3, column 2 (b)"},
@@ -103,12 +108,16 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
 }
 
 Test(table, options_settle_what_the_file_does_not) {
-    const char *counted = "0,1,2\n5,6,2\n7,8,3\n", *named = "y,\"a,b\",Town,c\n0,1,Rome,2\n1,3,Oslo,4\n";
+    const char *counted = "0,1,2\n5,6,2\n7,8,3\n",
+               *named = "y,\"a,b\",Town,c\n0,1,Rome,2\n1,3,Oslo,4\n";
     cr_assert_str_eq(training_rows(file_of(counted, WITH(.header = SX_HEADER_YES))), "5 6:- 7 8:+");
-    cr_assert_str_eq(training_rows(file_of(counted, WITH(.header = SX_HEADER_NO))), "0 1:- 5 6:- 7 8:+");
-    cr_assert_str_eq(training_rows(file_of("# a,y\n5,0\n6,1\n", WITH(.header = SX_HEADER_NO))), "5:- 6:+");
+    cr_assert_str_eq(training_rows(file_of(counted, WITH(.header = SX_HEADER_NO))),
+                     "0 1:- 5 6:- 7 8:+");
+    cr_assert_str_eq(training_rows(file_of("# a,y\n5,0\n6,1\n", WITH(.header = SX_HEADER_NO))),
+                     "5:- 6:+");
     cr_assert_str_eq(training_rows(file_of("5~0\n6~1\n", WITH(.delimiter = "~"))), "5:- 6:+");
-    cr_assert_str_eq(training_rows(file_of(named, WITH(.label = "1", .drop = "town, \"a,b\""))), "2:- 4:+");
+    cr_assert_str_eq(training_rows(file_of(named, WITH(.label = "1", .drop = "town, \"a,b\""))),
+                     "2:- 4:+");
     assert_contains(refusal(file_of(named, WITH(.label = "z")), 0), "one of y, a,b, Town, c");
     assert_contains(refusal(file_of(named, WITH(.drop = "5")), 0), "from 1 to 4");
     assert_contains(refusal(file_of(named, WITH(.label = "y", .drop = "1")), 0), "also among");
@@ -118,7 +127,8 @@ Test(table, classes_do_not_depend_on_order_or_spelling) {
     const char *three = "1,b\n2,a\n3,c\n";
     cr_assert_str_eq(training_rows(file_of("1,10\n2,9\n3,1e1\n", PLAIN)), "1:+ 2:- 3:+");
     cr_assert_str_eq(training_rows(file_of("1,ÜBEL\n2,Gut\n3,übel\n", PLAIN)), "1:+ 2:- 3:+");
-    cr_assert_str_eq(training_rows(file_of("1,target\n2,clutter\n3,target\n", PLAIN)), "1:+ 2:- 3:+");
+    cr_assert_str_eq(training_rows(file_of("1,target\n2,clutter\n3,target\n", PLAIN)),
+                     "1:+ 2:- 3:+");
     cr_assert_str_eq(training_rows(file_of("1,b\n2,a\n", WITH(.negative = "B"))), "1:- 2:+");
     cr_assert_str_eq(training_rows(file_of(three, WITH(.positive = "A"))), "1:- 2:+ 3:-");
     sx_data_settings two = file_of(three, WITH(.positive = "a", .negative = "c"));
@@ -141,12 +151,16 @@ Test(table, missing_values_are_dropped_or_filled_and_predictions_keep_their_plac
     cr_assert_str_eq(spelled(&problem.train), "1 6:- 2 4:- 3 8:+");
     cr_assert_str_eq(spelled(&problem.predict), "2 9:? 5 5:?");
     sx_problem_free(&problem);
-    assert_contains(refusal(file_of("a,b,y\n1,?,0\n2,?,1\n", WITH(.missing = SX_MISSING_MEAN)), 0), "column 2 has no value");
-    assert_contains(refusal(file_of("a,y\n?,0\n2,1\n", WITH(.missing = SX_MISSING_DROP)), 0), "one class has none");
+    assert_contains(refusal(file_of("a,b,y\n1,?,0\n2,?,1\n", WITH(.missing = SX_MISSING_MEAN)), 0),
+                    "column 2 has no value");
+    assert_contains(refusal(file_of("a,y\n?,0\n2,1\n", WITH(.missing = SX_MISSING_DROP)), 0),
+                    "one class has none");
 }
 
 Test(table, text_is_converted_only_on_request) {
-    static const char utf16[] = "\xff\xfe" "5\0,\0\xe4\0\n\0" "6\0,\0b\0\n\0";
+    static const char utf16[] = "\xff\xfe"
+                                "5\0,\0\xe4\0\n\0"
+                                "6\0,\0b\0\n\0";
     const char *path = scratch_bytes("wide.csv", utf16, sizeof utf16 - 1);
     assert_contains(refusal(whole_file(path, PLAIN), 0), "encoding = UTF-16");
     assert_contains(refusal(whole_file(path, WITH(.encoding = "klingon")), 0), "unknown encoding");
@@ -161,7 +175,8 @@ Test(table, text_is_converted_only_on_request) {
 enum { MANY = 6000 };
 
 /* `format` takes a row's number, a whole part, a fraction and a label. `odd` replaces one row. */
-static sx_data_settings many_rows(const char *head, const char *format, int odd_row, const char *odd) {
+static sx_data_settings many_rows(const char *head, const char *format, int odd_row,
+                                  const char *odd) {
     const char *path = scratch_path("many.csv");
     FILE *file = fopen(path, "w");
     cr_assert(file);
@@ -175,20 +190,23 @@ static sx_data_settings many_rows(const char *head, const char *format, int odd_
     return whole_file(path, PLAIN);
 }
 
-/* Quotes within quotes send a line to libcsv, and line ends in quotes make cuts fall inside them. */
+/* Quotes within quotes send a line to libcsv, and line ends in quotes make cuts fall inside them.
+ */
 Test(table, the_quick_parser_and_libcsv_agree_on_any_number_of_threads) {
     static const char *const layouts[][2] = {
         {"id,x,y\n", "%d,%d.%03d,%s\n"},
         {"id,x,y\n", "\"%d\"\"\",%d.%03d,%s\n"},
         {"id,x,y\n", "\"%d\n1,2,b\n1,2,b\n1,2,b\n\",%d.%03d,%s\n"},
         {"id;x;y\r\n", "%d; %d,%03d ;\"%s\"\r\n\r\n;;\r\n"},
-        {"id x y\r", "  %d \t %d.%03d0000000000000000000   \"%s\" \r"},
+        {"id x y\r", "  %d  %d.%03d0000000000000000000 \t \"%s\" \r"},
     };
     sx_problem plain = prepared(many_rows(layouts[0][0], layouts[0][1], -1, ""), 1);
     cr_assert_eq(plain.train.rows, MANY);
     for (int i = 0; i < MANY; i++) {
-        cr_assert_eq(plain.train.x[i], strtod(text_of("%d.%03d", i * 7 - 999, i % 1000), NULL));
-        cr_assert_eq(plain.train.y[i], i % 3 ? -1 : 1);
+        char text[32];
+        snprintf(text, sizeof text, "%d.%03d", i * 7 - 999, i % 1000);
+        if (plain.train.x[i] != strtod(text, NULL) || plain.train.y[i] != (i % 3 ? -1 : 1))
+            cr_assert_fail("row %d", i);
     }
     for (size_t i = 0; i < SX_COUNT(layouts); i++) {
         sx_data_settings settings = many_rows(layouts[i][0], layouts[i][1], -1, "");
@@ -199,11 +217,15 @@ Test(table, the_quick_parser_and_libcsv_agree_on_any_number_of_threads) {
 }
 
 Test(table, surprises_far_down_the_file_are_handled_like_those_on_top) {
-    assert_contains(refusal(many_rows("id,x,y\n", "%d,%d.%d,%s\n", 4998, "1,?,b\n"), 3), "line 5000, column 2 (x)");
-    sx_problem late_comma = prepared(many_rows("id;x;z;y\n", "%d;%d;%d;%s\n", 5000, "1;2,5;3;b\n"), 3);
+    assert_contains(refusal(many_rows("id,x,y\n", "%d,%d.%d,%s\n", 4998, "1,?,b\n"), 3),
+                    "line 5000, column 2 (x)");
+    sx_problem late_comma =
+        prepared(many_rows("id;x;z;y\n", "%d;%d;%d;%s\n", 5000, "1;2,5;3;b\n"), 3);
     cr_assert_eq(late_comma.train.x[10000], 2.5);
     sx_problem_free(&late_comma);
-    assert_contains(refusal(many_rows("id\tx\tz\ty\n", "%d\t%d\t%d\t%s\n", 5000, "1\t2,500\t3\tb\n"), 3), "line 5002, column 2");
+    assert_contains(
+        refusal(many_rows("id\tx\tz\ty\n", "%d\t%d\t%d\t%s\n", 5000, "1\t2,500\t3\tb\n"), 3),
+        "line 5002, column 2");
 
     sx_data_settings damaged = many_rows("id,x,y\n", "%d,%d.%d,%s\n", -1, "");
     cr_assert_eq(run("head -c 100 /dev/zero >> many.csv").status, 0);

@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 
     double quick = 0, general = 0;
     const char *end = sx_quick_decimal(text + HEAD, '.', &quick);
-    require(!end ||
-            (sx_scan_double(text + HEAD, text + HEAD + size, '.', &general) == end && quick == general));
+    require(!end || (sx_scan_double(text + HEAD, text + HEAD + size, '.', &general) == end &&
+                     quick == general));
     free(text);
     return 0;
 }

@@ -1,4 +1,5 @@
-/* The vector Philox against Random123's, and the normal transform against libm and against theory. */
+/* The vector Philox against Random123's, and the normal transform against libm and against theory.
+ */
 #include "kernels/draws.h"
 
 #include <Random123/philox.h>
@@ -14,8 +15,9 @@ static const size_t first_block = ((size_t)1 << 28) - 3; /* the counter passes 2
 
 static philox4x32_ctr_t reference(size_t counter) {
     uint64_t position = first_block * SX_DRAW_BLOCK + counter;
-    return philox4x32((philox4x32_ctr_t){{(uint32_t)position, (uint32_t)(position >> 32), 0, SX_STREAM_NOISE}},
-                      (philox4x32_key_t){{(uint32_t)seed, (uint32_t)(seed >> 32)}});
+    philox4x32_ctr_t words = {{(uint32_t)position, (uint32_t)(position >> 32), 0, SX_STREAM_NOISE}};
+    philox4x32_key_t key = {{(uint32_t)seed, (uint32_t)(seed >> 32)}};
+    return philox4x32(words, key);
 }
 
 Test(draws, words_are_philox_on_every_instruction_set) {
@@ -26,21 +28,26 @@ Test(draws, words_are_philox_on_every_instruction_set) {
         sx_draws_for(isa)->words(seed, SX_STREAM_NOISE, first_block, BLOCKS, (uint32_t *)words);
         for (size_t c = 0; c < COUNTERS; c++)
             for (size_t w = 0; w < 4; w++)
-                cr_assert_eq(words[c / SX_DRAW_BLOCK][w / 2][c % SX_DRAW_BLOCK][w % 2], reference(c).v[w]);
+                cr_assert_eq(words[c / SX_DRAW_BLOCK][w / 2][c % SX_DRAW_BLOCK][w % 2],
+                             reference(c).v[w]);
     }
 }
 
 Test(draws, normals_are_box_muller_to_the_last_digits) {
     double values[BLOCKS][2][SX_DRAW_BLOCK];
-    sx_draws_for(SX_ISA_AUTO)->normals(seed, SX_STREAM_NOISE, first_block, BLOCKS, (double *)values);
+    sx_draws_for(SX_ISA_AUTO)
+        ->normals(seed, SX_STREAM_NOISE, first_block, BLOCKS, (double *)values);
     for (size_t c = 0; c < COUNTERS; c++) {
         philox4x32_ctr_t bits = reference(c);
         double u = 1 - ((double)((uint64_t)bits.v[1] << 20 | bits.v[0] >> 12) + 0.5) * 0x1p-52;
-        double angle = ((double)((uint64_t)bits.v[3] << 20 | bits.v[2] >> 12) * 0x1p-52 - 0.5) * M_PI_2;
+        double angle =
+            ((double)((uint64_t)bits.v[3] << 20 | bits.v[2] >> 12) * 0x1p-52 - 0.5) * M_PI_2;
         double radius = sqrt(-2 * log(u)), along = radius * cos(angle) * (bits.v[2] & 1 ? -1 : 1);
         size_t exchanged = bits.v[2] >> 1 & 1;
-        cr_assert_float_eq(values[c / SX_DRAW_BLOCK][exchanged][c % SX_DRAW_BLOCK], along, 1e-15 * radius);
-        cr_assert_float_eq(values[c / SX_DRAW_BLOCK][!exchanged][c % SX_DRAW_BLOCK], radius * sin(angle), 1e-15 * radius);
+        cr_assert_float_eq(values[c / SX_DRAW_BLOCK][exchanged][c % SX_DRAW_BLOCK], along,
+                           1e-15 * radius);
+        cr_assert_float_eq(values[c / SX_DRAW_BLOCK][!exchanged][c % SX_DRAW_BLOCK],
+                           radius * sin(angle), 1e-15 * radius);
     }
 }
 

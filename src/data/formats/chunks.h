@@ -55,10 +55,10 @@ sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);
 
-/* Ends the row whose values a parser has just written, from the line at `start`. Eight bytes must be
- * readable at the label. The text behind leaves memory as the matrix fills it. */
-static inline sx_status sx_chunk_add_row(sx_chunk *chunk, const sx_source *source, const char *start,
-                                         sx_field label, sx_error *error) {
+/* Ends the row whose values a parser has just written, from the line at `start`. Eight bytes must
+ * be readable at the label. The text behind leaves memory as the matrix fills it. */
+static inline sx_status sx_chunk_add_row(sx_chunk *chunk, const sx_source *source,
+                                         const char *start, sx_field label, sx_error *error) {
     if (start - chunk->released > 8 << 20) {
         sx_source_release(source, chunk->released, start);
         chunk->released = start;

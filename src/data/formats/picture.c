@@ -62,8 +62,11 @@ sx_status sx_picture_decode(const sx_source *source, sx_picture *picture, sx_err
         return SX_FAIL(error, SX_ERR_INPUT, "%s is cut short", source->name);
     picture->grey =
         stbi_load_from_memory(bytes, (int)size, &picture->width, &picture->height, &channels, 1);
-    if (!picture->grey)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s cannot be decoded: %s", source->name,
-                       stbi_failure_reason());
-    return SX_OK;
+    if (picture->grey)
+        return SX_OK;
+    const char *reason = stbi_failure_reason();
+    if (reason && strcmp(reason, "outofmem") == 0)
+        return SX_OUT_OF_MEMORY(error);
+    return SX_FAIL(error, SX_ERR_INPUT, "%s cannot be decoded: %s", source->name,
+                   reason ? reason : "it is damaged");
 }

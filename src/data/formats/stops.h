@@ -30,8 +30,9 @@ static inline const char *sx_stops_next(sx_stops *stops) {
         stops->stretch = stops->unread;
         stops->unread += size;
         stops->next = stops->places;
-        stops->end = stops->places + sx_lines_for(SX_ISA_AUTO)
-                                         ->stops(stops->stretch, size, stops->delimiter, stops->places);
+        stops->end =
+            stops->places +
+            sx_lines_for(SX_ISA_AUTO)->stops(stops->stretch, size, stops->delimiter, stops->places);
     }
     return stops->stretch + *stops->next++;
 }

@@ -46,9 +46,10 @@ static bool unwrap(sx_field *field) {
     return true;
 }
 
-static inline bool read_other_field(const sx_table *table, sx_field field, int32_t target, double *x,
-                             line_facts *facts) {
-    bool bare = field.length && (int8_t)field.text[0] > '"' && (int8_t)field.text[field.length - 1] > '"';
+static inline bool read_other_field(const sx_table *table, sx_field field, int32_t target,
+                                    double *x, line_facts *facts) {
+    bool bare =
+        field.length && (int8_t)field.text[0] > '"' && (int8_t)field.text[field.length - 1] > '"';
     if (!bare && !unwrap(&field))
         return false;
     if (target == SX_TO_LABEL)
@@ -59,8 +60,8 @@ static inline bool read_other_field(const sx_table *table, sx_field field, int32
 
 /* Returns the line's end, or NULL if it is not a plain, valid row. A field's end comes from the
  * stops and not from parsing it, so the CPU can work on several numbers at once. */
-static const char *read_plain_line(const sx_table *table, sx_stops *stops, const char *at, double *x,
-                                   line_facts *facts) {
+static const char *read_plain_line(const sx_table *table, sx_stops *stops, const char *at,
+                                   double *x, line_facts *facts) {
     const char delimiter = table->dialect.delimiter, point = table->dialect.point;
     const int32_t *target = table->targets, *last = target + table->columns - 1;
     for (const char *end = NULL;; at = end + 1) {

@@ -81,6 +81,18 @@ static sx_status detect_header(const sx_table *table, bool *header, sx_error *er
     return SX_OK;
 }
 
+/* The first row sets the width, so if it is the odd one out, the blame would fall on another. */
+static sx_status check_first_row(const sx_table *table, sx_error *error) {
+    const sx_sampled *first = table->sample.records;
+    if (table->sample.count < 3 || !first->numbers || first->count >= first[1].width ||
+        first[1].width != first[2].width)
+        return SX_OK;
+    return SX_FAIL_AT(table->source, first->start, error,
+                      "%zu field%s, but the rows below have %zu; if this line is a title, put # "
+                      "before it",
+                      first->count, sx_plural(first->count), first[1].width);
+}
+
 /* Trailing columns that are empty from top to bottom do not count. */
 static void count_columns(sx_table *table, size_t shift) {
     const sx_sample *sample = &table->sample;
@@ -170,6 +182,7 @@ sx_status sx_table_read_head(sx_table *table, sx_rows *rows, sx_error *error) {
     if (!table->sample.count)
         return SX_FAIL(error, SX_ERR_INPUT, "%s holds no data", source->name);
 
+    SX_TRY(check_first_row(table, error));
     size_t shift = options->header != SX_HEADER_NO && has_row_names(&table->sample);
     bool header = options->header == SX_HEADER_YES || shift;
     if (!header && options->header == SX_HEADER_AUTO)
