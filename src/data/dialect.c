@@ -120,8 +120,18 @@ static bool is_row(const sx_sampled *record, const sx_sampled *typical) {
     const char *text = sx_skip_blanks(record->start);
     if (is_comment(text) && (sx_is_blank(text[1]) || record->words > typical->words))
         return false;
-    return record->numbers && record->numbers >= typical->numbers &&
-           record->words <= typical->words;
+    return record->numbers && record->words <= typical->words &&
+           (record->numbers >= typical->numbers || record->width == typical->width);
+}
+
+static bool spaces_its_delimiters(const sx_sampled *record, char delimiter) {
+    const char *found = memchr(record->start, delimiter, (size_t)(record->next - record->start));
+    return found && found[1] == ' ';
+}
+
+/* "Sizes, by Kim" above rows whose commas have no space after them. */
+static bool is_prose(const sx_sampled *record, const sx_sampled *typical, char delimiter) {
+    return spaces_its_delimiters(record, delimiter) && !spaces_its_delimiters(typical, delimiter);
 }
 
 /* How surely a record above the rows is their header; 0 if it is not. */
@@ -137,7 +147,7 @@ static int header_rank(const sx_sampled *record, const sx_sampled *typical, char
     for (size_t j = 0; j < record->count; j++)
         if (sx_is_label_name(record->fields[j].text) || sx_is_id_name(record->fields[j].text))
             return 3;
-    return record->width >= typical->width ? 2 : 1;
+    return record->width >= typical->width ? 2 : !is_prose(record, typical, delimiter);
 }
 
 /* Whatever could be a broken row or header is no title: it must get an error, not be passed over.
@@ -145,7 +155,7 @@ static int header_rank(const sx_sampled *record, const sx_sampled *typical, char
 static bool is_title(const sx_sampled *record, const sx_sampled *typical, char delimiter) {
     if (is_comment(record->start))
         return true;
-    if (delimiter == ' ')
+    if (delimiter == ' ' || is_prose(record, typical, delimiter))
         return record->kinds[0] == SX_WORD && record->count != typical->count &&
                (typical->kinds[0] != SX_WORD || record->words > typical->words);
     return record->words == 1 && !record->numbers && record->width <= 1 && typical->width > 1;

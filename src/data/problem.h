@@ -34,7 +34,7 @@ typedef struct {
     double *block; /* the training values, when they are not in the arena */
 } sx_problem;
 
-/* Keeps the files last read, so that further seeds and folds of them cost no reading. It is for
+/* Keeps the small files last read, so that further seeds and folds cost no reading. It is for
  * one thread at a time, and no problem points into it. NULL without memory. */
 typedef struct sx_data_cache sx_data_cache;
 sx_data_cache *sx_data_cache_new(void);

@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-enum { MOST_RECORDS = 256, ENOUGH_BYTES = 128 << 10, FEWEST_LONG_RECORDS = 3 };
+enum { MOST_RECORDS = 256, ENOUGH_BYTES = 24 << 10, RECORDS_BEYOND = 3 /* however long */ };
 
 static bool is_garbled(sx_field field) {
     if (field.text[0] == '#' && field.length > 3 && strchr("!?", field.text[field.length - 1]))
@@ -53,8 +53,8 @@ static bool keep(const sx_records *records, sx_arena *arena, sx_sampled *kept) {
 
 static sx_status take(sx_records *records, sx_arena *arena, sx_sample *sample, sx_error *error) {
     const char *start = records->next;
-    while (sample->count < FEWEST_LONG_RECORDS ||
-           (sample->count < MOST_RECORDS && records->next - start < ENOUGH_BYTES)) {
+    for (size_t beyond = 0; sample->count < MOST_RECORDS && beyond < RECORDS_BEYOND;) {
+        beyond += records->next - start > ENOUGH_BYTES;
         sx_status status = sx_records_next(records, error);
         if (status != SX_OK)
             return status == SX_ERR_INPUT && sample->count > 1 ? SX_OK : status;

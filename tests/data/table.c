@@ -55,6 +55,8 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         "# label,a,b\n1.0,1.5,0.0\n0.0,-2.0,0.25\n1.0,3.0,40.0\n",
         "# It's \"run 7\n# label a b\n1.0 1.5 0.0\n0.0 -2.0 0.25\n1.0 3.0 40.0\n",
         /* By hand */
+        "Sizes, by Kim\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
+        "a,b,y\n# as \"measured\n1.5,0,1\n# 9,9,0\n-2,0.25,0\n3,40,1\n# end",
         "% made by hand; 3 rows, 2 features\n  1.5   0    1  \n\n -2     0.25\t0\n  3    40    1\n",
         "Results of run 7\na b y\n1.5 0\t1\n-2 0.25\t0\n3 40\t1\n",
         "Run 7\n1,5 0 b\n-2 0,25 a\n3 40 b\n",
@@ -90,6 +92,7 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\n1,2,0\ninf,4,1\n", "is too large"},
         {"a,town,y\n1,Rome,0\n3,Oslo,1\n", "column 2 (town)"},
         {"a,b,y\ncm,cm,\n1,2,0\n3,4,1\n", "line 2, column 1 (a)"},
+        {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "line 1, column 2"},
         {"0,1,2\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"1.5,oops,0\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"#DIV/0!,1,0\n1,2,0\n3,4,1\n", "line 1, column 1: \"#DIV/0!\""},
@@ -214,6 +217,12 @@ Test(table, the_quick_parser_and_libcsv_agree_on_any_number_of_threads) {
             cr_assert_eq(hash_of(settings, threads), plain.data_hash, "%zu on %d", i, threads);
     }
     sx_problem_free(&plain);
+}
+
+Test(table, a_header_of_wavelengths_is_not_taken_for_a_row) {
+    sx_data_settings settings = many_rows("400,410,kind\n", "%d,%d.%d,%s\n", -1, "");
+    settings.read.positive = "b";
+    assert_contains(refusal(settings, 0), "header = yes or no");
 }
 
 Test(table, surprises_far_down_the_file_are_handled_like_those_on_top) {

@@ -1,5 +1,6 @@
 #include "data/formats/chunks.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "kernels/lines.h"
@@ -124,4 +125,19 @@ void sx_chunks_free(sx_chunks *chunks) {
     free(chunks->items);
     free(chunks->ids);
     *chunks = (sx_chunks){0};
+}
+
+const char *sx_read_feature(const sx_request *request, sx_field field, char point, double *value,
+                            size_t *missing) {
+    if (sx_field_number(field, point, value) && !isnan(*value)) {
+        *value += 0.0; /* zero loses its sign, which only some programs write */
+        return fabs(*value) <= SX_MAX_MAGNITUDE ? NULL : "is too large: the limit is 1e100";
+    }
+    if (!sx_field_missing(field))
+        return "is not a number";
+    if (request->options.missing == SX_MISSING_ERROR)
+        return "is a missing value; set missing = drop to leave such rows out, or missing = mean";
+    *value = NAN;
+    ++*missing;
+    return NULL;
 }

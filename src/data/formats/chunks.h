@@ -18,7 +18,8 @@ typedef struct {
     sx_spelling_id *ids;
     size_t count;
     sx_spellings spellings;
-    size_t missing; /* values */
+    size_t missing;  /* values */
+    size_t comments; /* lines between the rows */
     struct {
         uint64_t key; /* a label of up to 7 bytes, and a 1 after it */
         sx_spelling_id id;
@@ -54,6 +55,11 @@ sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_
 sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);
+
+/* Reads a feature that sx_quick_decimal declined. Returns NULL, or what is wrong with it, to follow
+ * the field in a message. A missing value that is allowed is NaN, and is counted. */
+const char *sx_read_feature(const sx_request *request, sx_field field, char point, double *value,
+                            size_t *missing);
 
 /* Ends the row whose values a parser has just written, from the line at `start`. Eight bytes must
  * be readable at the label. The text behind leaves memory as the matrix fills it. */

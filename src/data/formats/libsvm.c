@@ -1,7 +1,6 @@
 /* LIBSVM's sparse text: a label, then index:value pairs with rising indices. One pass finds the
  * range of the indices from the ends of each line, and a second fills the matrix. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "data/decimal.h"
 #include "data/formats/chunks.h"
@@ -122,21 +121,6 @@ static sx_status find_range(void *user, sx_chunk *chunk, sx_error *error) {
     return SX_OK;
 }
 
-/* Returns NULL, or what is wrong with the value. */
-static const char *read_odd_value(const job *work, sx_field field, double *value, size_t *missing) {
-    if (sx_field_number(field, '.', value) && !isnan(*value)) {
-        *value += 0.0;
-        return fabs(*value) <= SX_MAX_MAGNITUDE ? NULL : "is too large: the limit is 1e100";
-    }
-    if (!field.length || !sx_field_missing(field))
-        return "has no number after its colon";
-    *value = NAN;
-    ++*missing;
-    return work->request->options.missing != SX_MISSING_ERROR
-               ? NULL
-               : "is a missing value; set missing = drop to leave such rows out, or missing = mean";
-}
-
 static sx_status read_pairs(const job *work, const line *text, double *x, size_t *missing,
                             sx_error *error) {
     memset(x, 0, work->dims * sizeof *x);
@@ -154,8 +138,8 @@ static sx_status read_pairs(const job *work, const line *text, double *x, size_t
         const char *end = sx_quick_decimal(at, '.', &value);
         if (!end || (*end != ' ' && end != text->end)) {
             end = token_end(at, text->end);
-            const char *cause =
-                read_odd_value(work, (sx_field){at, (size_t)(end - at)}, &value, missing);
+            sx_field field = {at, (size_t)(end - at)};
+            const char *cause = sx_read_feature(work->request, field, '.', &value, missing);
             if (cause)
                 return refuse_pair(work, text, pair, cause, error);
         }

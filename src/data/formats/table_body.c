@@ -1,6 +1,5 @@
 /* A table's rows. Plain lines are parsed in place. Any other line, and so every error, is left to
  * the record reader, which has the last word on what a line means. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "data/decimal.h"
@@ -15,24 +14,16 @@ typedef struct {
     retry *retries; /* one a chunk */
 } body;
 
-/* False if the field is no feature value. Zero loses its sign, which only some programs write. */
-static bool read_value(const sx_table *table, sx_field field, double *value, size_t *missing) {
-    if (sx_field_number(field, table->dialect.point, value) && !isnan(*value)) {
-        *value += 0.0;
-        return fabs(*value) <= SX_MAX_MAGNITUDE;
-    }
-    if (table->request->options.missing == SX_MISSING_ERROR || !sx_field_missing(field))
-        return false;
-    *value = NAN;
-    ++*missing;
-    return true;
-}
-
 /* What a line holds besides its features. */
 typedef struct {
     sx_field label;
     size_t missing, empty;
 } line_facts;
+
+static const char *read_feature(const sx_table *table, sx_field field, double *value,
+                                line_facts *facts) {
+    return sx_read_feature(table->request, field, table->dialect.point, value, &facts->missing);
+}
 
 /* Takes off blanks, and quotes that stand only around the field. False if it has others. */
 static bool unwrap(sx_field *field) {
@@ -48,6 +39,7 @@ static bool unwrap(sx_field *field) {
 
 static inline bool read_other_field(const sx_table *table, sx_field field, int32_t target,
                                     double *x, line_facts *facts) {
+    /* Blanks, quotes and the bytes of a no-break space are all at most '"' as signed bytes. */
     bool bare =
         field.length && (int8_t)field.text[0] > '"' && (int8_t)field.text[field.length - 1] > '"';
     if (!bare && !unwrap(&field))
@@ -55,7 +47,7 @@ static inline bool read_other_field(const sx_table *table, sx_field field, int32
     if (target == SX_TO_LABEL)
         facts->label = field;
     facts->empty += !field.length;
-    return target < 0 || read_value(table, field, &x[target], &facts->missing);
+    return target < 0 || !read_feature(table, field, &x[target], facts);
 }
 
 /* Returns the line's end, or NULL if it is not a plain, valid row. A field's end comes from the
@@ -89,20 +81,18 @@ static const char *read_plain_line(const sx_table *table, sx_stops *stops, const
 }
 
 static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_records *records,
-                              size_t column, sx_error *error) {
+                              size_t column, const char *cause, sx_error *error) {
     const sx_table *table = job->table;
     sx_field field = records->fields[column];
+    sx_field_kind kind = sx_field_kind_of(field);
     char point = table->dialect.point, name[SX_COLUMN_TEXT];
     double value = 0;
-    const char *cause = "is not a number; if the column is no feature, leave it out with drop";
-    if (sx_field_kind_of(field) == SX_GARBLED) {
+    if (kind == SX_WORD) {
+        cause = "is not a number; if the column is no feature, leave it out with drop";
+    } else if (kind == SX_GARBLED) {
         cause = "is not a plain number; save it without thousands separators or formatting, or "
                 "leave the column out with drop";
-    } else if (sx_field_missing(field)) {
-        cause = "is a missing value; set missing = drop to leave such rows out, or missing = mean";
-    } else if (sx_field_number(field, point, &value)) {
-        cause = isnan(value) ? "is not a number" : "is too large: the limit is 1e100";
-    } else if (sx_field_number(field, point == '.' ? ',' : '.', &value)) {
+    } else if (kind == SX_NUMBER && !sx_field_number(field, point, &value)) {
         cause = "does not have the decimal mark of the other numbers; save the file with one mark "
                 "and no thousands separators";
         if (point == '.' && (table->dialect.delimiter == ';' || !sx_may_group_thousands(field)))
@@ -137,12 +127,19 @@ static sx_status read_record(const body *job, const sx_chunk *chunk, const sx_re
     *facts = (line_facts){.label = {records->start, 0}};
     for (size_t j = 0; j < table->columns; j++) {
         int32_t target = table->targets[j];
+        const char *cause = NULL;
         if (target == SX_TO_LABEL)
             facts->label = records->fields[j];
-        else if (target >= 0 && !read_value(table, records->fields[j], &x[target], &facts->missing))
-            return refuse_value(job, chunk, records, j, error);
+        else if (target >= 0 &&
+                 (cause = read_feature(table, records->fields[j], &x[target], facts)))
+            return refuse_value(job, chunk, records, j, cause, error);
     }
     return SX_OK;
+}
+
+/* Only where a number is due can "# " not be the start of a row. */
+static bool is_comment(const sx_table *table, const char *line) {
+    return line[0] == '#' && line[1] == ' ' && table->targets[0] >= 0;
 }
 
 static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records,
@@ -161,6 +158,11 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
         const char *start = at;
         at = read_plain_line(table, &stops, start, x, &facts);
         if (!at || (size_t)(at - start) > SX_MAX_LINE) {
+            if (is_comment(table, start)) {
+                at = sx_line_end(start, chunk->end);
+                chunk->comments++;
+                continue;
+            }
             records->next = start;
             SX_TRY(sx_records_next(records, error));
             if (!records->count)
@@ -193,9 +195,15 @@ static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_r
     if (!job.retries)
         return SX_OUT_OF_MEMORY(error);
     sx_status status = sx_chunks_parse(chunks, read_chunk, &job, rows, error);
-    for (size_t i = chunks->count; i-- > 0;)
+    size_t comments = 0;
+    for (size_t i = chunks->count; i-- > 0;) {
+        comments += chunks->items[i].comments;
         if (chunks->items[i].status != SX_OK)
             *again = job.retries[i];
+    }
+    if (status == SX_OK && comments)
+        SX_ROWS_NOTE(rows, "passed over %zu comment%s among the rows", comments,
+                     sx_plural(comments));
     return status;
 }
 

@@ -59,6 +59,25 @@ static bool counts_up(const sx_sampled *record, size_t from) {
     return end >= from + 2;
 }
 
+/* As in "400,410,420,kind": rising numbers, and a last word that is none of the classes below. */
+static bool may_name_measurements(const sx_sample *sample) {
+    enum { ENOUGH_ROWS = 20 };
+    const sx_sampled *first = sample->records;
+    size_t last = first->width - 1, like_second = 0;
+    if (sample->count < ENOUGH_ROWS || last < 2 || first->numbers != last ||
+        first->kinds[last] != SX_WORD || first[1].count <= last)
+        return false;
+    for (size_t j = 1; j < last; j++)
+        if (sx_label_compare(first->fields[j - 1], first->fields[j]) >= 0)
+            return false;
+    for (const sx_sampled *row = first + 1; row < first + sample->count; row++) {
+        if (row->count <= last || sx_word_compare(row->fields[last], first->fields[last]) == 0)
+            return false;
+        like_second += sx_word_compare(row->fields[last], first[1].fields[last]) == 0;
+    }
+    return like_second > 1;
+}
+
 static bool repeats_schema_names(const sx_sampled *record, const sx_schema *schema) {
     size_t found = 0;
     for (size_t j = 0; schema && schema->names && j < record->count && found < schema->dims; j++)
@@ -73,12 +92,18 @@ static sx_status detect_header(const sx_table *table, bool *header, sx_error *er
               (!first->numbers && !found.words && first->words > 1) ||
               (first->kinds[0] == SX_EMPTY && counts_up(first, 1)) ||
               repeats_schema_names(first, table->request->schema);
-    if (!*header && (found.words || counts_up(first, 0)))
-        return SX_FAIL_AT(table->source, first->start, error,
-                          "this first row%s could be a header or data; set header = yes or no",
-                          found.words ? " has both words and numbers above numbers, so it"
-                                      : ", 0, 1, 2, ...,");
-    return SX_OK;
+    const char *doubt = NULL;
+    if (found.words)
+        doubt = "has both words and numbers above numbers";
+    else if (counts_up(first, 0))
+        doubt = "is 0, 1, 2, ...";
+    else if (may_name_measurements(&table->sample))
+        doubt = "has rising numbers and a word that no row below has";
+    if (*header || !doubt)
+        return SX_OK;
+    return SX_FAIL_AT(table->source, first->start, error,
+                      "this first row %s, so it could be a header or data; set header = yes or no",
+                      doubt);
 }
 
 /* The first row sets the width, so if it is the odd one out, the blame would fall on another. */
@@ -159,8 +184,8 @@ static sx_status describe(sx_table *table, const char *start, sx_rows *rows, sx_
         return SX_OUT_OF_MEMORY(error);
     rows->reading.format = sx_arena_printf(
         &rows->arena, "%s-separated table with%s header%s", word, table->names ? " a" : "out a",
-        table->dialect.point == ',' ? " and decimal commas" : "");
-    const char *top = table->source->begin;
+        table->dialect.point == ',' ? ", with decimal commas" : "");
+    const char *top = table->source->begin; /* blank rows and a header's mark are no titles */
     if (top + strspn(top, "#\r\n\t ,;") < start) {
         size_t lines = sx_source_line(table->source, start) - 1;
         SX_ROWS_NOTE(rows, "passed over %zu line%s of titles or comments on top", lines,

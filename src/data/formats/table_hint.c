@@ -53,7 +53,7 @@ void sx_table_suggest_labels(sx_table *table, sx_error *error) {
     if (!columns)
         return;
     collect(table, columns);
-    if (could_be_label(&columns[table->label]))
+    if (columns[table->label].count == 2 || could_be_label(&columns[table->label]))
         return;
     size_t offered = 0;
     for (size_t j = 0; j < table->columns && offered < MOST_OFFERED; j++) {
