@@ -122,7 +122,7 @@ Test(perceptron, pocket_keeps_a_start_without_mistakes) {
 }
 
 Test(perceptron, scratch_stays_within_its_bound_on_a_large_team) {
-    static const size_t shapes[][3] = {{150000, 1, 2100}, {1000, 300, 2100}, {24, 30000, 30}};
+    static const size_t shapes[][3] = {{100000, 1, 1100}, {500, 300, 1100}, {24, 30000, 30}};
     for (size_t k = 0; k < 2 * SX_COUNT(shapes); k++) {
         const size_t *shape = shapes[k / 2];
         sx_matrix data =

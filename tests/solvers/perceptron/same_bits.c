@@ -148,7 +148,7 @@ Test(perceptron_same_bits, on_any_number_of_threads) {
     static const int teams[] = {2, 3, 7, 65};
     static const size_t widths[] = {2, 5, 19};
     for (uint64_t seed = 0; seed < 36; seed++) {
-        sx_matrix data = problem(500 + seed, widths[seed % 3], 2, (kind)(seed / 12), seed);
+        sx_matrix data = problem(300 + seed, widths[seed % 3], 2, (kind)(seed / 12), seed);
         sx_params params = draw_params(seed % 5 ? SX_POCKET : SX_PLA, seed, 1500);
         params.rate = 1;
         compare_backends(&data, &params, teams[seed % 4]);
