@@ -125,7 +125,8 @@ Test(ledger, one_sample_on_battery_marks_the_row_and_slowdown_is_against_the_bes
 
 Test(ledger, a_resumed_row_keeps_its_samples_and_warnings) {
     sx_row earlier = sample(1).row;
-    cr_assert(sx_row_set_samples(&earlier, (double[]){0.1, 0.2}, 2));
+    const double samples[] = {0.1, 0.2};
+    cr_assert(sx_row_set_samples(&earlier, samples, 2));
     earlier.power = "battery";
     earlier.warnings = "on battery; throttled for heat";
     start_one("repeats = 3");
