@@ -52,10 +52,10 @@ SX_INLINE vr packed_reals(const sx_space *space, const double *row, size_t k) {
 }
 
 SX_INLINE real packed_real(const sx_space *space, const double *row, size_t k) {
-    size_t other = k + depth_of(space);
     real first = feature(space, row, k);
     if (!COARSE)
         return first;
+    size_t other = k + depth_of(space);
     return joined(vr_set(first), vr_set(other < space->dims ? feature(space, row, other) : 0))[0];
 }
 

@@ -13,7 +13,6 @@ static const double deviations = 4; /* an error is taken to be at most this many
 
 typedef struct {
     sx_dual *dual;
-    sx_terms support;
     double doubt; /* bounds the error of the rows that are not marked exact */
     bool *exact;  /* by the data's rows */
     int restarts;
@@ -21,14 +20,15 @@ typedef struct {
 } audit;
 
 /* Computes the first rows' gradient afresh into `by_row`, and returns its largest change. */
-static double recompute(const audit *a, const sx_smo_kernels *precision, size_t count) {
-    sx_dual *dual = a->dual;
+static double recompute(sx_dual *dual, const sx_smo_kernels *precision, size_t count) {
     const sx_smo_kernels *in_use = dual->engine.kernels;
     double *fresh = dual->by_row, largest = 0;
     for (size_t i = 0; i < count; i++)
         fresh[i] = sx_label(dual, i);
     dual->engine.kernels = precision;
-    sx_engine_subtract(&dual->engine, a->support, dual->rows, count, fresh);
+    sx_arena_mark mark = sx_arena_here(&dual->job->arena);
+    sx_engine_subtract(&dual->engine, sx_dual_support(dual), dual->rows, count, fresh);
+    sx_arena_rewind(&dual->job->arena, mark);
     dual->engine.kernels = in_use;
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, fabs(fresh[i] - dual->gradient[i]));
@@ -37,23 +37,25 @@ static double recompute(const audit *a, const sx_smo_kernels *precision, size_t 
 
 /* The estimate assumes independent errors, which repeated rows do not have. So below double
  * precision the error is also measured, on rows of the last working set. */
-static double error_since_restart(const audit *a) {
-    const sx_dual *dual = a->dual;
+static double error_since_restart(sx_dual *dual) {
     const sx_engine *engine = &dual->engine;
     double error = deviations * sqrt(dual->variance);
     if (engine->kernels == engine->in_double || engine->space.kernel == SX_KERNEL_LINEAR)
         return error;
-    return fmax(error, 2 * recompute(a, engine->in_double, sx_min(PROBES, dual->count)));
+    return fmax(error, 2 * recompute(dual, engine->in_double, sx_min(PROBES, dual->count)));
 }
 
 /* Writes off the present gradient as doubtful, and goes on in a precision that can do better. */
 static void restart(audit *a, double error, double allowed) {
     sx_dual *dual = a->dual;
     sx_engine *engine = &dual->engine;
-    double in_single = deviations * sqrt(sx_dual_variance(dual, a->support, engine->in_single));
+    sx_arena_mark mark = sx_arena_here(engine->arena);
+    sx_terms support = sx_dual_support(dual);
+    double in_single = deviations * sqrt(sx_dual_variance(dual, support, engine->in_single));
     bool single = engine->kernels == engine->in_coarse && in_single <= allowed;
     engine->kernels = single ? engine->in_single : engine->in_double;
-    dual->blur = sqrt(sx_dual_variance(dual, a->support, engine->kernels));
+    dual->blur = sqrt(sx_dual_variance(dual, support, engine->kernels));
+    sx_arena_rewind(engine->arena, mark);
     a->trusted = deviations * dual->blur <= allowed;
     a->doubt += error;
     dual->variance = 0;
@@ -73,25 +75,20 @@ static bool recompute_doubtful(audit *a) {
         count += near & !a->exact[dual->rows[i]];
         a->exact[dual->rows[i]] |= near;
     }
+    if (!count)
+        return false;
     sx_dual_bring_forward(dual, dual->places, count);
-    double largest = recompute(a, dual->engine.kernels, count);
+    double largest = recompute(dual, dual->engine.kernels, count);
     a->doubt = fmax(a->doubt, 1.5 * largest);
     memcpy(dual->gradient, dual->by_row, count * sizeof(double));
-    return count > 0;
+    return true;
 }
 
-static bool within_tolerance(const sx_dual *dual) {
-    return sx_gap(sx_dual_survey(dual, dual->count)) <= dual->job->params.tolerance;
-}
-
-/* Returns whether the descent should go on. */
-static bool review(audit *a) {
+/* Returns whether the descent, which ended within the tolerance or not, should go on. */
+static bool review(audit *a, bool within) {
     sx_dual *dual = a->dual;
-    sx_engine *engine = &dual->engine;
-    double allowed = dual->job->params.tolerance / 2;
-    a->support = sx_dual_support(dual);
-    double error = error_since_restart(a);
-    bool stuck = engine->kernels != engine->in_double && !within_tolerance(dual);
+    double allowed = dual->job->params.tolerance / 2, error = error_since_restart(dual);
+    bool stuck = !within && dual->engine.kernels != dual->engine.in_double;
     if (stuck || !(error <= allowed)) {
         if (a->restarts++ == MOST_RESTARTS) {
             a->trusted = false;
@@ -103,16 +100,11 @@ static bool review(audit *a) {
 }
 
 sx_stop sx_solve_and_certify(sx_dual *dual) {
-    sx_arena *arena = &dual->job->arena;
-    audit a = {.dual = dual, .exact = SX_NEW(arena, bool, dual->count), .trusted = true};
-    sx_arena_mark mark = sx_arena_here(arena);
-    for (bool again = true; again && sx_dual_continues(dual, 0); sx_arena_rewind(arena, mark)) {
-        sx_descend(dual, dual->count, 0);
-        if (!sx_dual_continues(dual, 0) && !within_tolerance(dual))
-            break;
-        again = review(&a);
-        if (!again && a.trusted && within_tolerance(dual))
-            return SX_STOP_CONVERGED;
+    audit a = {dual, .exact = SX_NEW(&dual->job->arena, bool, dual->count), .trusted = true};
+    while (sx_dual_continues(dual, 0)) {
+        bool within = sx_descend(dual, dual->count, 0) <= dual->job->params.tolerance;
+        if ((within || sx_dual_continues(dual, 0)) && !review(&a, within))
+            return within && a.trusted ? SX_STOP_CONVERGED : SX_STOP_NO_PROGRESS;
     }
-    return sx_dual_continues(dual, 0) ? SX_STOP_NO_PROGRESS : SX_STOP_MAX_STEPS;
+    return SX_STOP_MAX_STEPS;
 }

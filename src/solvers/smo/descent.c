@@ -31,21 +31,22 @@ static void solve_subset(sx_dual *dual, size_t count, size_t subset, double targ
     sx_arena_rewind(&dual->job->arena, mark);
 }
 
-void sx_descend(sx_dual *dual, size_t count, double target) {
+double sx_descend(sx_dual *dual, size_t count, double target) {
     sx_watch watch = sx_watch_start(dual);
-    while (sx_dual_continues(dual, 4e-9 * (double)count)) {
+    for (;;) {
         sx_survey survey = sx_dual_survey(dual, count);
         double gap = sx_gap(survey);
         if (count == dual->count)
             dual->engine.crew.gap = gap;
         target = fmax(target, sx_dual_attainable(dual));
-        if (!(gap > target) || sx_watch_stalled(&watch, dual, gap))
-            return;
+        if (!(gap > target) || !sx_dual_continues(dual, 4e-9 * (double)count) ||
+            sx_watch_stalled(&watch, dual, gap))
+            return gap;
 
         size_t largest = largest_working_set(dual), size = working_set_size(dual, survey.free);
         if ((double)count <= undivided * (double)size && count <= largest) {
             sx_solve_working_set(dual, count, target);
-            return;
+            return sx_gap(sx_dual_survey(dual, count));
         }
         size = sx_max(sx_min(size, largest), count / subset_ratio);
         sx_subset subset = sx_choose_subset(dual, count, survey, size);

@@ -78,9 +78,8 @@ void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t f
 double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision) {
     double variance = 0;
     for (size_t i = 0; i < terms.count; i++) {
-        double error =
-            precision->epsilon * terms.coefficients[i] * dual->engine.roughness[terms.rows[i]];
-        variance += error * error;
+        double error = precision->epsilon * terms.coefficients[i];
+        variance += error * error * dual->engine.roughness[terms.rows[i]];
     }
     return variance;
 }

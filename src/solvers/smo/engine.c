@@ -32,9 +32,11 @@ static spread spread_of(const double *squares, size_t rows) {
 }
 
 static double whole_power(double base, int degree) {
-    double power = 1;
-    for (; degree; degree >>= 1, base *= base)
+    double power = degree & 1 ? base : 1;
+    while (degree >>= 1) {
+        base *= base;
         power *= degree & 1 ? base : 1;
+    }
     return power;
 }
 
@@ -48,7 +50,7 @@ static void start_rbf(sx_engine *engine, size_t rows, double gamma, double wides
     if (engine->by_distance) {
         /* Rows much further apart than rounding moves them have a kernel of 0 either way. */
         for (size_t i = 0; i < rows; i++)
-            norms[i] = 2 + fmin(engine->space.scale * sqrt(norms[i]), 1e6);
+            norms[i] = 4 + fmin(rate * norms[i], 1e12);
         return;
     }
     engine->factors = SX_NEW(engine->arena, double, rows);
@@ -57,7 +59,7 @@ static void start_rbf(sx_engine *engine, size_t rows, double gamma, double wides
     memcpy(engine->factors, norms, rows * sizeof *norms);
     engine->rows->powers(engine->factors, rows, -rate);
     for (size_t i = 0; i < rows; i++)
-        norms[i] = 2 + rate * norms[i];
+        norms[i] = (2 + rate * norms[i]) * (2 + rate * norms[i]);
 }
 
 /* The linear kernel is the polynomial of degree 1. */
@@ -66,9 +68,9 @@ static void start_poly(sx_engine *engine, size_t rows, double gamma, double wide
     double coef0 = fabs(engine->space.coef0), *norms = engine->roughness;
     engine->space.scale = sqrt(gamma);
     engine->largest = whole_power(gamma * widest + coef0, degree);
-    double factor = degree * sqrt(engine->largest);
+    double factor = (double)degree * degree * engine->largest;
     for (size_t i = 0; i < rows; i++)
-        norms[i] = factor * sqrt(whole_power(gamma * norms[i] + coef0, degree));
+        norms[i] = factor * whole_power(gamma * norms[i] + coef0, degree);
 }
 
 /* A wrong guess costs only time: the result is confirmed either way. The linear kernel's gradient

@@ -26,7 +26,7 @@ typedef struct {
      * the range of a float; then it comes from distances, and the factors are NULL. */
     double *factors;
     bool by_distance;
-    /* For each row, what rounding does to the kernel's values with it, in units of epsilon. */
+    /* For each row, the variance that rounding gives its kernel values, over epsilon squared. */
     double *roughness;
     double largest; /* bounds the kernel's magnitude */
 } sx_engine;

@@ -74,8 +74,9 @@ static void lead(void *work) {
 /* The part of the work that threads can share, for a typical share of support vectors. */
 static int team_size(const sx_job *job) {
     double rows = (double)job->data->rows, dims = (double)job->data->dims;
-    double columns = job->params.kernel == SX_KERNEL_LINEAR ? fmin(rows, 40 + dims) : rows / 4;
-    return sx_team_size(&job->context, rows * columns * sx_engine_entry_seconds(job->data->dims));
+    if (job->params.kernel == SX_KERNEL_LINEAR)
+        return sx_team_size(&job->context, 2e-10 * rows * dims * (1 + fmin(rows, dims) / 16));
+    return sx_team_size(&job->context, rows * rows / 8 * sx_engine_entry_seconds(job->data->dims));
 }
 
 static sx_status fit(sx_job *job, const sx_blas *blas, int threads) {

@@ -19,7 +19,7 @@ typedef struct {
     double *move, *gram_row;
 } newton;
 
-static void fill_matrix(newton *n, sx_block gram, double ridge) {
+static void fill_matrix(newton *n, sx_block gram, double ridge, double lift) {
     const sx_dual *dual = n->dual;
     size_t size = n->factor.rows;
     sx_symmetric_clear(n->factor);
@@ -28,20 +28,21 @@ static void fill_matrix(newton *n, sx_block gram, double ridge) {
         memset(n->gram_row, 0, gram.columns * sizeof(double));
         dual->engine.kernels->add_row(gram, n->places[i], 1, n->gram_row);
         for (size_t j = i; j < size; j++)
-            row[j] = n->gram_row[n->places[j]];
+            row[j] = n->gram_row[n->places[j]] + lift;
         row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->engine.largest);
         row[size] = dual->gradient[n->places[i]] - dual->bias;
         row[size + 1] = 1;
     }
 }
 
-/* Rounding, or a kernel that is not positive definite, may call for a larger ridge. */
+/* Rounding, or a kernel that is not positive definite, may call for a larger ridge. Since the
+ * move sums to 0, a constant may be added to the kernel, which can make up for a negative coef0. */
 static bool factorise(newton *n, sx_block gram) {
     const sx_engine *engine = &n->dual->engine;
     double epsilon = engine->kernels == engine->in_double ? DBL_EPSILON : (double)FLT_EPSILON;
     double ridge = 2 * epsilon * sqrt((double)n->factor.rows);
     for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
-        fill_matrix(n, gram, ridge);
+        fill_matrix(n, gram, ridge, engine->space.coef0 < 0 ? engine->largest : 0);
         if (sx_cholesky(&n->dual->engine, n->factor))
             return true;
     }

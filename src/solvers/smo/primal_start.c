@@ -3,6 +3,7 @@
  * depends on C or on the number of support vectors. The first stages need only a sample of the
  * rows, and the later ones only those near the margin. */
 #include <math.h>
+#include <string.h>
 
 #include "kernels/score.h"
 #include "solvers/smo/primal.h"
@@ -127,6 +128,42 @@ static void run_on_sample(schedule *s) {
     freeze(primal);
 }
 
+/* Makes the betas sum to 0, at the expense of free rows if they can bear it. */
+static void balance(sx_dual *dual, double excess) {
+    for (int any_row = 0; any_row < 2; any_row++)
+        for (size_t i = 0; i < dual->count && excess != 0; i++) {
+            if (!any_row && !sx_is_free(dual, i))
+                continue;
+            double wanted = dual->beta[i] - excess;
+            dual->beta[i] = fmin(fmax(wanted, dual->high[i] - dual->C), dual->high[i]);
+            excess = dual->beta[i] - wanted;
+        }
+}
+
+/* Takes all rows back with the exact gradient of the present betas, whose weights replace the
+ * primal's own. Returns the gap. */
+static double settle(schedule *s) {
+    sx_primal *primal = &s->primal;
+    sx_dual *dual = primal->dual;
+    size_t dims = primal->dims;
+    sx_arena_mark mark = sx_arena_here(&dual->job->arena);
+    balance(dual, primal->implied[dims]);
+    sx_terms support = sx_dual_support(dual);
+    const double *weights = sx_engine_weights(&dual->engine, support);
+    if (weights) {
+        memcpy(primal->implied, weights, (dims + 1) * sizeof *weights);
+        memcpy(primal->weights, weights, dims * sizeof *weights);
+    }
+    double gained = -sx_score(primal->weights, 0, primal->weights, dims) / 2;
+    for (size_t i = 0; i < support.count; i++)
+        gained += fabs(support.coefficients[i]);
+    dual->gained = gained;
+    dual->variance = sx_dual_variance(dual, support, dual->engine.in_double);
+    sx_arena_rewind(&dual->job->arena, mark);
+    primal->springs.count = 0;
+    return thaw(s);
+}
+
 /* Growth slows once the free rows are hardly more than the weights that they must fix. */
 static double growth_after(const schedule *s, stage_end end) {
     if (end == STAGE_STARVED)
@@ -143,12 +180,12 @@ static void run_on_all(schedule *s) {
     for (int stage = 0; stage < MOST_STAGES; stage++) {
         stage_end end = run_stage(s);
         if (end == STAGE_FAILED)
-            return;
+            break;
         bool reached = end == STAGE_DONE && s->violation <= s->goal;
         double next = primal->springs.stiffness * growth_after(s, end);
         if (reached || end == STAGE_STARVED || s->work >= dual->count) {
-            double gap = thaw(s);
-            if (reached && gap <= 2 * s->goal)
+            double gap = reached ? settle(s) : thaw(s);
+            if (reached && gap <= dual->job->params.tolerance)
                 return;
             if (gap > 0)
                 next = fmin(next, fmax(first_stiffness(dual), 16 * dual->C / gap));
@@ -157,35 +194,7 @@ static void run_on_all(schedule *s) {
         freeze(primal);
         primal->springs.stiffness = next;
     }
-}
-
-/* Makes the betas sum to 0, at the expense of free rows if they can bear it. */
-static void balance(sx_dual *dual, double excess) {
-    for (int any_row = 0; any_row < 2; any_row++)
-        for (size_t i = 0; i < dual->count && excess != 0; i++) {
-            if (!any_row && !sx_is_free(dual, i))
-                continue;
-            double wanted = dual->beta[i] - excess;
-            dual->beta[i] = fmin(fmax(wanted, dual->high[i] - dual->C), dual->high[i]);
-            excess = dual->beta[i] - wanted;
-        }
-}
-
-/* Gives the dual the gradient of its new betas, unless they are worse than none. */
-static void hand_over(sx_dual *dual) {
-    sx_terms support = sx_dual_support(dual);
-    const double *weights = sx_engine_weights(&dual->engine, support);
-    if (!weights)
-        return;
-    double gained = -sx_score(weights, 0, weights, dual->engine.space.dims) / 2;
-    for (size_t i = 0; i < support.count; i++)
-        gained += fabs(support.coefficients[i]);
-    dual->gained = gained;
-    dual->variance = sx_dual_variance(dual, support, dual->engine.in_double);
-    if (gained > 0)
-        sx_dual_rescore(dual, weights, 0, 0);
-    else
-        sx_dual_reset(dual);
+    settle(s);
 }
 
 /* With many features this start costs more than an easy problem does. So the descent has a try
@@ -196,7 +205,11 @@ static bool descent_suffices(sx_dual *dual) {
     if (dual->count > 64 * dims)
         return false;
     dual->trial = (sx_trial){.steps = dims * dims / 7 + 64, .free = dims + dims / 2 + 8};
-    sx_descend(dual, dual->count, 0);
+    double gap = sx_descend(dual, dual->count, 0);
+    if (gap < 1 && !sx_dual_steps_left(dual)) { /* well on its way */
+        dual->trial.steps *= 3;
+        sx_descend(dual, dual->count, 0);
+    }
     bool enough = dual->job->outcome.updates < dual->trial.steps;
     dual->trial = SX_NO_TRIAL;
     if (enough || !sx_dual_continues(dual, 0))
@@ -219,9 +232,10 @@ void sx_primal_warm_start(sx_dual *dual) {
         return;
     run_on_sample(&s);
     run_on_all(&s);
+    for (size_t i = 0; i < dual->count; i++) /* from residuals to the gradient */
+        dual->gradient[i] += s.primal.weights[dims];
     dual->bias = s.primal.weights[dims];
-    balance(dual, s.primal.implied[dims]);
-    sx_arena_rewind(arena, mark);
-    hand_over(dual);
+    if (!(dual->gained > 0)) /* worse than no start */
+        sx_dual_reset(dual);
     sx_arena_rewind(arena, mark);
 }

@@ -12,8 +12,8 @@ void sx_multilevel_warm_start(sx_dual *dual); /* for the others */
 /* Solves the whole problem, in whatever precision that takes. */
 sx_stop sx_solve_and_certify(sx_dual *dual);
 
-/* Steps until the gap is at most `target` or sx_dual_attainable, or stops shrinking. */
-void sx_descend(sx_dual *dual, size_t count, double target);
+/* Steps until the gap is at most `target` or sx_dual_attainable, or stops shrinking. Returns it. */
+double sx_descend(sx_dual *dual, size_t count, double target);
 
 /* The same for rows that are few enough to have their Gram matrix. */
 void sx_solve_working_set(sx_dual *dual, size_t count, double target);
