@@ -7,9 +7,10 @@
 
 /* The gradient's extremes. The largest violating pair is top - bottom. */
 typedef struct {
-    double top;    /* over the rows whose beta can rise */
-    double bottom; /* over those whose beta can fall */
-    size_t free;   /* rows that can do both */
+    double top;      /* over the rows whose beta can rise */
+    double bottom;   /* over those whose beta can fall */
+    size_t free;     /* rows that can do both */
+    double free_sum; /* of their gradient */
 } sx_survey;
 
 /* A row's code for the choice of a subset is its group times SX_RANKS, plus its rank in the group.
@@ -20,7 +21,8 @@ enum { SX_RANKS = 64 };
 typedef struct {
     const double *beta, *gradient, *high;
     double C, bias, gap;
-    uint32_t salt, scatter; /* a violator's rank is worse by a random number below `scatter` */
+    uint32_t salt,
+        scatter; /* an unsettled row's rank is worse by a random number below `scatter` */
 } sx_ranking;
 
 /* The warm start's rows. Each one's beta is anchor + stiffness * residual, kept within its bounds,

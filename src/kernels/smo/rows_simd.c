@@ -115,34 +115,44 @@ static void powers(double *values, size_t count, double factor) {
         values[i] = vd_exp2(vd_set(values[i] * factor))[0];
 }
 
+/* A vector of values from i on, or for the tail, value i in every lane. */
+SX_INLINE vd values_at(const double *values, size_t i, bool tail) {
+    return tail ? vd_set(values[i]) : vd_load(values + i);
+}
+
 typedef struct {
-    vd top, bottom;
-    size_t free;
+    vd top, bottom, free;
 } survey_lanes;
 
-SX_INLINE void survey_add(survey_lanes *all, vd beta, vd gradient, vd high, double C,
-                          unsigned counted) {
+/* Returns the gradient of the free rows, and 0 for the others. */
+SX_INLINE vd survey_at(survey_lanes *all, vd beta, vd gradient, vd high, double C) {
     md rises = vd_lt(beta, high), falls = vd_lt(high - C, beta);
     all->top = vd_max(vd_select(rises, gradient, vd_set(-HUGE_VAL)), all->top);
     all->bottom = vd_min(vd_select(falls, gradient, vd_set(HUGE_VAL)), all->bottom);
-    all->free += (size_t)__builtin_popcount(md_bits(rises & falls) & counted);
+    all->free += vd_select(rises & falls, vd_set(1), vd_set(0));
+    return vd_select(rises & falls, gradient, vd_set(0));
 }
 
 static sx_survey survey(const double *beta, const double *gradient, const double *high, double C,
                         size_t count) {
-    survey_lanes all = {vd_set(-HUGE_VAL), vd_set(HUGE_VAL), 0};
+    survey_lanes all = {vd_set(-HUGE_VAL), vd_set(HUGE_VAL), vd_set(0)};
+    vd sums[DOT_VECTORS] = {{0}};
     size_t i = 0;
-    for (; i + VD_LANES <= count; i += VD_LANES)
-        survey_add(&all, vd_load(beta + i), vd_load(gradient + i), vd_load(high + i), C, ~0U);
+    for (; i + DOT_LANES <= count; i += DOT_LANES) {
+        SX_UNROLL
+        for (size_t v = 0; v < DOT_VECTORS; v++) {
+            size_t at = i + v * VD_LANES;
+            sums[v] +=
+                survey_at(&all, vd_load(beta + at), vd_load(gradient + at), vd_load(high + at), C);
+        }
+    }
+    double sum = lanes_sum(sums);
+    all.free = vd_fold_sum(all.free);
     for (; i < count; i++)
-        survey_add(&all, vd_set(beta[i]), vd_set(gradient[i]), vd_set(high[i]), C, 1);
+        sum += survey_at(&all, vd_set(beta[i]), vd_set(gradient[i]), vd_set(high[i]), C)[0];
     /* Adding 0 turns -0, which ties with it, into 0. */
-    return (sx_survey){vd_fold_max(all.top)[0] + 0.0, vd_fold_min(all.bottom)[0] + 0.0, all.free};
-}
-
-/* A vector of values from i on, or for the tail, value i in every lane. */
-SX_INLINE vd values_at(const double *values, size_t i, bool tail) {
-    return tail ? vd_set(values[i]) : vd_load(values + i);
+    return (sx_survey){vd_fold_max(all.top)[0] + 0.0, vd_fold_min(all.bottom)[0] + 0.0,
+                       (size_t)all.free[0], sum};
 }
 
 /* The halves of a vector of floats: the gradient's excess over the bias, in gaps, and 1 if beta can
@@ -166,7 +176,7 @@ SX_INLINE vi codes_at(const sx_ranking *ranking, size_t i, bool tail) {
     vi place = (((vi)vf_set(1) - (vi)vf_abs(excess)) >> 8) * 3 >> 15;
     vu noise = ((vu)vi_lanes() + ((uint32_t)i + ranking->salt)) * 0x9E3779B1U;
     noise = ((noise ^ noise >> 15) * 0x85EBCA6BU >> 16) * ranking->scatter >> 16;
-    place = vi_select(free, place, vi_select(violates, place + (vi)noise, SX_RANKS / 2 - place));
+    place = vi_select(free | violates, place + (vi)noise, SX_RANKS / 2 - place);
     vi group = vi_select(rises, vi_set(SX_RISING), vi_set(SX_FALLING));
     group = vi_select(free, vi_set(SX_FREE), vi_select(violates, group, vi_set(SX_SETTLED)));
     return group * SX_RANKS + vi_min(vi_max(place, vi_set(0)), vi_set(SX_RANKS - 1));

@@ -6,21 +6,21 @@
 #include "solvers/smo/subset.h"
 
 static const size_t subset_ratio = 6;
-/* A subset is solved to this share of the present gap, or to the second if it is complete. */
-static const double loose_share = 0.1;
-static const double tight_share = 0.03;
 /* Rows that exceed a working set by no more than this are not worth dividing. */
 static const double undivided = 1.7;
 
 /* Features make kernel values dear and steps cheap beside them, which favours a larger set. And
  * steps crawl unless it holds all free rows, with room to spare. */
 static size_t working_set_size(const sx_dual *dual, size_t free) {
-    return sx_max(sx_min(192 + 2 * dual->engine.space.dims, 768), free + free * 3 / 5);
+    return sx_max(sx_min(192 + 2 * dual->engine.space.dims, 512), free + free * 3 / 5);
 }
 
-static size_t largest_working_set(const sx_dual *dual) {
-    size_t values = sx_dual_gram_budget(dual) / dual->engine.kernels->size;
-    return sx_min((size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL, SX_SMO_LARGEST_SET);
+/* The share of the present gap that a subset is solved to. One that holds every violator is worth
+ * finishing, the more so where kernel values are dear. */
+static double share_of_gap(const sx_dual *dual, sx_subset subset) {
+    if (!subset.complete)
+        return 0.1;
+    return sx_engine_is_dear(&dual->engine) ? 0.005 : 0.03;
 }
 
 static void solve_subset(sx_dual *dual, size_t count, size_t subset, double target) {
@@ -43,14 +43,14 @@ double sx_descend(sx_dual *dual, size_t count, double target) {
             sx_watch_stalled(&watch, dual, gap))
             return gap;
 
-        size_t largest = largest_working_set(dual), size = working_set_size(dual, survey.free);
+        size_t largest = sx_dual_largest_set(dual, dual->engine.kernels);
+        size_t size = working_set_size(dual, survey.free);
         if ((double)count <= undivided * (double)size && count <= largest) {
             sx_solve_working_set(dual, count, target);
             return sx_gap(sx_dual_survey(dual, count));
         }
         size = sx_max(sx_min(size, largest), count / subset_ratio);
         sx_subset subset = sx_choose_subset(dual, count, survey, size);
-        double share = subset.complete ? tight_share : loose_share;
-        solve_subset(dual, count, subset.count, fmax(target, share * gap));
+        solve_subset(dual, count, subset.count, fmax(target, share_of_gap(dual, subset) * gap));
     }
 }

@@ -10,7 +10,7 @@ void sx_dual_reset(sx_dual *dual) {
         dual->beta[i] = 0;
         dual->gradient[i] = sx_label(dual, i);
     }
-    dual->bias = dual->variance = dual->gained = 0;
+    dual->variance = dual->gained = 0;
 }
 
 uint64_t sx_dual_steps_left(const sx_dual *dual) {
@@ -114,7 +114,12 @@ double sx_dual_attainable(const sx_dual *dual) {
 }
 
 size_t sx_dual_gram_budget(const sx_dual *dual) {
-    return dual->count * dual->job->data->dims * sizeof(double) / 2 + (16 << 20);
+    return dual->count * dual->job->data->dims * sizeof(double) / 4 * 3 + (22 << 20);
+}
+
+size_t sx_dual_largest_set(const sx_dual *dual, const sx_smo_kernels *precision) {
+    size_t values = sx_dual_gram_budget(dual) / precision->size;
+    return sx_min((size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL, SX_SMO_LARGEST_SET);
 }
 
 sx_watch sx_watch_start(const sx_dual *dual) {

@@ -28,7 +28,6 @@ typedef struct {
     double *by_row;   /* scratch, indexed by the data's rows */
     uint32_t *places; /* scratch, for sx_dual_bring_forward */
     double C;
-    double bias;     /* of the last subproblem solved */
     double variance; /* of the error that rounding has left in a value of the gradient */
     double blur;     /* the error that even a fresh gradient has, once that is known */
     double gained;   /* the fall of the objective so far */
@@ -73,6 +72,11 @@ static inline double sx_gap(sx_survey survey) {
     return survey.top - survey.bottom;
 }
 
+/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
+static inline double sx_bias(sx_survey survey) {
+    return survey.free ? survey.free_sum / (double)survey.free : (survey.top + survey.bottom) / 2;
+}
+
 static inline sx_survey sx_dual_survey(const sx_dual *dual, size_t count) {
     return dual->engine.rows->survey(dual->beta, dual->gradient, dual->high, dual->C, count);
 }
@@ -113,8 +117,11 @@ void sx_dual_sample(sx_dual *dual, size_t count, size_t size);
 /* The gap to aim for: the tolerance, unless rounding has blurred the gradient by more. */
 double sx_dual_attainable(const sx_dual *dual);
 
-/* The bytes that a Gram matrix may take. Its factor may take half as many. */
+/* The bytes that a Gram matrix may take. Together with its factor, a quarter more. */
 size_t sx_dual_gram_budget(const sx_dual *dual);
+
+/* The most rows that a working set may have. */
+size_t sx_dual_largest_set(const sx_dual *dual, const sx_smo_kernels *precision);
 
 /* Tells slow progress from none. */
 typedef struct {

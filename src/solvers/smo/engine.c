@@ -124,7 +124,13 @@ void sx_engine_start(sx_engine *engine, const uint32_t *all) {
                                       "a value of the kernel is not finite; scale the data");
 }
 
-void sx_engine_end(sx_engine *engine) {
-    engine->arena->peak += engine->gram_arena.used;
+void sx_engine_drop_gram(sx_engine *engine) {
+    engine->peak = sx_max(engine->peak, engine->arena->peak + engine->gram_arena.used);
+    engine->arena->peak = engine->arena->used;
     sx_arena_free(&engine->gram_arena);
+}
+
+void sx_engine_end(sx_engine *engine) {
+    sx_engine_drop_gram(engine);
+    engine->arena->peak = engine->peak;
 }

@@ -15,6 +15,7 @@ typedef struct {
     sx_arena *arena;
     sx_arena gram_arena; /* holds `gram` alone */
     void *gram;
+    size_t peak;         /* of both arenas together, up to the last sx_engine_drop_gram */
     const sx_blas *blas; /* NULL for the simd backend */
     const sx_row_kernels *rows;
     const sx_cholesky_kernels *cholesky;
@@ -41,10 +42,20 @@ typedef struct {
 /* Measures the data and picks the precision to start in. `all` lists every row in order. A value
  * that is not finite fails the crew. */
 void sx_engine_start(sx_engine *engine, const uint32_t *all);
+
+/* Gives back the memory that is kept for Gram matrices. */
+void sx_engine_drop_gram(sx_engine *engine);
+
+/* Does that, and leaves the whole peak in the arena. */
 void sx_engine_end(sx_engine *engine);
 
 /* Estimated seconds for one value of the kernel matrix. */
 double sx_engine_entry_seconds(size_t dims);
+
+/* Whether computing a kernel value costs much more than using it. */
+static inline bool sx_engine_is_dear(const sx_engine *engine) {
+    return engine->space.dims >= 32;
+}
 
 /* The kernel matrix of the listed rows. It lasts until the next one, or until the arena is
  * rewound. */

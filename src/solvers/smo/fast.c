@@ -26,23 +26,10 @@ static bool start_at_zero(sx_dual *dual) {
     return sx_crew_continues(&dual->engine.crew, 0);
 }
 
-/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
-static double final_bias(const sx_dual *dual) {
-    sx_survey survey = sx_dual_survey(dual, dual->count);
-    if (!survey.free)
-        return (survey.top + survey.bottom) / 2;
-    double sum = 0;
-    for (size_t i = 0, found = 0; found < survey.free; i++)
-        if (sx_is_free(dual, i)) {
-            sum += dual->gradient[i];
-            found++;
-        }
-    return sum / (double)survey.free;
-}
-
 static sx_status make_model(sx_dual *dual) {
     sx_job *job = dual->job;
-    double bias = final_bias(dual), *alphas = dual->by_row, *weights = NULL;
+    double bias = sx_bias(sx_dual_survey(dual, dual->count)), *alphas = dual->by_row,
+           *weights = NULL;
     if (job->params.kernel == SX_KERNEL_LINEAR) {
         weights = sx_engine_weights(&dual->engine, sx_dual_support(dual));
         if (!sx_crew_continues(&dual->engine.crew, 0))

@@ -9,8 +9,6 @@ static const double level_gap = 0.1;
 static const double band_gap = 0.05;
 /* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
 static const double jump_share = 0.8;
-/* The start ends unless the sample has this many support vectors for each free one. */
-static const double least_support = 2;
 
 /* Puts the deepest violators outside the sample at their other bound, as many of each class. The
  * gradient is not told. */
@@ -37,6 +35,36 @@ static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bou
     sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
 }
 
+/* If most rows will be support vectors, subsets compute each kernel value twice, or many times if
+ * many rows are free. So where memory allows, one working set takes all rows. Its precision is not
+ * coarse, since nearly all would have to be computed again. */
+static bool solve_whole(sx_dual *dual) {
+    sx_engine *engine = &dual->engine;
+    const sx_smo_kernels *precision =
+        engine->kernels == engine->in_coarse ? engine->in_single : engine->kernels;
+    if (dual->count > sx_dual_largest_set(dual, precision) || !sx_dual_continues(dual, 0))
+        return false;
+    engine->kernels = precision;
+    sx_dual_reset(dual);
+    sx_solve_working_set(dual, dual->count, 0);
+    return true;
+}
+
+/* Goes from a sample, outside which beta is 0, to `count` rows. Returns whether to go on. */
+static bool grow(sx_dual *dual, size_t sample, size_t count) {
+    sx_descend(dual, sample, level_gap);
+    sx_terms support = sx_dual_support(dual);
+    size_t free = sx_dual_survey(dual, sample).free;
+    bool mostly_bounded = support.count > 2 * free && sx_dual_continues(dual, 0);
+    bool wasteful = !mostly_bounded || sx_engine_is_dear(&dual->engine);
+    if (wasteful && 5 * support.count > 3 * sample && solve_whole(dual))
+        return false;
+    sx_dual_apply(dual, support, sample, mostly_bounded ? count : dual->count);
+    if (mostly_bounded)
+        jump_and_mend(dual, sample, count, support.count - free);
+    return mostly_bounded;
+}
+
 void sx_multilevel_warm_start(sx_dual *dual) {
     size_t sizes[16] = {dual->count}, level = 0;
     for (; sizes[level] / RATIO >= SMALLEST_LEVEL; level++) {
@@ -44,15 +72,7 @@ void sx_multilevel_warm_start(sx_dual *dual) {
         sx_dual_sample(dual, sizes[level], sizes[level + 1]);
     }
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
-    for (bool pays = true; level > 0 && pays; level--) {
-        size_t sample = sizes[level], count = sizes[level - 1];
-        sx_descend(dual, sample, level_gap);
-        sx_terms support = sx_dual_support(dual);
-        size_t free = sx_dual_survey(dual, sample).free;
-        pays = sx_dual_continues(dual, 0) && (double)support.count > least_support * (double)free;
-        sx_dual_apply(dual, support, sample, pays ? count : dual->count);
-        if (pays)
-            jump_and_mend(dual, sample, count, support.count - free);
+    for (; level > 0 && grow(dual, sizes[level], sizes[level - 1]); level--)
         sx_arena_rewind(&dual->job->arena, mark);
-    }
+    sx_arena_rewind(&dual->job->arena, mark);
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t *places;  /* of the factor's rows in the dual */
     bool *fixed;
     size_t moving;
+    double bias; /* roughly; taking it off the gradient saves digits */
     double *move, *gram_row;
 } newton;
 
@@ -30,7 +31,7 @@ static void fill_matrix(newton *n, sx_block gram, double ridge, double lift) {
         for (size_t j = i; j < size; j++)
             row[j] = n->gram_row[n->places[j]] + lift;
         row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->engine.largest);
-        row[size] = dual->gradient[n->places[i]] - dual->bias;
+        row[size] = dual->gradient[n->places[i]] - n->bias;
         row[size + 1] = 1;
     }
 }
@@ -102,14 +103,16 @@ static bool take_move(newton *n) {
     return true;
 }
 
-size_t sx_newton_steps(sx_dual *dual, sx_block gram, size_t free) {
+size_t sx_newton_steps(sx_dual *dual, sx_block gram, sx_survey survey) {
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    size_t values = sx_dual_gram_budget(dual) / 2 / sizeof(double);
+    size_t budget = sx_dual_gram_budget(dual);
+    size_t values = (budget + budget / 4 - dual->engine.gram_arena.used) / sizeof(double);
     size_t largest = (size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL;
-    size_t size = sx_min(free, largest), steps = 0;
+    size_t size = sx_min(survey.free, largest), steps = 0;
     newton n = {
         .dual = dual,
+        .bias = sx_bias(survey),
         .factor = sx_symmetric_new(&dual->engine, size, 2),
         .places = SX_NEW(arena, size_t, size),
         .fixed = SX_ZEROS(arena, bool, size),

@@ -220,11 +220,11 @@ static bool descent_suffices(sx_dual *dual) {
 
 void sx_primal_warm_start(sx_dual *dual) {
     size_t dims = dual->engine.space.dims, matrices = 2 * dims * dims * sizeof(double);
-    if (dims >= dual->count || matrices > sx_dual_gram_budget(dual) / 4 * 3 ||
-        descent_suffices(dual))
+    if (dims >= dual->count || matrices > sx_dual_gram_budget(dual) || descent_suffices(dual))
         return;
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
+    sx_engine_drop_gram(&dual->engine);
     schedule s = {.goal = 0.4 * dual->job->params.tolerance};
     /* Any stiffer, and rounding would hide the weights' own term in the Hessian. */
     double stiffest = 1e9 / dual->engine.largest;
@@ -234,8 +234,8 @@ void sx_primal_warm_start(sx_dual *dual) {
     run_on_all(&s);
     for (size_t i = 0; i < dual->count; i++) /* from residuals to the gradient */
         dual->gradient[i] += s.primal.weights[dims];
-    dual->bias = s.primal.weights[dims];
     if (!(dual->gained > 0)) /* worse than no start */
         sx_dual_reset(dual);
     sx_arena_rewind(arena, mark);
+    sx_engine_drop_gram(&dual->engine); /* so that the peak so far is not added to a later one */
 }

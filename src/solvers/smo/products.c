@@ -194,7 +194,7 @@ static void *gram_space(sx_engine *engine, size_t bytes) {
         return sx_arena_alloc(engine->arena, bytes, 1);
     if (bytes > engine->gram_arena.used) {
         sx_arena_free(&engine->gram_arena);
-        engine->gram = sx_arena_alloc(&engine->gram_arena, bytes + bytes / 8, 1);
+        engine->gram = sx_arena_alloc(&engine->gram_arena, bytes + bytes / 16, 1);
         engine->arena->failed |= !engine->gram;
     }
     return engine->gram;

@@ -18,8 +18,8 @@ double sx_descend(sx_dual *dual, size_t count, double target);
 /* The same for rows that are few enough to have their Gram matrix. */
 void sx_solve_working_set(sx_dual *dual, size_t count, double target);
 
-/* Moves the `free` ones among the Gram matrix's rows to their joint optimum, fixing each that meets
+/* Moves the free ones among the Gram matrix's rows to their joint optimum, fixing each that meets
  * a bound on the way. It leaves the gradient to the caller, and returns the steps taken. */
-size_t sx_newton_steps(sx_dual *dual, sx_block gram, size_t free);
+size_t sx_newton_steps(sx_dual *dual, sx_block gram, sx_survey survey);
 
 #endif

@@ -6,9 +6,10 @@
 
 enum { CODES = SX_GROUPS * SX_RANKS, WORST_PAIR = CODES };
 
-/* A subset's violators are partly drawn at random, since the worst of them lie close together and
- * would all do the same job. This is by how many ranks chance may set one back. */
-static const int scatter = 32;
+/* Free rows and violators are partly drawn at random. The worst of them lie close together and
+ * would all do the same job, or take turns undoing it. Chance may set a row back by this many
+ * ranks. */
+static const uint32_t scatter = 32;
 /* A subset grows to this many times the unsettled rows, if that is at most half of all. */
 static const double room = 1.4;
 /* Violations beyond this, which is 8 margins, all get the first rank. */
@@ -62,10 +63,10 @@ sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, size_t
                           dual->gradient,
                           dual->high,
                           dual->C,
-                          .bias = fmin(fmax(dual->bias, survey.bottom), survey.top),
+                          .bias = sx_bias(survey),
                           .gap = sx_gap(survey),
                           .salt = sx_dual_draw(dual),
-                          .scatter = (uint32_t)scatter};
+                          .scatter = scatter};
     dual->engine.rows->rank(&ranking, count, codes);
     /* With these two in it, a subset is sure to make progress. */
     codes[find_row(dual, count, survey.top, sx_can_rise)] = WORST_PAIR;
@@ -89,8 +90,12 @@ sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, size_t
 }
 
 size_t sx_deepest_violators(sx_dual *dual, size_t first, size_t count, size_t pairs) {
-    sx_ranking ranking = {dual->beta + first, dual->gradient + first, dual->high + first, dual->C,
-                          .bias = dual->bias, .gap = deepest};
+    sx_ranking ranking = {dual->beta + first,
+                          dual->gradient + first,
+                          dual->high + first,
+                          dual->C,
+                          .bias = sx_bias(sx_dual_survey(dual, first)),
+                          .gap = deepest};
     dual->engine.rows->rank(&ranking, count, dual->places);
     histogram seen;
     count_codes(&seen, dual->places, count);

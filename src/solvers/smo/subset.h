@@ -13,9 +13,9 @@ typedef struct {
  * there is room, those nearest the margin. They are at most `size`, or else at most half of all. */
 sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, size_t size);
 
-/* Among `count` rows from `first` on, finds the worst violators that must rise and as many that
- * must fall, at most `pairs` of each. Returns their number; `places` has them, counted from
- * `first`. */
+/* Among `count` rows from `first` on, by the bias of those before them, finds the worst violators
+ * that must rise and as many that must fall, at most `pairs` of each. Returns their number;
+ * `places` has them, counted from `first`. */
 size_t sx_deepest_violators(sx_dual *dual, size_t first, size_t count, size_t pairs);
 
 #endif

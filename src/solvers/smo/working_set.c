@@ -38,7 +38,7 @@ static void update_gradient(working_set *set) {
 
     double gain = 0;
     for (size_t i = 0; i < set->count; i++) {
-        double slope = (set->old_gradient[i] + dual->gradient[i]) / 2 - dual->bias;
+        double slope = (set->old_gradient[i] + dual->gradient[i]) / 2 - set->problem.bias;
         gain += (dual->beta[i] - set->old_beta[i]) * slope;
         set->old_beta[i] = dual->beta[i];
     }
@@ -60,7 +60,6 @@ static bool take_pair_steps(working_set *set, double target, size_t budget) {
     sx_dual *dual = set->dual;
     uint64_t left = sx_dual_steps_left(dual);
     size_t limit = (size_t)(budget < left ? budget : left);
-    set->problem.bias = dual->bias;
     /* A little more than is asked, lest rounding leave the exact gap just above it. */
     size_t steps = dual->engine.kernels->pair_steps(&set->problem, 0.98 * target, limit);
     dual->job->outcome.updates += steps;
@@ -77,19 +76,14 @@ static void solve(working_set *set, double target) {
         sx_survey survey = sx_dual_survey(dual, set->count);
         if (survey.free > dual->trial.free)
             dual->trial.steps = 0;
-        if (!(sx_gap(survey) > target)) {
-            if (isfinite(sx_gap(survey)))
-                dual->bias = (survey.top + survey.bottom) / 2;
-            return;
-        }
-        dual->bias = fmin(fmax(dual->bias, survey.bottom), survey.top);
         target = fmax(target, sx_dual_attainable(dual));
-        if (sx_watch_stalled(&watch, dual, sx_gap(survey)))
+        if (!(sx_gap(survey) > target) || sx_watch_stalled(&watch, dual, sx_gap(survey)))
             return;
 
+        set->problem.bias = sx_bias(survey);
         size_t budget = pair_budget(set, survey.free);
         if (crawled >= budget) {
-            dual->job->outcome.updates += sx_newton_steps(dual, set->problem.gram, survey.free);
+            dual->job->outcome.updates += sx_newton_steps(dual, set->problem.gram, survey);
             update_gradient(set);
             crawled = 0;
         } else {

@@ -171,6 +171,15 @@ Test(smo_fast, solves_tall_and_ill_scaled_linear_problems) {
     expect_converged(&square, smo(SX_KERNEL_LINEAR, 100));
 }
 
+Test(smo_fast, keeps_its_pace_and_memory_when_free_rows_outnumber_a_working_set) {
+    sx_matrix data = sample((sample_shape){3600, 30, 25, .separation = 1});
+    verdict result = solve(&data, smo(SX_KERNEL_RBF, 50));
+    size_t promised = data.rows * (data.dims * sizeof(double) + 100) + (32 << 20);
+    cr_expect(result.optimality.converged);
+    cr_expect_leq(result.outcome.memory_bytes, promised);
+    cr_expect_lt(result.outcome.updates, 15 * data.rows);
+}
+
 Test(smo_fast, gives_up_soon_on_what_no_precision_can_reach) {
     sx_matrix data = sample((sample_shape){400, 4, 22, .separation = 1});
     for (size_t k = 0; k < SX_COUNT(kernels); k++) {
@@ -216,16 +225,6 @@ Test(smo_fast, never_claims_what_the_check_refutes) {
     cr_expect_gt(claims, 130);
 }
 
-Test(smo_fast, keeps_its_scratch_within_the_promise) {
-    sx_matrix data = sample((sample_shape){3500, 12, 24, .separation = 1});
-    sx_params all_free = smo(SX_KERNEL_RBF, 100);
-    all_free.gamma = 2;
-    size_t promised = data.rows * (data.dims * sizeof(double) + 100) + (32 << 20);
-    verdict result = solve(&data, all_free);
-    cr_expect(result.optimality.converged);
-    cr_expect_leq(result.outcome.memory_bytes, promised);
-}
-
 static uint64_t hash_on(const sx_matrix *data, const sx_params *params, sx_context context) {
     sx_error error;
     sx_model *model = NULL;
@@ -247,6 +246,7 @@ Test(smo_fast, simd_gives_one_hash_on_every_instruction_set_and_team) {
         {{301, 101, 2, .separation = 1}, SX_KERNEL_LINEAR, 50, 0},
         {{67, 203, 3, .separation = 2}, SX_KERNEL_LINEAR, 1, 0},
         {{1001, 35, 4, .separation = 3}, SX_KERNEL_RBF, 2, 0.005},
+        {{1101, 13, 8, .separation = 5}, SX_KERNEL_RBF, 2, 0},
         {{903, 2, 5, .separation = 1.5}, SX_KERNEL_RBF, 300, 0},
         {{411, 3, 6, .separation = 2}, SX_KERNEL_RBF, 1, 9},
         {{613, 5, 7, .separation = 2}, SX_KERNEL_POLY, 5, 0},
