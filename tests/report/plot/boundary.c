@@ -37,7 +37,7 @@ static const sx_layer *layer_named(const sx_panel *panel, const char *name) {
 /* From the definition, not through sx_scores, which the drawing uses. */
 static double plain_score(const sx_model *model, const double *x) {
     double score = model->bias;
-    for (size_t j = 0; model->weights && j < model->dims; j++)
+    for (size_t j = 0; model->weights && j < 2; j++)
         score += model->weights[j] * x[j];
     for (size_t i = 0; !model->weights && i < model->support_count; i++)
         score +=

@@ -74,6 +74,20 @@ Test(plot_gallery, a_point_is_one_cell_and_the_caption_names_what_is_held) {
     cr_assert_str_eq(layer_named(&figure->panels[1], "SMO")->tag, "n^2");
 }
 
+static void skip_some(sx_row *row) {
+    bool large = row->train_rows == 100000, wide = sx_row_is(row, SX_SETTING_DIMS, "16");
+    if (large != wide)
+        row->status = SX_ROW_SKIPPED;
+}
+
+Test(plot_gallery, a_line_never_bridges_a_gap_with_other_settings) {
+    const sx_figure *figure = figure_named(made_up_rows("m", SCALING, skip_some), "time-rows");
+    cr_assert_str_eq(figure->panels->title, "4 features");
+    const sx_layer *pla = layer_named(figure->panels, "PLA");
+    cr_assert_eq(pla->count, 2);
+    cr_assert_str_eq(pla->tag, "n^1");
+}
+
 static void time_out_one_large_smo(sx_row *row) {
     if (row->train_rows == 100000 && sx_row_is(row, SX_SETTING_ALGORITHM, "smo") &&
         sx_row_is(row, SX_SETTING_SEED, "2"))

@@ -33,7 +33,8 @@ Test(plot_ruler, ticks_are_round_and_possible) {
     sx_axis time = {.unit = SX_UNIT_SECONDS, .log = true};
     cr_assert_str_eq(ticks_of(time, 2e-5, 1.5), "100 us|1 ms|10 ms|100 ms|1 s");
     cr_assert_str_eq(ticks_of(time, 0.001, 0.02), "1 ms|2 ms|5 ms|10 ms|20 ms");
-    cr_assert_str_eq(ticks_of((sx_axis){.unit = SX_UNIT_SHARE}, 1, 1), "98%|98.5%|99%|99.5%|100%");
+    cr_assert_str_eq(ticks_of((sx_axis){.unit = SX_UNIT_SHARE}, 1, 1),
+                     "99%|99.2%|99.4%|99.6%|99.8%|100%");
     cr_assert_str_eq(ticks_of((sx_axis){.unit = SX_UNIT_COUNT, .from_zero = true}, 1, 2), "0|1|2");
     cr_assert_str_eq(ticks_of((sx_axis){0}, 10000, 10001),
                      "10000|10000.2|10000.4|10000.6|10000.8|10001");

@@ -143,7 +143,7 @@ static uint32_t faded_colour(sx_style style) {
 }
 
 void sx_canvas_line(sx_canvas *canvas, sx_style style, const sx_spot *spots, size_t count) {
-    static const char *const dashes[] = {"solid", "(7,6)", "(1,5)", "(9,5,1,5)"};
+    static const char *const dashes[] = {"solid", "(12,11)", "(1,7)", "(14,8,1,8)"};
     if (style.width <= 0 || count < 2)
         return;
     char pen[sizeof canvas->pen];

@@ -8,7 +8,7 @@
 enum { SX_OVERHANG = 10 };
 
 /* Fits the rulers of one of the figure's panels; the box is the caller's to set. */
-sx_frame sx_frame_of(sx_arena *arena, const sx_figure *figure, size_t panel);
+sx_frame sx_frame_of(sx_arena *arena, const sx_figure *figure, size_t index);
 
 /* The room that a frame needs beside its box. `name_width` is the most that a name on the upright
  * axis may take; with 0, that axis has no text. */

@@ -1,8 +1,8 @@
 #include "report/plot/draw/ruler.h"
 
 static const double PADDING = 0.06; /* of the data's extent, at either end */
-/* A log axis spans at least this factor, so that noise does not look like a trend. */
-static const double LEAST_LOG_SPAN = 2;
+/* An axis spans at least this factor, or this share, so that noise does not look like a trend. */
+static const double LEAST_LOG_SPAN = 2, LEAST_SHARE_SPAN = 0.02;
 enum { MOST_ROUND_TICKS = 7, TICK_DIGITS = 13 };
 
 void sx_extent_add(sx_extent *extent, double value) {
@@ -26,8 +26,10 @@ static sx_extent linear_range(const sx_axis *axis, sx_extent data) {
     if (axis->from_zero)
         sx_extent_add(&data, 0);
     double padding = PADDING * (data.high - data.low);
-    if (padding <= 1e-12 * fabs(data.high))
-        padding = axis->unit == SX_UNIT_SHARE ? 0.02 : data.high != 0 ? 0.1 * fabs(data.high) : 1;
+    if (axis->unit == SX_UNIT_SHARE)
+        padding = fmax(padding, (LEAST_SHARE_SPAN - (data.high - data.low)) / 2);
+    else if (padding <= 1e-12 * fabs(data.high))
+        padding = data.high != 0 ? 0.1 * fabs(data.high) : 1;
     bool starts_at_zero = axis->from_zero && data.low == 0;
     sx_extent range = {starts_at_zero ? 0 : data.low - padding, data.high + padding};
     if (axis->unit == SX_UNIT_SHARE && data.high <= 1)

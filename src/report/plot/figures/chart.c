@@ -134,7 +134,8 @@ static void add_guide(const drawing *d, sx_panel *panel, sx_groups stops) {
     }
 }
 
-double sx_fitted_exponent(const sx_layer *layer) {
+/* The slope of the least-squares line through the points' logarithms. NaN under two points. */
+static double fitted_exponent(const sx_layer *layer) {
     double n = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++)
         if (point->x > 0 && point->y > 0) {
@@ -148,7 +149,7 @@ double sx_fitted_exponent(const sx_layer *layer) {
 }
 
 static void tag_with_exponent(const drawing *d, sx_layer *line) {
-    double exponent = round(100 * sx_fitted_exponent(line)) / 100;
+    double exponent = round(100 * fitted_exponent(line)) / 100;
     if (!isnan(exponent))
         line->tag = SX_PHRASE(d->arena, "%s^%s", d->chart->variable,
                               sx_quantity(d->arena, exponent, SX_UNIT_NUMBER, 3));
@@ -180,13 +181,14 @@ static void add_panel(drawing *d, sx_rows rows) {
     sx_panel *panel = sx_figure_add_panel(
         d->figure, sx_values_phrase(d->arena, rows.at[0], &slice->panel_columns), d->x, d->y);
     panel->sideways = is_sideways(d);
+    size_t count = slice->series_count;
     sx_layer *bands[SX_MAX_SERIES];
     series_layers layers[SX_MAX_SERIES];
-    for (size_t i = 0; i < slice->series_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         sx_style wash = {.colour = slice->series[i].style.colour, .fade = 0.87};
         bands[i] = sx_panel_add_layer(panel, SX_MARK_BAND, wash, NULL);
     }
-    for (size_t i = 0; i < slice->series_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const sx_series *series = &slice->series[i];
         layers[i] = (series_layers){
             sx_panel_add_layer(panel, SX_MARK_POINTS, line_style(d, series), series->name),
@@ -197,7 +199,7 @@ static void add_panel(drawing *d, sx_rows rows) {
         add_guide(d, panel, stops);
     for (size_t i = 0; i < stops.count; i++)
         add_stop(d, panel, layers, stops.at[i]);
-    for (size_t i = 0; i < slice->series_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (d->chart->variable && !is_sideways(d))
             tag_with_exponent(d, layers[i].line);
         if (shows_bands(d) && layers[i].line->count > 1)

@@ -22,7 +22,4 @@ typedef struct {
 /* NULL if no row has a value to show. */
 sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart);
 
-/* The slope of the least-squares line through the logarithms of a layer's points. NaN under two. */
-double sx_fitted_exponent(const sx_layer *layer);
-
 #endif

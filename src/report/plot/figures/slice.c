@@ -105,9 +105,33 @@ static bool makes_panels(sx_arena *arena, const sx_slice *slice, const sx_slicin
            sx_values(arena, slice->rows, column).count <= slicing->most_panels;
 }
 
+/* The keys within which a column must have one value. A shard or an unfinished sweep has gaps, so
+ * one value a point is not enough: a line must keep its settings from end to end, and the lines of
+ * a panel must share their data and machine. Only what may follow from an axis is let off. */
+static sx_columns keys_to_agree_in(const sx_columns *keys, const sx_columns *axes,
+                                   sx_column column) {
+    const sx_setting_set followers =
+        SX_ONLY(MEANS) | SX_ONLY(DATA) | SX_ONLY(TEST) | SX_ONLY(COPIES);
+    if (followers & SX_SETTING_BIT(sx_column_setting(column)) || sx_columns_have(keys, column))
+        return *keys;
+    bool shared = !is_way_of_fitting(column) || sx_same_column(column, SX_COLUMN(machine));
+    sx_columns fewer = {0};
+    for (size_t i = 0; i < keys->count; i++) {
+        sx_column key = keys->at[i];
+        bool along_line = sx_columns_have(axes, key) && key.type == SX_COLUMN_SETTING &&
+                          sx_setting_is_numeric(sx_column_setting(key));
+        if (!along_line && !(shared && is_way_of_fitting(key)))
+            sx_columns_add(&fewer, key);
+    }
+    return fewer;
+}
+
 static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, sx_column column,
                    bool may_show, sx_columns *keys) {
-    if (!sx_rows_differ(slice->rows, column) || most_values(arena, slice->rows, keys, column) == 1)
+    if (!sx_rows_differ(slice->rows, column))
+        return;
+    sx_columns within = keys_to_agree_in(keys, &slicing->axes, column);
+    if (most_values(arena, slice->rows, &within, column) == 1)
         return;
     may_show &= (slicing->cost && !slicing->one_way) || !sx_factor_only_costs(column);
     if (may_show && splits_series(arena, slice, slicing, column))
@@ -119,20 +143,8 @@ static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, 
     sx_columns_add(keys, column);
 }
 
-/* A name leaves out what all the lines of its algorithm share. */
 static const char *series_name(sx_arena *arena, const sx_slice *slice, const sx_row *row) {
-    sx_column algorithm = SX_SETTING(ALGORITHM);
-    bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
-    sx_columns telling = {{algorithm}, by_algorithm};
-    for (size_t c = 0; c < slice->series_columns.count; c++)
-        for (size_t i = 0; i < slice->series_count; i++) {
-            const sx_row *other = slice->series[i].row;
-            sx_column column = slice->series_columns.at[c];
-            if (!by_algorithm ||
-                (sx_rows_agree(row, other, algorithm) && !sx_rows_agree(row, other, column)))
-                sx_columns_add(&telling, column);
-        }
-    const char *name = sx_values_phrase(arena, row, &telling);
+    const char *name = sx_values_phrase(arena, row, &slice->series_columns);
     return *name ? name : "the rest";
 }
 
@@ -152,12 +164,11 @@ static void list_series(sx_arena *arena, sx_slice *slice, sx_groups groups) {
             slice->series[j] = slice->series[j - 1];
         slice->series[place] = (sx_series){
             .row = row,
+            .name = series_name(arena, slice, row),
             .style = by_algorithm
                          ? sx_algorithm_style(sx_or_empty(sx_held_text(row, algorithm)), variant)
                          : sx_series_style(i)};
     }
-    for (size_t i = 0; i < slice->series_count; i++)
-        slice->series[i].name = series_name(arena, slice, slice->series[i].row);
 }
 
 /* An experiment's name says little, so its panel's title adds what sets its data apart. */
