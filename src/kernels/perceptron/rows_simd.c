@@ -79,7 +79,8 @@ SX_INLINE void tally_tile(const sx_course *course, const uint32_t *places, size_
     SX_UNROLL
     for (size_t k = 0; k < rows * EXACT_VECTORS; k++) {
         vd score = sums[k] + vd_load(weights + k % EXACT_VECTORS * VD_LANES);
-        md mistake = vd_le(score * (double)course->data.y[row[k / EXACT_VECTORS]], vd_set(0));
+        size_t r = k / EXACT_VECTORS;
+        md mistake = vd_le(score * (double)course->data.y[row[r]], vd_set(0));
         wrong[k % EXACT_VECTORS] += vd_select(mistake, vd_set(1), vd_set(0));
     }
 }
