@@ -7,14 +7,14 @@
 #include "base/text.h"
 
 /* Each terminal measures text, markers, lines and dashes in its own units. These options bring all
- * to pixels: a PNG has three dots to a pixel, and a PDF half a point. */
+ * to pixels: a PNG has two dots to a pixel, and a PDF half a point. */
 static const struct {
     const char *name, *options;
     const char *size; /* turns a length in pixels into the terminal's */
     const char *bold; /* follows a font's name */
 } terminals[SX_IMAGE_FORMAT_COUNT] = {
     [SX_IMAGE_SVG] = {"svg", "", "", " Bold"},
-    [SX_IMAGE_PNG] = {"pngcairo", "fontscale 2.25 linewidth 3 pointscale 3.75 dashlength 2.5", "*3",
+    [SX_IMAGE_PNG] = {"pngcairo", "fontscale 1.5 linewidth 2 pointscale 2.5 dashlength 1.7", "*2",
                       ":Bold"},
     [SX_IMAGE_PDF] = {"pdfcairo", "fontscale 0.375 pointscale 0.625", "/144.", ":Bold"},
 };
