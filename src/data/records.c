@@ -101,6 +101,47 @@ static bool feed_line(sx_records *records, const char *at, const char *end) {
     return feed(records, at, (size_t)(end - at)) && feed(records, "\n", 1);
 }
 
+/* The field at `at`, if it has no quotes or just a pair around it. Returns its end, or else NULL.
+ */
+static const char *simple_field(const char *at, const char *end, char delimiter, sx_field *field) {
+    const char *stop = at;
+    if (at < end && *at == '"') {
+        stop = memchr(at + 1, '"', (size_t)(end - at - 1));
+        if (!stop)
+            return NULL;
+        *field = (sx_field){at + 1, (size_t)(stop++ - at - 1)};
+    } else {
+        while (stop < end && *stop != delimiter && *stop != '"')
+            stop++;
+        *field = (sx_field){at, (size_t)(stop - at)};
+    }
+    return stop == end || *stop == delimiter ? stop : NULL;
+}
+
+/* Most lines hold only simple fields, and are cut here at several times libcsv's speed. */
+static bool cut_simple_line(sx_records *records, const char *at, const char *end) {
+    size_t count = 0, size = 0, most = (size_t)(end - at) + 1;
+    if (records->delimiter == ' ' || most > MAX_FIELDS ||
+        !sx_reserve(&records->text, &records->text_capacity, most + SX_SOURCE_PADDING, 1))
+        return false;
+    for (sx_field field; at <= end; at++) {
+        at = simple_field(at, end, records->delimiter, &field);
+        if (!at || (count == records->slot_capacity &&
+                    !sx_reserve(&records->slots, &records->slot_capacity, count + 1, sizeof field)))
+            return false;
+        if (field.length) {
+            field = sx_field_trimmed(field);
+            memcpy(records->text + size, field.text, field.length);
+        }
+        size += field.length;
+        records->text[size++] = '\0';
+        records->slots[count++].length = field.length;
+    }
+    records->count = count;
+    records->text_size = size;
+    return true;
+}
+
 static sx_status unclosed_quote(const sx_records *records, sx_error *error) {
     return SX_FAIL_AT(records->source, records->start, error,
                       "a quote opens here and is not closed properly");
@@ -119,6 +160,8 @@ static sx_status read_record(sx_records *records, sx_error *error) {
             return unclosed_quote(records, error);
         SX_TRY(sx_line_check(records->source, line, end, error));
         records->next = end == records->end ? end : end + 1 + (end[0] == '\r' && end[1] == '\n');
+        if (!strict && cut_simple_line(records, line, end))
+            return SX_OK;
         csv_set_opts(&records->parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | strict);
         bool fed = feed_line(records, line, end);
         if (!fed && csv_error(&records->parser) == CSV_EPARSE)

@@ -106,10 +106,13 @@ Test(cli_compare, by_backend_takes_each_cells_fastest_rival) {
 
 Test(cli_compare, by_threads_starts_from_the_first) {
     results_file("a.csv", ROWS(made_up_row("threads=1", 6), made_up_row("threads=2", 3),
-                               made_up_row("threads=4", 2), made_up_row("backend=reference", 9)));
+                               made_up_row("threads=4", 2), made_up_row("backend=reference", 9),
+                               unfinished_row("threads=8", SX_ROW_SKIPPED, NULL),
+                               unfinished_row("threads=16", SX_ROW_SKIPPED, NULL)));
     const char *text = compare("a.csv --by threads");
     assert_contains(text, "threads=2 is 2.00x faster than threads=1.");
     assert_contains(text, "threads=4 is 3.00x faster than threads=1.");
+    assert_contains(text, "Skipped in every cell: threads=8, threads=16.");
 }
 
 Test(cli_compare, unlike_machines_are_never_mixed) {

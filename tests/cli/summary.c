@@ -120,6 +120,16 @@ Test(cli_summary, a_big_sweep_fits_the_screen) {
     cr_assert_geq(count_lines_within_80(run("bench summary a.csv").out), COUNT / 2);
 }
 
+Test(cli_summary, the_brief_spends_no_line_on_what_was_skipped) {
+    const sx_row *rows[100];
+    for (size_t i = 0; i < SX_COUNT(rows); i++) {
+        const char *settings = text_of("threads=%zu", i + 1);
+        rows[i] = i < 2 ? made_up_row(settings, 1) : unfinished_row(settings, SX_ROW_SKIPPED, NULL);
+    }
+    results_file("a.csv", (sx_rows){rows, SX_COUNT(rows)});
+    assert_contains(summary("a.csv --brief"), "threads 1 1.00 s 75.0% threads 2 1.00 s 75.0% Each");
+}
+
 Test(cli_summary, a_terminal_obeys_no_name) {
     sx_row *row = on_machine(made_up_row("", 1), "\033[2Jx");
     row->experiment = row->warnings = "\033]0;title\007";

@@ -23,19 +23,35 @@ static bool in_contest(const sx_comparison *comparison, size_t matchup) {
     return false;
 }
 
+static bool all_skipped(const sx_matchup *matchup) {
+    const sx_pairing *pairing = &matchup->pairing;
+    for (size_t i = 0; i < pairing->left_out_count; i++)
+        if (pairing->left_out[i].other && pairing->left_out[i].other->status != SX_ROW_SKIPPED)
+            return false;
+    return pairing->pair_count == 0;
+}
+
 /* All the answers come before any detail. */
 static void print_matchups(sx_terminal *terminal, const sx_comparison *comparison) {
     const sx_compare_options *options = &comparison->options;
     sx_view *views = SX_NEW(terminal->arena, sx_view, comparison->count);
+    const char *untimed = ""; /* values of `by` that ran nowhere, such as too many threads */
     size_t count = 0;
     for (size_t m = 0; views && m < comparison->count; m++) {
+        const sx_matchup *matchup = &comparison->matchups[m];
         if (in_contest(comparison, m))
             continue;
+        if (options->by && all_skipped(matchup)) {
+            untimed = sx_joined(terminal->arena, untimed, ", ", matchup->other);
+            continue;
+        }
         if (count + comparison->contest_count > 0)
             fputc('\n', terminal->stream);
-        views[count] = sx_view_of(terminal, &comparison->matchups[m], options->threshold);
+        views[count] = sx_view_of(terminal, matchup, options->threshold);
         sx_print_answer(&views[count++], options->time);
     }
+    if (*untimed)
+        sx_terminal_heading(terminal, "Skipped in every cell: %s.", untimed);
     for (size_t v = 0; v < count; v++) {
         if (count > 1)
             sx_terminal_heading(terminal, "== %s against %s ==", views[v].matchup->other,

@@ -53,16 +53,26 @@ static void add_means(overview *view, sx_rows rows, size_t side) {
                      sx_phrase_measure(arena, view->accuracy, sx_tally_mean(&accuracy)));
 }
 
-/* A line for each value of the key, or for `most` evenly spaced ones. */
+static bool any_ran(sx_rows rows) {
+    for (size_t i = 0; i < rows.count; i++)
+        if (rows.at[i]->status <= SX_ROW_TIMEOUT)
+            return true;
+    return false;
+}
+
+/* A line for each value of the key at which something ran, or for `most` evenly spaced ones. */
 static void add_key(overview *view, sx_rows rows, sx_column key, size_t most) {
     sx_arena *arena = view->table.terminal->arena;
     sx_groups values = sx_groups_of(arena, rows, &key, 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < values.count; i++)
+        if (sx_held_text(values.at[i].at[0], key) && any_ran(values.at[i]))
+            values.at[kept++] = values.at[i];
+    values.count = kept;
     size_t count = sx_min(values.count, most);
     for (size_t i = 0; i < count; i++) {
         sx_rows group = values.at[count > 1 ? i * (values.count - 1) / (count - 1) : 0];
         const char *value = sx_held_text(group.at[0], key);
-        if (!value)
-            continue;
         sx_terminal_cell(&view->table, sx_joined(arena, key.name, " ", value));
         for (size_t side = 0; side < view->sides.count; side++)
             add_means(view, group, side);
