@@ -1,5 +1,6 @@
 """Times CSV loading against polars and Gaussian generation against NumPy, in turns, in one run.
 
+Usage:
     cmake --build build --target throughput
     python bench/peers/throughput.py build/throughput [--megabytes 200]
 """

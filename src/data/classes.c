@@ -6,6 +6,7 @@
 #include "data/split.h"
 
 enum { MOST_LISTED = 12, LIST_TEXT = 600 };
+#define NOT_CHOSEN SIZE_MAX
 
 /* A class goes by its commonest spelling. */
 typedef struct {
@@ -50,12 +51,12 @@ static const char *spell_out(class_list classes, char text[LIST_TEXT]) {
 
 /* Leaves `*found` alone if nothing is wanted. */
 static sx_status find_class(class_list classes, const char *setting, const char *wanted,
-                            const sx_spelling **found, sx_error *error) {
+                            size_t *found, sx_error *error) {
     if (!sx_given(wanted))
         return SX_OK;
     for (size_t i = 0; i < classes.count; i++)
         if (sx_label_compare(classes.items[i].field, sx_field_trimmed(sx_field_of(wanted))) == 0) {
-            *found = &classes.items[i];
+            *found = i;
             return SX_OK;
         }
     char list[LIST_TEXT];
@@ -71,25 +72,28 @@ static sx_status choose_classes(class_list classes, const sx_read_options *optio
         return SX_FAIL(error, SX_ERR_INPUT,
                        "there is only one class, \"%.80s\", and training needs two",
                        classes.items[0].field.text);
-    const sx_spelling *positive = NULL, *negative = NULL;
+    size_t positive = NOT_CHOSEN, negative = NOT_CHOSEN;
     SX_TRY(find_class(classes, "positive", options->positive, &positive, error));
     SX_TRY(find_class(classes, "negative", options->negative, &negative, error));
     char list[LIST_TEXT];
-    if (!positive && classes.count > 2)
+    if (positive == NOT_CHOSEN && classes.count > 2)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "there are %zu classes: %s. Set positive for one against the rest, or "
                        "positive and negative for two of them",
                        classes.count, spell_out(classes, list));
-    if (!positive)
-        positive = &classes.items[negative != &classes.items[1]];
-    if (!negative && classes.count == 2)
-        negative = &classes.items[positive == &classes.items[0]];
+    if (classes.count == 2 && positive == NOT_CHOSEN)
+        positive = negative != 1;
+    if (classes.count == 2 && negative == NOT_CHOSEN)
+        negative = !positive;
     if (positive == negative)
         return SX_FAIL(error, SX_ERR_INPUT, "positive and negative name the same class");
-    rows->schema.one_against_rest = !negative;
-    rows->schema.positive = sx_arena_printf(&rows->arena, "%s", positive->field.text);
-    rows->schema.negative = sx_arena_printf(&rows->arena, "%s%s", negative ? "" : "not ",
-                                            (negative ? negative : positive)->field.text);
+    sx_schema *schema = &rows->schema;
+    const char *name = classes.items[positive].field.text;
+    schema->one_against_rest = negative == NOT_CHOSEN;
+    schema->positive = sx_arena_printf(&rows->arena, "%s", name);
+    schema->negative = schema->one_against_rest
+                           ? sx_arena_printf(&rows->arena, "not %s", name)
+                           : sx_arena_printf(&rows->arena, "%s", classes.items[negative].field.text);
     return rows->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 

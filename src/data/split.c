@@ -49,10 +49,11 @@ static void count_training(const sx_rows *rows, const uint8_t *roles, size_t cou
  * last row. At least two rows must remain. */
 static void move_stratified(const sx_rows *rows, uint64_t seed, sx_stream stream, size_t wanted,
                             sx_role role, uint8_t *restrict roles) {
-    if (!wanted)
+    size_t counts[2] = {0};
+    if (wanted)
+        count_training(rows, roles, counts);
+    if (!counts[0] || !counts[1])
         return;
-    size_t counts[2];
-    count_training(rows, roles, counts);
     size_t total = counts[0] + counts[1], positive = (wanted * counts[1] + total / 2) / total;
     positive = sx_min(positive, counts[1] - 1);
     size_t negative = sx_min(wanted - positive, counts[0] - 1);

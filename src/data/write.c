@@ -101,7 +101,7 @@ sx_status sx_write_rows(FILE *stream, const sx_matrix *data, sx_text_format form
                     .indices = format == SX_WRITE_LIBSVM ? spell_indices(data->dims, &arena) : NULL,
                     .batches = SX_NEW(&arena, batch, team),
                     .batch_count = team,
-                    .batch_rows = VALUES_A_BATCH / data->dims + 1};
+                    .batch_rows = VALUES_A_BATCH / (data->dims + 1) + 1};
     size_t longest_row = data->dims * (INDEX_TEXT + SX_NUMBER_TEXT) + LABEL_TEXT;
     for (size_t b = 0; job.batches && b < team; b++)
         job.batches[b].text = sx_arena_alloc(&arena, job.batch_rows, longest_row);

@@ -7,6 +7,7 @@
 TestSuite(table, .timeout = 120);
 
 Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): a hex escape must end its literal
     static const char *const ways[] = {
         "a,b,label\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
         "1.5,0,1\n-2,0.25,0\n3,40,1",
@@ -62,6 +63,7 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         "Run 7\n1,5 0 b\n-2 0,25 a\n3 40 b\n",
         "1 1:1.5\n0 1:-2 2:0.25\n1 1:3 2:40\n",
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     uint64_t hash = hash_of(file_of(ways[0], PLAIN), 0);
     for (size_t i = 0; i < SX_COUNT(ways); i++) {
         sx_data_settings settings = file_of(ways[i], PLAIN);

@@ -81,7 +81,8 @@ const char *sx_idx_labels_path(const char *path, sx_arena *arena) {
     char *slash = strrchr(labels, '/'), *word = strstr(slash ? slash : labels, "images");
     if (!word)
         return NULL;
-    memcpy(word, "labels", strlen("labels"));
+    for (const char *letter = "labels"; *letter; letter++)
+        *word++ = *letter;
     char *rank = strstr(word, "idx");
     if (rank && rank[3] >= '2' && rank[3] <= '9')
         rank[3] = '1';
