@@ -91,9 +91,10 @@ static sx_status choose_classes(class_list classes, const sx_read_options *optio
     const char *name = classes.items[positive].field.text;
     schema->one_against_rest = negative == NOT_CHOSEN;
     schema->positive = sx_arena_printf(&rows->arena, "%s", name);
-    schema->negative = schema->one_against_rest
-                           ? sx_arena_printf(&rows->arena, "not %s", name)
-                           : sx_arena_printf(&rows->arena, "%s", classes.items[negative].field.text);
+    schema->negative =
+        schema->one_against_rest
+            ? sx_arena_printf(&rows->arena, "not %s", name)
+            : sx_arena_printf(&rows->arena, "%s", classes.items[negative].field.text);
     return rows->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
