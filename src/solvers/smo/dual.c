@@ -81,7 +81,10 @@ double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernel
         double error = precision->epsilon * terms.coefficients[i];
         variance += error * error * dual->engine.roughness[terms.rows[i]];
     }
-    return variance;
+    /* Sums are always doubles. Where the terms are too, the long sum's own rounding outweighs
+     * theirs, here and in whatever checks the model. */
+    return precision == dual->engine.in_double ? variance * (1 + (double)terms.count / 16)
+                                               : variance;
 }
 
 static void swap_values(double *values, size_t i, size_t j) {

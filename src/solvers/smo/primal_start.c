@@ -129,7 +129,10 @@ static void run_on_sample(schedule *s) {
 }
 
 /* Makes the betas sum to 0, at the expense of free rows if they can bear it. */
-static void balance(sx_dual *dual, double excess) {
+static void balance(sx_dual *dual) {
+    double excess = 0;
+    for (size_t i = 0; i < dual->count; i++)
+        excess += dual->beta[i];
     for (int any_row = 0; any_row < 2; any_row++)
         for (size_t i = 0; i < dual->count && excess != 0; i++) {
             if (!any_row && !sx_is_free(dual, i))
@@ -140,14 +143,14 @@ static void balance(sx_dual *dual, double excess) {
         }
 }
 
-/* Takes all rows back with the exact gradient of the present betas, whose weights replace the
- * primal's own. Returns the gap. */
+/* Takes all rows back with the exact gradient of the present betas. These are the residuals at a
+ * bias of 0 and the betas' own weights, which so replace the primal's. Returns the gap. */
 static double settle(schedule *s) {
     sx_primal *primal = &s->primal;
     sx_dual *dual = primal->dual;
     size_t dims = primal->dims;
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
-    balance(dual, primal->implied[dims]);
+    balance(dual);
     sx_terms support = sx_dual_support(dual);
     const double *weights = sx_engine_weights(&dual->engine, support);
     if (weights) {
@@ -160,8 +163,18 @@ static double settle(schedule *s) {
     dual->gained = gained;
     dual->variance = sx_dual_variance(dual, support, dual->engine.in_double);
     sx_arena_rewind(&dual->job->arena, mark);
+    primal->weights[dims] = 0;
     primal->springs.count = 0;
     return thaw(s);
+}
+
+/* For going on after `settle`. */
+static void restore_bias(sx_primal *primal) {
+    sx_dual *dual = primal->dual;
+    double bias = sx_bias(sx_dual_survey(dual, dual->count));
+    for (size_t i = 0; i < dual->count; i++)
+        dual->gradient[i] -= bias;
+    primal->weights[primal->dims] = bias;
 }
 
 /* Growth slows once the free rows are hardly more than the weights that they must fix. */
@@ -187,6 +200,8 @@ static void run_on_all(schedule *s) {
             double gap = reached ? settle(s) : thaw(s);
             if (reached && gap <= dual->job->params.tolerance)
                 return;
+            if (reached)
+                restore_bias(primal);
             if (gap > 0)
                 next = fmin(next, fmax(first_stiffness(dual), 16 * dual->C / gap));
         }
@@ -232,8 +247,6 @@ void sx_primal_warm_start(sx_dual *dual) {
         return;
     run_on_sample(&s);
     run_on_all(&s);
-    for (size_t i = 0; i < dual->count; i++) /* from residuals to the gradient */
-        dual->gradient[i] += s.primal.weights[dims];
     if (!(dual->gained > 0)) /* worse than no start */
         sx_dual_reset(dual);
     sx_arena_rewind(arena, mark);

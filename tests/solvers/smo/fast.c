@@ -171,6 +171,18 @@ Test(smo_fast, solves_tall_and_ill_scaled_linear_problems) {
     expect_converged(&square, smo(SX_KERNEL_LINEAR, 100));
 }
 
+/* With one feature the warm start is often left with no free row, and its bias runs away. */
+Test(smo_fast, solves_linear_problems_of_one_feature) {
+    static const double scales[] = {0.01, 0.03, 1, 400};
+    for (size_t n = 0; n < 120; n++) {
+        sx_matrix data = sample((sample_shape){900 + 13 * n, 1, n, n % 3 ? 0.7 : 5,
+                                               n % 3 ? 0.5 : 0.004, scales[n % 4]});
+        verdict result = solve(&data, smo(SX_KERNEL_LINEAR, n % 5 ? 1 : 4000));
+        cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged,
+                  "problem %zu: violation %g", n, result.optimality.kkt_violation);
+    }
+}
+
 Test(smo_fast, keeps_its_pace_and_memory_when_free_rows_outnumber_a_working_set) {
     sx_matrix data = sample((sample_shape){3600, 30, 25, .separation = 1});
     verdict result = solve(&data, smo(SX_KERNEL_RBF, 50));
