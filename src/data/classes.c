@@ -159,7 +159,8 @@ static sx_status remove_unusable(const sx_request *request, sx_rows *rows, sx_er
     SX_TRY(sx_rows_remove_marked(rows, error));
     if (testing && !rows->count)
         return SX_FAIL(error, SX_ERR_INPUT,
-                       "no row has one of the two labels, so there is nothing to test on");
+                       "no row has one of the two labels, so there is nothing to test on; to "
+                       "label a file, save a model and use `bench predict`");
     if (!testing && (!memchr(rows->y, 1, rows->count) || !memchr(rows->y, -1, rows->count)))
         return SX_FAIL(error, SX_ERR_INPUT,
                        "without the rows that lack a value, one class has none left; try "

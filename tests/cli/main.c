@@ -22,6 +22,19 @@ Test(cli_main, a_mistyped_command_gets_the_nearest) {
     assert_contains(ran.err, "did you mean 'train'?");
 }
 
+Test(cli_main, a_file_in_place_of_a_command_gets_the_commands_that_take_one) {
+    command_result ran = run("bench means.cfg");
+    cr_assert_eq(ran.status, 2);
+    assert_contains(ran.err, "`bench sweep means.cfg`");
+}
+
+Test(cli_main, a_file_in_place_of_an_output_folder_is_refused_before_any_work) {
+    command_result ran = run("touch taken && bench train gaussian --model taken/m");
+    cr_assert_eq(ran.status, 2);
+    cr_assert_str_empty(ran.out);
+    assert_contains(ran.err, "one of its folders is a file");
+}
+
 Test(cli_main, output_that_cannot_be_written_is_a_failure) {
     command_result ran = run("bench --version > /dev/full");
     cr_assert_eq(ran.status, 1);

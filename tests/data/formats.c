@@ -104,6 +104,16 @@ Test(formats, images_are_labelled_by_folder_or_name_and_read_from_the_top) {
     assert_contains(refusal(settings, 0), "folders within folders");
 }
 
+Test(formats, one_image_is_one_row_to_predict) {
+    sx_problem problem = prepared(image_folder(), 0);
+    sx_dataset *dataset = NULL;
+    sx_error error;
+    assert_ok(sx_read_like(scratch_path("pets/cat_2.bmp"), &problem.schema, NULL, NULL, &dataset, &error));
+    cr_assert_str_eq(spelled(sx_dataset_matrix(dataset)), "3 4:-");
+    sx_dataset_free(dataset);
+    sx_problem_free(&problem);
+}
+
 Test(formats, gzip_is_undone_and_damage_to_it_is_noticed) {
     cr_assert_eq(
         run("printf '5,0\\n' | gzip > a; printf '6,1\\n' | gzip >> a; head -c -5 a > b").status, 0);

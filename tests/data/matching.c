@@ -43,6 +43,25 @@ Test(matching, columns_go_by_name_or_else_by_place) {
         assert_contains(read_like(cases[i][0], PLAIN, cases[i][1], PLAIN), cases[i][2]);
 }
 
+Test(matching, an_extra_column_does_not_pass_for_a_feature) {
+    const char *training = "a,b,y\n1,2,0\n3,4,1\n", *ids_first = "101,5,6\n102,7,8\n";
+    assert_contains(read_like(training, PLAIN, ids_first, PLAIN), "label column 3: no row has one");
+    cr_assert_str_eq(read_like(training, PLAIN, ids_first, WITH(.drop = "1")), "5 6:? 7 8:?");
+    cr_assert_str_eq(read_like(training, PLAIN, ids_first, WITH(.label = "3")), "101 5:? 102 7:?");
+    cr_assert_str_eq(read_like(training, PLAIN, "5,6,2\n7,8,1\n", PLAIN), "5 6:? 7 8:+");
+    cr_assert_str_eq(read_like(training, PLAIN, "5,6,NaN\n7,8,other\n", PLAIN), "5 6:? 7 8:?");
+    cr_assert_str_eq(read_like(training, PLAIN, "a,b,y\n5,6,2\n", PLAIN), "5 6:?");
+}
+
+Test(matching, a_row_of_empty_fields_keeps_its_place_where_values_may_be_missing) {
+    const char *two = "a,b,y\n1,2,0\n3,4,1\n", *gaps = "a,b\n,\n5,6\n\n\"\",\"\"\n7,8\n,";
+    sx_read_options drop = {.missing = SX_MISSING_DROP};
+    cr_assert_str_eq(read_like(two, PLAIN, gaps, drop), "0 0:? 5 6:? 0 0:? 7 8:? 0 0:?");
+    cr_assert_str_eq(read_like(two, PLAIN, gaps, PLAIN), "5 6:? 7 8:?");
+    cr_assert_str_eq(read_like(two, PLAIN, ",\n5,6\n", drop), "0 0:? 5 6:?");
+    cr_assert_str_eq(read_like("a,y\n1,0\n3,1\n", PLAIN, "a\n5\n\"\"\n7\n", drop), "5:? 0:? 7:?");
+}
+
 Test(matching, libsvm_files_may_differ_in_width_and_count_from_zero) {
     const char *from_one = "1 1:1 3:1\n-1 2:1\n", *from_zero = "1 0:1 2:1\n-1 1:1\n";
     cr_assert_str_eq(read_like(from_one, PLAIN, "+1 2:5\n3:6 9:7\n", PLAIN), "0 5 0:+ 0 0 6:?");

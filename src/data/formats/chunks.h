@@ -20,6 +20,7 @@ typedef struct {
     sx_spellings spellings;
     size_t missing;  /* values */
     size_t comments; /* lines between the rows */
+    bool had_empty_row; /* of delimiters or blanks only, which was passed over */
     struct {
         uint64_t key; /* a label of up to 7 bytes, and a 1 after it */
         sx_spelling_id id;
@@ -51,7 +52,7 @@ sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_erro
 sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_rows *rows,
                           sx_error *error);
 
-/* Joins the chunks' labels and hands them to sx_classify. */
+/* Joins the chunks' labels in the first one's spellings, and hands them to sx_classify. */
 sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);

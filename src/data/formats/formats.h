@@ -25,9 +25,12 @@ sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_
 sx_status sx_read_table(const sx_request *request, const sx_source *source, sx_rows *rows,
                         sx_error *error);
 
-sx_status sx_read_images(const sx_request *request, sx_rows *rows, sx_error *error);
+bool sx_is_image_name(const char *name);
+/* The request's path is a folder of images, or else one image. */
+sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows, sx_error *error);
 
 typedef struct {
+    const char *folder;
     char **paths; /* within the folder, sorted by their bytes */
     size_t count, capacity;
     size_t others; /* files that are not images */
@@ -36,6 +39,7 @@ typedef struct {
 
 /* The list is to be freed whatever happens. */
 sx_status sx_list_images(const char *folder, sx_image_list *list, sx_error *error);
+sx_status sx_list_one_image(const char *path, sx_image_list *list, sx_error *error);
 void sx_image_list_free(sx_image_list *list);
 
 #endif

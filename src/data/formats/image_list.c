@@ -8,7 +8,7 @@
 
 #include "data/formats/formats.h"
 
-static bool is_image_name(const char *name) {
+bool sx_is_image_name(const char *name) {
     static const char *const endings[] = {".bmp", ".png", ".jpg", ".jpeg"};
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < SX_COUNT(endings); i++)
@@ -36,7 +36,7 @@ static sx_status add_entries(DIR *entries, const char *folder, const char *prefi
                            "%s has folders within folders, such as %s%s; name the folder whose "
                            "subfolders are the classes",
                            folder, prefix, entry->d_name);
-        if (!inner && !is_image_name(entry->d_name)) {
+        if (!inner && !sx_is_image_name(entry->d_name)) {
             list->others++;
             continue;
         }
@@ -67,7 +67,7 @@ static int by_bytes(const void *a, const void *b) {
 }
 
 sx_status sx_list_images(const char *folder, sx_image_list *list, sx_error *error) {
-    *list = (sx_image_list){0};
+    *list = (sx_image_list){.folder = folder};
     SX_TRY(add_folder(folder, "", list, error));
     size_t images = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -82,6 +82,17 @@ sx_status sx_list_images(const char *folder, sx_image_list *list, sx_error *erro
         return SX_FAIL(error, SX_ERR_INPUT, "%s is a folder without BMP, PNG or JPEG images",
                        folder);
     qsort(list->paths, list->count, sizeof *list->paths, by_bytes);
+    return SX_OK;
+}
+
+sx_status sx_list_one_image(const char *path, sx_image_list *list, sx_error *error) {
+    *list = (sx_image_list){0};
+    const char *slash = strrchr(path, '/');
+    list->folder = slash ? sx_arena_text(&list->arena, path, (size_t)(slash - path)) : ".";
+    char *name = sx_arena_printf(&list->arena, "%s", slash ? slash + 1 : path);
+    if (list->arena.failed || !sx_reserve(&list->paths, &list->capacity, 1, sizeof name))
+        return SX_OUT_OF_MEMORY(error);
+    list->paths[list->count++] = name;
     return SX_OK;
 }
 

@@ -1,4 +1,4 @@
-/* A folder of images, one row each. */
+/* Images, one row each. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +11,6 @@
 #define SECONDS_AN_IMAGE 20e-6
 
 typedef struct {
-    const char *folder;
     const sx_image_list *list;
     sx_rows *rows;
     int width, height;  /* of the first image */
@@ -41,7 +40,7 @@ static const char *path_of(const decoding *job, size_t row) {
 
 static sx_status decode(const decoding *job, size_t row, sx_picture *picture, sx_error *error) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", job->folder, path_of(job, row));
+    snprintf(path, sizeof path, "%s/%s", job->list->folder, path_of(job, row));
     sx_source source;
     SX_TRY(sx_source_open(&source, path, error));
     sx_status status = sx_picture_decode(&source, picture, error);
@@ -60,7 +59,7 @@ static sx_status fill_row(const decoding *job, size_t row, sx_error *error) {
     if (!fits)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "%s: %s has %d x %d pixels, but %s has %d x %d; all must be one size",
-                       job->folder, path_of(job, row), picture.width, picture.height,
+                       job->list->folder, path_of(job, row), picture.width, picture.height,
                        path_of(job, 0), job->width, job->height);
     return SX_OK;
 }
@@ -80,7 +79,7 @@ static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_
     sx_spellings_free(&spellings);
     SX_TRY(sx_in_file(request->path, status, error));
 
-    decoding job = {request->path, list, rows, 0, 0, NULL};
+    decoding job = {list, rows, 0, 0, NULL};
     sx_picture first;
     SX_TRY(decode(&job, 0, &first, error));
     free(first.grey);
@@ -105,9 +104,9 @@ static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_
     return SX_OK;
 }
 
-sx_status sx_read_images(const sx_request *request, sx_rows *rows, sx_error *error) {
+sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows, sx_error *error) {
     sx_image_list list;
-    sx_status status = sx_list_images(request->path, &list, error);
+    sx_status status = is_folder ? sx_list_images(request->path, &list, error) : sx_list_one_image(request->path, &list, error);
     if (status == SX_OK)
         status = read_listed(request, &list, rows, error);
     sx_image_list_free(&list);

@@ -25,6 +25,7 @@ typedef struct {
     /* The columns */
     int32_t *targets; /* for each: its feature, SX_TO_LABEL or SX_TO_NOWHERE */
     size_t dims, label;
+    bool label_by_place; /* in a file read against a schema: no name or setting chose it */
 } sx_table;
 
 /* Sets the dialect and the head, and describes them in the rows. */

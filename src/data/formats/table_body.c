@@ -77,7 +77,9 @@ static const char *read_plain_line(const sx_table *table, sx_stops *stops, const
     for (size_t fields = table->columns; *at == delimiter && fields < table->most_fields; fields++)
         at++;
     bool ended = sx_is_line_end(*at) || at == table->source->end;
-    return ended && facts->empty < table->columns ? at : NULL;
+    /* A row of empty fields is blank, unless it is to be predicted and may lack values. */
+    bool counts = facts->empty < table->columns || table->request->intent == SX_TO_PREDICT;
+    return ended && counts ? at : NULL;
 }
 
 static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_records *records,
@@ -165,6 +167,7 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
             }
             records->next = start;
             SX_TRY(sx_records_next(records, error));
+            chunk->had_empty_row |= !records->count || records->start > sx_line_end(start, chunk->end);
             if (!records->count)
                 return SX_OK;
             SX_TRY(read_record(job, chunk, records, x, &facts, error));
@@ -196,14 +199,22 @@ static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_r
         return SX_OUT_OF_MEMORY(error);
     sx_status status = sx_chunks_parse(chunks, read_chunk, &job, rows, error);
     size_t comments = 0;
+    bool had_empty_row = false;
     for (size_t i = chunks->count; i-- > 0;) {
         comments += chunks->items[i].comments;
+        had_empty_row |= chunks->items[i].had_empty_row;
         if (chunks->items[i].status != SX_OK)
             *again = job.retries[i];
     }
     if (status == SX_OK && comments)
         SX_ROWS_NOTE(rows, "passed over %zu comment%s among the rows", comments,
                      sx_plural(comments));
+    const sx_request *request = table->request;
+    if (status == SX_OK && had_empty_row && request->intent == SX_TO_PREDICT &&
+        request->options.missing == SX_MISSING_ERROR)
+        SX_ROWS_NOTE(rows, "%s",
+                     "passed over rows whose fields are all empty; with missing = drop, each gets "
+                     "an empty line");
     return status;
 }
 

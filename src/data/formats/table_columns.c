@@ -304,9 +304,9 @@ static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_row
         repeat_layout(table, schema, false);
     else
         return SX_FAIL(error, SX_ERR_INPUT,
-                       "there are %zu columns, but the training data has %zu feature%s, to which "
+                       "it has %zu column%s, but the training data has %zu feature%s, to which "
                        "a label may be added",
-                       left.count, schema->dims, sx_plural(schema->dims));
+                       left.count, sx_plural(left.count), schema->dims, sx_plural(schema->dims));
     return SX_OK;
 }
 
@@ -321,5 +321,9 @@ sx_status sx_table_choose_columns(sx_table *table, sx_rows *rows, sx_error *erro
         return choose_for_training(table, rows, error);
     if (schema->names && table->names)
         return match_by_name(table, schema, rows, error);
-    return match_by_place(table, schema, rows, error);
+    SX_TRY(match_by_place(table, schema, rows, error));
+    table->label_by_place = table->label != SX_NO_COLUMN &&
+                            !sx_given(table->request->options.label) &&
+                            !(table->names && sx_is_label_name(table->names[table->label]));
+    return SX_OK;
 }
