@@ -52,7 +52,9 @@ static int refuse_command(const char *name) {
             sx_edit_distance(name, commands[i].name) < sx_edit_distance(name, nearest))
             nearest = commands[i].name;
     if (strpbrk(name, "./"))
-        note("a command comes before the file: `bench sweep %s` runs a sweep, and `bench train %s` fits data", name, name);
+        note("a command comes before the file: `bench sweep %s` runs a sweep, and `bench train %s` "
+             "fits data",
+             name, name);
     else if (sx_edit_distance(name, nearest) <= 3)
         note("there is no command '%s'; did you mean '%s'?", name, nearest);
     else

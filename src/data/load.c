@@ -31,7 +31,7 @@ static sx_status read_source(const sx_request *request, sx_source *source, sx_ro
 static sx_status read_path(const sx_request *request, sx_rows *rows, sx_error *error) {
     struct stat facts;
     bool is_folder = strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0 &&
-        S_ISDIR(facts.st_mode);
+                     S_ISDIR(facts.st_mode);
     if (is_folder || sx_is_image_name(request->path))
         return sx_read_images(request, is_folder, rows, error);
     sx_source source;

@@ -108,7 +108,8 @@ Test(formats, one_image_is_one_row_to_predict) {
     sx_problem problem = prepared(image_folder(), 0);
     sx_dataset *dataset = NULL;
     sx_error error;
-    assert_ok(sx_read_like(scratch_path("pets/cat_2.bmp"), &problem.schema, NULL, NULL, &dataset, &error));
+    assert_ok(sx_read_like(scratch_path("pets/cat_2.bmp"), &problem.schema, NULL, NULL, &dataset,
+                           &error));
     cr_assert_str_eq(spelled(sx_dataset_matrix(dataset)), "3 4:-");
     sx_dataset_free(dataset);
     sx_problem_free(&problem);

@@ -104,9 +104,11 @@ static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_
     return SX_OK;
 }
 
-sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows, sx_error *error) {
+sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows,
+                         sx_error *error) {
     sx_image_list list;
-    sx_status status = is_folder ? sx_list_images(request->path, &list, error) : sx_list_one_image(request->path, &list, error);
+    sx_status status = is_folder ? sx_list_images(request->path, &list, error)
+                                 : sx_list_one_image(request->path, &list, error);
     if (status == SX_OK)
         status = read_listed(request, &list, rows, error);
     sx_image_list_free(&list);

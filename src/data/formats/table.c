@@ -17,14 +17,16 @@ const char *sx_table_column_text(const sx_table *table, size_t column, char text
 static sx_status doubt_label(const sx_table *table, const sx_spellings *labels, const sx_rows *rows,
                              sx_error *error) {
     const sx_schema *schema = table->request->schema;
-    if (!table->label_by_place || memchr(rows->y, 1, rows->count) || memchr(rows->y, -1, rows->count))
+    if (!table->label_by_place || memchr(rows->y, 1, rows->count) ||
+        memchr(rows->y, -1, rows->count))
         return SX_OK;
     for (size_t i = 0; i < labels->count; i++)
         if (sx_field_kind_of(labels->items[i].field) == SX_NUMBER)
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "no row has one of the classes, %.80s and %.80s. If this is the label, "
-                           "set label = %zu; if it is a feature, use drop on the column that is none",
-                           schema->positive, schema->negative, table->label + 1);
+            return SX_FAIL(
+                error, SX_ERR_INPUT,
+                "no row has one of the classes, %.80s and %.80s. If this is the label, "
+                "set label = %zu; if it is a feature, use drop on the column that is none",
+                schema->positive, schema->negative, table->label + 1);
     return SX_OK;
 }
 

@@ -167,7 +167,8 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
             }
             records->next = start;
             SX_TRY(sx_records_next(records, error));
-            chunk->had_empty_row |= !records->count || records->start > sx_line_end(start, chunk->end);
+            chunk->had_empty_row |=
+                !records->count || records->start > sx_line_end(start, chunk->end);
             if (!records->count)
                 return SX_OK;
             SX_TRY(read_record(job, chunk, records, x, &facts, error));

@@ -222,7 +222,8 @@ sx_status sx_table_read_head(sx_table *table, sx_rows *rows, sx_error *error) {
     table->body = dialect->start = table->sample.records[0].start;
     if (header)
         SX_TRY(take_names(table, shift, error));
-    else if (table->request->intent == SX_TO_PREDICT && only_before(source, table->body, EMPTY_ROW_BYTES))
+    else if (table->request->intent == SX_TO_PREDICT &&
+             only_before(source, table->body, EMPTY_ROW_BYTES))
         table->body = source->begin; /* empty rows may count */
     SX_TRY(check_decimal_comma(table, error));
     return describe(table, dialect->start, rows, error);
