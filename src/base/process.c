@@ -145,8 +145,11 @@ sx_status sx_process_exchange(sx_process *process, const sx_exchange *exchange, 
             ((ends[0].revents & ~POLLOUT) && !receive(&process->channel, out)))
             return SX_OUT_OF_MEMORY(error);
         if (exchange->until_newline && out->size > before &&
-            memchr(out->bytes + before, '\n', out->size - before))
+            memchr(out->bytes + before, '\n', out->size - before)) {
+            if (sent < exchange->input_size)
+                close_end(&process->channel);
             return SX_OK;
+        }
     }
 }
 

@@ -45,7 +45,8 @@ typedef struct {
 sx_status sx_process_start(sx_process *process, const sx_launch *launch, sx_error *error);
 
 /* Sends and collects at once, so that neither side blocks the other. Empties `out` first. A child
- * that ends early is no error here: see what it wrote, and sx_process_wait. */
+ * that ends early is no error here: see what it wrote, and sx_process_wait. One that answers before
+ * all input is sent has its channel closed, since it would take the next input for the rest. */
 sx_status sx_process_exchange(sx_process *process, const sx_exchange *exchange, sx_error *error);
 
 /* Waits up to `grace` seconds for the child to end, kills what is left of its group, and reaps it.

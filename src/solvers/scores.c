@@ -24,7 +24,7 @@ typedef struct {
     size_t block_rows;
     struct workspace *workspaces; /* one a member */
     atomic_size_t next_row;
-    atomic_size_t bad_row; /* one whose score is not finite, counted from 1 */
+    atomic_size_t bad_row; /* the first whose score is not finite, or SIZE_MAX */
 } scoring;
 
 typedef struct workspace {
@@ -48,10 +48,16 @@ static void score_exactly(const scoring *task, workspace *space, const double *r
         space->sums[i] += sx_all_finite(rows + i * model->dims, model->dims) ? model->bias : NAN;
 }
 
+static void note_bad_row(scoring *task, size_t row) {
+    size_t known = atomic_load(&task->bad_row);
+    while (row < known && !atomic_compare_exchange_weak(&task->bad_row, &known, row)) {
+    }
+}
+
 static void deliver(scoring *task, size_t first, const double *scores, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(scores[i]))
-            atomic_store(&task->bad_row, first + i + 1);
+            note_bad_row(task, first + i);
     int8_t *labels = task->labels;
     for (size_t i = 0; labels && i < count; i++)
         labels[first + i] = scores[i] > 0 ? 1 : -1;
@@ -147,12 +153,13 @@ static sx_status run_team(scoring *task, sx_arena *arena, sx_error *error) {
     allocate_workspaces(task, members, arena);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
+    atomic_store(&task->bad_row, SIZE_MAX);
     sx_team_run(&task->context, members, score_rows, task);
     if (is_cancelled(task))
         return SX_FAIL(error, SX_ERR_CANCELLED, "interrupted");
     size_t bad_row = atomic_load(&task->bad_row);
-    if (bad_row)
-        return SX_FAIL(error, SX_ERR_NUMERIC, "the score of row %zu is not finite", bad_row);
+    if (bad_row != SIZE_MAX)
+        return SX_FAIL(error, SX_ERR_NUMERIC, "the score of row %zu is not finite", bad_row + 1);
     return SX_OK;
 }
 

@@ -134,3 +134,20 @@ Test(scores, bad_rows_are_errors) {
     assert_contains(error.message, "row 11");
     sx_model_free(model);
 }
+
+Test(scores, the_first_bad_row_is_named_whatever_the_team) {
+    sx_model *model = random_kernel_model(SX_KERNEL_RBF, 1, (sample_shape){.rows = 9, .dims = 1});
+    sx_matrix rows = sample((sample_shape){.rows = MOST_ROWS, .dims = 1});
+    for (size_t i = 10; i < rows.rows; i += 100)
+        ((double *)rows.x)[i] = INFINITY;
+    for (int threads = 1; threads <= 3; threads++) {
+        sx_context context = {.threads = threads};
+        double scores[MOST_ROWS];
+        int8_t labels[MOST_ROWS];
+        cr_assert_eq(sx_scores(model, &rows, &context, scores, &error), SX_ERR_NUMERIC);
+        assert_contains(error.message, "row 11 ");
+        cr_assert_eq(sx_predict(model, &rows, &context, labels, &error), SX_ERR_NUMERIC);
+        assert_contains(error.message, "row 11 ");
+    }
+    sx_model_free(model);
+}

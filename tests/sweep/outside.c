@@ -67,6 +67,31 @@ Test(outside, a_missing_or_unwilling_solver_is_skipped) {
     assert_contains(error.message, "only SMO");
 }
 
+/* It declines after the first line and only then reads the rows, more than a socket holds. */
+Test(outside, an_answer_before_the_rows_are_read_does_not_spoil_the_next_request) {
+    enum { ROWS = 1 << 19 };
+    static double x[ROWS];
+    static int8_t y[ROWS];
+    scratch_file("early.sh", text_of("while read -r request; do\n"
+                                     "  case $request in\n"
+                                     "    '{\"protocol\"'*) echo '{\"skip\": \"not mine\"}' ;;\n"
+                                     "    *) echo '{\"error\": \"out of step\"}' ;;\n"
+                                     "  esac\n"
+                                     "  head -c %d > /dev/null\n"
+                                     "done\n",
+                                     9 * ROWS));
+    sx_outside_solver solver = {"mine", "sh early.sh", scratch_path(".")};
+    sx_cell cell = {.params = sx_params_default(SX_PLA)};
+    sx_problem problem = {.train = {x, y, ROWS, 1}};
+    sx_outside_pool pool = {0};
+    sx_context context = {.time_limit = time_limit};
+    memset(x, '1', sizeof x);
+    for (int fit = 0; fit < 3; fit++)
+        cr_expect_eq(sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error),
+                     SX_ERR_UNSUPPORTED, "%s", error.message);
+    sx_outside_pool_free(&pool);
+}
+
 Test(outside, every_failure_says_why) {
     const struct {
         sx_algorithm algorithm;
