@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "solvers/smo/fast.h"
-#include "solvers/smo_textbook.h"
+#include "solvers/smo/textbook/pair_step.h"
 
 /* The row whose step with row i promises the largest gain. */
 static size_t best_partner(const sx_dual *dual, size_t i) {

@@ -1,6 +1,6 @@
 /* Decision values of many rows. Lanes are rows, so every instruction set gives the same bits. */
-#ifndef SX_KERNELS_SCORING_H
-#define SX_KERNELS_SCORING_H
+#ifndef SX_KERNELS_PREDICT_SCORING_H
+#define SX_KERNELS_PREDICT_SCORING_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "kernels/screening.h"
+#include "kernels/predict/screening.h"
 
 #include <math.h>
 
@@ -7,18 +7,21 @@
 
 #define item float
 #define V(name) vf##name
-#include "kernels/scoring_tile.h"
+#include "kernels/predict/tile.h"
 
-SX_INLINE vi vi_fma(vi a, vi b, vi sum) { return vi_dot16(sum, (vs)a, (vs)b); }
+SX_INLINE vi vi_fma(vi a, vi b, vi sum) {
+    return vi_dot16(sum, (vs)a, (vs)b);
+}
 
 typedef int32_t __attribute__((may_alias)) int16_pair;
 #define item int16_pair
 #define V(name) vi##name
-#include "kernels/scoring_tile.h"
+#include "kernels/predict/tile.h"
 
 enum {
     PANEL_ROWS = TILE_WIDTH * VF_LANES,
-    RUN = TILE_HEIGHT * (SX_SCREEN_ROUNDINGS - TILE_HEIGHT) /* vectors in one single-precision sum */
+    RUN =
+        TILE_HEIGHT * (SX_SCREEN_ROUNDINGS - TILE_HEIGHT) /* vectors in one single-precision sum */
 };
 
 SX_INLINE vd load_part(const double *values, size_t j, size_t count) {
@@ -53,7 +56,8 @@ static void quantise(double *moved, size_t dims, int16_t *values, sx_screen_poin
 }
 
 /* A point too far out to represent is placed at the centre, with an infinite half square. */
-SX_INLINE sx_screen_point to_words(const sx_screen_vectors *vectors, const double *row, double *moved, void *words) {
+SX_INLINE sx_screen_point to_words(const sx_screen_vectors *vectors, const double *row,
+                                   double *moved, void *words) {
     size_t dims = vectors->dims;
     for (size_t j = 0; j < dims; j++)
         moved[j] = (row[j] - vectors->centre[j]) * vectors->stretch;
@@ -70,8 +74,8 @@ SX_INLINE sx_screen_point to_words(const sx_screen_vectors *vectors, const doubl
     return point;
 }
 
-static void convert(const sx_screen_vectors *vectors, size_t s, const double *vector, double coefficient,
-                    double *moved, double *pull, double *drift) {
+static void convert(const sx_screen_vectors *vectors, size_t s, const double *vector,
+                    double coefficient, double *moved, double *pull, double *drift) {
     void *words = (int32_t *)vectors->words + s * vectors->width;
     sx_screen_point point = vectors->points[s] = to_words(vectors, vector, moved, words);
     double weight = coefficient * point.origin, weight_a_unit = weight * point.unit;
@@ -88,8 +92,8 @@ typedef struct {
     vf sums[TILE_WIDTH], doubts[TILE_WIDTH];
 } panel;
 
-SX_INLINE void find_exponents(vf tile[TILE_HEIGHT][TILE_WIDTH], const sx_screen_vectors *vectors, size_t first,
-                              size_t present, const panel *rows, bool quantised) {
+SX_INLINE void find_exponents(vf tile[TILE_HEIGHT][TILE_WIDTH], const sx_screen_vectors *vectors,
+                              size_t first, size_t present, const panel *rows, bool quantised) {
     const void *words = (const int32_t *)vectors->words + first * vectors->width;
     vi products[TILE_HEIGHT][TILE_WIDTH] = {{{0}}};
     if (quantised)
@@ -101,14 +105,16 @@ SX_INLINE void find_exponents(vf tile[TILE_HEIGHT][TILE_WIDTH], const sx_screen_
         for (size_t r = 0; r < TILE_WIDTH; r++) {
             tile[s][r] = -rows->half_squares[r] - point->half_square;
             if (quantised)
-                tile[s][r] = vf_muladd(vf_from_ints(products[s][r]), rows->units[r] * point->unit, tile[s][r]);
+                tile[s][r] = vf_muladd(vf_from_ints(products[s][r]), rows->units[r] * point->unit,
+                                       tile[s][r]);
         }
     }
     if (!quantised)
         vf_accumulate(tile, rows->words, words, present, vectors->width, false);
 }
 
-SX_INLINE void add_tile(const sx_screen_vectors *vectors, size_t first, size_t present, panel *rows, bool quantised) {
+SX_INLINE void add_tile(const sx_screen_vectors *vectors, size_t first, size_t present, panel *rows,
+                        bool quantised) {
     vf tile[TILE_HEIGHT][TILE_WIDTH];
     find_exponents(tile, vectors, first, present, rows, quantised);
     SX_UNROLL
@@ -129,7 +135,8 @@ SX_INLINE void add_tile(const sx_screen_vectors *vectors, size_t first, size_t p
     }
 }
 
-SX_INLINE void add_run(const sx_screen_vectors *vectors, size_t first, panel *rows, bool quantised) {
+SX_INLINE void add_run(const sx_screen_vectors *vectors, size_t first, panel *rows,
+                       bool quantised) {
     size_t last = sx_min(first + RUN, vectors->count);
     for (; first + TILE_HEIGHT <= last; first += TILE_HEIGHT)
         add_tile(vectors, first, TILE_HEIGHT, rows, quantised);
@@ -137,7 +144,8 @@ SX_INLINE void add_run(const sx_screen_vectors *vectors, size_t first, panel *ro
         add_tile(vectors, first, last - first, rows, quantised);
 }
 
-static void add_run_to_sums(const sx_screen_vectors *vectors, size_t first, panel *rows, double *sums, double *doubts) {
+static void add_run_to_sums(const sx_screen_vectors *vectors, size_t first, panel *rows,
+                            double *sums, double *doubts) {
     for (size_t r = 0; r < TILE_WIDTH; r++)
         rows->sums[r] = rows->doubts[r] = vf_set(0);
     if (vectors->quantised)
@@ -155,7 +163,9 @@ static void sum(const sx_screen_vectors *vectors, const double *rows, size_t cou
     panel panels[SX_SCREEN_ROWS / PANEL_ROWS];
     for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++) {
         /* Spare lanes repeat the last row. */
-        out->points[i] = i < count ? to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words) : out->points[count - 1];
+        out->points[i] =
+            i < count ? to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words)
+                      : out->points[count - 1];
         vi_place(scratch->panels, i, scratch->words, vectors->width);
         panel *home = &panels[i / PANEL_ROWS];
         size_t lane = i % PANEL_ROWS;
@@ -167,7 +177,8 @@ static void sum(const sx_screen_vectors *vectors, const double *rows, size_t cou
     }
     for (size_t first = 0; first < vectors->count; first += RUN)
         for (size_t i = 0; i < count; i += PANEL_ROWS)
-            add_run_to_sums(vectors, first, &panels[i / PANEL_ROWS], out->sums + i, out->doubts + i);
+            add_run_to_sums(vectors, first, &panels[i / PANEL_ROWS], out->sums + i,
+                            out->doubts + i);
 }
 
 const sx_screening_kernels SX_ISA_NAME(sx_screening) = {convert, sum};

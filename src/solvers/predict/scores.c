@@ -3,10 +3,10 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "kernels/predict/screening.h"
 #include "kernels/score.h"
-#include "kernels/screening.h"
 #include "machine/team.h"
-#include "solvers/screen.h"
+#include "solvers/predict/screen.h"
 #include "solvers/solver.h"
 
 enum { MOST_BLOCK_ROWS = SX_SCREEN_ROWS, BLOCK_VALUES = 64 << 10, LINEAR_BLOCKS_A_TURN = 16 };
@@ -19,7 +19,7 @@ typedef struct {
     const sx_scoring_kernels *kernels;
     sx_expansion expansion;
     sx_screen *screen; /* NULL scores every row exactly */
-    double *scores;        /* either these or the labels are wanted */
+    double *scores;    /* either these or the labels are wanted */
     int8_t *labels;
     size_t block_rows;
     struct workspace *workspaces; /* one a member */
@@ -83,7 +83,8 @@ static size_t screen_block(scoring *task, sx_member me, size_t first, size_t cou
         if (task->labels[row])
             continue;
         doubts++;
-        memcpy(space->doubtful_rows + space->doubtful_count * dims, x + row * dims, dims * sizeof *x);
+        memcpy(space->doubtful_rows + space->doubtful_count * dims, x + row * dims,
+               dims * sizeof *x);
         space->doubtful[space->doubtful_count++] = row;
         if (space->doubtful_count == SX_SCORING_PANEL)
             settle_doubts(task, space);
@@ -91,7 +92,9 @@ static size_t screen_block(scoring *task, sx_member me, size_t first, size_t cou
     return doubts;
 }
 
-static bool is_cancelled(const scoring *task) { return task->context.cancel && *task->context.cancel; }
+static bool is_cancelled(const scoring *task) {
+    return task->context.cancel && *task->context.cancel;
+}
 
 static void score_rows(void *work, sx_member me) {
     scoring *task = work;

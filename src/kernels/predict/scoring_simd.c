@@ -1,4 +1,4 @@
-#include "kernels/scoring.h"
+#include "kernels/predict/scoring.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@
 
 #define item double
 #define V(name) vd##name
-#include "kernels/scoring_tile.h"
+#include "kernels/predict/tile.h"
 
 enum { PANEL_ROWS = TILE_WIDTH * VD_LANES };
 
@@ -80,7 +80,7 @@ static void expand(const sx_expansion *expansion, const double *rows, size_t cou
                    double *sums) {
     size_t dims = expansion->dims;
     for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++)
- vd_place(panels, i, rows + sx_min(i, count - 1) * dims, dims);
+        vd_place(panels, i, rows + sx_min(i, count - 1) * dims, dims);
     memset(sums, 0, sx_round_up(count, PANEL_ROWS) * sizeof *sums);
     for (size_t first = 0; first < expansion->count; first += TILE_HEIGHT) {
         for (size_t i = 0; i < count; i += PANEL_ROWS) {

@@ -1,4 +1,4 @@
-#include "solvers/smo_textbook.h"
+#include "solvers/smo/textbook/pair_step.h"
 
 #include <math.h>
 
@@ -16,6 +16,23 @@ static void centre(const sx_matrix *data, double *mean, double *centred) {
     for (size_t i = 0; i < data->rows; i++)
         for (size_t k = 0; k < dims; k++)
             centred[i * dims + k] = data->x[i * dims + k] - mean[k];
+}
+
+static double kernel_value(const sx_dual *dual, size_t i, size_t j) {
+    const sx_params *params = &dual->job->params;
+    size_t dims = dual->job->data->dims;
+    const double *a = dual->x + i * dims, *b = dual->x + j * dims;
+    double sum = 0;
+    if (params->kernel == SX_KERNEL_RBF) {
+        for (size_t k = 0; k < dims; k++)
+            sum += (a[k] - b[k]) * (a[k] - b[k]);
+        return exp(-params->gamma * sum);
+    }
+    for (size_t k = 0; k < dims; k++)
+        sum += a[k] * b[k];
+    return params->kernel == SX_KERNEL_POLY
+               ? pow(params->gamma * sum + params->coef0, params->degree)
+               : sum;
 }
 
 sx_status sx_dual_start(sx_dual *dual, sx_job *job) {
@@ -40,28 +57,11 @@ sx_status sx_dual_start(sx_dual *dual, sx_job *job) {
         centre(data, dual->mean, centred);
     for (size_t i = 0; i < data->rows; i++) {
         dual->error[i] = -data->y[i];
-        dual->diagonal[i] = sx_dual_kernel(dual, i, i);
+        dual->diagonal[i] = kernel_value(dual, i, i);
     }
     if (!sx_all_finite(dual->diagonal, data->rows))
         return SX_FAIL(job->error, SX_ERR_NUMERIC, "a kernel value is not finite; scale the data");
     return SX_OK;
-}
-
-double sx_dual_kernel(const sx_dual *dual, size_t i, size_t j) {
-    const sx_params *params = &dual->job->params;
-    size_t dims = dual->job->data->dims;
-    const double *a = dual->x + i * dims, *b = dual->x + j * dims;
-    double sum = 0;
-    if (params->kernel == SX_KERNEL_RBF) {
-        for (size_t k = 0; k < dims; k++)
-            sum += (a[k] - b[k]) * (a[k] - b[k]);
-        return exp(-params->gamma * sum);
-    }
-    for (size_t k = 0; k < dims; k++)
-        sum += a[k] * b[k];
-    return params->kernel == SX_KERNEL_POLY
-               ? pow(params->gamma * sum + params->coef0, params->degree)
-               : sum;
 }
 
 double sx_dual_curvature(const sx_dual *dual, size_t i, size_t j, double kernel_ij) {
@@ -93,7 +93,7 @@ bool sx_dual_solve_pair(const sx_dual *dual, size_t i, size_t j, double *alpha_i
     int direction = slope > 0 ? 1 : -1;
     double bound_i = bound(dual, i, direction), room_i = fabs(bound_i - dual->alpha[i]);
     double bound_j = bound(dual, j, -direction), room_j = fabs(bound_j - dual->alpha[j]);
-    double optimum = fabs(slope) / sx_dual_curvature(dual, i, j, sx_dual_kernel(dual, i, j));
+    double optimum = fabs(slope) / sx_dual_curvature(dual, i, j, kernel_value(dual, i, j));
     double step = fmin(optimum, fmin(room_i, room_j));
     *alpha_i = step == room_i ? bound_i : dual->alpha[i] + direction * dual->y[i] * step;
     *alpha_j = step == room_j ? bound_j : dual->alpha[j] - direction * dual->y[j] * step;
@@ -102,14 +102,14 @@ bool sx_dual_solve_pair(const sx_dual *dual, size_t i, size_t j, double *alpha_i
 
 void sx_dual_load_row(sx_dual *dual, size_t i) {
     for (size_t k = 0; k < dual->rows; k++)
-        dual->row_i[k] = sx_dual_kernel(dual, i, k);
+        dual->row_i[k] = kernel_value(dual, i, k);
 }
 
 void sx_dual_move(sx_dual *dual, size_t i, size_t j, double alpha_i, double alpha_j) {
     double change_i = dual->y[i] * (alpha_i - dual->alpha[i]);
     double change_j = dual->y[j] * (alpha_j - dual->alpha[j]);
     for (size_t k = 0; k < dual->rows; k++)
-        dual->error[k] += change_i * dual->row_i[k] + change_j * sx_dual_kernel(dual, j, k);
+        dual->error[k] += change_i * dual->row_i[k] + change_j * kernel_value(dual, j, k);
     dual->alpha[i] = alpha_i;
     dual->alpha[j] = alpha_j;
     dual->job->outcome.updates++;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "solvers/smo_textbook.h"
+#include "solvers/smo/textbook/pair_step.h"
 
 typedef struct {
     sx_dual dual;

@@ -1,13 +1,14 @@
-/* RBF sums in low precision, each with a second sum that bounds its error (solvers/screen.c).
+/* RBF sums in low precision, each with a second sum that bounds its error (see screen.c).
  *
- * Points are centred, and stretched so that the kernel is 2^(a.b - |a|^2/2 - |b|^2/2). They are then
- * held as 32-bit words: a float each or, when quantised, two int16 multiples of the point's unit. */
-#ifndef SX_KERNELS_SCREENING_H
-#define SX_KERNELS_SCREENING_H
+ * Points are centred, and stretched so that the kernel is 2^(a.b - |a|^2/2 - |b|^2/2). They are
+ * then held as 32-bit words: a float each or, when quantised, two int16 multiples of the point's
+ * unit. */
+#ifndef SX_KERNELS_PREDICT_SCREENING_H
+#define SX_KERNELS_PREDICT_SCREENING_H
 
 #include <stdint.h>
 
-#include "kernels/scoring.h"
+#include "kernels/predict/scoring.h"
 
 enum {
     SX_SCREEN_ROWS = 256,    /* the most rows of one call */
@@ -50,8 +51,8 @@ typedef struct {
 typedef struct {
     /* Fills the words and the point of vector `s`. When quantised, also adds coefficient * origin
      * times the quantised point to `pull`, and times the slip to `drift`. */
-    void (*convert)(const sx_screen_vectors *vectors, size_t s, const double *vector, double coefficient,
-                    double *moved, double *pull, double *drift);
+    void (*convert)(const sx_screen_vectors *vectors, size_t s, const double *vector,
+                    double coefficient, double *moved, double *pull, double *drift);
     void (*sum)(const sx_screen_vectors *vectors, const double *rows, size_t count,
                 const sx_screen_scratch *scratch, sx_screen_sums *out);
 } sx_screening_kernels;

@@ -15,8 +15,8 @@ SX_INLINE void V(_place)(item *panels, size_t i, const item *row, size_t dims) {
 
 /* Adds, feature by feature, the products of rows and vectors, or else their squared differences.
  * Of the TILE_HEIGHT vectors only `present` exist; the last stands in for the others. */
-SX_INLINE void V(_accumulate)(V() tile[TILE_HEIGHT][TILE_WIDTH], const item *panel, const item *vectors,
-                              size_t present, size_t dims, bool differences) {
+SX_INLINE void V(_accumulate)(V() tile[TILE_HEIGHT][TILE_WIDTH], const item *panel,
+                              const item *vectors, size_t present, size_t dims, bool differences) {
     const item *vector[TILE_HEIGHT];
     SX_UNROLL
     for (size_t s = 0; s < TILE_HEIGHT; s++)

@@ -1,7 +1,7 @@
 /* The SVM dual and its two-variable step, in plain C: what the reference SMO and the simplified
  * one have in common. */
-#ifndef SX_SOLVERS_SMO_TEXTBOOK_H
-#define SX_SOLVERS_SMO_TEXTBOOK_H
+#ifndef SX_SOLVERS_SMO_TEXTBOOK_PAIR_STEP_H
+#define SX_SOLVERS_SMO_TEXTBOOK_PAIR_STEP_H
 
 #include "solvers/solver.h"
 
@@ -20,8 +20,6 @@ typedef struct {
 } sx_dual;
 
 sx_status sx_dual_start(sx_dual *dual, sx_job *job);
-
-double sx_dual_kernel(const sx_dual *dual, size_t i, size_t j);
 
 /* The second derivative along a pair, kept positive. */
 double sx_dual_curvature(const sx_dual *dual, size_t i, size_t j, double kernel_ij);
