@@ -36,7 +36,7 @@ static sx_status predict_rows(sx_evaluation *evaluation, int8_t *labels, sx_row 
 
     job.data = &evaluation->problem->test;
     if (job.data->rows > 0) {
-        sx_sample sample;
+        sx_timing sample;
         SX_TRY(sx_take_sample(&(sx_timed){.run = predict, .work = &job}, evaluation->effort,
                               &sample, error));
         row->predict_s = sample.wall_s;

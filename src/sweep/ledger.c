@@ -9,19 +9,19 @@
 #include "sweep/describe.h"
 
 static int by_id(const void *a, const void *b) {
-    uint64_t x = ((const sx_entry *)a)->id, y = ((const sx_entry *)b)->id;
+    uint64_t x = ((const sx_ledger_entry *)a)->id, y = ((const sx_ledger_entry *)b)->id;
     return (x > y) - (x < y);
 }
 
 static int by_index(const void *a, const void *b) {
-    size_t x = ((const sx_entry *)a)->index, y = ((const sx_entry *)b)->index;
+    size_t x = ((const sx_ledger_entry *)a)->index, y = ((const sx_ledger_entry *)b)->index;
     return (x > y) - (x < y);
 }
 
 /* Cells are dealt like cards, in the order of their ids. That order is the same on every machine
  * and unrelated to cost; in the plan's own, one of three shards could get all the SMO cells. */
 static void keep_shard(sx_ledger *ledger, sx_shard shard) {
-    sx_entry *entries = ledger->entries;
+    sx_ledger_entry *entries = ledger->entries;
     qsort(entries, ledger->count, sizeof *entries, by_id);
     size_t kept = 0, dealt = 0;
     uint64_t previous = entries[0].id;
@@ -37,15 +37,15 @@ static void keep_shard(sx_ledger *ledger, sx_shard shard) {
 
 sx_status sx_ledger_start(sx_ledger *ledger, const sx_plan *plan, sx_shard shard, sx_error *error) {
     *ledger = (sx_ledger){.plan = plan, .machine = sx_row_empty(), .best_calibration_s = INFINITY};
-    ledger->entries = SX_NEW(&ledger->arena, sx_entry, sx_plan_count(plan));
+    ledger->entries = SX_NEW(&ledger->arena, sx_ledger_entry, sx_plan_count(plan));
     if (!ledger->entries)
         return SX_OUT_OF_MEMORY(error);
     ledger->count = sx_plan_count(plan);
     for (size_t i = 0; i < ledger->count; i++) {
         sx_cell cell;
         sx_plan_cell(plan, i, &cell);
-        ledger->entries[i] =
-            (sx_entry){i, sx_cell_id(&cell), sx_cell_data_key(&cell), .samples_left = cell.repeats};
+        ledger->entries[i] = (sx_ledger_entry){i, sx_cell_id(&cell), sx_cell_data_key(&cell),
+                                               .samples_left = cell.repeats};
     }
     if (shard.count > 1)
         keep_shard(ledger, shard);
@@ -56,7 +56,7 @@ void sx_ledger_free(sx_ledger *ledger) {
     sx_arena_free(&ledger->arena);
 }
 
-static const sx_row *row_of(const sx_entry *entry) {
+static const sx_row *row_of(const sx_ledger_entry *entry) {
     return entry->finding ? &entry->finding->row : entry->earlier;
 }
 
@@ -73,7 +73,7 @@ static int samples_left(const sx_row *row, const sx_cell *cell) {
     return (int)fmax(0, fmin(cell->repeats - taken, affordable));
 }
 
-void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row) {
+void sx_ledger_adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *row) {
     sx_cell cell;
     sx_plan_cell(ledger->plan, entry->index, &cell);
     entry->earlier = row;
@@ -84,7 +84,7 @@ void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row) {
         entry->samples_left = 0;
 }
 
-sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry, double effort) {
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_ledger_entry *entry, double effort) {
     sx_cell cell;
     sx_plan_cell(ledger->plan, entry->index, &cell);
     sx_task task = {.kind = has_samples(row_of(entry)) ? SX_TASK_SAMPLE : SX_TASK_FIRST_SAMPLE,
@@ -138,7 +138,8 @@ static sx_finding *new_finding(sx_ledger *ledger, const sx_row *earlier, const s
 }
 
 /* A cell that fails keeps no time, so what earlier samples said of its model goes too. */
-static void give_up(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell, const sx_row *why) {
+static void give_up(sx_ledger *ledger, sx_ledger_entry *entry, const sx_cell *cell,
+                    const sx_row *why) {
     start_row(ledger, &entry->finding->row, cell);
     copy_columns(&ledger->arena, &entry->finding->row, why);
     entry->samples_left = 0;
@@ -162,7 +163,7 @@ static const char *contradiction(const sx_row *first, const sx_row *later, const
     return NULL;
 }
 
-static bool add_sample(sx_finding *finding, sx_sample sample) {
+static bool add_sample(sx_finding *finding, sx_timing sample) {
     sx_row *row = &finding->row;
     size_t before = row->fit_samples_s.count;
     double cpu_s =
@@ -173,7 +174,8 @@ static bool add_sample(sx_finding *finding, sx_sample sample) {
 }
 
 /* True if the report's sample is to be kept. */
-static bool take_outcome(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell, sx_row told) {
+static bool take_outcome(sx_ledger *ledger, sx_ledger_entry *entry, const sx_cell *cell,
+                         sx_row told) {
     sx_finding *finding = entry->finding;
     bool first = !has_samples(&finding->row);
     if (!first && (told.status == SX_ROW_TIMEOUT || told.status == SX_ROW_SKIPPED)) {
@@ -198,7 +200,7 @@ static bool take_outcome(sx_ledger *ledger, sx_entry *entry, const sx_cell *cell
     return true;
 }
 
-sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *report,
+sx_status sx_ledger_record(sx_ledger *ledger, sx_ledger_entry *entry, const sx_task_report *report,
                            const sx_monitor *monitor, sx_error *error) {
     sx_cell cell;
     sx_plan_cell(ledger->plan, entry->index, &cell);
@@ -222,7 +224,7 @@ sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_e
     if (!at)
         return SX_OUT_OF_MEMORY(error);
     size_t count = 0;
-    for (const sx_entry *entry = ledger->entries; entry < ledger->entries + ledger->count;
+    for (const sx_ledger_entry *entry = ledger->entries; entry < ledger->entries + ledger->count;
          entry++) {
         if (entry->finding && has_samples(&entry->finding->row))
             sx_exposure_describe(&entry->finding->exposure, ledger->best_calibration_s,

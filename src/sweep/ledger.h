@@ -21,11 +21,11 @@ typedef struct {
     int kills;             /* in a row, from outside, of workers that ran this cell */
     const sx_row *earlier; /* its row in the file being resumed */
     sx_finding *finding;   /* NULL until a worker has reported on it */
-} sx_entry;
+} sx_ledger_entry;
 
 typedef struct {
     const sx_plan *plan;
-    sx_entry *entries; /* in the plan's order */
+    sx_ledger_entry *entries; /* in the plan's order */
     size_t count;
     sx_rows strangers; /* rows of the file being resumed that are no cell of this run */
     sx_row machine;    /* the columns that all new rows share */
@@ -39,14 +39,14 @@ void sx_ledger_free(sx_ledger *ledger);
 
 /* Carries on from an earlier row, which is borrowed: one that failed or was skipped is tried again,
  * and so is one that timed out under a lower limit. */
-void sx_ledger_adopt(sx_ledger *ledger, sx_entry *entry, const sx_row *row);
+void sx_ledger_adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *row);
 
 /* The task that takes the entry's next sample. It borrows from the plan. A cell that asks for one
  * sample is after accuracy, not time, and gets none of the `effort`. */
-sx_task sx_ledger_task(const sx_ledger *ledger, const sx_entry *entry, double effort);
+sx_task sx_ledger_task(const sx_ledger *ledger, const sx_ledger_entry *entry, double effort);
 
 /* Takes in the answer to that task, and copies what it keeps. */
-sx_status sx_ledger_record(sx_ledger *ledger, sx_entry *entry, const sx_report *report,
+sx_status sx_ledger_record(sx_ledger *ledger, sx_ledger_entry *entry, const sx_task_report *report,
                            const sx_monitor *monitor, sx_error *error);
 
 /* The rows of the results file as it now stands. They last until `arena` or the ledger changes. */

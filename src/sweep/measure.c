@@ -115,7 +115,7 @@ static sx_status sum_copies(sx_measurement *m, copy *copies, int count, sx_error
         fits_a_second += 1 / one->measurement.sample.wall_s;
         cpu_s += one->measurement.sample.cpu_s / count;
     }
-    m->sample = (sx_sample){sx_to_nanosecond(1 / fits_a_second), cpu_s};
+    m->sample = (sx_timing){sx_to_nanosecond(1 / fits_a_second), cpu_s};
     m->outcome = copies->measurement.outcome;
     m->outcome.threads_used = count;
     m->model = copies->measurement.model;

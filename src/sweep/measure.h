@@ -12,7 +12,7 @@ typedef struct {
     double effort; /* as sx_take_sample's */
 
     /* Set by the functions below, and zero before. */
-    sx_sample sample;
+    sx_timing sample;
     sx_model *model; /* of the last fit; the caller frees it, also on failure */
     sx_outcome outcome;
     double predict_s; /* an outside solver's own, or NaN */

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    sx_sample sample;
+    sx_timing sample;
     double calibration_s, evaluation_s;
     bool narrow_blas;
 } report_head;
@@ -93,7 +93,7 @@ bool sx_receive_task(int channel, sx_task *task, sx_arena *arena) {
     return true;
 }
 
-bool sx_send_report(int channel, const sx_report *report, sx_arena *arena) {
+bool sx_send_report(int channel, const sx_task_report *report, sx_arena *arena) {
     report_head head = {sx_row_pack(&report->row, NULL, 0), report->sample, report->calibration_s,
                         report->evaluation_s, report->narrow_blas};
     char *message = SX_NEW(arena, char, sizeof head + head.size);
@@ -104,7 +104,7 @@ bool sx_send_report(int channel, const sx_report *report, sx_arena *arena) {
     return send_all(channel, message, sizeof head + head.size);
 }
 
-bool sx_receive_report(int channel, sx_report *report, sx_arena *arena) {
+bool sx_receive_report(int channel, sx_task_report *report, sx_arena *arena) {
     report_head head;
     if (!receive_all(channel, &head, sizeof head))
         return false;

@@ -24,20 +24,20 @@ typedef struct {
 
 typedef struct {
     sx_row row; /* the columns that the task found; a finished row comes with a sample */
-    sx_sample sample;
+    sx_timing sample;
     double calibration_s; /* sx_calibration_seconds, close to the sample */
     double evaluation_s;  /* spent on what later samples will not repeat */
     bool narrow_blas;     /* the fit ran on an OpenBLAS core that is narrower than the CPU */
-} sx_report;
+} sx_task_report;
 
 /* Each is false if the other side has gone, or memory has. What is received lies in `arena`. */
 bool sx_send_seat(int channel, const sx_seat *seat);
 bool sx_receive_seat(int channel, sx_seat *seat);
 bool sx_send_task(int channel, const sx_task *task, sx_arena *arena);
 bool sx_receive_task(int channel, sx_task *task, sx_arena *arena);
-bool sx_send_report(int channel, const sx_report *report, sx_arena *arena);
+bool sx_send_report(int channel, const sx_task_report *report, sx_arena *arena);
 
 /* Columns that the report leaves empty keep what `report->row` held. */
-bool sx_receive_report(int channel, sx_report *report, sx_arena *arena);
+bool sx_receive_report(int channel, sx_task_report *report, sx_arena *arena);
 
 #endif

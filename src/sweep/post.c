@@ -64,8 +64,8 @@ static const char *death_note(int ending, sx_arena *arena) {
     return sx_arena_printf(arena, "the worker ended with status %d and no answer", ending);
 }
 
-bool sx_post_receive(sx_post *post, sx_report *report, sx_arena *arena) {
-    *report = (sx_report){.row = sx_row_empty()};
+bool sx_post_receive(sx_post *post, sx_task_report *report, sx_arena *arena) {
+    *report = (sx_task_report){.row = sx_row_empty()};
     if (sx_receive_report(post->process.channel, report, arena))
         return false;
     int ending = sx_process_wait(&post->process, grace_s);

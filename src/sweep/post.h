@@ -29,7 +29,7 @@ sx_status sx_post_send(sx_post *post, const sx_worker_program *program, const sx
 
 /* Waits for the report, whose text lies in `arena`. If the worker dies first, the report's status
  * and note say how, and the result is true if something outside the sweep killed it. */
-bool sx_post_receive(sx_post *post, sx_report *report, sx_arena *arena);
+bool sx_post_receive(sx_post *post, sx_task_report *report, sx_arena *arena);
 
 /* Ends the worker, if there is one, and whatever it has started. */
 void sx_post_dismiss(sx_post *post);

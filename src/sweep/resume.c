@@ -66,7 +66,7 @@ static sx_status take_over_machine(sx_row *now, sx_rows rows, const char *path, 
 typedef struct {
     uint64_t id;
     const char *experiment;
-    sx_entry *entry;
+    sx_ledger_entry *entry;
 } key;
 
 static int by_key(const void *a, const void *b) {
@@ -81,7 +81,7 @@ static key key_of(const sx_row *row) {
 
 static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **strangers) {
     for (size_t i = 0; i < ledger->count; i++) {
-        sx_entry *entry = &ledger->entries[i];
+        sx_ledger_entry *entry = &ledger->entries[i];
         sx_cell cell;
         sx_plan_cell(ledger->plan, entry->index, &cell);
         keys[i] = (key){entry->id, cell.experiment, entry};

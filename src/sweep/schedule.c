@@ -14,7 +14,7 @@ static int by_place(const void *a, const void *b) {
 /* Sorting by seeded hashes shuffles, and keeps what hashes alike together. */
 sx_turns sx_schedule_round(const sx_ledger *ledger, uint64_t seed, sx_turn *room) {
     size_t count = 0;
-    for (sx_entry *entry = ledger->entries; entry < ledger->entries + ledger->count; entry++)
+    for (sx_ledger_entry *entry = ledger->entries; entry < ledger->entries + ledger->count; entry++)
         if (entry->samples_left > 0)
             room[count++] = (sx_turn){sx_hash(seed, &entry->data_key, sizeof entry->data_key),
                                       sx_hash(seed, &entry->index, sizeof entry->index), entry};

@@ -7,7 +7,7 @@
 
 typedef struct {
     uint64_t data_place, cell_place;
-    sx_entry *entry;
+    sx_ledger_entry *entry;
 } sx_turn;
 
 /* Some of a round's turns. */

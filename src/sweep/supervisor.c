@@ -18,7 +18,7 @@ static const double most_effort_s = 10e-3, round_effort_s = 1;
 typedef struct {
     sx_post post;
     sx_turns turns;
-    sx_entry *entry; /* whose task is under way */
+    sx_ledger_entry *entry; /* whose task is under way */
     double sent_at;
 } job;
 
@@ -81,7 +81,7 @@ static sx_status dispatch(supervisor *self, job *idle) {
     return SX_OK;
 }
 
-static void forecast(supervisor *self, const job *done, const sx_report *report) {
+static void forecast(supervisor *self, const job *done, const sx_task_report *report) {
     double task_s = sx_now() - done->sent_at;
     sx_forecast_update(&self->forecast, task_s,
                        (task_s - report->evaluation_s) * done->entry->samples_left,
@@ -90,7 +90,7 @@ static void forecast(supervisor *self, const job *done, const sx_report *report)
 
 /* A kill from outside need not be the cell's doing, so the cell gets one more try. */
 static sx_status collect(supervisor *self, job *done) {
-    sx_report report;
+    sx_task_report report;
     bool killed = sx_post_receive(&done->post, &report, &self->scratch);
     if (self->scratch.failed)
         return SX_OUT_OF_MEMORY(self->error);
@@ -165,7 +165,7 @@ static bool plan_round(supervisor *self, uint64_t seed) {
 }
 
 /* Like a cell, the probe gets a second try if its worker is killed from outside. */
-static sx_status ask_for_probe(supervisor *self, sx_post *post, sx_report *report) {
+static sx_status ask_for_probe(supervisor *self, sx_post *post, sx_task_report *report) {
     const sx_task task = {.kind = SX_TASK_PROBE};
     bool killed = true;
     for (int tries = 0; killed && tries < 2; tries++) {
@@ -183,7 +183,7 @@ static sx_status ask_for_probe(supervisor *self, sx_post *post, sx_report *repor
 /* Measures the machine in a worker that has all of it. */
 static sx_status probe(supervisor *self) {
     sx_post post = {.seat = self->given->whole};
-    sx_report report;
+    sx_task_report report;
     sx_status status = ask_for_probe(self, &post, &report);
     sx_post_dismiss(&post);
     SX_TRY(status);

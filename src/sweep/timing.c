@@ -19,12 +19,12 @@ double sx_to_nanosecond(double seconds) {
 }
 
 /* The CPU clock costs a system call, so it is read outside the wall clock. */
-static sx_status time_run(const sx_timed *timed, sx_sample *run, sx_error *error) {
+static sx_status time_run(const sx_timed *timed, sx_timing *run, sx_error *error) {
     double own_s = NAN;
     double cpu_start = sx_cpu_now(), start = sx_now();
     SX_TRY(timed->run(timed->work, &own_s, error));
     double wall_s = sx_now() - start;
-    *run = (sx_sample){isnan(own_s) ? wall_s : own_s, sx_cpu_now() - cpu_start};
+    *run = (sx_timing){isnan(own_s) ? wall_s : own_s, sx_cpu_now() - cpu_start};
     return SX_OK;
 }
 
@@ -46,7 +46,7 @@ static size_t least_runs(const sx_timed *timed, double effort, double seconds) {
 }
 
 /* Interruptions only ever add time, so the lower quartile is far steadier than the median. */
-static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_sample *sample,
+static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_timing *sample,
                                     sx_error *error) {
     double wall_s[MOST_RUNS], cpu_s = 0, until = sx_now() + effort;
     double fastest_s = sample->wall_s; /* a cold start makes a run look longer than it is */
@@ -56,7 +56,7 @@ static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_sam
             timed->reset(timed->work);
         if (timed->distract && fastest_s < learnt_below_s)
             distract_for(timed, distraction_s);
-        sx_sample run;
+        sx_timing run;
         SX_TRY(time_run(timed, &run, error));
         wall_s[count++] = run.wall_s;
         cpu_s += run.cpu_s;
@@ -64,11 +64,11 @@ static sx_status time_after_warm_up(const sx_timed *timed, double effort, sx_sam
     } while (count < least_runs(timed, effort, fastest_s) ||
              (count < MOST_RUNS && sx_now() < until));
     sx_sort(wall_s, count);
-    *sample = (sx_sample){wall_s[(count - 1) / 4], cpu_s / (double)count};
+    *sample = (sx_timing){wall_s[(count - 1) / 4], cpu_s / (double)count};
     return SX_OK;
 }
 
-sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error) {
+sx_status sx_take_sample(const sx_timed *timed, double effort, sx_timing *sample, sx_error *error) {
     if (timed->distract)
         timed->distract(timed->work);
     SX_TRY(time_run(timed, sample, error));

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     double wall_s; /* the runs' lower quartile, to the nanosecond and never 0 */
     double cpu_s;  /* their mean, for all threads of this process */
-} sx_sample;
+} sx_timing;
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
  * until `effort` seconds have passed: at least one, or three of the shorter ones, and the shortest
@@ -25,7 +25,7 @@ typedef struct {
  *
  * An effort too small to pay for those distractions is a hurry. Fewer runs are then repeated, and
  * the shortest not at all: one distraction has warmed the code, and the input is new to the CPU. */
-sx_status sx_take_sample(const sx_timed *timed, double effort, sx_sample *sample, sx_error *error);
+sx_status sx_take_sample(const sx_timed *timed, double effort, sx_timing *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */
 double sx_to_nanosecond(double seconds);

@@ -102,7 +102,7 @@ static void keep_what_was_told(sx_row *row, const sx_measurement *m) {
             *counts[i] = NAN;
 }
 
-static sx_status evaluate(worker *self, const sx_measurement *m, sx_report *report,
+static sx_status evaluate(worker *self, const sx_measurement *m, sx_task_report *report,
                           sx_error *error) {
     double start = sx_now();
     sx_context context = *m->context;
@@ -117,7 +117,7 @@ static sx_status evaluate(worker *self, const sx_measurement *m, sx_report *repo
 }
 
 static sx_status report_sample(worker *self, const sx_task *task, const sx_measurement *m,
-                               sx_report *report, sx_error *error) {
+                               sx_task_report *report, sx_error *error) {
     report->sample = m->sample;
     report->calibration_s = calibration(self);
     if (task->kind == SX_TASK_FIRST_SAMPLE)
@@ -141,14 +141,14 @@ static sx_status admit(worker *self, const sx_task *task, const sx_cell *cell, s
 }
 
 /* Loading the library is no part of a fit. */
-static sx_status load_blas(sx_report *report, sx_error *error) {
+static sx_status load_blas(sx_task_report *report, sx_error *error) {
     sx_blas_info blas;
     SX_TRY(sx_blas_describe(&blas, error));
     report->narrow_blas = blas.narrow;
     return SX_OK;
 }
 
-static sx_status sample_cell(worker *self, const sx_task *task, sx_report *report,
+static sx_status sample_cell(worker *self, const sx_task *task, sx_task_report *report,
                              sx_error *error) {
     sx_cell cell;
     sx_context context;
@@ -183,7 +183,7 @@ static bool answer(worker *self, int channel) {
     sx_task task;
     if (!sx_receive_task(channel, &task, &self->arena))
         return false;
-    sx_report report = {.row = sx_row_empty()};
+    sx_task_report report = {.row = sx_row_empty()};
     sx_error error;
     if (task.kind == SX_TASK_PROBE) {
         probe(self, &report.row);

@@ -23,8 +23,8 @@ static void start_one(const char *settings) {
     start(text_of("algorithm = smo\n%s\n", settings), (sx_shard){0, 1});
 }
 
-static sx_report sample(double seconds) {
-    sx_report report = {sx_row_empty(), {seconds, seconds}, .calibration_s = 1};
+static sx_task_report sample(double seconds) {
+    sx_task_report report = {sx_row_empty(), {seconds, seconds}, .calibration_s = 1};
     report.row.status = SX_ROW_CONVERGED;
     report.row.data_hash = "h1";
     report.row.model_hash = "h2";
@@ -33,14 +33,14 @@ static sx_report sample(double seconds) {
     return report;
 }
 
-static sx_report ending(sx_row_status status) {
-    sx_report report = {.row = sx_row_empty()};
+static sx_task_report ending(sx_row_status status) {
+    sx_task_report report = {.row = sx_row_empty()};
     report.row.status = status;
     report.row.note = "why";
     return report;
 }
 
-static const sx_row *record(sx_report report) {
+static const sx_row *record(sx_task_report report) {
     sx_rows rows;
     assert_ok(sx_ledger_record(&ledger, ledger.entries, &report, &monitor, &error));
     assert_ok(sx_ledger_rows(&ledger, &arena, &rows, &error));
@@ -69,7 +69,7 @@ Test(ledger, only_the_first_sample_is_evaluated) {
     cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_FIRST_SAMPLE);
     record(sample(0.3));
     cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_SAMPLE);
-    sx_report later = sample(0.1);
+    sx_task_report later = sample(0.1);
     later.row.test_accuracy = NAN;
     record(later);
     const sx_row *row = record(sample(0.8));
@@ -80,7 +80,7 @@ Test(ledger, only_the_first_sample_is_evaluated) {
 static const sx_row *after_two_models(const char *settings) {
     start_one(settings);
     record(sample(1));
-    sx_report other = sample(1);
+    sx_task_report other = sample(1);
     other.row.model_hash = "h3";
     other.row.test_accuracy = NAN;
     return record(other);
@@ -113,7 +113,7 @@ Test(ledger, a_later_time_out_keeps_the_samples_and_a_later_crash_does_not) {
 Test(ledger, one_sample_on_battery_marks_the_row_and_slowdown_is_against_the_best) {
     start_one("");
     strcpy(monitor.after.power, "battery");
-    sx_report slow = sample(1);
+    sx_task_report slow = sample(1);
     slow.calibration_s = 2;
     cr_assert_eq(record(slow)->slowdown, 1);
     strcpy(monitor.after.power, "ac");

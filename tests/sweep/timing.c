@@ -35,13 +35,13 @@ static void distract(void *work) {
     log_call(work, 'd');
 }
 
-static sx_status sample_of(script *work, double effort, sx_sample *sample) {
+static sx_status sample_of(script *work, double effort, sx_timing *sample) {
     return sx_take_sample(&(sx_timed){play, reset, distract, work}, effort, sample, NULL);
 }
 
 static void assert_sample(const double *seconds, const char *calls, double expected) {
     script work = {.seconds = seconds};
-    sx_sample sample;
+    sx_timing sample;
     cr_assert_eq(sample_of(&work, 0, &sample), SX_OK);
     cr_assert_str_eq(work.log, calls);
     cr_assert_eq(sample.wall_s, expected, "%g", sample.wall_s);
@@ -54,7 +54,7 @@ Test(timing, a_long_run_is_its_own_sample) {
 Test(timing, a_hurry_spares_the_warm_up_of_all_but_the_shorter_runs) {
     const double seconds[] = {0.1, 0.03, 0};
     assert_sample(seconds, "dR", 0.1);
-    sx_sample sample;
+    sx_timing sample;
     cr_assert_eq(sample_of(&(script){.seconds = seconds}, 2e-3, &sample), SX_OK);
     cr_assert_eq(sample.wall_s, 0.03);
 }
@@ -65,7 +65,7 @@ Test(timing, a_short_run_is_a_warm_up) {
 
 Test(timing, very_short_runs_have_distractions_between) {
     script work = {.seconds = (double[]){9e-4, 8e-4, 3e-6, 0}};
-    sx_sample sample;
+    sx_timing sample;
     cr_assert_eq(sample_of(&work, 2e-3, &sample), SX_OK);
     assert_contains(work.log, "dR-dR-dR-dR");
     cr_assert_eq(sample.wall_s, 3e-6);
@@ -77,7 +77,7 @@ Test(timing, in_a_hurry_a_very_short_run_is_timed_once_and_never_repeated) {
 
 Test(timing, a_cold_start_does_not_hide_that_runs_are_very_short) {
     script work = {.seconds = (double[]){0.1, 1e-6, 0}};
-    cr_assert_eq(sample_of(&work, 2e-3, &(sx_sample){0}), SX_OK);
+    cr_assert_eq(sample_of(&work, 2e-3, &(sx_timing){0}), SX_OK);
     assert_contains(work.log, "dR-R-dR-dR");
 }
 
@@ -87,7 +87,7 @@ Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_lower_q
     for (int run = 1; run <= 255; run++)
         seconds[run] = (257 - run) / 1e3;
     script work = {.seconds = seconds};
-    sx_sample sample;
+    sx_timing sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_OK);
     cr_assert_eq(strlen(work.log), 2 + 2 * 255);
     cr_assert_eq(sample.wall_s, 0.065);
@@ -95,7 +95,7 @@ Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_lower_q
 
 Test(timing, an_error_ends_the_sample) {
     script work = {.seconds = (double[]){1e-6, 1e-6, -1, 1e-6, 0}};
-    sx_sample sample;
+    sx_timing sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_ERR_TIMEOUT);
     cr_assert_str_eq(work.log, "dR-dR-dR");
 }

@@ -117,7 +117,7 @@ static void add_class(const picture *view, bool positive) {
                       .marker = positive ? SX_MARKER_PLUS : SX_MARKER_CIRCLE,
                       .fade = 0.2,
                       .radius = row_radius(view) * (positive ? 1.15 : 1)};
-    sx_layer *layer =
+    sx_plot_layer *layer =
         sx_panel_add_layer(view->panel, SX_MARK_POINTS, style,
                            class_name(view->panel->arena, view->scene->schema, positive));
     for (size_t i = 0; i < view->row_count; i++)
@@ -139,14 +139,14 @@ static void add_support_vectors(const picture *view, const sx_boundary *boundary
                              : model->support_count > 40 ? 0.6
                                                          : 0,
                      .radius = row_radius(view) + 2.6};
-    sx_layer *layer = sx_panel_add_layer(view->panel, SX_MARK_POINTS, ring, "support vector");
+    sx_plot_layer *layer = sx_panel_add_layer(view->panel, SX_MARK_POINTS, ring, "support vector");
     for (size_t i = 0; i < view->row_count; i++)
         if (supports[view->rows[i]])
             sx_layer_add(layer, row_point(view, view->rows[i]));
 }
 
 static sx_status add_level(const picture *view, const sx_score_grid *grid, double level,
-                           sx_layer *layer, sx_error *error) {
+                           sx_plot_layer *layer, sx_error *error) {
     size_t first = layer->count;
     SX_TRY(sx_contour(grid, level, layer, error));
     for (sx_point *point = layer->points + first; first < layer->count; first++, point++)
@@ -154,7 +154,7 @@ static sx_status add_level(const picture *view, const sx_score_grid *grid, doubl
     return SX_OK;
 }
 
-static bool same_curve(const sx_layer *a, const sx_layer *b) {
+static bool same_curve(const sx_plot_layer *a, const sx_plot_layer *b) {
     bool same = a->count == b->count;
     for (size_t i = 0; same && i < a->count; i++)
         same = isnan(a->points[i].y) ||
@@ -163,10 +163,10 @@ static bool same_curve(const sx_layer *a, const sx_layer *b) {
 }
 
 /* Where the classes are apart, Pocket's line is PLA's. Dashes of the hidden one show both. */
-static void uncover_twin(sx_panel *panel, const sx_layer *line) {
-    for (const sx_layer *earlier = panel->layers; earlier < line; earlier++)
+static void uncover_twin(sx_panel *panel, const sx_plot_layer *line) {
+    for (const sx_plot_layer *earlier = panel->layers; earlier < line; earlier++)
         if (earlier->name && earlier->style.width > 0 && same_curve(earlier, line)) {
-            sx_layer *dashes = sx_panel_add_layer(panel, SX_MARK_POINTS, earlier->style, NULL);
+            sx_plot_layer *dashes = sx_panel_add_layer(panel, SX_MARK_POINTS, earlier->style, NULL);
             dashes->style.dash = SX_DASHED;
             for (size_t i = 0; i < line->count; i++)
                 sx_layer_add(dashes, line->points[i]);
@@ -187,7 +187,7 @@ static sx_status add_boundary(const picture *view, const sx_boundary *boundary, 
                           .y_is_zero = view->y.constant};
     SX_TRY(sx_score_grid_fill(&grid, panel->arena, error));
     sx_style style = {.colour = boundary->style.colour, .width = 2.2, .dash = boundary->style.dash};
-    sx_layer *line = sx_panel_add_layer(panel, SX_MARK_POINTS, style, boundary->name);
+    sx_plot_layer *line = sx_panel_add_layer(panel, SX_MARK_POINTS, style, boundary->name);
     SX_TRY(add_level(view, &grid, 0, line, error));
     if (line->count == 0) {
         add_note(panel,
@@ -201,7 +201,7 @@ static sx_status add_boundary(const picture *view, const sx_boundary *boundary, 
         return SX_OK;
     style.width = 1.1;
     style.dash = SX_DASHED;
-    sx_layer *margins = sx_panel_add_layer(panel, SX_MARK_POINTS, style, "margins");
+    sx_plot_layer *margins = sx_panel_add_layer(panel, SX_MARK_POINTS, style, "margins");
     SX_TRY(add_level(view, &grid, 1, margins, error));
     return add_level(view, &grid, -1, margins, error);
 }

@@ -147,7 +147,8 @@ static sx_point root_of(const crossing *bracket) {
                       .y = above.y + share * (below.y - above.y)};
 }
 
-sx_status sx_contour(const sx_score_grid *grid, double level, sx_layer *layer, sx_error *error) {
+sx_status sx_contour(const sx_score_grid *grid, double level, sx_plot_layer *layer,
+                     sx_error *error) {
     joins *all = SX_ZEROS(layer->arena, joins, 1);
     if (!all)
         return SX_OUT_OF_MEMORY(error);

@@ -20,6 +20,7 @@ sx_status sx_score_grid_fill(sx_score_grid *grid, sx_arena *arena, sx_error *err
 /* Appends the curves on which the score is `level`, each followed by a break. Every point is solved
  * for with the model itself, so straight, vertical, closed and absent curves need no special case.
  */
-sx_status sx_contour(const sx_score_grid *grid, double level, sx_layer *layer, sx_error *error);
+sx_status sx_contour(const sx_score_grid *grid, double level, sx_plot_layer *layer,
+                     sx_error *error);
 
 #endif

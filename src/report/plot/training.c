@@ -82,7 +82,8 @@ static sx_status choose_stops(replay *fit, const sx_params *params, sx_error *er
 }
 
 /* Every update, or where that is too many, updates evenly spaced on a log scale. */
-static sx_status add_errors(const replay *fit, sx_params params, sx_layer *layer, sx_error *error) {
+static sx_status add_errors(const replay *fit, sx_params params, sx_plot_layer *layer,
+                            sx_error *error) {
     uint64_t update = 0;
     for (size_t stop = 1; update < fit->updates; stop++) {
         double spaced = pow((double)fit->updates, (double)stop / (double)fit->stops);
@@ -95,8 +96,8 @@ static sx_status add_errors(const replay *fit, sx_params params, sx_layer *layer
     return SX_OK;
 }
 
-static sx_layer *add_error_layer(sx_panel *panel, const replay *fit, sx_algorithm algorithm,
-                                 const char *name) {
+static sx_plot_layer *add_error_layer(sx_panel *panel, const replay *fit, sx_algorithm algorithm,
+                                      const char *name) {
     sx_style style = sx_algorithm_style(sx_solvers[algorithm]->name, 0);
     if (fit->updates > 60)
         style.marker = SX_MARKER_NONE;
@@ -122,7 +123,7 @@ static sx_status add_error_panel(sx_figure *figure, replay *fit, const sx_params
         SX_TRY(add_errors(fit, walk, add_error_layer(panel, fit, SX_PLA, "current weights (PLA)"),
                           error));
     }
-    sx_layer *layer = add_error_layer(panel, fit, params->algorithm, name);
+    sx_plot_layer *layer = add_error_layer(panel, fit, params->algorithm, name);
     SX_TRY(add_errors(fit, *params, layer, error));
     if (!every)
         panel->note = SX_PHRASE(figure->arena, "Measured at %zu of the %ss.", layer->count, step);

@@ -26,7 +26,7 @@ static const sx_panel *panel_of(sx_matrix train, const sx_schema *schema, const 
     return figure->panels;
 }
 
-static const sx_layer *layer_named(const sx_panel *panel, const char *name) {
+static const sx_plot_layer *layer_named(const sx_panel *panel, const char *name) {
     for (size_t i = 0; i < panel->layer_count; i++)
         if (strcmp(panel->layers[i].name, name) == 0)
             return &panel->layers[i];
@@ -46,8 +46,8 @@ static double plain_score(const sx_model *model, const double *x) {
     return score;
 }
 
-static void expect_scores(const sx_layer *layer, const sx_schema *schema, const sx_model *model,
-                          double magnitude) {
+static void expect_scores(const sx_plot_layer *layer, const sx_schema *schema,
+                          const sx_model *model, double magnitude) {
     size_t checked = 0;
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++) {
         if (isnan(point->y))
@@ -113,7 +113,7 @@ Test(plot_boundary, a_vertical_boundary_is_one_line_from_edge_to_edge) {
     sx_model *model = linear(2, (const double[]){2, 0}, -3);
     const sx_panel *panel =
         panel_of((sx_matrix){corners, (const int8_t[]){-1, -1, 1, 1}, 4, 2}, &unscaled, model);
-    const sx_layer *line = layer_named(panel, "model");
+    const sx_plot_layer *line = layer_named(panel, "model");
     for (size_t i = 0; i + 1 < line->count; i++)
         cr_assert_float_eq(line->points[i].x, 1.5, 1e-12);
     cr_assert_float_eq(line->points[0].y, panel->y.low, 1e-12);
@@ -125,7 +125,7 @@ Test(plot_boundary, a_vertical_boundary_is_one_line_from_edge_to_edge) {
 Test(plot_boundary, a_curve_around_one_row_closes) {
     sx_matrix train = {corners, (const int8_t[]){-1, -1, -1, -1, 1}, 5, 2};
     sx_model *model = fitted(train, SX_SMO, SX_KERNEL_RBF);
-    const sx_layer *curve = layer_named(panel_of(train, &unscaled, model), "model");
+    const sx_plot_layer *curve = layer_named(panel_of(train, &unscaled, model), "model");
     cr_assert_gt(curve->count, 10);
     for (size_t i = 1; i + 1 < curve->count; i++)
         cr_assert_lt(hypot(curve->points[i].x - curve->points[i - 1].x,
@@ -148,7 +148,7 @@ Test(plot_boundary, an_absent_boundary_is_a_note) {
 Test(plot_boundary, one_feature_gives_a_threshold) {
     sx_model *model = linear(1, (const double[]){2}, -20001);
     sx_matrix train = {(const double[]){10000, 10001}, (const int8_t[]){-1, 1}, 2, 1};
-    const sx_layer *line = layer_named(panel_of(train, &unscaled, model), "model");
+    const sx_plot_layer *line = layer_named(panel_of(train, &unscaled, model), "model");
     cr_assert_gt(line->count, 2);
     for (size_t i = 0; i + 1 < line->count; i++)
         cr_assert_float_eq(line->points[i].x, 10000.5, 1e-9);

@@ -35,8 +35,9 @@ static const sx_figure *figure_named(sx_rows rows, const char *name) {
 }
 
 /* The first of that name that has points. */
-static const sx_layer *layer_named(const sx_panel *panel, const char *name) {
-    for (const sx_layer *layer = panel->layers; layer < panel->layers + panel->layer_count; layer++)
+static const sx_plot_layer *layer_named(const sx_panel *panel, const char *name) {
+    for (const sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
+         layer++)
         if (layer->name && layer->count > 0 && strcmp(layer->name, name) == 0)
             return layer;
     cr_assert_fail("no layer is named %s", name);
@@ -66,7 +67,7 @@ Test(plot_gallery, a_point_is_one_cell_and_the_caption_names_what_is_held) {
     assert_contains(figure->subtitle, "simd");
     cr_assert_eq(figure->panel_count, 2);
     cr_assert_str_eq(figure->panels[1].title, "16 features");
-    const sx_layer *pocket = layer_named(&figure->panels[1], "Pocket");
+    const sx_plot_layer *pocket = layer_named(&figure->panels[1], "Pocket");
     cr_assert_eq(pocket->count, 3);
     cr_assert_eq(pocket->points[1].x, 10000);
     cr_assert_float_eq(pocket->points[1].y, 480e-6, 1e-12);
@@ -83,7 +84,7 @@ static void skip_some(sx_row *row) {
 Test(plot_gallery, a_line_never_bridges_a_gap_with_other_settings) {
     const sx_figure *figure = figure_named(made_up_rows("m", SCALING, skip_some), "time-rows");
     cr_assert_str_eq(figure->panels->title, "4 features");
-    const sx_layer *pla = layer_named(figure->panels, "PLA");
+    const sx_plot_layer *pla = layer_named(figure->panels, "PLA");
     cr_assert_eq(pla->count, 2);
     cr_assert_str_eq(pla->tag, "n^1");
 }
@@ -99,7 +100,7 @@ Test(plot_gallery, a_time_out_is_marked_and_is_no_time) {
     const sx_panel *panel = figure_named(rows, "time-rows")->panels;
     cr_assert(isnan(layer_named(panel, "SMO")->points[2].y));
     cr_assert_str_eq(layer_named(panel, "SMO")->tag, "n^2");
-    const sx_layer *crosses = layer_named(panel, "timed out");
+    const sx_plot_layer *crosses = layer_named(panel, "timed out");
     cr_assert(crosses->count == 1 && crosses->points->x == 100000);
     cr_assert_eq(crosses->style.colour, sx_algorithm_style("smo", 0).colour);
 }
@@ -114,7 +115,7 @@ Test(plot_gallery, unlike_machines_of_one_name_are_never_pooled) {
         both(made_up_rows("box", SCALING, NULL), made_up_rows("box", SCALING, run_twice_as_fast));
     const sx_panel *panel = figure_named(rows, "time-rows")->panels;
     cr_assert_float_eq(layer_named(panel, "PLA, box")->points->y, 4e-6, 1e-15);
-    const sx_layer *faster = layer_named(panel, "PLA, box (8 cores)");
+    const sx_plot_layer *faster = layer_named(panel, "PLA, box (8 cores)");
     cr_assert_float_eq(faster->points->y, 2e-6, 1e-15);
     cr_assert_eq(faster->style.colour, sx_algorithm_style("pla", 0).colour);
     cr_assert_float_eq(
@@ -124,7 +125,7 @@ Test(plot_gallery, unlike_machines_of_one_name_are_never_pooled) {
 Test(plot_gallery, threads_are_drawn_against_the_ideal) {
     sx_rows rows = made_up_rows("m", "dims = 4\nthreads = 1, 4, 16, auto\n", NULL);
     const sx_panel *panel = figure_named(rows, "speedup-threads")->panels;
-    const sx_layer *smo = layer_named(panel, "SMO"), *ideal = layer_named(panel, "ideal");
+    const sx_plot_layer *smo = layer_named(panel, "SMO"), *ideal = layer_named(panel, "ideal");
     cr_assert(smo->count == 3 && ideal->count == 3);
     for (size_t i = 0; i < 3; i++) {
         cr_assert_float_eq(smo->points[i].y, 1 << i, 1e-9);
@@ -137,7 +138,7 @@ Test(plot_gallery, the_map_names_each_winner_and_its_lead) {
     const sx_panel *panel = figure_named(rows, "fastest-algorithm")->panels;
     const char *const winners[][2] = {{"SMO", "4×"}, {"no clear winner", "tie"}, {"PLA", "3×"}};
     for (size_t i = 0; i < SX_COUNT(winners); i++) {
-        const sx_layer *tiles = layer_named(panel, winners[i][0]);
+        const sx_plot_layer *tiles = layer_named(panel, winners[i][0]);
         cr_assert(tiles->count == 2 && tiles->points->y == (double)i);
         cr_assert_str_eq(tiles->points->text, winners[i][1]);
     }
@@ -145,7 +146,7 @@ Test(plot_gallery, the_map_names_each_winner_and_its_lead) {
 
 Test(plot_gallery, a_histogram_counts_every_seed_in_even_bins) {
     sx_rows rows = made_up_rows("m", "dims = 4\nalgorithm = pla\nseed = 1..100\n", NULL);
-    const sx_layer *bars = figure_named(rows, "seeds-updates")->panels->layers;
+    const sx_plot_layer *bars = figure_named(rows, "seeds-updates")->panels->layers;
     cr_assert_eq(bars->count, 20);
     for (size_t i = 0; i < bars->count; i++)
         cr_assert_eq(bars->points[i].y, 5);

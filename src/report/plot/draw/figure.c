@@ -18,14 +18,14 @@ sx_panel *sx_figure_add_panel(sx_figure *figure, const char *title, sx_axis x, s
     return panel;
 }
 
-sx_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name) {
-    sx_layer *layer = &panel->layers[panel->layer_count];
+sx_plot_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name) {
+    sx_plot_layer *layer = &panel->layers[panel->layer_count];
     panel->layer_count = sx_min(panel->layer_count + 1, SX_MAX_LAYERS);
-    *layer = (sx_layer){.mark = mark, .style = style, .name = name, .arena = panel->arena};
+    *layer = (sx_plot_layer){.mark = mark, .style = style, .name = name, .arena = panel->arena};
     return layer;
 }
 
-void sx_layer_add(sx_layer *layer, sx_point point) {
+void sx_layer_add(sx_plot_layer *layer, sx_point point) {
     if (layer->count == layer->capacity) {
         size_t capacity = sx_max(16, 2 * layer->capacity);
         sx_point *points = SX_NEW(layer->arena, sx_point, capacity);

@@ -47,7 +47,7 @@ typedef struct {
     sx_point *points;
     size_t count, capacity;
     sx_arena *arena;
-} sx_layer;
+} sx_plot_layer;
 
 typedef struct {
     const char *title; /* may be NULL */
@@ -56,7 +56,8 @@ typedef struct {
     bool square;
     bool sideways; /* x, a list of categories, runs down the page, so that long names fit */
     size_t lanes;  /* sideways: the lines of text that one category needs */
-    sx_layer layers[SX_MAX_LAYERS + 1]; /* drawn in order; the last takes what is past the limit */
+    sx_plot_layer
+        layers[SX_MAX_LAYERS + 1]; /* drawn in order; the last takes what is past the limit */
     size_t layer_count;
     sx_arena *arena;
 } sx_panel;
@@ -74,7 +75,7 @@ typedef struct {
 /* NULL without memory. The others never are. */
 sx_figure *sx_figure_new(sx_arena *arena, const char *title);
 sx_panel *sx_figure_add_panel(sx_figure *figure, const char *title, sx_axis x, sx_axis y);
-sx_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name);
-void sx_layer_add(sx_layer *layer, sx_point point);
+sx_plot_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name);
+void sx_layer_add(sx_plot_layer *layer, sx_point point);
 
 #endif

@@ -18,7 +18,8 @@ static void cover(const sx_axis *axis, sx_extent *extent, double value) {
 }
 
 static void cover_panel(const sx_panel *panel, sx_extent *x, sx_extent *y) {
-    for (const sx_layer *layer = panel->layers; layer < panel->layers + panel->layer_count; layer++)
+    for (const sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
+         layer++)
         for (size_t i = 0; i < layer->count; i++) {
             const sx_point *point = &layer->points[i];
             bool bar = layer->mark == SX_MARK_BARS;
@@ -81,7 +82,7 @@ double sx_frame_left_room(sx_arena *arena, const sx_frame *frame, double name_wi
 double sx_frame_right_room(const sx_frame *frame) {
     const sx_panel *panel = frame->panel;
     double room = 0;
-    for (const sx_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
+    for (const sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
          layer++) {
         room = fmax(room, sx_text_width(SX_SMALL_FONT, sx_or_empty(layer->tag)));
         for (size_t i = 0; panel->sideways && i < layer->count; i++)

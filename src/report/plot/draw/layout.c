@@ -26,18 +26,19 @@ static void add_paragraph(sheet *page, sx_font font, const char *text) {
 
 /* The layers of all panels in the order of the legend; NULL where a panel has no such layer. Panels
  * on one scale have the same layers, of which any may be empty, so they take turns. */
-static const sx_layer *layer_at(const sx_figure *figure, size_t turn) {
+static const sx_plot_layer *layer_at(const sx_figure *figure, size_t turn) {
     size_t panel = figure->shared ? turn % figure->panel_count : turn / SX_MAX_LAYERS;
     size_t layer = figure->shared ? turn / figure->panel_count : turn % SX_MAX_LAYERS;
     return layer < figure->panels[panel].layer_count ? &figure->panels[panel].layers[layer] : NULL;
 }
 
 /* One layer for each name, time-outs last. */
-static size_t legend_entries(const sx_figure *figure, const sx_layer *entries[SX_MAX_LAYERS + 1]) {
-    const sx_layer *timeouts = NULL;
+static size_t legend_entries(const sx_figure *figure,
+                             const sx_plot_layer *entries[SX_MAX_LAYERS + 1]) {
+    const sx_plot_layer *timeouts = NULL;
     size_t count = 0;
     for (size_t turn = 0; turn < figure->panel_count * SX_MAX_LAYERS; turn++) {
-        const sx_layer *layer = layer_at(figure, turn);
+        const sx_plot_layer *layer = layer_at(figure, turn);
         if (!layer || !layer->name || layer->count == 0)
             continue;
         size_t known = 0;
@@ -55,7 +56,7 @@ static size_t legend_entries(const sx_figure *figure, const sx_layer *entries[SX
 
 /* The legend has lines of its own above the panels, so it never covers data. */
 static void add_legend(sheet *page) {
-    const sx_layer *entries[SX_MAX_LAYERS + 1];
+    const sx_plot_layer *entries[SX_MAX_LAYERS + 1];
     size_t count = legend_entries(page->figure, entries);
     double indent = SX_SAMPLE_WIDTH + 5, right = page->width - MARGIN;
     double x = MARGIN, line_height = 0;
@@ -122,7 +123,7 @@ static void add_row(sheet *page, sx_frame *frames, size_t count) {
     }
 }
 
-sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_layout layout) {
+sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_plot_layout layout) {
     size_t count = figure->panel_count;
     sheet page = {.canvas = canvas, .figure = figure, .columns = 1, .width = 390, .y = MARGIN - 4};
     if (layout == SX_LAYOUT_WIDE) {

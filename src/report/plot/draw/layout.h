@@ -6,9 +6,9 @@
 #include "report/plot/draw/figure.h"
 
 /* Narrow is one panel under another, for a phone. */
-typedef enum { SX_LAYOUT_WIDE, SX_LAYOUT_NARROW } sx_layout;
+typedef enum { SX_LAYOUT_WIDE, SX_LAYOUT_NARROW } sx_plot_layout;
 
 /* Returns the width and height of what it drew. */
-sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_layout layout);
+sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_plot_layout layout);
 
 #endif

@@ -5,7 +5,7 @@
 static const double TAG_SPACING = 14, TAG_GAP = 4;
 
 /* The layer's colour at three quarters of its brightness, which small text needs. */
-static sx_font tag_font(const sx_layer *layer) {
+static sx_font tag_font(const sx_plot_layer *layer) {
     sx_font font = SX_SMALL_FONT;
     font.colour = layer->style.colour - (layer->style.colour >> 2 & 0x3F3F3F);
     return font;
@@ -28,7 +28,7 @@ static bool shows(const sx_frame *frame, const sx_point *point) {
     return sx_axis_can_show(frame->x.axis, point->x) && sx_axis_can_show(frame->y.axis, point->y);
 }
 
-static void draw_line(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_line(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     sx_spot *spots = SX_NEW(canvas->arena, sx_spot, layer->count);
     size_t count = 0;
     for (size_t i = 0; spots && i <= layer->count; i++) {
@@ -50,7 +50,7 @@ static void draw_marker(sx_canvas *canvas, sx_style style, sx_spot at) {
     sx_canvas_marker(canvas, style, at);
 }
 
-static void draw_points(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_points(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     sx_style whisker = {.colour = layer->style.colour, .fade = 0.25, .width = 1.4};
     draw_line(canvas, frame, layer);
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++)
@@ -70,7 +70,7 @@ static void draw_points(sx_canvas *canvas, const sx_frame *frame, const sx_layer
 }
 
 /* A point without an interval leaves a gap. */
-static void draw_band(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_band(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     sx_spot *corners = SX_NEW(canvas->arena, sx_spot, 2 * layer->count);
     for (size_t first = 0, count; corners && first < layer->count; first += count + 1) {
         const sx_point *run = layer->points + first;
@@ -86,7 +86,7 @@ static void draw_band(sx_canvas *canvas, const sx_frame *frame, const sx_layer *
     }
 }
 
-static void draw_bars(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_bars(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     for (const sx_point *bar = layer->points; bar < layer->points + layer->count; bar++) {
         sx_box box = place_box(frame, (sx_extent){bar->low, bar->high}, (sx_extent){0, bar->y}, 0);
         box.right -= fmin(1, (box.right - box.left) / 4);
@@ -112,7 +112,7 @@ static void label_tile(sx_canvas *canvas, const sx_point *tile, sx_box box) {
     }
 }
 
-static void draw_tiles(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_tiles(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     for (const sx_point *tile = layer->points; tile < layer->points + layer->count; tile++) {
         sx_box box = place_box(frame, (sx_extent){tile->x - 0.5, tile->x + 0.5},
                                (sx_extent){tile->y - 0.5, tile->y + 0.5}, 1);
@@ -126,10 +126,11 @@ static sx_style timeout_style(uint32_t colour) {
 }
 
 /* The crosses of several layers at one x stand side by side. */
-static double timeout_shift(const sx_frame *frame, const sx_layer *layer, double x) {
+static double timeout_shift(const sx_frame *frame, const sx_plot_layer *layer, double x) {
     double before = 0, all = 0;
     const sx_panel *panel = frame->panel;
-    for (const sx_layer *other = panel->layers; other < panel->layers + panel->layer_count; other++)
+    for (const sx_plot_layer *other = panel->layers; other < panel->layers + panel->layer_count;
+         other++)
         for (size_t i = 0; other->mark == SX_MARK_TIMEOUTS && i < other->count; i++)
             if (other->points[i].x == x) {
                 all++;
@@ -138,7 +139,7 @@ static double timeout_shift(const sx_frame *frame, const sx_layer *layer, double
     return (before - (all - 1) / 2) * fmin(9, 27 / all);
 }
 
-static void draw_timeouts(sx_canvas *canvas, const sx_frame *frame, const sx_layer *layer) {
+static void draw_timeouts(sx_canvas *canvas, const sx_frame *frame, const sx_plot_layer *layer) {
     double strip = frame->panel->sideways ? frame->box.right - SX_TIMEOUT_STRIP / 2.0
                                           : frame->box.top + SX_TIMEOUT_STRIP / 2.0;
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++) {
@@ -148,7 +149,7 @@ static void draw_timeouts(sx_canvas *canvas, const sx_frame *frame, const sx_lay
 }
 
 typedef struct {
-    const sx_layer *layer;
+    const sx_plot_layer *layer;
     double y;
 } tag;
 
@@ -162,7 +163,7 @@ static void draw_tags(sx_canvas *canvas, const sx_frame *frame) {
     tag tags[SX_MAX_LAYERS];
     size_t count = 0;
     for (size_t i = 0; i < frame->panel->layer_count; i++) {
-        const sx_layer *layer = &frame->panel->layers[i];
+        const sx_plot_layer *layer = &frame->panel->layers[i];
         size_t end = layer->count;
         while (end > 0 && !shows(frame, &layer->points[end - 1]))
             end--;
@@ -181,19 +182,20 @@ static void draw_tags(sx_canvas *canvas, const sx_frame *frame) {
 }
 
 void sx_draw_layers(sx_canvas *canvas, const sx_frame *frame) {
-    static void (*const draw[])(sx_canvas *, const sx_frame *, const sx_layer *) = {
+    static void (*const draw[])(sx_canvas *, const sx_frame *, const sx_plot_layer *) = {
         [SX_MARK_POINTS] = draw_points,     [SX_MARK_BAND] = draw_band,
         [SX_MARK_BARS] = draw_bars,         [SX_MARK_TILES] = draw_tiles,
         [SX_MARK_TIMEOUTS] = draw_timeouts,
     };
     const sx_panel *panel = frame->panel;
-    for (const sx_layer *layer = panel->layers; layer < panel->layers + panel->layer_count; layer++)
+    for (const sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
+         layer++)
         if (layer->count > 0)
             draw[layer->mark](canvas, frame, layer);
     draw_tags(canvas, frame);
 }
 
-void sx_draw_sample(sx_canvas *canvas, const sx_layer *layer, sx_spot at) {
+void sx_draw_sample(sx_canvas *canvas, const sx_plot_layer *layer, sx_spot at) {
     double reach = SX_SAMPLE_WIDTH / 2.0;
     if (layer->mark == SX_MARK_TIMEOUTS) {
         sx_canvas_marker(canvas, timeout_style(SX_MUTED), at);

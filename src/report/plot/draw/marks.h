@@ -19,6 +19,6 @@ typedef struct {
 void sx_draw_layers(sx_canvas *canvas, const sx_frame *frame);
 
 /* What stands for a layer in a legend, centred on `at`. */
-void sx_draw_sample(sx_canvas *canvas, const sx_layer *layer, sx_spot at);
+void sx_draw_sample(sx_canvas *canvas, const sx_plot_layer *layer, sx_spot at);
 
 #endif

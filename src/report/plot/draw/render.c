@@ -53,7 +53,7 @@ static sx_status keep_image(sx_arena *arena, sx_received out, sx_image *image, s
     return image->bytes ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
-sx_status sx_render(const sx_figure *figure, sx_image_format format, sx_layout layout,
+sx_status sx_render(const sx_figure *figure, sx_image_format format, sx_plot_layout layout,
                     sx_image *image, sx_error *error) {
     sx_canvas canvas;
     SX_TRY(sx_canvas_open(&canvas, format, figure->arena, error));

@@ -16,7 +16,7 @@ typedef struct {
 sx_status sx_gnuplot_present(sx_error *error);
 
 /* The figure needs at least one panel. */
-sx_status sx_render(const sx_figure *figure, sx_image_format format, sx_layout layout,
+sx_status sx_render(const sx_figure *figure, sx_image_format format, sx_plot_layout layout,
                     sx_image *image, sx_error *error);
 
 sx_status sx_image_save(sx_image image, const char *path, bool replace, sx_error *error);

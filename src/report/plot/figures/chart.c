@@ -19,7 +19,7 @@ typedef struct {
 } drawing;
 
 typedef struct {
-    sx_layer *line, *timeouts;
+    sx_plot_layer *line, *timeouts;
 } series_layers;
 
 static bool is_sideways(const drawing *d) {
@@ -117,7 +117,7 @@ static void add_stop(drawing *d, sx_panel *panel, const series_layers *layers, s
 
 static void add_guide(const drawing *d, sx_panel *panel, sx_groups stops) {
     const sx_chart *chart = d->chart;
-    sx_layer *guide =
+    sx_plot_layer *guide =
         sx_panel_add_layer(panel, SX_MARK_POINTS, sx_guide_style(), chart->guide.title);
     for (size_t i = 0; i < stops.count; i++) {
         double x = position_of(d, stops.at[i].at[0]);
@@ -135,7 +135,7 @@ static void add_guide(const drawing *d, sx_panel *panel, sx_groups stops) {
 }
 
 /* The slope of the least-squares line through the points' logarithms. NaN under two points. */
-static double fitted_exponent(const sx_layer *layer) {
+static double fitted_exponent(const sx_plot_layer *layer) {
     double n = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++)
         if (point->x > 0 && point->y > 0) {
@@ -148,7 +148,7 @@ static double fitted_exponent(const sx_layer *layer) {
     return n < 2 ? (double)NAN : (n * xy - x * y) / (n * xx - x * x);
 }
 
-static void tag_with_exponent(const drawing *d, sx_layer *line) {
+static void tag_with_exponent(const drawing *d, sx_plot_layer *line) {
     double exponent = round(100 * fitted_exponent(line)) / 100;
     if (!isnan(exponent))
         line->tag = SX_PHRASE(d->arena, "%s^%s", d->chart->variable,
@@ -156,7 +156,7 @@ static void tag_with_exponent(const drawing *d, sx_layer *line) {
 }
 
 /* The spread over seeds is a band under its line, which leaves whiskers to mean an interval. */
-static void move_spread_to_band(sx_layer *line, sx_layer *band) {
+static void move_spread_to_band(sx_plot_layer *line, sx_plot_layer *band) {
     for (size_t i = 0; i < line->count; i++) {
         sx_layer_add(band, line->points[i]);
         line->points[i].low = line->points[i].high = NAN;
@@ -182,7 +182,7 @@ static void add_panel(drawing *d, sx_rows rows) {
         d->figure, sx_values_phrase(d->arena, rows.at[0], &slice->panel_columns), d->x, d->y);
     panel->sideways = is_sideways(d);
     size_t count = slice->series_count;
-    sx_layer *bands[SX_MAX_SERIES];
+    sx_plot_layer *bands[SX_MAX_SERIES];
     series_layers layers[SX_MAX_SERIES];
     for (size_t i = 0; i < count; i++) {
         sx_style wash = {.colour = slice->series[i].style.colour, .fade = 0.87};

@@ -36,7 +36,7 @@ static void add_histogram(sx_figure *figure, const char *title, sx_style style, 
     sx_panel *panel =
         sx_figure_add_panel(figure, title, (sx_axis){.title = measure.title, .unit = measure.unit},
                             (sx_axis){.title = "runs", .unit = SX_UNIT_COUNT, .from_zero = true});
-    sx_layer *bars = sx_panel_add_layer(panel, SX_MARK_BARS, style, NULL);
+    sx_plot_layer *bars = sx_panel_add_layer(panel, SX_MARK_BARS, style, NULL);
     for (size_t bin = 0, next = 0; bin < shape.count; bin++) {
         double low = shape.start + (double)bin * shape.width, high = low + shape.width;
         size_t first = next;
