@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "command.h"
 #include "options.h"
+#include "report/prose.h"
 #include "results/group.h"
 #include "results/write.h"
 
@@ -27,9 +28,10 @@ static sx_status merge(const command_line *line, const char *out, bool force, sx
     SX_TRY(sx_group_machines(rows, &results->arena, &machines, error));
     SX_TRY(write_rows(rows, out, force, error));
 
-    note("wrote %zu rows to %s", rows.count, out);
+    note("wrote %s to %s", sx_counted(&results->arena, rows.count, "row"), out);
     if (rows.count < results->rows.count)
-        note("%zu rows were exact copies of others", results->rows.count - rows.count);
+        note("left out %s",
+             sx_counted(&results->arena, results->rows.count - rows.count, "exact duplicate"));
     for (size_t f = 0; f < results->file_count; f++)
         if (*results->files[f].foreign_column)
             note("columns added to %s, such as %s, are not copied", results->files[f].path,

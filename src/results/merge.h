@@ -4,7 +4,7 @@
 
 #include "results/results.h"
 
-/* The rows of all files, in a sweep's order, each cell of an experiment once. A row that is
+/* The rows of all files, ordered by sx_rows_order, each cell of an experiment once. A row that is
  * repeated exactly counts once; two different rows for one cell are refused. The result lives in
  * the results' arena. */
 sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error);

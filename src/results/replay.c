@@ -1,5 +1,6 @@
 #include "results/replay.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,6 +13,8 @@
 static bool is_header(const char *line, const char *end) {
     char text[4096];
     snprintf(text, sizeof text, "%.*s", (int)sx_min((size_t)(end - line), sizeof text), line);
+    for (char *at = text; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
     return text[0] != '#' && !(text[0] == ';' && text[1] == ' ') && !strchr(text, '=') &&
            strstr(text, "cell") && strstr(text, "fit_s") && strstr(text, "algorithm");
 }

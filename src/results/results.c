@@ -162,7 +162,11 @@ static sx_status read_source(sx_source *source, sx_results *results, sx_results_
                              sx_error *error) {
     const double bytes_a_second = 2e8;
     sx_layout file;
-    SX_TRY(sx_source_as_text(source, NULL, error));
+    if (sx_source_as_text(source, NULL, NULL) != SX_OK)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "%s is not plain text: a workbook, UTF-16 or an archive? Save it as CSV in "
+                       "UTF-8",
+                       source->name);
     SX_TRY(sx_layout_read(source, &file, error));
     read->foreign_column = sx_arena_text(&results->arena, file.foreign, strlen(file.foreign));
     if (!read->foreign_column)

@@ -90,6 +90,7 @@ Test(results_read, a_newer_format_is_named_whatever_else_changed) {
 Test(results_read, damage_is_named_with_its_place) {
     const char *const cases[][2] = {
         {"", "not a results file"},
+        {"\xFF\xFEx", "Save it as CSV"},
         {"x1,x2,label\n1,2,1\n", "not a results file"},
         {"format,cell,algorithm,status\n1,h1,pla,limit\n", "no column fit_s"},
         {HEADER ",fit_s\n", "columns 5 and 6 are both named fit_s"},
@@ -169,5 +170,6 @@ Test(results_read, a_sweep_file_is_not_taken_for_results) {
     cr_assert_not(sx_is_results_file(
         scratch_file("a.cfg", "# each cell, algorithm and fit_s\n; cell, algorithm, fit_s\n"
                               "algorithm = pla ; cell, fit_s\n")));
+    cr_assert(sx_is_results_file(scratch_file("upper.csv", "FORMAT,CELL,ALGORITHM,FIT_S\n")));
     cr_assert_not(sx_is_results_file(scratch_path("absent.csv")));
 }
