@@ -180,20 +180,28 @@ static sx_status match_by(matching *match, match_rule rule, const sx_column *col
     return SX_OK;
 }
 
+static sx_setting_set work_settings(void) {
+    return sx_cell_settings() & ~(SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS));
+}
+
 /* An ignored setting changes a cell's id, so then the other settings stand in for it. A separation
- * that follows from `means` has more digits than a spreadsheet keeps. Files may have other paths on
- * the other side, and are then known by their data's hash. */
+ * that follows from `means` has more digits than a spreadsheet keeps. */
 static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *error) {
-    sx_setting_set settings =
-        sx_cell_settings() & ~(SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS));
+    sx_setting_set settings = work_settings();
     sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(experiment)};
     size_t count = sx_setting_columns(settings, columns + 1);
     SX_TRY(match_by(match, BY_SETTINGS, columns, count + 1, arena, error));
     SX_TRY(match_by(match, BY_SETTINGS, columns + 1, count, arena, error));
     count = sx_setting_columns(settings & ~SX_ONLY(SEPARATION), columns);
-    SX_TRY(match_by(match, BY_MEANS, columns, count, arena, error));
-    columns[0] = SX_COLUMN(data_hash);
-    count = sx_setting_columns(settings & ~(SX_ONLY(DATA) | SX_ONLY(TEST)), columns + 1);
+    return match_by(match, BY_MEANS, columns, count, arena, error);
+}
+
+/* On the other side a file may have another path, or other bytes for the same rows, such as Windows
+ * line ends. It is then known by its data's hash. */
+static sx_status match_by_content(matching *match, sx_arena *arena, sx_error *error) {
+    sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(data_hash)};
+    size_t count =
+        sx_setting_columns(work_settings() & ~(SX_ONLY(DATA) | SX_ONLY(TEST)), columns + 1);
     return match_by(match, BY_CONTENT, columns, count + 1, arena, error);
 }
 
@@ -204,7 +212,9 @@ static sx_status match_rows(matching *match, sx_arena *arena, sx_error *error) {
     const sx_column identity[] = {SX_COLUMN(cell), SX_COLUMN(experiment)};
     SX_TRY(match_by(match, BY_ID, identity, 2, arena, error));
     SX_TRY(match_by(match, BY_ID, identity, 1, arena, error));
-    return match->ignored ? match_by_settings(match, arena, error) : SX_OK;
+    if (match->ignored)
+        SX_TRY(match_by_settings(match, arena, error));
+    return match_by_content(match, arena, error);
 }
 
 static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,

@@ -28,7 +28,7 @@ static const char *located(sx_arena *arena, const char *path, sx_path_rule rule,
 }
 
 static sx_status refuse_absent(sx_setting_id id, const char *typed, const char *path,
-                               sx_path_rule rule, sx_error *error) {
+                               bool among_others, sx_path_rule rule, sx_error *error) {
     sx_guess guess = {.typed = typed};
     sx_guess_offer(&guess, "gaussian");
     sx_guess_offer(&guess, "margin");
@@ -41,10 +41,14 @@ static sx_status refuse_absent(sx_setting_id id, const char *typed, const char *
     else if (*typed == '~')
         hint = "; write the home folder out in full";
     else if (rule == SX_PATHS_BESIDE && *typed != '/')
-        hint = "; a path in a sweep file starts from that file's folder";
+        hint = "; a path in a sweep file starts from that file's folder, and --data or --test "
+               "names another";
     else if (rule == SX_PATHS_HERE_OR_BESIDE)
         hint = "; copy it there, or say where it is with --data and --test";
-    return SX_FAIL(error, SX_ERR_INPUT, "there is no file %s%s", path, hint);
+    return SX_FAIL(error, SX_ERR_INPUT, "there is no file %s%s%s", path, hint,
+                   among_others ? "; commas separate files, so a name that has one needs quotes of "
+                                  "its own, as in '\"a,b.csv\"'"
+                                : "");
 }
 
 static sx_status hash_once(sx_known_files *known, sx_value *file, sx_error *error) {
@@ -76,7 +80,7 @@ sx_status sx_locate_files(sx_arena *arena, sx_known_files *known, sx_setting_id 
         if (!file->text)
             return SX_OUT_OF_MEMORY(error);
         if (!exists(file->text))
-            return refuse_absent(id, typed, file->text, rule, error);
+            return refuse_absent(id, typed, file->text, entry->list.count > 1, rule, error);
         SX_TRY(hash_once(known, file, error));
     }
     return SX_OK;

@@ -206,6 +206,12 @@ static sx_status refuse_key(const reader *r, const char *key) {
     if (sx_same_word(key, "command"))
         return REFUSE(r, "%s", "`command` belongs in a section [solver NAME]");
     sx_guess guess = {.typed = key + strspn(key, "-")};
+    static const char *const run_options[] = {"out",  "force", "resume", "machine",
+                                              "jobs", "shard", "quiet"};
+    for (size_t i = 0; i < SX_COUNT(run_options); i++)
+        if (sx_same_word(guess.typed, run_options[i]))
+            return REFUSE(r, "%s is not a setting: give it on the command line, as --%s",
+                          run_options[i], run_options[i]);
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         sx_guess_offer(&guess, sx_settings[id].name);
     if (guess.best)

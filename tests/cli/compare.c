@@ -160,3 +160,15 @@ Test(cli_compare, bad_usage_says_what_to_do) {
         assert_contains(result.err, cases[i][1]);
     }
 }
+
+Test(cli_compare, a_table_saved_another_way_is_the_same_work) {
+    scratch_file("unix.csv", "x,y\n1,a\n2,a\n5,b\n6,b\n");
+    scratch_file("windows.csv", "x;y\r\n1;a\r\n2;a\r\n5;b\r\n6;b\r\n");
+    scratch_file("edited.csv", "x,y\n1,a\n2,a\n4,b\n6,b\n");
+    command_result swept =
+        run("for name in unix windows edited; do bench sweep --data $name.csv "
+            "--algorithm pla --test-fraction 0 --repeats 1 --out $name.out || exit; done");
+    cr_assert_eq(swept.status, 0, "%s", swept.err);
+    assert_contains(run("bench compare unix.out windows.out").out, "Both did the same work");
+    assert_contains(run("bench compare unix.out edited.out").err, "no cell in common");
+}

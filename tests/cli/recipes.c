@@ -164,3 +164,12 @@ Test(recipes, choosing_c) {
     rows = rows_in("choose.csv");
     cr_expect_eq(rows.count, 5 * 5);
 }
+
+Test(recipes, a_sweep_for_public_data_asks_for_it) {
+    const char *const sweeps[] = {"digits.cfg", "lin-pla.cfg", "lin-pocket.cfg"};
+    for (size_t i = 0; i < SX_COUNT(sweeps); i++) {
+        command_result result = run("bench --sweep %s --dry-run", sweeps[i]);
+        cr_expect_eq(result.status, 2);
+        assert_contains(result.err, "--data");
+    }
+}

@@ -272,6 +272,8 @@ Test(settings_plan, a_mistake_gives_its_line_and_fix) {
         {"[solver blas]\ncommand = y", "a backend named blas already"},
         {"data = gausian", "did you mean gaussian?"},
         {"data = sets\\a.csv", "separate folders with /"},
+        {"Jobs = 2", "give it on the command line, as --jobs"},
+        {"data = sales, 2024.csv", "commas separate files"},
         {"data = -", "standard input will not do"},
         {"[a]\nrows = all", "s.cfg:1: rows = all is for files"},
         {"[a]\nfolds = 3\nfold = 4", "s.cfg:1: "},
