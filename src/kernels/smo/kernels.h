@@ -16,7 +16,7 @@ enum {
 };
 
 /* The rows as kernels see them: (x - centre) * scale. The scale takes gamma out of the formulas:
- * RBF is 2^-(|a - b|^2 / 2), and poly is (a.b + coef0)^degree. */
+ * poly is (a.b + coef0)^degree, and RBF is either 2^-|a - b|^2 or 2^(a.b) times a factor a row. */
 typedef struct {
     const double *x, *centre;
     size_t dims;
@@ -43,12 +43,13 @@ typedef struct {
     void *scratch;  /* 4 * gram.stride reals */
 } sx_pair_problem;
 
-/* One table for each precision. */
+/* One table for each precision. The coarse one multiplies 16-bit integers, is otherwise like the
+ * single one, and has no `distances`. */
 typedef struct {
     size_t size;    /* of a real */
-    double epsilon; /* its rounding error */
+    double epsilon; /* the relative error of a product */
     size_t packing; /* features to a real in tiles and panels */
-    size_t panel;   /* rows to a panel, which holds them feature after feature */
+    size_t panel;   /* rows are packed in multiples of this, feature after feature */
 
     /* Copies the listed rows to the tile. Its padding is left as it is. */
     void (*gather)(const sx_space *space, const uint32_t *rows, sx_block tile);

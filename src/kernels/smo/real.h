@@ -1,4 +1,5 @@
-/* `real` and its vectors `vr`, for source that serves both precisions. Define SX_REAL_BYTES first.
+/* `real` and its vectors `vr`, for source that serves both precisions. Define SX_REAL_BYTES first,
+ * and SX_FEATURES_A_REAL for the headers that build on this.
  */
 #ifndef SX_KERNELS_SMO_REAL_H
 #define SX_KERNELS_SMO_REAL_H

@@ -5,6 +5,7 @@
 
 const sx_smo_kernels SX_REAL_TABLE = {
     .size = sizeof(real),
+    /* The coarse figure is a measured one for typical rows, not a bound. */
     .epsilon = COARSE ? 2e-6 : REAL_EPSILON,
     .packing = SX_FEATURES_A_REAL,
     .panel = PANEL,

@@ -9,8 +9,10 @@
 enum {
     TILE_VECTORS = SX_REGISTERS / 8,
     TILE_COLUMNS = TILE_VECTORS * LANES,
-    PANEL = TILE_COLUMNS > GROUP + 0 ? TILE_COLUMNS : GROUP + 0
+    PANEL = TILE_COLUMNS > (int)GROUP ? TILE_COLUMNS : (int)GROUP
 };
+
+_Static_assert(SX_SMO_WIDEST_PANEL % PANEL == 0, "batches of rows must be whole panels");
 
 typedef enum { TILE_PRODUCT, TILE_DISTANCE, TILE_ADD, TILE_SUBTRACT } tile_mode;
 

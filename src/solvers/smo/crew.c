@@ -1,6 +1,6 @@
 #include "solvers/smo/crew.h"
 
-static const double seconds_worth_sharing = 4e-6;
+static const double seconds_worth_sharing = 8e-6;
 static const double seconds_between_polls = 2e-4;
 
 bool sx_crew_continues(sx_crew *crew, double seconds) {
@@ -46,8 +46,7 @@ void sx_crew_share(sx_crew *crew, sx_loop loop) {
     if (!loop.count || !sx_crew_continues(crew, 0))
         return;
     crew->loop = loop;
-    if (crew->size == 1 || loop.count <= loop.grain ||
-        loop.seconds < seconds_worth_sharing * crew->size) {
+    if (crew->size == 1 || loop.count <= loop.grain || loop.seconds < seconds_worth_sharing) {
         run_items(crew, (sx_span){0, loop.count}, 0);
         return;
     }

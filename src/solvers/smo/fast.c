@@ -28,8 +28,8 @@ static bool start_at_zero(sx_dual *dual) {
 
 static sx_status make_model(sx_dual *dual) {
     sx_job *job = dual->job;
-    double bias = sx_bias(sx_dual_survey(dual, dual->count)), *alphas = dual->by_row,
-           *weights = NULL;
+    double bias = sx_bias(sx_dual_survey(dual, dual->count));
+    double *alphas = dual->by_row, *weights = NULL;
     if (job->params.kernel == SX_KERNEL_LINEAR) {
         weights = sx_engine_weights(&dual->engine, sx_dual_support(dual));
         if (!sx_crew_continues(&dual->engine.crew, 0))
@@ -44,7 +44,7 @@ static sx_status make_model(sx_dual *dual) {
                                 job->error);
 }
 
-static void lead(void *work) {
+static void solve(void *work) {
     sx_dual *dual = work;
     sx_crew *crew = &dual->engine.crew;
     if (!start_at_zero(dual))
@@ -72,7 +72,7 @@ static sx_status fit(sx_job *job, const sx_blas *blas, int threads) {
                     .count = job->data->rows,
                     .C = job->params.C,
                     .trial = SX_NO_TRIAL};
-    sx_status status = sx_crew_run(&dual.engine.crew, job, threads, lead, &dual);
+    sx_status status = sx_crew_run(&dual.engine.crew, job, threads, solve, &dual);
     sx_engine_end(&dual.engine);
     return status;
 }

@@ -5,8 +5,7 @@
 #include "solvers/smo/subset.h"
 
 enum { RATIO = 4, SMALLEST_LEVEL = 200 };
-static const double level_gap = 0.1;
-static const double band_gap = 0.05;
+static const double rough_gap = 0.3; /* to which a sample and a band are solved */
 /* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
 static const double jump_share = 0.8;
 
@@ -31,7 +30,7 @@ static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bou
     sx_terms jumped = jump(dual, sample, count, bounded);
     size_t band = sx_choose_subset(dual, count, sx_dual_survey(dual, count), sample).count;
     sx_dual_apply(dual, jumped, 0, band);
-    sx_descend(dual, band, band_gap);
+    sx_descend(dual, band, rough_gap);
     sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
 }
 
@@ -52,7 +51,7 @@ static bool solve_whole(sx_dual *dual) {
 
 /* Goes from a sample, outside which beta is 0, to `count` rows. Returns whether to go on. */
 static bool grow(sx_dual *dual, size_t sample, size_t count) {
-    sx_descend(dual, sample, level_gap);
+    sx_descend(dual, sample, rough_gap);
     sx_terms support = sx_dual_support(dual);
     size_t free = sx_dual_survey(dual, sample).free;
     bool mostly_bounded = support.count > 2 * free && sx_dual_continues(dual, 0);

@@ -219,7 +219,7 @@ static bool descent_suffices(sx_dual *dual) {
     size_t dims = dual->engine.space.dims;
     if (dual->count > 64 * dims)
         return false;
-    dual->trial = (sx_trial){.steps = dims * dims / 7 + 64, .free = dims + dims / 2 + 8};
+    dual->trial = (sx_trial){.steps = dims * dims / 4 + 64, .free = dims + dims / 2 + 8};
     double gap = sx_descend(dual, dual->count, 0);
     if (gap < 1 && !sx_dual_steps_left(dual)) { /* well on its way */
         dual->trial.steps *= 3;

@@ -209,6 +209,26 @@ Test(smo_fast, gives_up_soon_on_what_no_precision_can_reach) {
     cr_expect_lt(result.outcome.updates, 1000000);
 }
 
+Test(smo_fast, makes_no_false_claim_at_the_ends_of_the_range) {
+    static const double ends[] = {1e-300, 1e-40, 1e40, 1e300}, scales[] = {1e-100, 1, 1e100};
+    for (size_t n = 0; n < 72; n++) {
+        sx_matrix data = sample((sample_shape){60, 2, n, 2, .scale = scales[n / 4 % 3]});
+        sx_params params = smo(kernels[n / 12 % 3], n < 36 ? ends[n % 4] : 1);
+        params.gamma = n < 36 ? 0 : ends[n % 4];
+        params.max_steps = 100000;
+        sx_model *model = NULL;
+        sx_outcome outcome;
+        sx_optimality optimality;
+        sx_status status = sx_fit(&data, &params, &one_thread, &model, &outcome, NULL);
+        cr_expect(status == SX_OK || status == SX_ERR_NUMERIC, "problem %zu", n);
+        if (status == SX_OK && outcome.stop == SX_STOP_CONVERGED)
+            cr_expect(sx_check(model, &data, &one_thread, &optimality, NULL) == SX_OK &&
+                          optimality.converged,
+                      "problem %zu", n);
+        sx_model_free(model);
+    }
+}
+
 Test(smo_fast, stops_at_max_steps_with_a_usable_model) {
     sx_matrix data = sample((sample_shape){2000, 3, 23, .separation = 1.5});
     for (size_t k = 0; k < SX_COUNT(kernels); k++) {
