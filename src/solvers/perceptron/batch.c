@@ -31,7 +31,7 @@ static bool checks_suspects(const sx_engine *engine) {
 size_t sx_batch_bytes(const sx_engine *engine, size_t capacity) {
     size_t weights = sx_weights_stride(engine->course.data.dims) * sizeof(double);
     size_t each = weights + 2 * engine->words * sizeof(sx_word) +
-                  (3 + block_rows(engine) / engine->group) * sizeof(uint32_t);
+                  (4 + block_rows(engine) / engine->group) * sizeof(uint32_t);
     return capacity * each + SX_EXACT_LANES * weights + engine->scratch * sizeof(float);
 }
 
@@ -43,6 +43,7 @@ sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *ar
         .engine = engine,
         .rank = rank,
         .weights = SX_NEW(arena, double, values),
+        .origins = SX_NEW(arena, uint32_t, capacity),
         .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
         .panels = SX_NEW(arena, sx_word, words),
         .seated = SX_NEW(arena, uint32_t, capacity),
@@ -300,7 +301,8 @@ void sx_batch_judge(sx_batch *batch) {
     batch->winner = 0;
     batch->mistakes = batch->early_bar = batch->late_bar = batch->cutoff;
     batch->work = 0;
-
+    if (batch->count == 0)
+        return;
     engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
     seat_all(batch);
     if (batch->cutoff == engine->course.data.rows) { /* any count will make a better bar */

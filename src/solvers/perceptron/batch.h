@@ -11,6 +11,7 @@ typedef struct {
     /* The question */
     double *weights; /* `count` sets, sx_weights_stride apart */
     size_t count;
+    uint32_t *origins;       /* by set, its index before a sieve took some out */
     uint32_t cutoff;         /* a winner has fewer mistakes than this */
     bool first_wins;         /* otherwise the fewest mistakes win, and the first among equals */
     const uint32_t *ranking; /* every place, in the order to count them */
@@ -39,6 +40,17 @@ static inline double sx_pair_work(const sx_engine *engine) {
 }
 static inline double sx_cosine_work(const sx_engine *engine) {
     return 4 * (double)engine->words + 40;
+}
+
+/* To replay, encode and seat one candidate. */
+static inline double sx_update_work(const sx_engine *engine) {
+    return 400 + 30 * (double)engine->words;
+}
+
+/* All that a candidate costs, if about half the rows that it meets are mistakes. */
+static inline double sx_race_work(const sx_engine *engine, size_t cutoff) {
+    return (double)sx_min(2 * cutoff, engine->course.data.rows) * sx_pair_work(engine) +
+           sx_update_work(engine);
 }
 
 size_t sx_batch_bytes(const sx_engine *engine, size_t capacity);

@@ -159,6 +159,7 @@ sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user) {
     sx_blas library;
     SX_TRY(sx_blas_begin(&library, sx_team_size(&job->context, 1), job->error));
     engine->plain = sx_rows_for(SX_ISA_GENERIC);
+    engine->sectors = sx_sectors_for(SX_ISA_GENERIC);
     engine->library = &library;
     engine->most_threads = library.callers;
     engine->words = job->data->dims + 1;

@@ -5,6 +5,7 @@
 #ifndef SX_SOLVERS_PERCEPTRON_ENGINE_H
 #define SX_SOLVERS_PERCEPTRON_ENGINE_H
 
+#include "kernels/perceptron/sectors.h"
 #include "kernels/perceptron/walk.h"
 #include "machine/team.h"
 #include "solvers/perceptron/watch.h"
@@ -20,7 +21,8 @@ struct sx_engine {
     sx_watch watch;
     sx_course course;
     const sx_row_kernels *plain; /* for updates, and for rows taken one by one */
-    const void *library;         /* what the operations below call */
+    const sx_sector_kernels *sectors;
+    const void *library; /* what the operations below call */
     int most_threads;
     size_t words;   /* in a code */
     size_t group;   /* weights in a panel */

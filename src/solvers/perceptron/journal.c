@@ -36,6 +36,7 @@ sx_status sx_journal_write(sx_journal *journal, sx_walker *walker, uint64_t most
     sx_walk *walk = &walker->walk;
     journal->before = walk->updates;
     journal->epochs_before = walker->epochs;
+    uint64_t visits_before = walker->visits;
     journal->count = 0;
     journal->page = engine->group;
     while (!walker->over && journal->count < most &&
@@ -48,6 +49,7 @@ sx_status sx_journal_write(sx_journal *journal, sx_walker *walker, uint64_t most
     }
     walk->log = NULL;
     journal->epochs = walker->epochs - journal->epochs_before;
+    journal->visits = walker->visits - visits_before;
     if (engine->watch.job->arena.failed)
         return SX_OUT_OF_MEMORY(engine->watch.job->error);
     return SX_OK;

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t before;                /* updates before the stretch */
     size_t count;                   /* and in it */
     uint64_t epochs_before, epochs; /* the same in epochs */
+    uint64_t visits;                /* the rows that the stretch scored */
     size_t page; /* updates from one checkpoint to the next: a multiple of the engine's group */
     size_t capacity;
     uint32_t *log;       /* each update's row */

@@ -13,11 +13,12 @@ enum { FEWEST_TO_PACK_FOR = 6 };
 enum { FAIR_BATCH = 256, LARGEST_BATCH = 1024, BATCH_BYTES = 2 << 20, TEAM_BYTES = 10 << 20 };
 
 /* Rough figures for one core, in the units of sx_pair_work. They steer only the speed. */
-static const double work_a_second = 32e9, most_batch_work = 4e7;
+static const double work_a_second = 32e9, most_batch_work = 4e7, sift_work = 200;
 
 /* The team's pass over one journal. */
 typedef struct {
     const sx_journal *journal;
+    size_t skipped; /* updates before the first batch */
     size_t batch_size, batch_count;
     sx_batch *batches; /* by member */
 
@@ -66,11 +67,6 @@ static double ranking_work(const sx_engine *engine) {
     return (double)engine->course.data.rows * (sx_cosine_work(engine) + 80);
 }
 
-/* To replay, encode and seat one candidate. */
-static double update_work(const sx_engine *engine) {
-    return 400 + 30 * (double)engine->words;
-}
-
 /* Weights of few features keep returning to the same direction, and one ranking lasts long. Weights
  * of many drift, and repay a ranking for nearly every batch. */
 static bool ranking_is_due(const pass *p) {
@@ -88,8 +84,7 @@ static sx_ranking *take_ranking(pass *p, const sx_batch *batch) {
     sx_ranking *spare = search->rankings, *end = spare + search->ranking_count;
     while (spare < end && (spare == search->newest || spare->readers > 0))
         spare++;
-    search->unranked_work += (double)batch->count * search->work_an_update;
-    if (spare == end || !ranking_is_due(p)) {
+    if (spare == end || batch->count == 0 || !ranking_is_due(p)) {
         search->newest->readers++;
         return search->newest;
     }
@@ -113,38 +108,59 @@ static void report_progress(sx_job *job, const sx_journal *journal, size_t judge
 static sx_span claim(pass *p, sx_member me) {
     size_t late = p->search->first_wins ? 0 : sx_min((size_t)me.size, p->batch_count);
     size_t turn = p->claimed++, index = turn < late ? p->batch_count - 1 - turn : turn - late;
-    size_t end = p->journal->count;
+    size_t begin = p->skipped + index * p->batch_size;
     if (me.rank == 0)
         report_progress(p->search->engine->watch.job, p->journal, turn * p->batch_size);
-    return (sx_span){index * p->batch_size, sx_min((index + 1) * p->batch_size, end)};
+    return (sx_span){begin, sx_min(begin + p->batch_size, p->journal->count)};
+}
+
+/* Holds the lock at its start and end, but not for the work. About `later` updates follow. */
+static void judge_updates(pass *p, sx_span updates, size_t later, sx_batch *batch) {
+    sx_search *search = p->search;
+    size_t stride = sx_weights_stride(search->engine->course.data.dims);
+    uint64_t first = p->journal->before + updates.begin + 1;
+    double count = (double)(updates.end - updates.begin);
+    batch->cutoff = (uint32_t)cutoff_for(search, first);
+    batch->first_wins = search->first_wins;
+    batch->count = updates.end - updates.begin;
+    unlock(p);
+    sx_journal_replay(p->journal, search->engine, updates, batch->weights);
+    if (search->sieve)
+        sx_sieve_sift(search->sieve, batch, later);
+    lock(p);
+    search->unranked_work += count * search->work_an_update;
+    sx_ranking *ranking = take_ranking(p, batch);
+    unlock(p);
+    batch->ranking = ranking->places;
+    sx_batch_judge(batch);
+    lock(p);
+    ranking->readers--;
+    search->work_an_update =
+        (batch->work + (double)batch->count * sx_update_work(search->engine)) / count +
+        (search->sieve ? sift_work : 0);
+    if (batch->mistakes < batch->cutoff)
+        offer(search, p->journal, batch->weights + batch->winner * stride, batch->mistakes,
+              first + (search->sieve ? batch->origins[batch->winner] : batch->winner));
 }
 
 static void judge_batches(void *work, sx_member me) {
     pass *p = work;
-    sx_search *search = p->search;
     sx_batch batch = p->batches[me.rank];
-    size_t stride = sx_weights_stride(search->engine->course.data.dims);
     lock(p);
-    while (p->claimed < p->batch_count && !is_decided(search, p->journal)) {
-        sx_span updates = claim(p, me);
-        uint64_t first = p->journal->before + updates.begin + 1;
-        batch.count = updates.end - updates.begin;
-        batch.cutoff = (uint32_t)cutoff_for(search, first);
-        batch.first_wins = search->first_wins;
-        unlock(p);
-        sx_journal_replay(p->journal, search->engine, updates, batch.weights);
-        lock(p);
-        sx_ranking *ranking = take_ranking(p, &batch);
-        unlock(p);
-        batch.ranking = ranking->places;
-        sx_batch_judge(&batch);
-        lock(p);
-        ranking->readers--;
-        search->work_an_update = batch.work / (double)batch.count + update_work(search->engine);
-        if (batch.mistakes < batch.cutoff)
-            offer(search, p->journal, batch.weights + batch.winner * stride, batch.mistakes,
-                  first + batch.winner);
+    while (p->claimed < p->batch_count && !is_decided(p->search, p->journal)) {
+        size_t later = p->journal->before + (p->batch_count - p->claimed - 1) * p->batch_size;
+        judge_updates(p, claim(p, me), later, &batch);
     }
+    unlock(p);
+}
+
+/* A sieve needs a fair cutoff from the start. The first page gives one that later ties lose to, and
+ * the last page one from a walk that has settled. */
+static void judge_samples(pass *p) {
+    size_t page = p->journal->page, end = p->journal->count / page * page;
+    lock(p);
+    judge_updates(p, (sx_span){0, page}, 0, &p->batches[0]);
+    judge_updates(p, (sx_span){end - page, end}, 0, &p->batches[0]);
     unlock(p);
 }
 
@@ -170,19 +186,21 @@ static size_t batch_size(const sx_search *search, const sx_journal *journal, siz
     size_t fixed = sx_batch_bytes(engine, 0), each = sx_batch_bytes(engine, 1) - fixed;
     size_t most = sx_min(BATCH_BYTES, team_bytes(engine) / team - fixed) / each;
     most = sx_min(most, FAIR_BATCH + (size_t)(most_batch_work / search->work_an_update));
-    most = sx_min(most, sx_min(FAIR_BATCH / 2 + engine->course.data.rows / 4, LARGEST_BATCH));
+    most = sx_min(most, LARGEST_BATCH);
+    if (!search->sieve)
+        most = sx_min(most, FAIR_BATCH / 2 + engine->course.data.rows / 4);
     most = sx_max(most / journal->page, 1) * journal->page;
     size_t count = sx_round_up((journal->count + most - 1) / most, team);
     return sx_round_up((journal->count + count - 1) / count, journal->page);
 }
 
 /* Packs the rows, and starts with a ranking that leaves them in order. */
-static sx_status set_up(sx_search *search) {
+static sx_status set_up(sx_search *search, const sx_journal *journal) {
     sx_engine *engine = search->engine;
     sx_job *job = engine->watch.job;
     SX_TRY(sx_engine_need_codes(engine));
-    search->work_an_update =
-        (double)job->data->rows * sx_pair_work(engine) / 2 + update_work(engine);
+    size_t usual_mistakes = job->data->rows * journal->count / journal->visits;
+    search->work_an_update = sx_race_work(engine, usual_mistakes);
     size_t spares = sx_min(team_for(search, 16 * (size_t)LARGEST_BATCH),
                            team_bytes(engine) / sx_ranking_bytes(engine) + 1);
     search->ranking_count = spares + 1;
@@ -196,19 +214,34 @@ static sx_status set_up(sx_search *search) {
     return SX_OK;
 }
 
+/* The updates so far stand in for those that no journal has shown yet. */
+static sx_status consider_sieve(sx_search *search, const sx_journal *journal) {
+    sx_job *job = search->engine->watch.job;
+    double work = (double)(journal->before + journal->count) * search->work_an_update;
+    if (search->sieve || !sx_sieve_pays(job->data, work))
+        return SX_OK;
+    search->sieve = sx_sieve_new(search->engine, &job->arena);
+    return search->sieve ? SX_OK : SX_OUT_OF_MEMORY(job->error);
+}
+
 static sx_status search_in_batches(sx_search *search, const sx_journal *journal) {
     sx_job *job = search->engine->watch.job;
     size_t team = team_for(search, journal->count);
+    bool sampled = search->sieve && !search->first_wins && journal->before == 0 &&
+                   journal->count > 2 * journal->page;
     pass p = {.journal = journal,
+              .skipped = sampled ? journal->page : 0,
               .batch_size = batch_size(search, journal, team),
               .batches = SX_NEW(&job->arena, sx_batch, team),
               .busy = ATOMIC_FLAG_INIT,
               .search = search};
-    p.batch_count = (journal->count + p.batch_size - 1) / p.batch_size;
+    p.batch_count = (journal->count - p.skipped + p.batch_size - 1) / p.batch_size;
     for (size_t rank = 0; p.batches && rank < team; rank++)
         p.batches[rank] = sx_batch_new(search->engine, p.batch_size, (int)rank, &job->arena);
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
+    if (sampled)
+        judge_samples(&p);
     return sx_engine_run(search->engine, (int)team, judge_batches, &p);
 }
 
@@ -238,7 +271,9 @@ sx_status sx_search_journal(sx_search *search, const sx_journal *journal) {
                    journal->count > 0 &&
                    sx_batch_bytes(engine, engine->group) <= team_bytes(engine);
     if (batched && !search->rankings)
-        SX_TRY(set_up(search));
+        SX_TRY(set_up(search, journal));
+    if (batched)
+        SX_TRY(consider_sieve(search, journal));
     sx_arena_mark mark = sx_arena_here(arena);
     SX_TRY(batched ? search_in_batches(search, journal) : search_one_by_one(search, journal));
     sx_arena_rewind(arena, mark);

@@ -4,6 +4,7 @@
 
 #include "solvers/perceptron/journal.h"
 #include "solvers/perceptron/ranking.h"
+#include "solvers/perceptron/sieve.h"
 
 /* Set the first group of fields, and leave zeros in the rest. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 
     /* Kept from one journal to the next. Batches count in the order of the newest ranking, and a
      * new ranking takes any that is not in use. */
+    sx_sieve *sieve; /* NULL unless it pays */
     sx_ranking *rankings, *newest;
     size_t ranking_count;
     bool ranked;           /* until then, the newest leaves the rows in order */

@@ -98,6 +98,7 @@ static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_
 sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user) {
     sx_isa isa = isa_of(engine);
     engine->plain = sx_rows_for(isa);
+    engine->sectors = sx_sectors_for(isa);
     engine->library = sx_code_for(isa);
     engine->most_threads = INT_MAX;
     engine->words = sx_code_words(engine->course.data.dims);

@@ -185,6 +185,20 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     }
 }
 
+/* Enough updates to make a sieve and refine it, on rows few enough that many counts nearly tie. */
+Test(perceptron_same_bits, pocket_through_a_sieve) {
+    static const uint64_t updates[] = {0, 1200, 3000, 9000};
+    for (uint64_t seed = 0; seed < 9 * (uint64_t)KINDS; seed++) {
+        size_t dims = 1 + seed / KINDS % 3;
+        sx_matrix data = problem(40 + seed, dims, 1, (kind)(seed % KINDS), seed);
+        sx_params params = draw_params(SX_POCKET, seed, 1);
+        params.rate = seed % 4 ? 1 : 0.1;
+        params.max_epochs = SX_NO_LIMIT;
+        params.max_updates = updates[dims];
+        compare_backends(&data, &params, 1 + (int)(seed % 2));
+    }
+}
+
 Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
     static const double bad[] = {NAN, INFINITY, -INFINITY, 1e308};
     int failures = 0, fits = 0;
