@@ -30,10 +30,9 @@ static sx_status read_source(const sx_request *request, sx_source *source, sx_ro
 
 static sx_status read_path(const sx_request *request, sx_rows *rows, sx_error *error) {
     struct stat facts;
-    bool is_folder = strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0 &&
-                     S_ISDIR(facts.st_mode);
-    if (is_folder || sx_is_image_name(request->path))
-        return sx_read_images(request, is_folder, rows, error);
+    bool found = strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0;
+    if (found && (S_ISDIR(facts.st_mode) || sx_is_image_name(request->path)))
+        return sx_read_images(request, S_ISDIR(facts.st_mode), rows, error);
     sx_source source;
     SX_TRY(sx_source_open(&source, request->path, error));
     sx_status status = read_source(request, &source, rows, error);

@@ -113,6 +113,7 @@ Test(formats, one_image_is_one_row_to_predict) {
     cr_assert_str_eq(spelled(sx_dataset_matrix(dataset)), "3 4:-");
     sx_dataset_free(dataset);
     sx_problem_free(&problem);
+    assert_contains(refusal(whole_file(scratch_path("absent.png"), PLAIN), 0), "cannot read");
 }
 
 Test(formats, gzip_is_undone_and_damage_to_it_is_noticed) {
