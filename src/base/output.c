@@ -79,8 +79,7 @@ static sx_status look_at(const char *path, struct stat *file, bool *exists, sx_e
     if (!*path)
         return SX_FAIL(error, SX_ERR_INPUT, "the name of an output file is empty");
     if (access(path, F_OK) != 0 && errno == ENOTDIR)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s: one of its folders is a file; choose another name",
-                       path);
+        return cannot_write(path, error);
     *exists = !sx_output_is_stream(path) && stat(path, file) == 0;
     if (path[strlen(path) - 1] == '/' || (*exists && S_ISDIR(file->st_mode)))
         return SX_FAIL(error, SX_ERR_INPUT, "%s is a folder; name a file", path);

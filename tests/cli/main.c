@@ -30,9 +30,9 @@ Test(cli_main, a_file_in_place_of_a_command_gets_the_commands_that_take_one) {
 
 Test(cli_main, a_file_in_place_of_an_output_folder_is_refused_before_any_work) {
     command_result ran = run("touch taken && bench train gaussian --model taken/m");
-    cr_assert_eq(ran.status, 2);
+    cr_assert_eq(ran.status, 1);
     cr_assert_str_empty(ran.out);
-    assert_contains(ran.err, "one of its folders is a file");
+    assert_contains(ran.err, "cannot write taken/m");
 }
 
 Test(cli_main, output_that_cannot_be_written_is_a_failure) {
