@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/prose.h"
 #include "settings/describe.h"
 
 enum { WIDTH = 80, HELP_COLUMN = 24 };
@@ -25,7 +26,7 @@ static void print_wrapped(const char *text, int indent) {
 }
 
 static void print_option(const char *name, const char *value, const char *help) {
-    int column = printf("  --%s%s%s", name, value ? " " : "", value ? value : "");
+    int column = printf("  --%s%s%s", name, value ? " " : "", sx_or_empty(value));
     if (column + 2 > HELP_COLUMN)
         column = printf("\n") - 1;
     printf("%*s", HELP_COLUMN - column, "");

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/prose.h"
 #include "base/text.h"
 #include "command.h"
 #include "kernels/isa.h"
@@ -53,10 +54,6 @@ static sx_status examine(report *r, sx_error *error) {
     return SX_OK;
 }
 
-static const char *plural(int count) {
-    return count == 1 ? "" : "s";
-}
-
 static void print_processors(const sx_topology *t) {
     printf("cores       %d", t->cores);
     if (t->efficiency_cores > 0)
@@ -64,9 +61,10 @@ static void print_processors(const sx_topology *t) {
                t->efficiency_cores);
     if (t->cpu_count > t->cores)
         printf(", %d CPUs with SMT", t->cpu_count);
-    printf(", in %d socket%s and %d NUMA node%s\n", t->packages, plural(t->packages), t->numa_nodes,
-           plural(t->numa_nodes));
-    printf("affinity    %d of %d CPU%s\n", t->cpu_count, t->machine_cpus, plural(t->machine_cpus));
+    printf(", in %d socket%s and %d NUMA node%s\n", t->packages, sx_plural((size_t)t->packages),
+           t->numa_nodes, sx_plural((size_t)t->numa_nodes));
+    printf("affinity    %d of %d CPU%s\n", t->cpu_count, t->machine_cpus,
+           sx_plural((size_t)t->machine_cpus));
     if (t->quota > 0)
         printf("quota       the time of %g CPU%s\n", t->quota, t->quota == 1 ? "" : "s");
     printf("threads     all = %d, performance = %d, at most %d\n", sx_topology_all_threads(t),

@@ -1,9 +1,9 @@
 /* bench merge: joins shards into one results file. */
 #include "results/merge.h"
 #include "base/output.h"
+#include "base/prose.h"
 #include "command.h"
 #include "options.h"
-#include "report/prose.h"
 #include "results/group.h"
 #include "results/write.h"
 

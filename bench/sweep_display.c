@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/prose.h"
 #include "base/text.h"
 #include "command.h"
 #include "data/notes.h"
@@ -25,7 +26,7 @@ static sx_setting_set varying_settings(const sx_ledger *ledger, const char **fir
         for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
             if (!sx_cell_applies(&cell, id))
                 continue;
-            const char *text = cell.text[id] ? cell.text[id] : "";
+            const char *text = sx_or_empty(cell.text[id]);
             if (!first[id])
                 first[id] = text;
             else if (strcmp(first[id], text) != 0)

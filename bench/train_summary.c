@@ -1,9 +1,8 @@
 /* The summary that `bench train` prints for a person. */
-#include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
+#include "base/prose.h"
 #include "base/text.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
@@ -11,28 +10,15 @@
 
 enum { MOST_TERMS = 8, MOST_LISTED_ROWS = 10, MARGIN = 11 };
 
-/* Gives "" without memory, which the arena remembers. */
-static SX_PRINTF(2, 3) const char *phrase(training *run, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = sx_arena_vprintf(&run->arena, format, arguments);
-    va_end(arguments);
-    return text ? text : "";
-}
-
 /* The text may hold the user's own, so it is made safe for a terminal. */
 static void print_line(training *run, const char *heading, const char *text) {
     const char *safe = sx_printable(&run->arena, text);
-    fprintf(run->report, "%-*s%s\n", MARGIN, heading, safe ? safe : "");
-}
-
-static const char *counted(training *run, uint64_t count, const char *noun) {
-    return phrase(run, "%" PRIu64 " %s%s", count, noun, sx_plural(count));
+    fprintf(run->report, "%-*s%s\n", MARGIN, heading, sx_or_empty(safe));
 }
 
 static const char *duration(training *run, double seconds) {
     char text[SX_HUMAN_TEXT];
-    return phrase(run, "%s", sx_human_seconds(seconds, text));
+    return SX_PHRASE(&run->arena, "%s", sx_human_seconds(seconds, text));
 }
 
 static size_t positive_rows(const sx_confusion *counts) {
@@ -43,8 +29,9 @@ static const char *label_place(training *run) {
     const sx_schema *schema = &run->problem.schema;
     if (schema->label_column == 0)
         return "";
-    const char *name = sx_given(schema->label) ? phrase(run, " (%s)", schema->label) : "";
-    return phrase(run, "column %zu%s: ", schema->label_column, name);
+    const char *name =
+        sx_given(schema->label) ? SX_PHRASE(&run->arena, " (%s)", schema->label) : "";
+    return SX_PHRASE(&run->arena, "column %zu%s: ", schema->label_column, name);
 }
 
 static void print_data(training *run) {
@@ -56,29 +43,32 @@ static void print_data(training *run) {
     const char *path = run->cell.data.data;
     if (sx_data_kind_of(path) == SX_DATA_FILE)
         print_line(run, "Data",
-                   phrase(run, "%s: %s, read in %s", strcmp(path, "-") ? path : "standard input",
-                          problem->reading.format, duration(run, run->read_seconds)));
+                   SX_PHRASE(&run->arena, "%s: %s, read in %s",
+                             strcmp(path, "-") ? path : "standard input", problem->reading.format,
+                             duration(run, run->read_seconds)));
     else
-        print_line(run, "Data", phrase(run, "%s, generated", path));
+        print_line(run, "Data", SX_PHRASE(&run->arena, "%s, generated", path));
 
-    const char *uses = phrase(run, "%zu to train on", problem->train.rows);
+    const char *uses = SX_PHRASE(&run->arena, "%zu to train on", problem->train.rows);
     if (problem->test.rows > 0)
-        uses = phrase(run, "%s, %zu to test on%s%s", uses, problem->test.rows,
-                      run->cell.data.test ? " from " : "",
-                      run->cell.data.test ? run->cell.data.test : "");
-    print_line(run, "", phrase(run, "%s: %s", counted(run, problem->reading.rows, "row"), uses));
+        uses = SX_PHRASE(&run->arena, "%s, %zu to test on%s%s", uses, problem->test.rows,
+                         run->cell.data.test ? " from " : "", sx_or_empty(run->cell.data.test));
     print_line(run, "",
-               phrase(run, "%s, %s", counted(run, problem->train.dims, "feature"),
-                      scalings[problem->schema.scale]));
+               SX_PHRASE(&run->arena, "%s: %s",
+                         sx_counted(&run->arena, problem->reading.rows, "row"), uses));
+    print_line(run, "",
+               SX_PHRASE(&run->arena, "%s, %s",
+                         sx_counted(&run->arena, problem->train.dims, "feature"),
+                         scalings[problem->schema.scale]));
     for (size_t i = 0; i < problem->reading.notes.count; i++)
         print_line(run, "", problem->reading.notes.text[i]);
 
     size_t positives = positive_rows(&run->evaluation.train);
     print_line(run, "Label",
-               phrase(run, "%spositive %s (%s), negative %s (%s)", label_place(run),
-                      problem->schema.positive, counted(run, positives, "row"),
-                      problem->schema.negative,
-                      counted(run, problem->train.rows - positives, "row")));
+               SX_PHRASE(&run->arena, "%spositive %s (%s), negative %s (%s)", label_place(run),
+                         problem->schema.positive, sx_counted(&run->arena, positives, "row"),
+                         problem->schema.negative,
+                         sx_counted(&run->arena, problem->train.rows - positives, "row")));
 }
 
 /* The settings that shape the model most, where they apply. */
@@ -89,19 +79,19 @@ static const char *main_settings(training *run) {
     for (size_t i = 0; i < SX_COUNT(shown); i++) {
         const char *value = run->cell.text[shown[i]];
         if (value && shown[i] == SX_SETTING_GAMMA)
-            value = phrase(run, "%g", run->model->params.gamma);
+            value = SX_PHRASE(&run->arena, "%g", run->model->params.gamma);
         if (value)
-            text = phrase(run, "%s, %s = %s", text, sx_settings[shown[i]].name, value);
+            text = SX_PHRASE(&run->arena, "%s, %s = %s", text, sx_settings[shown[i]].name, value);
     }
     return text;
 }
 
 static const char *support_vectors(training *run) {
     const sx_model *model = run->model;
-    const char *text = counted(run, model->support_count, "support vector");
+    const char *text = sx_counted(&run->arena, model->support_count, "support vector");
     for (size_t s = 0; model->support_count <= MOST_LISTED_ROWS && s < model->support_count; s++)
-        text = phrase(run, "%s%s%zu", text, s ? ", " : ": rows ",
-                      row_number(run, model->support_rows[s]));
+        text = SX_PHRASE(&run->arena, "%s%s%zu", text, s ? ", " : ": rows ",
+                         row_number(run, model->support_rows[s]));
     return text;
 }
 
@@ -109,21 +99,23 @@ static void print_fit(training *run) {
     const sx_row *row = &run->row;
     bool dual = sx_solvers[run->cell.params.algorithm]->traits & SX_TRAIT_DUAL;
     print_line(run, "Fit", main_settings(run));
-    const char *work = counted(run, run->outcome.updates, dual ? "step" : "update");
+    const char *work = sx_counted(&run->arena, run->outcome.updates, dual ? "step" : "update");
     if (run->cell.text[SX_SETTING_MAX_EPOCHS])
-        work = phrase(run, "%s in %s", work, counted(run, run->outcome.epochs, "epoch"));
+        work = SX_PHRASE(&run->arena, "%s in %s", work,
+                         sx_counted(&run->arena, run->outcome.epochs, "epoch"));
     const char *ending = row->status == SX_ROW_CONVERGED
                              ? "converged"
-                             : phrase(run, "stopped without converging (%s)", row->note);
-    print_line(run, "", phrase(run, "%s after %s", ending, work));
+                             : SX_PHRASE(&run->arena, "stopped without converging (%s)", row->note);
+    print_line(run, "", SX_PHRASE(&run->arena, "%s after %s", ending, work));
     if (dual)
-        print_line(run, "",
-                   phrase(run, "objective %.8g, %s", row->objective, support_vectors(run)));
-    const char *isa = sx_given(row->isa_used) ? phrase(run, " (%s)", row->isa_used) : "";
+        print_line(
+            run, "",
+            SX_PHRASE(&run->arena, "objective %.8g, %s", row->objective, support_vectors(run)));
+    const char *isa = sx_given(row->isa_used) ? SX_PHRASE(&run->arena, " (%s)", row->isa_used) : "";
     print_line(run, "Time",
-               phrase(run, "%s on %s%s, %s", duration(run, run->fit_seconds),
-                      run->cell.text[SX_SETTING_BACKEND], isa,
-                      counted(run, (uint64_t)run->outcome.threads_used, "thread")));
+               SX_PHRASE(&run->arena, "%s on %s%s, %s", duration(run, run->fit_seconds),
+                         run->cell.text[SX_SETTING_BACKEND], isa,
+                         sx_counted(&run->arena, (size_t)run->outcome.threads_used, "thread")));
 }
 
 static double percent(size_t part, size_t whole) {
@@ -138,10 +130,10 @@ static void print_accuracy(training *run, const char *heading, const char *set,
     bool mostly_positive = 2 * positive_rows(&run->evaluation.train) > run->problem.train.rows;
     size_t baseline = mostly_positive ? positive_rows(counts) : rows - positive_rows(counts);
     print_line(run, heading,
-               phrase(run, "%-8s %6.2f%% (%zu of %zu); always answering %s gets %.2f%%", set,
-                      percent(right, rows), right, rows,
-                      mostly_positive ? schema->positive : schema->negative,
-                      percent(baseline, rows)));
+               SX_PHRASE(&run->arena, "%-8s %6.2f%% (%zu of %zu); always answering %s gets %.2f%%",
+                         set, percent(right, rows), right, rows,
+                         mostly_positive ? schema->positive : schema->negative,
+                         percent(baseline, rows)));
 }
 
 /* The labels come last on their lines, so that no width of theirs can disturb the columns. */
@@ -150,19 +142,20 @@ static void print_confusion(training *run) {
     const sx_confusion *counts = tested ? &run->evaluation.test : &run->evaluation.train;
     const sx_schema *schema = &run->problem.schema;
     print_line(run, "Confusion",
-               phrase(run, "predicted positive   predicted negative   (%s rows)",
-                      tested ? "test" : "training"));
+               SX_PHRASE(&run->arena, "predicted positive   predicted negative   (%s rows)",
+                         tested ? "test" : "training"));
     print_line(run, "",
-               phrase(run, "%18zu   %18zu   really %s", counts->true_positive,
-                      counts->false_negative, schema->positive));
+               SX_PHRASE(&run->arena, "%18zu   %18zu   really %s", counts->true_positive,
+                         counts->false_negative, schema->positive));
     print_line(run, "",
-               phrase(run, "%18zu   %18zu   really %s", counts->false_positive,
-                      counts->true_negative, schema->negative));
+               SX_PHRASE(&run->arena, "%18zu   %18zu   really %s", counts->false_positive,
+                         counts->true_negative, schema->negative));
 }
 
 static const char *feature_name(training *run, size_t j) {
     const sx_schema *schema = &run->problem.schema;
-    return schema->names && *schema->names[j] ? schema->names[j] : phrase(run, "x%zu", j + 1);
+    return schema->names && *schema->names[j] ? schema->names[j]
+                                              : SX_PHRASE(&run->arena, "x%zu", j + 1);
 }
 
 /* Six, and more where the data is so far from the origin that the terms cancel. */
@@ -183,7 +176,8 @@ static int digits_needed(const training *run, double constant) {
 static const char *with_term(training *run, const char *sum, double value, int digits,
                              const char *name) {
     const char *sign = value < 0 ? (*sum ? " - " : "-") : (*sum ? " + " : "");
-    return phrase(run, "%s%s%.*g%s%s", sum, sign, digits, fabs(value), *name ? " * " : "", name);
+    return SX_PHRASE(&run->arena, "%s%s%.*g%s%s", sum, sign, digits, fabs(value),
+                     *name ? " * " : "", name);
 }
 
 /* Undoes the scaling, so that the boundary is in the file's own units. */
@@ -205,12 +199,12 @@ static void print_boundary(training *run) {
             sum = with_term(run, sum, weights[j], digits, feature_name(run, j));
     if (*sum)
         print_line(run, "Boundary",
-                   phrase(run, "%s where %s > 0", schema->positive,
-                          constant != 0 ? with_term(run, sum, constant, digits, "") : sum));
+                   SX_PHRASE(&run->arena, "%s where %s > 0", schema->positive,
+                             constant != 0 ? with_term(run, sum, constant, digits, "") : sum));
     else
         print_line(run, "Boundary",
-                   phrase(run, "none: every row is predicted %s",
-                          constant > 0 ? schema->positive : schema->negative));
+                   SX_PHRASE(&run->arena, "none: every row is predicted %s",
+                             constant > 0 ? schema->positive : schema->negative));
 }
 
 sx_status print_training_summary(training *run, sx_error *error) {

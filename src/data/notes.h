@@ -2,7 +2,7 @@
 #ifndef SX_DATA_NOTES_H
 #define SX_DATA_NOTES_H
 
-#include "base/arena.h"
+#include "base/prose.h"
 
 enum { SX_MAX_NOTES = 24 }; /* there is one note for each kind of remark, so this is plenty */
 
@@ -13,9 +13,5 @@ typedef struct {
 
 /* Without memory the arena is marked as failed and nothing is added. */
 void sx_note(sx_notes *notes, sx_arena *arena, const char *format, ...) SX_PRINTF(3, 4);
-
-static inline const char *sx_plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
 
 #endif

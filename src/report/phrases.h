@@ -2,7 +2,7 @@
 #ifndef SX_REPORT_PHRASES_H
 #define SX_REPORT_PHRASES_H
 
-#include "report/prose.h"
+#include "base/prose.h"
 #include "results/group.h"
 
 /* A measured value as people read it: "12.3 us", "93.1%", "1.25 MiB". NULL for NaN. */

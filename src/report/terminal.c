@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prose.h"
 #include "base/text.h"
-#include "report/prose.h"
 
 enum { WIDTH = 80, INDENT = 2, USUAL_GAP = 2, MOST_COLUMNS = 192 };
 
@@ -22,12 +22,7 @@ static const char *printable(sx_terminal *terminal, const char *text) {
     while (*at >= ' ' && *at <= '~')
         at++;
     const char *mended = *at ? sx_printable(terminal->arena, text) : text;
-    return mended ? mended : "";
-}
-
-static const char *formatted(sx_terminal *terminal, const char *format, va_list arguments) {
-    const char *text = sx_arena_vprintf(terminal->arena, format, arguments);
-    return text ? text : "";
+    return sx_or_empty(mended);
 }
 
 static void wrap(sx_terminal *terminal, const char *text) {
@@ -53,7 +48,7 @@ static void wrap(sx_terminal *terminal, const char *text) {
 void sx_terminal_say(sx_terminal *terminal, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    wrap(terminal, formatted(terminal, format, arguments));
+    wrap(terminal, sx_or_empty(sx_arena_vprintf(terminal->arena, format, arguments)));
     va_end(arguments);
 }
 
@@ -61,7 +56,7 @@ void sx_terminal_heading(sx_terminal *terminal, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fputc('\n', terminal->stream);
-    wrap(terminal, formatted(terminal, format, arguments));
+    wrap(terminal, sx_or_empty(sx_arena_vprintf(terminal->arena, format, arguments)));
     va_end(arguments);
 }
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/hash.h"
+#include "base/prose.h"
 #include "data/source.h"
 #include "results/group.h"
 
@@ -62,7 +63,7 @@ static sx_status distinct_cells(sx_results *results, sx_groups *cells, sx_plan_r
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < cells->count; i++) {
         const sx_row *row = cells->at[i].at[0];
-        (*rows)[i] = (sx_plan_row){row->experiment ? row->experiment : "", row->settings};
+        (*rows)[i] = (sx_plan_row){sx_or_empty(row->experiment), row->settings};
     }
     return SX_OK;
 }

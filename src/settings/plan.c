@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/prose.h"
 #include "settings/describe.h"
 #include "settings/paths.h"
 #include "settings/product.h"
@@ -189,7 +190,7 @@ static sx_status plan_file(sx_plan *plan, const char *path, const char *const *o
 
 static sx_status add_row(sx_plan *plan, const char *path, const sx_plan_row *row, size_t number,
                          sx_error *error) {
-    sx_layer layer = {sx_arena_printf(&plan->arena, "%s", row->experiment ? row->experiment : ""),
+    sx_layer layer = {sx_arena_printf(&plan->arena, "%s", sx_or_empty(row->experiment)),
                       sx_arena_printf(&plan->arena, "%s, row %zu", path, number),
                       {NULL}};
     if (plan->arena.failed)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/prose.h"
 #include "data/problem.h"
 #include "data/spare.h"
 
@@ -36,7 +37,7 @@ static void note_reading(const inspection *self, const char *path, const sx_prob
               sx_arena_printf(self->arena,
                               "%s, %zu rows of %zu feature%s, %spositive class '%s', scale %s",
                               problem->reading.format, problem->reading.rows, schema->dims,
-                              sx_plural(schema->dims), place ? place : "", schema->positive,
+                              sx_plural(schema->dims), sx_or_empty(place), schema->positive,
                               sx_scale_names[schema->scale]));
     for (size_t i = 0; i < problem->reading.notes.count; i++)
         note_once(self, path, problem->reading.notes.text[i]);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/prose.h"
 #include "results/write.h"
 
 /* A file that another program has saved may hold columns of its own, which rewriting would drop. */
@@ -44,7 +45,7 @@ static sx_status check_machine(const sx_row *now, const sx_row *then, const char
         return SX_FAIL(error, SX_ERR_INPUT,
                        "cannot resume %s: it was timed with %s '%s', and this run has '%s'; resume "
                        "it as it was started, or choose another --out",
-                       path, column.name, text ? text : "", sx_row_text(now, column, ours));
+                       path, column.name, sx_or_empty(text), sx_row_text(now, column, ours));
     }
     return SX_OK;
 }
@@ -76,7 +77,7 @@ static int by_key(const void *a, const void *b) {
 
 static key key_of(const sx_row *row) {
     return (key){sx_given(row->cell) ? strtoull(row->cell + 1, NULL, 16) : 0,
-                 row->experiment ? row->experiment : "", NULL};
+                 sx_or_empty(row->experiment), NULL};
 }
 
 static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **strangers) {

@@ -211,7 +211,7 @@ static const char *reason_of(sx_arena *arena, const sx_matchup *matchup, const s
     const sx_row *row = other_worse ? cell->other : cell->base;
     return SX_PHRASE(arena, "%s on %s%s%s", sx_row_status_name(row->status),
                      other_worse ? matchup->other : matchup->base, row->note ? ": " : "",
-                     row->note ? row->note : "");
+                     sx_or_empty(row->note));
 }
 
 void sx_print_left_out(sx_terminal *terminal, const sx_matchup *matchup, bool expect_all) {

@@ -66,7 +66,7 @@ sx_scoreboard sx_view_families(const sx_view *view) {
 
 const char *sx_phrase_family(sx_arena *arena, const sx_row *row) {
     const char *kernel = row->settings[SX_SETTING_KERNEL];
-    return sx_joined(arena, row->settings[SX_SETTING_ALGORITHM], " ", kernel ? kernel : "");
+    return sx_joined(arena, row->settings[SX_SETTING_ALGORITHM], " ", sx_or_empty(kernel));
 }
 
 const char *sx_phrase_ratio(sx_arena *arena, double ratio) {

@@ -279,7 +279,7 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     const char *values = sx_phrase_values(build->arena, rows, column);
     return SX_FAIL(error, SX_ERR_INPUT, "--by %s needs two values of it%s%s%s; the results have %s",
                    column.name, within_machine ? " from one machine" : "",
-                   options->base ? ", one of them " : "", options->base ? options->base : "",
+                   options->base ? ", one of them " : "", sx_or_empty(options->base),
                    *values ? values : "none");
 }
 

@@ -60,7 +60,7 @@ static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_er
 
 /* Of the columns that divide sections, those in which this one is not like all the others. */
 static const char *section_name(sx_arena *arena, const sx_row *row, const sx_column_list *varying) {
-    const char *name = row->experiment ? row->experiment : "";
+    const char *name = sx_or_empty(row->experiment);
     for (size_t c = 0; c < varying->count; c++) {
         char buffer[SX_NUMBER_TEXT];
         const char *value = sx_row_text(row, varying->at[c], buffer);

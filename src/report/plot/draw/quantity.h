@@ -2,7 +2,7 @@
 #ifndef SX_REPORT_PLOT_DRAW_QUANTITY_H
 #define SX_REPORT_PLOT_DRAW_QUANTITY_H
 
-#include "report/prose.h"
+#include "base/prose.h"
 
 typedef enum {
     SX_UNIT_NUMBER,

@@ -1,7 +1,7 @@
 /* Building sentences in an arena. Nothing here returns NULL: without memory it gives "", so that
  * phrases can be nested and the arena's `failed` tested once. */
-#ifndef SX_REPORT_PROSE_H
-#define SX_REPORT_PROSE_H
+#ifndef SX_BASE_PROSE_H
+#define SX_BASE_PROSE_H
 
 #include "base/arena.h"
 
@@ -17,6 +17,11 @@ const char *sx_joined(sx_arena *arena, const char *first, const char *separator,
 
 /* "a, b and c". */
 const char *sx_listed(sx_arena *arena, const char *const *items, size_t count);
+
+/* The ending of a noun that is counted: "" or "s". */
+static inline const char *sx_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
 
 /* "1 cell", "3 cells". */
 const char *sx_counted(sx_arena *arena, size_t count, const char *noun);

@@ -1,4 +1,4 @@
-#include "report/prose.h"
+#include "base/prose.h"
 
 const char *sx_joined(sx_arena *arena, const char *first, const char *separator,
                       const char *second) {
@@ -8,7 +8,7 @@ const char *sx_joined(sx_arena *arena, const char *first, const char *separator,
 }
 
 const char *sx_counted(sx_arena *arena, size_t count, const char *noun) {
-    return SX_PHRASE(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return SX_PHRASE(arena, "%zu %s%s", count, noun, sx_plural(count));
 }
 
 const char *sx_listed(sx_arena *arena, const char *const *items, size_t count) {
