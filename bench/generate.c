@@ -1,9 +1,9 @@
 /* bench generate: a generated data set as a file. */
-#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/output.h"
+#include "base/path.h"
 #include "command.h"
 #include "data/problem.h"
 #include "data/write.h"
@@ -24,17 +24,15 @@ typedef struct {
 
 /* Neither file need exist yet, so it goes by their folders. */
 static bool same_place(const char *a, const char *b, sx_arena *arena) {
-    const char *paths[] = {a, b}, *names[2];
+    const char *paths[] = {a, b};
     struct stat folders[2];
     for (int i = 0; i < 2; i++) {
-        const char *slash = strrchr(paths[i], '/');
-        names[i] = slash ? slash + 1 : paths[i];
-        char *copy = sx_arena_text(arena, paths[i], strlen(paths[i]));
-        if (!copy || stat(dirname(copy), &folders[i]) != 0)
+        const char *folder = sx_folder_of(arena, paths[i]);
+        if (!folder || stat(folder, &folders[i]) != 0)
             return strcmp(a, b) == 0;
     }
-    return strcmp(names[0], names[1]) == 0 && folders[0].st_dev == folders[1].st_dev &&
-           folders[0].st_ino == folders[1].st_ino;
+    return strcmp(sx_base_name(a), sx_base_name(b)) == 0 &&
+           folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
 }
 
 static sx_status check_paths(generation *run, sx_error *error) {

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "command.h"
 
 enum { NAME_PART = 64 };
@@ -69,7 +70,7 @@ static const char *name_part(const char *text, size_t length, char part[NAME_PAR
 }
 
 static const char *sweep_part(const char *path, char part[NAME_PART]) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = sx_base_name(path);
     const char *dot = strrchr(name, '.');
     return name_part(name, dot ? (size_t)(dot - name) : strlen(name), part);
 }

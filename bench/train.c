@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "command.h"
 #include "data/spare.h"
 #include "options.h"
@@ -74,10 +75,10 @@ static const char *full_name(sx_arena *arena, const char *path) {
     char real[PATH_MAX];
     if (realpath(path, real))
         return sx_arena_printf(arena, "%s", real);
-    const char *folder = sx_folder_of(arena, path), *slash = strrchr(path, '/');
+    const char *folder = sx_folder_of(arena, path);
     if (!folder || !realpath(folder, real))
         return NULL;
-    return sx_arena_printf(arena, "%s/%s", real, slash ? slash + 1 : path);
+    return sx_arena_printf(arena, "%s/%s", real, sx_base_name(path));
 }
 
 /* Starts each output file and takes it back, so that a long fit is not lost to a folder that
@@ -150,8 +151,7 @@ static sx_status save_predictions(training *run, const char *path, bool force, s
 
 static sx_status write_outputs(training *run, const request *asked, sx_error *error) {
     const char *const *paths = asked->outputs;
-    const char *data = run->cell.data.data, *slash = strrchr(data, '/');
-    const sx_scene scene = {slash && slash[1] ? slash + 1 : data, run->problem.train,
+    const sx_scene scene = {sx_base_name(run->cell.data.data), run->problem.train,
                             &run->problem.schema};
     if (paths[MODEL])
         SX_TRY(sx_model_save(paths[MODEL], run->model, scene.schema, asked->force, error));

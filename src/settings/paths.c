@@ -6,11 +6,6 @@
 #include "data/problem.h"
 #include "settings/describe.h"
 
-const char *sx_folder_of(sx_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? sx_arena_text(arena, path, sx_max((size_t)(slash - path), 1)) : ".";
-}
-
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }

@@ -18,7 +18,4 @@ typedef struct {
 sx_status sx_locate_files(sx_arena *arena, sx_known_files *known, sx_setting_id id, sx_entry *entry,
                           sx_path_rule rule, const char *origin, sx_error *error);
 
-/* "." for a bare name. NULL without memory. */
-const char *sx_folder_of(sx_arena *arena, const char *path);
-
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "data/source.h"
 #include "settings/describe.h"
 #include "settings/paths.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "report/plot/draw/style.h"
 
 typedef struct {
@@ -69,15 +70,6 @@ sx_unit sx_column_unit(sx_column column) {
     }
 }
 
-/* The last part of a path, a folder's closing slash included. */
-static const char *base_name(const char *path) {
-    const char *name = path;
-    for (const char *c = path; *c; c++)
-        if (c[0] == '/' && c[1])
-            name = c + 1;
-    return name;
-}
-
 const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column) {
     char buffer[SX_NUMBER_TEXT];
     const char *text = sx_or_empty(sx_row_text(row, column, buffer));
@@ -94,7 +86,7 @@ const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column) 
     if (id == SX_SETTING_ALGORITHM)
         return sx_algorithm_title(text);
     return SX_PHRASE(arena, "%s",
-                     setting && sx_settings[id].type == SX_TYPE_PATH ? base_name(text) : text);
+                     setting && sx_settings[id].type == SX_TYPE_PATH ? sx_base_name(text) : text);
 }
 
 const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column) {
