@@ -49,7 +49,7 @@ static sx_status fit(const sx_row *row, void *user, const sx_problem *problem, s
     SX_TRY(sx_cell_from_texts(&results->arena, row->settings, SX_FOR_SWEEP, &cell, error));
     /* Every backend walks to the same bits, so the fastest serves, and the hash must match. SMO may
      * differ within its tolerance, which no picture shows. */
-    bool walks = sx_solvers[cell.params.algorithm]->traits & SX_TRAIT_WALK;
+    bool walks = sx_has_trait(&cell.params, SX_TRAIT_WALK);
     if (walks)
         cell.params.backend = SX_BACKEND_SIMD;
     SX_TRY(sx_fit(&problem->train, &cell.params, &(sx_context){.time_limit = REFIT_SECONDS}, model,

@@ -97,7 +97,7 @@ static const char *support_vectors(training *run) {
 
 static void print_fit(training *run) {
     const sx_row *row = &run->row;
-    bool dual = sx_solvers[run->cell.params.algorithm]->traits & SX_TRAIT_DUAL;
+    bool dual = sx_has_trait(&run->cell.params, SX_TRAIT_DUAL);
     print_line(run, "Fit", main_settings(run));
     const char *work = sx_counted(&run->arena, run->outcome.updates, dual ? "step" : "update");
     if (run->cell.text[SX_SETTING_MAX_EPOCHS])

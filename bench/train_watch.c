@@ -12,10 +12,6 @@
 
 enum { MOST_TRACED_WEIGHTS = 8 };
 
-static unsigned traits_of(const training *run) {
-    return sx_solvers[run->cell.params.algorithm]->traits;
-}
-
 static void show_progress(const sx_progress *progress, void *user) {
     training *run = user;
     char seconds[SX_HUMAN_TEXT];
@@ -23,7 +19,7 @@ static void show_progress(const sx_progress *progress, void *user) {
     if (progress->epochs > 0)
         fprintf(stderr, "epoch %" PRIu64 ", ", progress->epochs);
     fprintf(stderr, "%" PRIu64 " %s", progress->updates,
-            traits_of(run) & SX_TRAIT_DUAL ? "steps" : "updates");
+            sx_has_trait(&run->cell.params, SX_TRAIT_DUAL) ? "steps" : "updates");
     if (isfinite(progress->gap))
         fprintf(stderr, ", violation %.2g (ends at %g)", progress->gap, run->cell.params.tolerance);
     fputs("\033[K", stderr);
@@ -40,7 +36,7 @@ static void print_value(const training *run, double value) {
 
 static void print_walk_heading(const training *run) {
     fprintf(run->report, "%6s %6s %8s", "update", "row", "mistakes");
-    if (traits_of(run) & SX_TRAIT_POCKET)
+    if (sx_has_trait(&run->cell.params, SX_TRAIT_POCKET))
         fprintf(run->report, " %6s", "pocket");
     fprintf(run->report, " %11s", "b");
     for (size_t j = 0; j < traced_weights(run); j++)
@@ -52,7 +48,7 @@ static void print_update(const sx_step *step, void *user) {
     const training *run = user;
     fprintf(run->report, "%6" PRIu64 " %6zu %8zu", step->update, row_number(run, step->i),
             step->mistakes);
-    if (traits_of(run) & SX_TRAIT_POCKET)
+    if (sx_has_trait(&run->cell.params, SX_TRAIT_POCKET))
         fprintf(run->report, " %6zu", step->pocket_mistakes);
     print_value(run, step->bias);
     for (size_t j = 0; j < traced_weights(run); j++)
@@ -62,7 +58,7 @@ static void print_update(const sx_step *step, void *user) {
 
 /* Only the teaching version keeps a bias as it goes. */
 static bool traces_bias(const training *run) {
-    return traits_of(run) & SX_TRAIT_PASSES;
+    return sx_has_trait(&run->cell.params, SX_TRAIT_PASSES);
 }
 
 static void print_pair_heading(const training *run) {
@@ -93,7 +89,7 @@ static bool can_redraw_a_line(void) {
 
 void start_watching(training *run, bool trace) {
     run->context.user = run;
-    if (trace && traits_of(run) & SX_TRAIT_DUAL) {
+    if (trace && sx_has_trait(&run->cell.params, SX_TRAIT_DUAL)) {
         print_pair_heading(run);
         run->context.trace = print_pair;
     } else if (trace) {

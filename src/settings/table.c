@@ -32,20 +32,17 @@ static bool is_simd(const sx_cell *cell) {
 static bool is_threaded(const sx_cell *cell) {
     return cell->params.backend != SX_BACKEND_REFERENCE && !cell->copies;
 }
-static bool has_trait(const sx_cell *cell, sx_trait trait) {
-    return sx_solvers[cell->params.algorithm]->traits & trait;
-}
 static bool is_walk(const sx_cell *cell) {
-    return has_trait(cell, SX_TRAIT_WALK);
+    return sx_has_trait(&cell->params, SX_TRAIT_WALK);
 }
 static bool is_epoch_walk(const sx_cell *cell) {
     return is_walk(cell) && cell->params.order != SX_ORDER_RANDOM_MISTAKE;
 }
 static bool is_pocket(const sx_cell *cell) {
-    return has_trait(cell, SX_TRAIT_POCKET);
+    return sx_has_trait(&cell->params, SX_TRAIT_POCKET);
 }
 static bool is_dual(const sx_cell *cell) {
-    return has_trait(cell, SX_TRAIT_DUAL);
+    return sx_has_trait(&cell->params, SX_TRAIT_DUAL);
 }
 static bool is_curved(const sx_cell *cell) {
     return is_dual(cell) && cell->params.kernel != SX_KERNEL_LINEAR;
@@ -54,7 +51,7 @@ static bool is_poly(const sx_cell *cell) {
     return is_dual(cell) && cell->params.kernel == SX_KERNEL_POLY;
 }
 static bool counts_passes(const sx_cell *cell) {
-    return has_trait(cell, SX_TRAIT_PASSES);
+    return sx_has_trait(&cell->params, SX_TRAIT_PASSES);
 }
 
 static const sx_scope file = {"files", is_file};

@@ -15,7 +15,7 @@ typedef struct {
 } evidence;
 
 static sx_status check_request(const sx_model *model, const sx_matrix *data, sx_error *error) {
-    if (!(sx_solvers[model->params.algorithm]->traits & SX_TRAIT_DUAL))
+    if (!sx_has_trait(&model->params, SX_TRAIT_DUAL))
         return SX_FAIL(error, SX_ERR_INPUT, "only an SMO model can be checked");
     bool fits = data->y && data->rows && data->dims == model->dims;
     for (size_t s = 0; fits && s < model->support_count; s++)

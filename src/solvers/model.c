@@ -9,8 +9,7 @@
 #include "solvers/solver.h"
 
 bool sx_params_linear(const sx_params *params) {
-    return !(sx_solvers[params->algorithm]->traits & SX_TRAIT_DUAL) ||
-           params->kernel == SX_KERNEL_LINEAR;
+    return !sx_has_trait(params, SX_TRAIT_DUAL) || params->kernel == SX_KERNEL_LINEAR;
 }
 
 /* One block: the struct, the weights or the vectors, the coefficients, the rows. */

@@ -44,6 +44,10 @@ typedef struct {
 extern const sx_solver *const sx_solvers[];
 extern const size_t sx_solver_count;
 
+static inline bool sx_has_trait(const sx_params *params, sx_trait trait) {
+    return sx_solvers[params->algorithm]->traits & trait;
+}
+
 extern const sx_solver sx_solver_pla, sx_solver_pocket, sx_solver_smo, sx_solver_smo_simplified;
 
 /* The enums' spellings, by value. */

@@ -112,9 +112,8 @@ static void set_dual(sx_row *row, const sx_model *model, const sx_optimality *fo
 sx_status sx_evaluate(sx_evaluation *evaluation, sx_arena *arena, sx_row *row, sx_error *error) {
     const sx_problem *problem = evaluation->problem;
     const sx_model *model = evaluation->model;
-    unsigned traits = sx_solvers[model->params.algorithm]->traits;
     sx_optimality found = {0};
-    if (traits & SX_TRAIT_DUAL)
+    if (sx_has_trait(&model->params, SX_TRAIT_DUAL))
         SX_TRY(sx_check(model, &problem->train, evaluation->context, &found, error));
     const char *hash = sx_describe_hash(sx_model_hash(model), arena);
     int8_t *labels = SX_NEW(arena, int8_t, sx_max(problem->train.rows, problem->test.rows));
@@ -125,9 +124,9 @@ sx_status sx_evaluate(sx_evaluation *evaluation, sx_arena *arena, sx_row *row, s
     row->model_hash = hash;
     set_quality(row, evaluation->train, evaluation->test);
     set_outcome(row, evaluation->outcome);
-    if (traits & SX_TRAIT_WALK)
+    if (sx_has_trait(&model->params, SX_TRAIT_WALK))
         set_walk(row, evaluation);
-    if (traits & SX_TRAIT_DUAL)
+    if (sx_has_trait(&model->params, SX_TRAIT_DUAL))
         set_dual(row, model, &found);
     return SX_OK;
 }

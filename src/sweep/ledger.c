@@ -150,7 +150,7 @@ static bool same_text(const char *a, const char *b) {
 }
 
 static bool promises_same_bits(const sx_cell *cell) {
-    bool walks = sx_solvers[cell->params.algorithm]->traits & SX_TRAIT_WALK;
+    bool walks = sx_has_trait(&cell->params, SX_TRAIT_WALK);
     return !cell->outside && (walks || cell->params.backend != SX_BACKEND_BLAS);
 }
 

@@ -12,7 +12,7 @@
 enum { PROTOCOL = 1 };
 
 static bool is_dual(const sx_params *params) {
-    return sx_solvers[params->algorithm]->traits & SX_TRAIT_DUAL;
+    return sx_has_trait(params, SX_TRAIT_DUAL);
 }
 
 static json_t *limit(uint64_t value) {

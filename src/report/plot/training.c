@@ -41,10 +41,6 @@ sx_status sx_plot_training_allowed(const char *path, sx_error *error) {
     return sx_gnuplot_present(error);
 }
 
-static bool has_trait(const sx_params *params, sx_trait trait) {
-    return sx_solvers[params->algorithm]->traits & trait;
-}
-
 static sx_status error_of(const replay *fit, const sx_model *model, double *share,
                           sx_error *error) {
     SX_TRY(sx_predict(model, fit->train, &fit->context, fit->labels, error));
@@ -59,7 +55,7 @@ static sx_status error_after(const replay *fit, sx_params params, uint64_t updat
                              sx_error *error) {
     if (updates == fit->updates && params.algorithm == fit->model->params.algorithm)
         return error_of(fit, fit->model, share, error);
-    if (has_trait(&params, SX_TRAIT_WALK)) {
+    if (sx_has_trait(&params, SX_TRAIT_WALK)) {
         params.backend = SX_BACKEND_SIMD; /* the same bits, sooner */
         params.max_updates = updates;
     } else {
@@ -111,13 +107,13 @@ static sx_status add_error_panel(sx_figure *figure, replay *fit, const sx_params
                                  const char *name, sx_error *error) {
     SX_TRY(choose_stops(fit, params, error));
     bool every = fit->stops == fit->updates;
-    const char *step = has_trait(params, SX_TRAIT_WALK) ? "update" : "step";
+    const char *step = sx_has_trait(params, SX_TRAIT_WALK) ? "update" : "step";
     sx_panel *panel = sx_figure_add_panel(
         figure, SX_PHRASE(figure->arena, "Error after each %s", step),
         (sx_axis){.title = step, .unit = SX_UNIT_COUNT, .log = !every, .from_zero = every},
         (sx_axis){.title = "training error", .unit = SX_UNIT_SHARE, .from_zero = true});
     /* Without its extra steps, Pocket walks exactly as PLA does. */
-    if (has_trait(params, SX_TRAIT_POCKET) && !params->extra_step) {
+    if (sx_has_trait(params, SX_TRAIT_POCKET) && !params->extra_step) {
         sx_params walk = *params;
         walk.algorithm = SX_PLA;
         SX_TRY(add_errors(fit, walk, add_error_layer(panel, fit, SX_PLA, "current weights (PLA)"),
