@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "machine/process.h"
@@ -33,6 +34,15 @@ int exit_status(sx_status status, const sx_error *error) {
     default:
         return EXIT_FAILED;
     }
+}
+
+bool can_draw_progress(void) {
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+void clear_progress(void) {
+    fputs(ERASE_LINE, stderr);
 }
 
 static volatile sig_atomic_t interrupted;

@@ -3,6 +3,7 @@
 #define BENCH_COMMAND_H
 
 #include <signal.h>
+#include <stdbool.h>
 
 #include "base/error.h"
 
@@ -26,6 +27,11 @@ int exit_status(sx_status status, const sx_error *error);
 
 /* One line on standard error, with nothing in it that a terminal would obey. */
 void note(const char *format, ...) SX_PRINTF(1, 2);
+
+/* Whether standard error is a terminal on which a line of progress can be drawn again and again. */
+#define ERASE_LINE "\r\033[K"
+bool can_draw_progress(void);
+void clear_progress(void);
 
 /* From this call on, Ctrl-C, SIGTERM and a hang-up raise the flag and do not end the program. */
 const volatile sig_atomic_t *catch_interrupt(void);

@@ -10,9 +10,7 @@
 static sx_status write_rows(sx_rows rows, const char *path, bool force, sx_error *error) {
     sx_output output;
     SX_TRY(sx_output_open(&output, path, force, error));
-    sx_results_write_header(output.stream);
-    for (size_t i = 0; i < rows.count; i++)
-        sx_results_write_row(output.stream, rows.at[i]);
+    sx_results_write(output.stream, rows);
     return sx_output_commit(&output, error);
 }
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -14,8 +13,6 @@
 #include "data/notes.h"
 
 enum { BAR_WIDTH = 24, LINE_SIZE = 160, CLOCK_TEXT = 32 };
-
-static const char erase_line[] = "\r\033[K";
 
 /* `first` gets each setting's first value, which is empty for an optional one that is not given. */
 static sx_setting_set varying_settings(const sx_ledger *ledger, const char **first) {
@@ -75,11 +72,6 @@ void list_cells(const sx_ledger *ledger, bool quiet) {
     sx_arena_free(&arena);
 }
 
-bool can_draw_progress(void) {
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 static const char *clock_text(double seconds, char text[CLOCK_TEXT]) {
     long whole = lround(fmin(seconds, 1e9));
     if (whole < 3600)
@@ -104,9 +96,5 @@ void draw_progress(const sx_sweep_progress *progress) {
     snprintf(line, sizeof line, "[%s] %3d%%  %s left  round %d/%d, cell %zu/%zu", bar,
              (int)(done * 100), known ? clock_text(progress->remaining_s, left) : "-:--",
              progress->round, progress->rounds, progress->cells_done, progress->cells);
-    fprintf(stderr, "%s%.*s", erase_line, usable_columns(), line);
-}
-
-void clear_progress(void) {
-    fputs(erase_line, stderr);
+    fprintf(stderr, ERASE_LINE "%.*s", usable_columns(), line);
 }

@@ -8,9 +8,6 @@
  * the settings that they share. */
 void list_cells(const sx_ledger *ledger, bool quiet);
 
-/* True if standard error is a terminal on which a line can be redrawn. */
-bool can_draw_progress(void);
 void draw_progress(const sx_sweep_progress *progress);
-void clear_progress(void);
 
 #endif

@@ -26,11 +26,6 @@ static inline size_t row_number(const training *run, size_t training_row) {
     return (run->problem.train_rows ? run->problem.train_rows[training_row] : training_row) + 1;
 }
 
-static inline size_t confusion_rows(const sx_confusion *counts) {
-    return counts->true_positive + counts->false_negative + counts->false_positive +
-           counts->true_negative;
-}
-
 /* Has the fit print each update to the report, or else its progress if there is a terminal. */
 void start_watching(training *run, bool trace);
 void stop_watching(training *run);

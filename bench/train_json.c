@@ -44,7 +44,7 @@ static json_t *label_json(sx_arena *arena, const sx_schema *schema) {
 }
 
 static json_t *confusion_json(const sx_confusion *counts) {
-    if (confusion_rows(counts) == 0)
+    if (sx_confusion_rows(*counts) == 0)
         return json_null();
     return json_pack("{sIsIsIsI}", "true_positive", (json_int_t)counts->true_positive,
                      "false_negative", (json_int_t)counts->false_negative, "false_positive",

@@ -21,10 +21,6 @@ static const char *duration(training *run, double seconds) {
     return SX_PHRASE(&run->arena, "%s", sx_human_seconds(seconds, text));
 }
 
-static size_t positive_rows(const sx_confusion *counts) {
-    return counts->true_positive + counts->false_negative;
-}
-
 static const char *label_place(training *run) {
     const sx_schema *schema = &run->problem.schema;
     if (schema->label_column == 0)
@@ -63,7 +59,7 @@ static void print_data(training *run) {
     for (size_t i = 0; i < problem->reading.notes.count; i++)
         print_line(run, "", problem->reading.notes.text[i]);
 
-    size_t positives = positive_rows(&run->evaluation.train);
+    size_t positives = sx_confusion_positives(run->evaluation.train);
     print_line(run, "Label",
                SX_PHRASE(&run->arena, "%spositive %s (%s), negative %s (%s)", label_place(run),
                          problem->schema.positive, sx_counted(&run->arena, positives, "row"),
@@ -125,10 +121,12 @@ static double percent(size_t part, size_t whole) {
 /* The baseline always answers the commoner class of the training rows. */
 static void print_accuracy(training *run, const char *heading, const char *set,
                            const sx_confusion *counts) {
-    size_t rows = confusion_rows(counts), right = counts->true_positive + counts->true_negative;
+    size_t rows = sx_confusion_rows(*counts), right = counts->true_positive + counts->true_negative;
     const sx_schema *schema = &run->problem.schema;
-    bool mostly_positive = 2 * positive_rows(&run->evaluation.train) > run->problem.train.rows;
-    size_t baseline = mostly_positive ? positive_rows(counts) : rows - positive_rows(counts);
+    bool mostly_positive =
+        2 * sx_confusion_positives(run->evaluation.train) > run->problem.train.rows;
+    size_t baseline =
+        mostly_positive ? sx_confusion_positives(*counts) : sx_confusion_negatives(*counts);
     print_line(run, heading,
                SX_PHRASE(&run->arena, "%-8s %6.2f%% (%zu of %zu); always answering %s gets %.2f%%",
                          set, percent(right, rows), right, rows,

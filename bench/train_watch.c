@@ -1,12 +1,10 @@
 /* What `bench train` shows during a fit: a line of progress, or every update. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "command.h"
 #include "solvers/solver.h"
 #include "train.h"
 
@@ -82,11 +80,6 @@ static void print_pair(const sx_step *step, void *user) {
     fputc('\n', run->report);
 }
 
-static bool can_redraw_a_line(void) {
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 void start_watching(training *run, bool trace) {
     run->context.user = run;
     if (trace && sx_has_trait(&run->cell.params, SX_TRAIT_DUAL)) {
@@ -95,14 +88,14 @@ void start_watching(training *run, bool trace) {
     } else if (trace) {
         print_walk_heading(run);
         run->context.trace = print_update;
-    } else if (can_redraw_a_line()) {
+    } else if (can_draw_progress()) {
         run->context.progress = show_progress;
     }
 }
 
 void stop_watching(training *run) {
     if (run->progress_shown)
-        fputs("\r\033[K", stderr);
+        clear_progress();
     if (run->context.trace)
         fputc('\n', run->report);
     run->context.trace = NULL;

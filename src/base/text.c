@@ -31,6 +31,10 @@ char *sx_human_bytes(double bytes, char text[SX_HUMAN_TEXT]) {
     return with_unit(bytes, units, SX_COUNT(units), text);
 }
 
+bool sx_same_text(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

@@ -12,6 +12,9 @@ enum { SX_HUMAN_TEXT = 24 };
 char *sx_human_seconds(double seconds, char text[SX_HUMAN_TEXT]);
 char *sx_human_bytes(double bytes, char text[SX_HUMAN_TEXT]);
 
+/* False if either is NULL. */
+bool sx_same_text(const char *a, const char *b);
+
 /* Edits between two words, ignoring case: the smallest marks what was probably meant. */
 size_t sx_edit_distance(const char *a, const char *b);
 

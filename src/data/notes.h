@@ -14,4 +14,7 @@ typedef struct {
 /* Without memory the arena is marked as failed and nothing is added. */
 void sx_note(sx_notes *notes, sx_arena *arena, const char *format, ...) SX_PRINTF(3, 4);
 
+/* Adds a copy of the text, unless it is there already. */
+void sx_note_once(sx_notes *notes, sx_arena *arena, const char *text);
+
 #endif

@@ -26,7 +26,7 @@ static uint64_t value_hash(const sx_row *row, sx_column column, recent_text *rec
     return isnan(number) || number == 0 ? 0 : sx_hash(0, &number, sizeof number);
 }
 
-static bool agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count) {
+bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count) {
     for (size_t i = 0; i < count; i++) {
         sx_column column = columns[i];
         bool shared =
@@ -80,7 +80,7 @@ static size_t number_rows(const keys *key, uint32_t *slots, size_t mask, uint32_
         size_t at = key->hashes[i] & mask;
         while (slots[at] &&
                (key->hashes[slots[at] - 1] != key->hashes[i] ||
-                !agree_in(rows[slots[at] - 1], rows[i], key->columns, key->column_count)))
+                !sx_rows_agree_in(rows[slots[at] - 1], rows[i], key->columns, key->column_count)))
             at = (at + 1) & mask;
         numbers[i] = slots[at] ? numbers[slots[at] - 1] : count++;
         if (!slots[at])
@@ -173,7 +173,7 @@ sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx
 
 bool sx_same_machine(const sx_row *a, const sx_row *b) {
     sx_column columns[SX_MAX_COLUMNS];
-    return agree_in(a, b, columns, sx_machine_columns(columns));
+    return sx_rows_agree_in(a, b, columns, sx_machine_columns(columns));
 }
 
 size_t sx_replicate_columns(sx_column *columns) {

@@ -11,6 +11,8 @@ typedef struct {
     size_t count;
 } sx_groups;
 
+bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count);
+
 /* Linear in the rows. */
 sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_count, sx_arena *arena,
                       sx_groups *groups, sx_error *error);

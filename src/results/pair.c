@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "data/settings.h"
 #include "results/group.h"
 
@@ -25,10 +26,6 @@ sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold) {
     return pair->speedup.lo >= below && pair->speedup.hi <= above ? SX_SAME : SX_UNSURE;
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a && b && strcmp(a, b) == 0;
-}
-
 /* Two solutions that both passed the check may still lie further apart than the tolerance, which
  * bounds the gradient and not the objective. */
 static bool objectives_agree(const sx_row *a, const sx_row *b) {
@@ -39,15 +36,15 @@ static bool objectives_agree(const sx_row *a, const sx_row *b) {
 }
 
 static sx_same_work same_work(const sx_row *a, const sx_row *b) {
-    if (a->data_hash && b->data_hash && !same_text(a->data_hash, b->data_hash))
+    if (a->data_hash && b->data_hash && !sx_same_text(a->data_hash, b->data_hash))
         return SX_WORK_DIFFERENT;
     if (!a->model_hash || !b->model_hash)
         return SX_WORK_UNKNOWN;
-    if (same_text(a->model_hash, b->model_hash))
+    if (sx_same_text(a->model_hash, b->model_hash))
         return SX_WORK_SAME;
     bool bits_promised = sx_row_is(a, SX_SETTING_BACKEND, "simd") &&
                          sx_row_is(b, SX_SETTING_BACKEND, "simd") &&
-                         same_text(a->version, b->version);
+                         sx_same_text(a->version, b->version);
     return !bits_promised && objectives_agree(a, b) ? SX_WORK_TOLERANCE : SX_WORK_DIFFERENT;
 }
 

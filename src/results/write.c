@@ -5,18 +5,24 @@
 #include "base/text.h"
 #include "results/csv.h"
 
-void sx_results_write_header(FILE *stream) {
+static void write_header(FILE *stream) {
     sx_csv csv = {.stream = stream};
     for (size_t i = 0; i < sx_column_count(); i++)
         sx_csv_text(&csv, sx_column_at(i).name);
     sx_csv_end_line(&csv);
 }
 
-void sx_results_write_row(FILE *stream, const sx_row *row) {
+static void write_row(FILE *stream, const sx_row *row) {
     sx_csv csv = {.stream = stream};
     for (size_t i = 0, count = sx_column_count(); i < count; i++)
         sx_csv_value(&csv, row, sx_column_at(i));
     sx_csv_end_line(&csv);
+}
+
+void sx_results_write(FILE *stream, sx_rows rows) {
+    write_header(stream);
+    for (size_t i = 0; i < rows.count && !ferror(stream); i++)
+        write_row(stream, rows.at[i]);
 }
 
 static json_t *samples_json(sx_samples samples) {

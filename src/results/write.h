@@ -5,12 +5,11 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "results/columns.h"
+#include "results/results.h"
 
-/* One line each. A failed write shows in ferror(), where sx_output_commit finds it. Rows are
- * written one at a time, so a sweep need not hold them all. */
-void sx_results_write_header(FILE *stream);
-void sx_results_write_row(FILE *stream, const sx_row *row);
+/* The header and a line a row. A failed write shows in ferror(), where sx_output_commit finds it.
+ */
+void sx_results_write(FILE *stream, sx_rows rows);
 
 /* An object with a member for every column, null where it is empty. NULL without memory. */
 json_t *sx_row_json(const sx_row *row);

@@ -15,9 +15,7 @@ static sx_status write_file(sx_checkpoint *checkpoint, sx_rows rows, bool replac
                             sx_error *error) {
     sx_output output;
     SX_TRY(sx_output_open(&output, checkpoint->path, replace, error));
-    sx_results_write_header(output.stream);
-    for (size_t i = 0; i < rows.count && !ferror(output.stream); i++)
-        sx_results_write_row(output.stream, rows.at[i]);
+    sx_results_write(output.stream, rows);
     return sx_output_commit_locked(&output, &checkpoint->lock, error);
 }
 

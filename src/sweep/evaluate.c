@@ -49,32 +49,25 @@ static double share(size_t part, size_t whole) {
     return whole ? (double)part / (double)whole : (double)NAN;
 }
 
-static size_t positives(sx_confusion counts) {
-    return counts.true_positive + counts.false_negative;
-}
-
-static size_t negatives(sx_confusion counts) {
-    return counts.true_negative + counts.false_positive;
-}
-
 static double accuracy(sx_confusion counts) {
-    return share(counts.true_positive + counts.true_negative,
-                 positives(counts) + negatives(counts));
+    return share(counts.true_positive + counts.true_negative, sx_confusion_rows(counts));
 }
 
 /* The baseline always answers the training rows' commoner class. It is judged on the test rows, or
  * on the training rows if there are none. */
 static double majority_accuracy(sx_confusion train, sx_confusion test) {
-    sx_confusion judged = positives(test) + negatives(test) > 0 ? test : train;
-    size_t right = positives(train) > negatives(train) ? positives(judged) : negatives(judged);
-    return share(right, positives(judged) + negatives(judged));
+    sx_confusion judged = sx_confusion_rows(test) > 0 ? test : train;
+    size_t right = sx_confusion_positives(train) > sx_confusion_negatives(train)
+                       ? sx_confusion_positives(judged)
+                       : sx_confusion_negatives(judged);
+    return share(right, sx_confusion_rows(judged));
 }
 
 static void set_quality(sx_row *row, sx_confusion train, sx_confusion test) {
     row->train_accuracy = accuracy(train);
     row->test_accuracy = accuracy(test);
-    double positive_recall = share(test.true_positive, positives(test));
-    double negative_recall = share(test.true_negative, negatives(test));
+    double positive_recall = share(test.true_positive, sx_confusion_positives(test));
+    double negative_recall = share(test.true_negative, sx_confusion_negatives(test));
     row->test_balanced_accuracy = (positive_recall + negative_recall) / 2;
     row->majority_accuracy = majority_accuracy(train, test);
 }

@@ -11,6 +11,16 @@ typedef struct {
     size_t false_positive, true_negative; /* the negative rows */
 } sx_confusion;
 
+static inline size_t sx_confusion_positives(sx_confusion counts) {
+    return counts.true_positive + counts.false_negative;
+}
+static inline size_t sx_confusion_negatives(sx_confusion counts) {
+    return counts.true_negative + counts.false_positive;
+}
+static inline size_t sx_confusion_rows(sx_confusion counts) {
+    return sx_confusion_positives(counts) + sx_confusion_negatives(counts);
+}
+
 typedef struct {
     const sx_problem *problem;
     const sx_model *model;

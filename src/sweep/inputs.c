@@ -1,7 +1,5 @@
 #include "sweep/inputs.h"
 
-#include <string.h>
-
 #include "base/prose.h"
 #include "data/problem.h"
 #include "data/spare.h"
@@ -14,12 +12,8 @@ typedef struct {
 } inspection;
 
 static void note_once(const inspection *self, const char *path, const char *sentence) {
-    const char *text = sentence ? sx_arena_printf(self->arena, "%s: %s", path, sentence) : NULL;
-    for (size_t i = 0; text && i < self->notes->count; i++)
-        if (strcmp(self->notes->text[i], text) == 0)
-            return;
-    if (text)
-        sx_note(self->notes, self->arena, "%s", text);
+    sx_note_once(self->notes, self->arena,
+                 SX_PHRASE(self->arena, "%s: %s", path, sx_or_empty(sentence)));
 }
 
 static const char *label_place(const sx_schema *schema, sx_arena *arena) {

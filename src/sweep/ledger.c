@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "results/pack.h"
 #include "solvers/solver.h"
 #include "sweep/describe.h"
@@ -145,10 +146,6 @@ static void give_up(sx_ledger *ledger, sx_ledger_entry *entry, const sx_cell *ce
     entry->samples_left = 0;
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a && b && strcmp(a, b) == 0;
-}
-
 static bool promises_same_bits(const sx_cell *cell) {
     bool walks = sx_has_trait(&cell->params, SX_TRAIT_WALK);
     return !cell->outside && (walks || cell->params.backend != SX_BACKEND_BLAS);
@@ -156,9 +153,9 @@ static bool promises_same_bits(const sx_cell *cell) {
 
 /* Why a later sample cannot stand beside the first; NULL if it can. */
 static const char *contradiction(const sx_row *first, const sx_row *later, const sx_cell *cell) {
-    if (!same_text(first->data_hash, later->data_hash))
+    if (!sx_same_text(first->data_hash, later->data_hash))
         return "the data changed between two samples";
-    if (!same_text(first->model_hash, later->model_hash) && promises_same_bits(cell))
+    if (!sx_same_text(first->model_hash, later->model_hash) && promises_same_bits(cell))
         return "two samples gave different models";
     return NULL;
 }
@@ -196,7 +193,7 @@ static bool take_outcome(sx_ledger *ledger, sx_ledger_entry *entry, const sx_cel
     }
     if (first)
         copy_columns(&ledger->arena, &finding->row, &told);
-    finding->exposure.model_varies |= !same_text(finding->row.model_hash, told.model_hash);
+    finding->exposure.model_varies |= !sx_same_text(finding->row.model_hash, told.model_hash);
     return true;
 }
 

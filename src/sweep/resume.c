@@ -15,7 +15,7 @@ static sx_status check_header(const char *path, sx_error *error) {
     FILE *memory = open_memstream(&ours, &size);
     if (!memory)
         return SX_OUT_OF_MEMORY(error);
-    sx_results_write_header(memory);
+    sx_results_write(memory, (sx_rows){0});
     bool written = fclose(memory) == 0;
     FILE *file = fopen(path, "re");
     bool same =

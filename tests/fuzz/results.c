@@ -10,9 +10,7 @@
 static char *as_csv(sx_rows rows, size_t *size) {
     char *text = NULL;
     FILE *stream = open_memstream(&text, size);
-    sx_results_write_header(stream);
-    for (size_t i = 0; i < rows.count; i++)
-        sx_results_write_row(stream, rows.at[i]);
+    sx_results_write(stream, rows);
     fclose(stream);
     return text;
 }

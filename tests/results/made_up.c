@@ -82,9 +82,7 @@ const char *results_file(const char *name, sx_rows rows) {
     const char *path = scratch_path(name);
     FILE *stream = fopen(path, "w");
     cr_assert_not_null(stream);
-    sx_results_write_header(stream);
-    for (size_t i = 0; i < rows.count; i++)
-        sx_results_write_row(stream, rows.at[i]);
+    sx_results_write(stream, rows);
     cr_assert_eq(fclose(stream), 0);
     return path;
 }

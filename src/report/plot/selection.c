@@ -18,13 +18,6 @@ void sx_columns_add(sx_columns *columns, sx_column column) {
         columns->at[columns->count++] = column;
 }
 
-bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *columns) {
-    for (size_t i = 0; i < columns->count; i++)
-        if (!sx_rows_agree(a, b, columns->at[i]))
-            return false;
-    return true;
-}
-
 sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns) {
     return sx_groups_of(arena, rows, columns->at, columns->count);
 }

@@ -15,7 +15,6 @@ typedef struct {
 
 bool sx_columns_have(const sx_columns *columns, sx_column column);
 void sx_columns_add(sx_columns *columns, sx_column column); /* unless it is there */
-bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *columns);
 
 static inline bool sx_same_column(sx_column a, sx_column b) {
     return a.offset == b.offset;

@@ -1,7 +1,5 @@
 #include "report/plot/study.h"
 
-#include <string.h>
-
 #include "report/plot/wording.h"
 
 sx_study sx_study_of(sx_arena *arena, sx_rows rows, const sx_refitter *refitter) {
@@ -14,8 +12,5 @@ sx_study sx_study_of(sx_arena *arena, sx_rows rows, const sx_refitter *refitter)
 }
 
 void sx_study_note(sx_study *study, const char *sentence) {
-    for (size_t i = 0; i < study->notes.count; i++)
-        if (strcmp(study->notes.text[i], sentence) == 0)
-            return;
-    sx_note(&study->notes, study->arena, "%s", sentence);
+    sx_note_once(&study->notes, study->arena, sentence);
 }

@@ -83,8 +83,6 @@ void time_out(sx_row *row) {
 void save_rows(const char *name, sx_rows rows) {
     FILE *file = fopen(scratch_path(name), "w");
     cr_assert_not_null(file);
-    sx_results_write_header(file);
-    for (size_t i = 0; i < rows.count; i++)
-        sx_results_write_row(file, rows.at[i]);
+    sx_results_write(file, rows);
     cr_assert_eq(fclose(file), 0);
 }

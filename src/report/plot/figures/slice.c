@@ -261,7 +261,8 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {
     size_t index = 0;
     while (index + 1 < slice->series_count &&
-           !sx_rows_agree_in(row, slice->series[index].row, &slice->series_columns))
+           !sx_rows_agree_in(row, slice->series[index].row, slice->series_columns.at,
+                             slice->series_columns.count))
         index++;
     return index;
 }
