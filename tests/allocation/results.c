@@ -4,7 +4,7 @@
 #include "failing.h"
 #include "report/compare.h"
 #include "report/summary.h"
-#include "results/made_up.h"
+#include "support/made_up_rows.h"
 
 TestSuite(allocation_results, .timeout = 300);
 

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "results/made_up.h"
+#include "support/made_up_rows.h"
 
 TestSuite(cli_merge, .timeout = 120);
 

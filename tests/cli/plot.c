@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "../report/plot/made_up.h"
+#include "support/made_up_sweeps.h"
 #include "support/support.h"
 
 static void need_gnuplot(void) {
@@ -18,7 +18,7 @@ static command_result succeed(const char *command) {
 
 static void save_one_row(void) {
     need_gnuplot();
-    save_rows("one.csv", made_up_rows("m", "dims = 4\nalgorithm = smo\n", NULL));
+    results_file("one.csv", made_up_rows("m", "dims = 4\nalgorithm = smo\n", NULL));
 }
 
 Test(cli_plot, writes_its_files_and_replaces_them_only_by_force) {
@@ -33,7 +33,7 @@ Test(cli_plot, writes_its_files_and_replaces_them_only_by_force) {
 }
 
 Test(cli_plot, says_how_to_get_gnuplot) {
-    save_rows("one.csv", made_up_rows("m", "dims = 4\n", NULL));
+    results_file("one.csv", made_up_rows("m", "dims = 4\n", NULL));
     command_result result = run("b=$(command -v bench); PATH=/nowhere \"$b\" plot one.csv");
     cr_assert_eq(result.status, 1);
     assert_contains(result.err, "apt install gnuplot-nox");
@@ -106,13 +106,13 @@ static void run_outside(sx_row *row) {
 
 Test(cli_plot, an_outside_solver_is_not_refitted) {
     need_gnuplot();
-    save_rows("outside.csv", made_up_rows("m", "algorithm = smo\n", run_outside));
+    results_file("outside.csv", made_up_rows("m", "algorithm = smo\n", run_outside));
     assert_contains(succeed("bench plot outside.csv").err, "not drawn for outside solvers");
 }
 
 Test(cli_plot, results_without_a_time_still_get_a_page) {
     need_gnuplot();
-    save_rows("slow.csv", made_up_rows("m", "rows = 1k, 2k\n", time_out));
+    results_file("slow.csv", made_up_rows("m", "rows = 1k, 2k\n", time_out));
     cr_assert_str_eq(succeed("bench plot slow.csv").out, "report/index.html\n");
     assert_contains(file_text(scratch_path("report/index.html")), "Every cell timed out.");
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../report/plot/made_up.h"
+#include "support/made_up_sweeps.h"
 #include "support/support.h"
 
 TestSuite(cli_plot_page, .timeout = 600);
@@ -10,7 +10,7 @@ TestSuite(cli_plot_page, .timeout = 600);
 static void make_report(sx_rows rows) {
     if (run("command -v gnuplot && command -v chromium").status != 0)
         cr_skip_test("gnuplot or chromium is not installed");
-    save_rows("rows.csv", rows);
+    results_file("rows.csv", rows);
     command_result result = run("bench plot rows.csv");
     cr_assert_eq(result.status, 0, "%s", result.err);
 }

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "results/made_up.h"
+#include "support/made_up_rows.h"
 
 TestSuite(cli_summary, .timeout = 120);
 

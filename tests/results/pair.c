@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "made_up.h"
+#include "support/made_up_rows.h"
 
 TestSuite(pair, .timeout = 120);
 

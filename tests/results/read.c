@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "made_up.h"
 #include "results/replay.h"
+#include "support/made_up_rows.h"
 
 TestSuite(results_read, .timeout = 120);
 

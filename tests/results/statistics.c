@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "made_up.h"
 #include "results/pair.h"
+#include "support/made_up_rows.h"
 
 TestSuite(statistics, .timeout = 120);
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "made_up.h"
 #include "results/pack.h"
+#include "support/made_up_rows.h"
 
 TestSuite(results_write, .timeout = 120);
 

@@ -13,6 +13,11 @@
 static sx_arena strings;
 static const char *scratch;
 
+sx_arena *test_arena(void) {
+    static sx_arena arena;
+    return &arena;
+}
+
 void assert_contains_at(const char *text, const char *part, const char *file, int line) {
     cr_assert(text && strstr(text, part), "%s:%d: \"%s\" is not in:\n%s", file, line, part,
               text ? text : "(nothing)");

@@ -5,12 +5,15 @@
 #include <criterion/criterion.h>
 #include <stddef.h>
 
-#include "base/error.h"
+#include "base/arena.h"
 
 /* Fails the test with the error's message unless `call` gives SX_OK; `error` must be in scope. */
 #define assert_ok(call) cr_assert_eq((call), SX_OK, "%s", error.message)
 #define assert_contains(text, part) assert_contains_at(text, part, __FILE__, __LINE__)
 void assert_contains_at(const char *text, const char *part, const char *file, int line);
+
+/* Memory that lasts until the test ends. */
+sx_arena *test_arena(void);
 
 /* Every string below lasts until the test ends. */
 const char *text_of(const char *format, ...) SX_PRINTF(1, 2);

@@ -1,6 +1,6 @@
 #include "report/plot/page/findings.h"
 
-#include "made_up.h"
+#include "support/made_up_sweeps.h"
 #include "support/support.h"
 
 TestSuite(plot_findings, .timeout = 60);
@@ -9,7 +9,7 @@ TestSuite(plot_findings, .timeout = 60);
 #define TWO_SIZES "rows = 100, 10k\ndims = 4\n"
 
 static const char *findings_of(sx_rows rows) {
-    sx_study study = sx_study_of(made_up_arena(), rows, NULL);
+    sx_study study = sx_study_of(test_arena(), rows, NULL);
     sx_notes findings = sx_findings_of(&study);
     const char *text = "";
     for (size_t i = 0; i < findings.count; i++)

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "made_up.h"
 #include "report/plot/figures/custom.h"
 #include "report/plot/where.h"
+#include "support/made_up_sweeps.h"
 #include "support/support.h"
 
 TestSuite(plot_gallery, .timeout = 120);
@@ -14,14 +14,14 @@ TestSuite(plot_gallery, .timeout = 120);
 #define SCALING "rows = 1k..100k x10\ndims = 4, 16\nseparation = 1, 2, 4\n"
 
 static sx_gallery gallery_of(sx_rows rows) {
-    sx_study study = sx_study_of(made_up_arena(), rows, NULL);
+    sx_study study = sx_study_of(test_arena(), rows, NULL);
     return sx_gallery_of(&study);
 }
 
 static const char *names_in(sx_gallery gallery) {
     const char *names = "";
     for (size_t i = 0; i < gallery.count; i++)
-        names = sx_joined(made_up_arena(), names, " ", gallery.at[i].name);
+        names = sx_joined(test_arena(), names, " ", gallery.at[i].name);
     return names;
 }
 
@@ -157,7 +157,7 @@ Test(plot_gallery, a_histogram_counts_every_seed_in_even_bins) {
 
 Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
     sx_study study =
-        sx_study_of(made_up_arena(), made_up_rows("m", SCALING "seed = 1..13\n", NULL), NULL);
+        sx_study_of(test_arena(), made_up_rows("m", SCALING "seed = 1..13\n", NULL), NULL);
     sx_gallery gallery;
     sx_error error;
     assert_ok(
@@ -197,7 +197,7 @@ Test(plot_gallery, conditions_choose_rows) {
     sx_error error;
     for (size_t i = 0; i < SX_COUNT(cases); i++) {
         sx_rows rows = all;
-        assert_ok(sx_rows_where(made_up_arena(), cases[i].condition, &rows, &error));
+        assert_ok(sx_rows_where(test_arena(), cases[i].condition, &rows, &error));
         cr_expect_eq(rows.count, cases[i].count, "%s: %zu", cases[i].condition, rows.count);
     }
     const char *const refused[][2] = {{"dims", "as in dims=2"},
@@ -205,7 +205,7 @@ Test(plot_gallery, conditions_choose_rows) {
                                       {"C=3", "C is 1, 2"},
                                       {"fit_s<x", "one number"}};
     for (size_t i = 0; i < SX_COUNT(refused); i++) {
-        cr_assert_eq(sx_rows_where(made_up_arena(), refused[i][0], &all, &error), SX_ERR_INPUT);
+        cr_assert_eq(sx_rows_where(test_arena(), refused[i][0], &all, &error), SX_ERR_INPUT);
         assert_contains(error.message, refused[i][1]);
     }
 }

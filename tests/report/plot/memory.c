@@ -2,9 +2,9 @@
 
 #include "allocation/failing.h"
 #include "base/hash.h"
-#include "made_up.h"
 #include "report/plot/figures/gallery.h"
 #include "report/plot/page/page.h"
+#include "support/made_up_sweeps.h"
 #include "support/support.h"
 
 static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_error *error) {

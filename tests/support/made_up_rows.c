@@ -1,4 +1,4 @@
-#include "made_up.h"
+#include "support/made_up_rows.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -6,11 +6,6 @@
 #include "base/hash.h"
 #include "results/write.h"
 #include "settings/cell.h"
-
-sx_arena *test_arena(void) {
-    static sx_arena arena;
-    return &arena;
-}
 
 static const char *hash_text(uint64_t hash) {
     char text[SX_HASH_TEXT];

@@ -1,10 +1,8 @@
 /* Results whose every figure is known beforehand. The memory lasts until the test ends. */
-#ifndef SX_TESTS_REPORT_PLOT_MADE_UP_H
-#define SX_TESTS_REPORT_PLOT_MADE_UP_H
+#ifndef SX_TESTS_SUPPORT_MADE_UP_SWEEPS_H
+#define SX_TESTS_SUPPORT_MADE_UP_SWEEPS_H
 
-#include "results/results.h"
-
-sx_arena *made_up_arena(void);
+#include "support/made_up_rows.h"
 
 /* A row for each cell of a sweep file's text, then passed to `adjust` unless that is NULL. With n
  * rows and d features, PLA takes n * d ns, Pocket three times that, and SMO n * n / 100 ns; the
@@ -15,8 +13,5 @@ sx_rows made_up_rows(const char *machine, const char *sweep, void (*adjust)(sx_r
 sx_rows both(sx_rows first, sx_rows second);
 
 void time_out(sx_row *row);
-
-/* Writes a results file in the scratch folder. */
-void save_rows(const char *name, sx_rows rows);
 
 #endif

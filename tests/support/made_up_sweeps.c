@@ -1,20 +1,14 @@
-#include "made_up.h"
+#include "support/made_up_sweeps.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "results/write.h"
 #include "settings/plan.h"
 #include "support/support.h"
 
-sx_arena *made_up_arena(void) {
-    static sx_arena arena;
-    return &arena;
-}
-
 static const char *kept(const char *text) {
-    return text ? sx_arena_text(made_up_arena(), text, strlen(text)) : NULL;
+    return text ? sx_arena_text(test_arena(), text, strlen(text)) : NULL;
 }
 
 static double seconds_of(const sx_cell *cell) {
@@ -48,8 +42,8 @@ sx_rows made_up_rows(const char *machine, const char *sweep, void (*adjust)(sx_r
     sx_plan *plan;
     assert_ok(sx_plan_read(scratch_file("made-up.cfg", sweep), no_options, &plan, &error));
     size_t count = sx_plan_count(plan);
-    sx_row *rows = SX_NEW(made_up_arena(), sx_row, count);
-    const sx_row **at = SX_NEW(made_up_arena(), const sx_row *, count);
+    sx_row *rows = SX_NEW(test_arena(), sx_row, count);
+    const sx_row **at = SX_NEW(test_arena(), const sx_row *, count);
     for (size_t i = 0; i < count; i++) {
         sx_cell cell;
         sx_plan_cell(plan, i, &cell);
@@ -57,7 +51,7 @@ sx_rows made_up_rows(const char *machine, const char *sweep, void (*adjust)(sx_r
         if (adjust)
             adjust(&rows[i]);
         if (sx_row_finished(&rows[i])) {
-            double *sample = SX_NEW(made_up_arena(), double, 1);
+            double *sample = SX_NEW(test_arena(), double, 1);
             *sample = rows[i].fit_s;
             rows[i].fit_samples_s = (sx_samples){sample, 1};
         }
@@ -70,7 +64,7 @@ sx_rows made_up_rows(const char *machine, const char *sweep, void (*adjust)(sx_r
 sx_rows both(sx_rows first, sx_rows second) {
     sx_error error;
     sx_rows joined;
-    assert_ok(sx_rows_join((sx_rows[]){first, second}, 2, made_up_arena(), &joined, &error));
+    assert_ok(sx_rows_join((sx_rows[]){first, second}, 2, test_arena(), &joined, &error));
     return joined;
 }
 
@@ -78,11 +72,4 @@ void time_out(sx_row *row) {
     row->status = SX_ROW_TIMEOUT;
     row->fit_s = row->test_accuracy = row->updates = NAN;
     row->model_hash = NULL;
-}
-
-void save_rows(const char *name, sx_rows rows) {
-    FILE *file = fopen(scratch_path(name), "w");
-    cr_assert_not_null(file);
-    sx_results_write(file, rows);
-    cr_assert_eq(fclose(file), 0);
 }

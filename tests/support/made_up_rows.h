@@ -1,11 +1,9 @@
 /* Rows made up for tests. All of it lasts until the test ends. */
-#ifndef SX_TESTS_MADE_UP_H
-#define SX_TESTS_MADE_UP_H
+#ifndef SX_TESTS_SUPPORT_MADE_UP_ROWS_H
+#define SX_TESTS_SUPPORT_MADE_UP_ROWS_H
 
 #include "results/results.h"
 #include "support/support.h"
-
-sx_arena *test_arena(void);
 
 /* A converged row for settings such as "algorithm=pla rows=1000", with the cell's true id and
  * nine samples within 1% of `seconds`. Its hashes follow from all but backend, isa and threads. */
