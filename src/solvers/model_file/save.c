@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "separatrix/model_file.h"
-#include "solvers/model_file_format.h"
+#include "solvers/model_file/format.h"
 
 static sx_model_header header_of(const sx_model *model, const sx_schema *schema) {
     return (sx_model_header){.params = model->params,

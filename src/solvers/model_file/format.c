@@ -1,4 +1,4 @@
-#include "solvers/model_file_format.h"
+#include "solvers/model_file/format.h"
 
 #include "base/hash.h"
 #include "data/settings.h"

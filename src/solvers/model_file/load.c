@@ -8,7 +8,7 @@
 #include "data/source.h"
 #include "kernels/score.h"
 #include "separatrix/model_file.h"
-#include "solvers/model_file_format.h"
+#include "solvers/model_file/format.h"
 #include "solvers/solver.h"
 
 enum { LONGEST_LINE = 80 };
