@@ -12,8 +12,9 @@ include(cmake/flags.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
-file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c bench/parts/*.c)
 add_executable(bench ${bench_sources})
+target_include_directories(bench PRIVATE bench)
 target_link_libraries(bench PRIVATE core strict_warnings)
 
 # The program finds its bundled files relative to itself.

@@ -8,7 +8,7 @@
 #include "data/problem.h"
 #include "data/write.h"
 #include "options.h"
-#include "single_run.h"
+#include "parts/single_run.h"
 
 enum { TRAINING, TESTING, PARTS };
 

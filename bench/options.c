@@ -8,7 +8,7 @@
 
 #include "base/number.h"
 #include "command.h"
-#include "help.h"
+#include "parts/help.h"
 #include "settings/describe.h"
 #include "settings/list.h"
 

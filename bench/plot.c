@@ -3,7 +3,7 @@
 
 #include "command.h"
 #include "options.h"
-#include "plot_refit.h"
+#include "parts/plot_refit.h"
 #include "report/plot/report.h"
 #include "report/plot/where.h"
 

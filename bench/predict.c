@@ -3,9 +3,9 @@
 
 #include "command.h"
 #include "options.h"
-#include "predict_output.h"
+#include "parts/predict_output.h"
+#include "parts/single_run.h"
 #include "separatrix/model_file.h"
-#include "single_run.h"
 
 typedef struct {
     sx_arena arena;

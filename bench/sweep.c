@@ -11,13 +11,13 @@
 #include "machine/memory.h"
 #include "machine/process.h"
 #include "options.h"
+#include "parts/sweep_display.h"
+#include "parts/sweep_files.h"
 #include "report/summary.h"
 #include "results/replay.h"
 #include "sweep/describe.h"
 #include "sweep/inputs.h"
 #include "sweep/resume.h"
-#include "sweep_display.h"
-#include "sweep_files.h"
 
 typedef struct {
     const char *file, *out, *machine, *shard;

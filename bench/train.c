@@ -1,5 +1,5 @@
 /* bench train: fit one model, report on it, and write what was asked for. */
-#include "train.h"
+#include "parts/train.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +10,11 @@
 #include "command.h"
 #include "data/spare.h"
 #include "options.h"
-#include "predict_output.h"
+#include "parts/predict_output.h"
+#include "parts/single_run.h"
 #include "report/plot/training.h"
 #include "separatrix/model_file.h"
 #include "settings/paths.h"
-#include "single_run.h"
 #include "sweep/describe.h"
 
 enum { MODEL, PREDICTIONS, PLOT, OUTPUT_COUNT };

@@ -1,6 +1,6 @@
 /* What the commands that work on one cell, outside a sweep, have in common. */
-#ifndef BENCH_SINGLE_RUN_H
-#define BENCH_SINGLE_RUN_H
+#ifndef BENCH_PARTS_SINGLE_RUN_H
+#define BENCH_PARTS_SINGLE_RUN_H
 
 #include "settings/cell.h"
 

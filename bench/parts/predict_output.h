@@ -1,6 +1,6 @@
 /* Predictions as `train` and `predict` write them. */
-#ifndef BENCH_PREDICT_OUTPUT_H
-#define BENCH_PREDICT_OUTPUT_H
+#ifndef BENCH_PARTS_PREDICT_OUTPUT_H
+#define BENCH_PARTS_PREDICT_OUTPUT_H
 
 #include <stdio.h>
 

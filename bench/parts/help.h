@@ -1,6 +1,6 @@
 /* A command's --help. */
-#ifndef BENCH_HELP_H
-#define BENCH_HELP_H
+#ifndef BENCH_PARTS_HELP_H
+#define BENCH_PARTS_HELP_H
 
 #include "options.h"
 

@@ -1,4 +1,4 @@
-#include "predict_output.h"
+#include "parts/predict_output.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "command.h"
+#include "parts/train.h"
 #include "solvers/solver.h"
-#include "train.h"
 
 enum { MOST_TRACED_WEIGHTS = 8 };
 

@@ -1,4 +1,4 @@
-#include "sweep_files.h"
+#include "parts/sweep_files.h"
 
 #include <dirent.h>
 #include <stdio.h>

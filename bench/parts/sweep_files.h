@@ -1,6 +1,6 @@
 /* Which file a sweep reads, and which it writes by default. */
-#ifndef BENCH_SWEEP_FILES_H
-#define BENCH_SWEEP_FILES_H
+#ifndef BENCH_PARTS_SWEEP_FILES_H
+#define BENCH_PARTS_SWEEP_FILES_H
 
 #include "base/arena.h"
 

@@ -1,4 +1,4 @@
-#include "single_run.h"
+#include "parts/single_run.h"
 
 #include "command.h"
 #include "settings/describe.h"

@@ -1,9 +1,9 @@
 /* `bench train --json`: a results row, and the model. */
 #include "base/text.h"
 #include "machine/blas.h"
+#include "parts/train.h"
 #include "results/write.h"
 #include "sweep/describe.h"
-#include "train.h"
 
 /* Each of these gives NULL without memory, which jansson passes on as a failure. */
 

@@ -1,6 +1,6 @@
 /* What a sweep shows before its summary. */
-#ifndef BENCH_SWEEP_DISPLAY_H
-#define BENCH_SWEEP_DISPLAY_H
+#ifndef BENCH_PARTS_SWEEP_DISPLAY_H
+#define BENCH_PARTS_SWEEP_DISPLAY_H
 
 #include "sweep/supervisor.h"
 

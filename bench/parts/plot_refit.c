@@ -1,4 +1,4 @@
-#include "plot_refit.h"
+#include "parts/plot_refit.h"
 
 #include <string.h>
 

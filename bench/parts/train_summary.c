@@ -4,9 +4,9 @@
 
 #include "base/prose.h"
 #include "base/text.h"
+#include "parts/train.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
-#include "train.h"
 
 enum { MOST_TERMS = 8, MOST_LISTED_ROWS = 10, MARGIN = 11 };
 

@@ -1,4 +1,4 @@
-#include "sweep_display.h"
+#include "parts/sweep_display.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* One run of `bench train`, as its parts share it. */
-#ifndef BENCH_TRAIN_H
-#define BENCH_TRAIN_H
+#ifndef BENCH_PARTS_TRAIN_H
+#define BENCH_PARTS_TRAIN_H
 
 #include <stdio.h>
 

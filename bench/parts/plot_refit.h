@@ -1,6 +1,6 @@
 /* Running a results row again, for a picture of its boundary. */
-#ifndef BENCH_PLOT_REFIT_H
-#define BENCH_PLOT_REFIT_H
+#ifndef BENCH_PARTS_PLOT_REFIT_H
+#define BENCH_PARTS_PLOT_REFIT_H
 
 #include "report/plot/study.h"
 
