@@ -28,8 +28,9 @@ int exit_status(sx_status status, const sx_error *error);
 /* One line on standard error, with nothing in it that a terminal would obey. */
 void note(const char *format, ...) SX_PRINTF(1, 2);
 
-/* Whether standard error is a terminal on which a line of progress can be drawn again and again. */
 #define ERASE_LINE "\r\033[K"
+
+/* Whether standard error is a terminal on which a line of progress can be drawn again and again. */
 bool can_draw_progress(void);
 void clear_progress(void);
 

@@ -10,7 +10,6 @@
 #include "base/prose.h"
 #include "base/text.h"
 #include "command.h"
-#include "data/notes.h"
 
 enum { BAR_WIDTH = 24, LINE_SIZE = 160, CLOCK_TEXT = 32 };
 
