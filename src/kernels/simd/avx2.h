@@ -40,9 +40,6 @@ SX_INLINE vi vi_min(vi a, vi b) {
 SX_INLINE vi vi_max(vi a, vi b) {
     return (vi)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
-SX_INLINE vf vf_sqrt(vf v) {
-    return _mm256_sqrt_ps(v);
-}
 SX_INLINE vd vd_sqrt(vd v) {
     return _mm256_sqrt_pd(v);
 }
@@ -87,9 +84,6 @@ SX_INLINE vs vs_round(const vd v[4]) {
 
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
-}
-SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
-    return vi_dot16(sum, (vs)_mm256_maddubs_epi16((__m256i)a, (__m256i)b), vs_set(1));
 }
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (vq)_mm256_mul_epu32((__m256i)a, (__m256i)b);

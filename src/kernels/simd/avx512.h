@@ -43,18 +43,12 @@ SX_INLINE vi vi_min(vi a, vi b) {
 SX_INLINE vi vi_max(vi a, vi b) {
     return (vi)_mm512_max_epi32((__m512i)a, (__m512i)b);
 }
-SX_INLINE vf vf_sqrt(vf v) {
-    return _mm512_sqrt_ps(v);
-}
 SX_INLINE vd vd_sqrt(vd v) {
     return _mm512_sqrt_pd(v);
 }
 
 SX_INLINE mf vf_lt(vf a, vf b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
-}
-SX_INLINE mf vf_le(vf a, vf b) {
-    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 }
 SX_INLINE mf vf_eq(vf a, vf b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
@@ -122,9 +116,6 @@ SX_INLINE vs vs_round(const vd v[4]) {
 
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
-}
-SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
-    return vi_dot16(sum, (vs)_mm512_maddubs_epi16((__m512i)a, (__m512i)b), vs_set(1));
 }
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (vq)_mm512_mul_epu32((__m512i)a, (__m512i)b);

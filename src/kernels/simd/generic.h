@@ -56,9 +56,6 @@ SX_INLINE vi vi_min(vi a, vi b) {
 SX_INLINE vi vi_max(vi a, vi b) {
     return (vi)vf_select(vi_lt(b, a), (vf)a, (vf)b);
 }
-SX_INLINE vf vf_sqrt(vf v) {
-    SX_BY_LANE(vf, sqrtf(v[i]));
-}
 SX_INLINE vd vd_sqrt(vd v) {
     SX_BY_LANE(vd, sqrt(v[i]));
 }
@@ -125,12 +122,6 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
 }
 #endif
 
-SX_INLINE vs pair_products(vb a, vb b) {
-    SX_BY_LANE(vs, (int16_t)(a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]));
-}
-SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
-    return vi_dot16(sum, pair_products(a, b), vs_set(1));
-}
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (a & UINT32_MAX) * (b & UINT32_MAX);
 }

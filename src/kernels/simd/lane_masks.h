@@ -10,9 +10,6 @@ typedef vq md;
 SX_INLINE mf vf_lt(vf a, vf b) {
     return (mf)(a < b);
 }
-SX_INLINE mf vf_le(vf a, vf b) {
-    return (mf)(a <= b);
-}
 SX_INLINE mf vf_eq(vf a, vf b) {
     return (mf)(a == b);
 }

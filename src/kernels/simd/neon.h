@@ -54,9 +54,6 @@ SX_INLINE vi vi_min(vi a, vi b) {
 SX_INLINE vi vi_max(vi a, vi b) {
     return vmaxq_s32(a, b);
 }
-SX_INLINE vf vf_sqrt(vf v) {
-    return vsqrtq_f32(v);
-}
 SX_INLINE vd vd_sqrt(vd v) {
     return vsqrtq_f64(v);
 }
@@ -85,10 +82,6 @@ SX_INLINE vs vs_round(const vd v[4]) {
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     int32x4_t low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
     return vaddq_s32(sum, vpaddq_s32(low, vmull_high_s16(a, b)));
-}
-SX_INLINE vi vi_dot8(vi sum, vb a, vb b) {
-    int16x8_t low = vmull_s8(vget_low_s8(a), vget_low_s8(b));
-    return vpadalq_s16(sum, vpaddq_s16(low, vmull_high_s8(a, b)));
 }
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (vq)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));

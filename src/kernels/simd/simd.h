@@ -8,9 +8,9 @@
  *   vf_fma, vd_fma                 a * b + c, rounded once
  *   vf_muladd, vd_muladd           a * b + c the cheapest way: only where no result's bits follow
  *   vf_min, vf_max, vd_*, vi_*     a < b ? a : b and a > b ? a : b, so a NaN gives b
- *   vf_sqrt, vd_sqrt               correctly rounded
+ *   vd_sqrt                        correctly rounded
  *   mf, md                         masks over 32-bit and 64-bit lanes; combine with &, | and ~
- *   vf_lt, vf_le, vf_eq, vd_*, vi_lt, vi_eq   comparisons, false for NaN
+ *   vf_lt, vf_eq, vd_*, vi_*, vd_le   comparisons, false for NaN
  *   mf_bits, md_bits               a bit a lane, lane 0 lowest
  *   vf_select, vd_select           mask ? a : b
  *   vi_count                       adds 1 to the lanes of the mask
@@ -19,7 +19,6 @@
  *   vd_load_first                  loads `count` doubles, fewer than a vector; the rest are 0
  *   vs_round                       four vd to the nearest int16s, in order; any value if too large
  *   vi_dot16                       adds two neighbouring int16 products to each lane
- *   vi_dot8                        adds four int8 products to each lane; `a` must be 0 to 127
  *   vq_mul32                       the 64-bit product of the lanes' low halves
  *   vb_eq_bits                     a bit for each equal byte
  *
@@ -80,14 +79,10 @@ SX_INLINE vd vd_lanes(void) {
         return a;                                                         \
     }
 SX_FOLD(vf_fold_sum, vf, VF_LANES, a + b)
-SX_FOLD(vf_fold_min, vf, VF_LANES, vf_min(a, b))
 SX_FOLD(vf_fold_max, vf, VF_LANES, vf_max(a, b))
 SX_FOLD(vd_fold_sum, vd, VD_LANES, a + b)
 SX_FOLD(vd_fold_min, vd, VD_LANES, vd_min(a, b))
 SX_FOLD(vd_fold_max, vd, VD_LANES, vd_max(a, b))
-SX_FOLD(vi_fold_sum, vi, VF_LANES, a + b)
-SX_FOLD(vi_fold_min, vi, VF_LANES, vi_min(a, b))
-SX_FOLD(vi_fold_max, vi, VF_LANES, vi_max(a, b))
 
 /* Transposes a square of vectors whose items are `width` 32-bit lanes wide. */
 SX_INLINE void vi_transpose(vi *rows, int width) {

@@ -44,7 +44,6 @@ SX_INLINE vd vd_from_reals(const real *from) {
 #define vr_store VR(store)
 #define vr_set VR(set)
 #define vr_fma VR(fma)
-#define vr_min VR(min)
 #define vr_max VR(max)
 #define vr_exp2 VR(exp2)
 #define vr_fold_sum VR(fold_sum)
