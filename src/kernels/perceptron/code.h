@@ -2,7 +2,10 @@
  *
  * Only the sign of y * score matters, so only the directions of y * (x, 1) and (w, b) do. A code is
  * such a vector scaled to a length of at most SX_CODE_LENGTH and rounded, two values to a word. If
- * the product of two codes lies beyond sx_code_doubt on either side, y * score has its sign. */
+ * the product of two codes lies beyond sx_code_doubt on either side, y * score has its sign.
+ *
+ * The same goes for y * (x, u) and (w, b / u), where the bias's unit u is a power of two from
+ * 2^-100 to 1. A small one keeps the bias from swamping small features. */
 #ifndef SX_KERNELS_PERCEPTRON_CODE_H
 #define SX_KERNELS_PERCEPTRON_CODE_H
 
@@ -74,9 +77,10 @@ typedef struct {
 typedef struct {
     sx_word *codes;
     size_t lanes;
+    float certain;   /* a cosine below this is a mistake */
     uint32_t *wrong; /* by lane */
     /* NULL, or set group after group and row after row to a bit for each lane whose product is
-     * negative but in doubt */
+     * negative but not certain */
     uint32_t *suspects;
 } sx_panels;
 
@@ -84,8 +88,10 @@ typedef struct {
     size_t group; /* a power of two, at most 32 */
 
     /* Writes the codes of places begin to end, and no others. False unless all are tame. */
-    bool (*encode_rows)(const sx_course *course, size_t begin, size_t end, sx_word *codes);
-    void (*encode_weights)(const double *weights, size_t dims, size_t count, sx_word *codes);
+    bool (*encode_rows)(const sx_course *course, double bias_unit, size_t begin, size_t end,
+                        sx_word *codes);
+    void (*encode_weights)(const double *weights, size_t dims, double bias_unit, size_t count,
+                           sx_word *codes);
 
     /* Adds each lane's certain mistakes among the rows to `wrong`. */
     void (*tally)(const sx_selection *rows, const sx_panels *panels);

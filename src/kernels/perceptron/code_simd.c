@@ -20,9 +20,10 @@ SX_INLINE void prefetch_row(const sx_course *course, size_t place, size_t end) {
                          course->data.dims);
 }
 
-SX_INLINE bool encode_rows_of(sx_course course, size_t dims, size_t begin, size_t end,
-                              sx_word *codes) {
+SX_INLINE bool encode_rows_of(sx_course course, size_t dims, double bias_unit, size_t begin,
+                              size_t end, sx_word *codes) {
     row_shape shape = shape_of(dims);
+    shape.one *= bias_unit;
     size_t words = sx_code_words(dims), last = last_word(shape.whole), chunk = chunk_of(dims);
     for (size_t first = begin; first < end; first += chunk) {
         const double *rows[LONGEST_CHUNK];
@@ -47,38 +48,43 @@ SX_INLINE bool encode_rows_of(sx_course course, size_t dims, size_t begin, size_
     return true;
 }
 
-static bool encode_rows(const sx_course *course, size_t begin, size_t end, sx_word *codes) {
+static bool encode_rows(const sx_course *course, double bias_unit, size_t begin, size_t end,
+                        sx_word *codes) {
     size_t dims = course->data.dims;
     if (dims < VD_LANES) /* which lets the compiler drop every loop over a row */
-        return encode_rows_of(*course, dims % VD_LANES, begin, end, codes);
-    return encode_rows_of(*course, dims, begin, end, codes);
+        return encode_rows_of(*course, dims % VD_LANES, bias_unit, begin, end, codes);
+    return encode_rows_of(*course, dims, bias_unit, begin, end, codes);
 }
 
-SX_INLINE vd scales_of_weights(const double *weights, size_t dims, size_t count) {
+/* `units` multiply the last vector of each set. */
+SX_INLINE vd scales_of_weights(const double *weights, size_t dims, vd units, size_t count) {
     size_t whole = shape_of(dims).whole;
     vd sums[VD_LANES];
     SX_UNROLL
     for (size_t k = 0; k < VD_LANES; k++) {
         const double *w = weights + sx_min(k, count - 1) * sx_weights_stride(dims);
-        sums[k] = squares(w, whole, vd_load(w + whole));
+        sums[k] = squares(w, whole, vd_load(w + whole) * units);
     }
     vd square = vd_sum_each(sums);
     md has_code = vd_le(vd_set(SX_LEAST_SQUARE), square) & vd_le(square, vd_set(SX_MOST_SQUARE));
     return vd_select(has_code, SX_CODE_LENGTH / vd_sqrt(square), vd_set(0));
 }
 
-static void encode_weights(const double *weights, size_t dims, size_t count, sx_word *codes) {
+static void encode_weights(const double *weights, size_t dims, double bias_unit, size_t count,
+                           sx_word *codes) {
+    vd units = vd_select(vd_lt(vd_set(0), shape_of(dims).one), vd_set(1 / bias_unit), vd_set(1));
     size_t whole = shape_of(dims).whole, words = sx_code_words(dims);
     size_t stride = sx_weights_stride(dims), chunk = chunk_of(dims);
     for (size_t first = 0; first < count; first += chunk) {
         double scales[LONGEST_CHUNK];
         size_t end = sx_min(first + chunk, count);
         for (size_t k = first; k < end; k += VD_LANES)
-            vd_store(scales + k - first, scales_of_weights(weights + k * stride, dims, end - k));
+            vd_store(scales + k - first,
+                     scales_of_weights(weights + k * stride, dims, units, end - k));
         for (size_t k = first; k < end; k++) {
             const double *w = weights + k * stride;
-            vu tail =
-                round_scaled(w, whole, vd_load(w + whole), scales[k - first], codes + k * words);
+            vu tail = round_scaled(w, whole, vd_load(w + whole) * units, scales[k - first],
+                                   codes + k * words);
             vu_store(codes + k * words + last_word(whole), tail);
         }
     }
@@ -125,7 +131,7 @@ SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, si
 
 SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_panels *panels,
                            size_t tile_rows, bool with_suspects) {
-    vi certain = vi_set(-sx_code_doubt(rows->dims));
+    vi certain = vi_set((int32_t)(panels->certain / SX_COSINE_UNIT));
     for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {
         const sx_word *panel = panels->codes + lane * words;
         uint32_t *counts = panels->wrong + lane;

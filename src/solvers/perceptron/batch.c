@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "solvers/perceptron/ties.h"
+
 /* A block of rows stays in cache while every panel passes over it. Blocks and stages are multiples
  * of a step that suits every kernel's tiles. */
 enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 12 };
@@ -88,17 +90,17 @@ static size_t mistakes_among(const sx_batch *batch, size_t candidate, const uint
 /* The exact mistakes of one candidate among some rows. */
 static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_selection *rows) {
     const sx_engine *engine = batch->engine;
-    float cosines[BLOCK_ROWS], doubt = engine->doubt;
+    float cosines[BLOCK_ROWS], low = batch->certain, high = fmaxf(low, engine->doubt);
     uint32_t certain = 0, possible = 0, doubtful[BLOCK_ROWS];
     engine->cosines(engine, rows, batch->codes + candidate * engine->words, cosines,
                     batch->scratch);
     for (size_t i = 0; i < rows->count; i++) {
-        certain += cosines[i] < -doubt;
-        possible += cosines[i] <= doubt;
+        certain += cosines[i] < low;
+        possible += cosines[i] <= high;
     }
     size_t count = 0;
     for (size_t i = 0; count < possible - certain; i++)
-        if (fabsf(cosines[i]) <= doubt)
+        if ((cosines[i] >= low) & (cosines[i] <= high))
             doubtful[count++] = (uint32_t)sx_row_at(&engine->course, rows->places[i]);
     return certain + mistakes_among(batch, candidate, doubtful, count);
 }
@@ -240,8 +242,8 @@ static void check_suspects(const sx_batch *batch, const sx_selection *block) {
 
 static bool run_stage(sx_batch *batch, sx_span ranks) {
     const sx_engine *engine = batch->engine;
-    sx_panels panels = {batch->panels, sx_round_up(batch->live, engine->group), batch->wrong,
-                        batch->suspects};
+    sx_panels panels = {batch->panels, sx_round_up(batch->live, engine->group), batch->certain,
+                        batch->wrong, batch->suspects};
     size_t most = block_rows(engine);
     memcpy(batch->wrong_before, batch->wrong, batch->live * sizeof(uint32_t));
     for (size_t done = ranks.begin; done < ranks.end; done += most) {
@@ -304,6 +306,8 @@ void sx_batch_judge(sx_batch *batch) {
     if (batch->count == 0)
         return;
     engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
+    batch->certain =
+        sx_certain_cosine(engine, batch->whole_row_length, batch->weights, batch->count);
     seat_all(batch);
     if (batch->cutoff == engine->course.data.rows) { /* any count will make a better bar */
         settle(batch, batch->first_wins ? 0 : batch->live - 1);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t *origins;       /* by set, its index before a sieve took some out */
     uint32_t cutoff;         /* a winner has fewer mistakes than this */
     bool first_wins;         /* otherwise the fewest mistakes win, and the first among equals */
+    double whole_row_length; /* see ties.h */
     const uint32_t *ranking; /* every place, in the order to count them */
 
     /* The answer */
@@ -23,6 +24,7 @@ typedef struct {
 
     /* Scratch. Candidates still in the running sit in the first `live` lanes of the panels. */
     sx_word *codes, *panels;
+    float certain; /* a cosine below this is a mistake */
     size_t live;
     uint32_t early_bar, late_bar; /* for candidates before the winner so far, and after */
     uint32_t *seated;             /* by lane, the candidate */

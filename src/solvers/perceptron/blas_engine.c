@@ -21,14 +21,6 @@ static float doubt_of(size_t words) {
     return (float)(words + 4) * 0x1.2p-24F;
 }
 
-static double square_of(const double *values, size_t count) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t j = 0; j < count; j++)
-        sum += values[j] * values[j];
-    return sum;
-}
-
 static void store_scaled(const double *values, size_t count, double scale, float *code) {
     for (size_t j = 0; j < count; j++)
         code[j] = (float)(values[j] * scale);
@@ -36,25 +28,30 @@ static void store_scaled(const double *values, size_t count, double scale, float
 
 static bool encode_rows(const sx_engine *engine, sx_span places) {
     const sx_matrix *data = &engine->course.data;
+    double unit = engine->bias_unit;
     for (size_t place = places.begin; place < places.end; place++) {
         size_t row = sx_row_at(&engine->course, place);
         const double *x = data->x + row * data->dims;
-        double square = square_of(x, data->dims) + 1, scale = data->y[row] / sqrt(square);
+        double square = sx_square_of(x, data->dims) + unit * unit,
+               scale = data->y[row] / sqrt(square);
         if (!(square <= SX_TAME_SQUARE))
             return false;
         store_scaled(x, data->dims, scale, code_at(engine, place));
-        code_at(engine, place)[data->dims] = (float)scale;
+        code_at(engine, place)[data->dims] = (float)(unit * scale);
     }
     return true;
 }
 
 static void encode_weights(const sx_engine *engine, const double *weights, size_t count,
                            sx_word *codes) {
+    size_t dims = engine->course.data.dims;
     for (size_t k = 0; k < count; k++) {
-        const double *w = weights + k * sx_weights_stride(engine->course.data.dims);
-        double square = square_of(w, engine->words);
+        const double *w = weights + k * sx_weights_stride(dims);
+        double bias = w[dims] / engine->bias_unit, square = sx_square_of(w, dims) + bias * bias;
         double scale = sx_has_code(square) ? 1 / sqrt(square) : 0;
-        store_scaled(w, engine->words, scale, (float *)codes + k * engine->words);
+        float *code = (float *)codes + k * engine->words;
+        store_scaled(w, dims, scale, code);
+        code[dims] = (float)(bias * scale);
     }
 }
 
@@ -128,7 +125,7 @@ static void tally(const sx_engine *engine, const sx_selection *rows, const sx_pa
                   float *scratch) {
     int words = (int)engine->words;
     float *products = scratch + gathered_rows(engine->words) * engine->words,
-          certain = -engine->doubt;
+          certain = panels->certain;
     for (size_t first = 0, count = 0; first < rows->count; first += count) {
         count = gather(engine, rows, first, scratch);
         for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {

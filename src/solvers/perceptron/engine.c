@@ -1,6 +1,6 @@
 #include "solvers/perceptron/engine.h"
 
-enum { PACK_BLOCK_VALUES = 1 << 18 };
+enum { PACK_BLOCK_VALUES = 1 << 18, SAMPLED_ROWS = 16 };
 
 static const double pack_value_seconds = 0.4e-9, pack_row_seconds = 2e-9;
 
@@ -59,10 +59,20 @@ sx_status sx_engine_check_tame(sx_engine *engine) {
     return sx_engine_pack(engine, pack_nothing);
 }
 
+/* About the length of a row, if that is small. */
+static double bias_unit_for(const sx_matrix *data) {
+    double square = 0;
+    for (size_t k = 0; k < SAMPLED_ROWS; k++)
+        square += sx_square_of(data->x + k * data->rows / SAMPLED_ROWS * data->dims, data->dims);
+    double length = sqrt(square / SAMPLED_ROWS);
+    return length > 0 && length < 1 ? ldexp(1, ilogb(fmax(length, 0x1p-100))) : 1;
+}
+
 sx_status sx_engine_need_codes(sx_engine *engine) {
     if (engine->codes)
         return SX_OK;
     sx_job *job = engine->watch.job;
+    engine->bias_unit = bias_unit_for(job->data);
     engine->code = SX_NEW(&job->arena, sx_word, engine->words);
     engine->codes = SX_NEW(&job->arena, sx_word, job->data->rows * engine->words + SX_CODE_SLACK);
     if (job->arena.failed)

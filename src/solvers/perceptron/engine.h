@@ -31,8 +31,9 @@ struct sx_engine {
     float doubt; /* a cosine further from zero has the sign of y * score */
 
     /* Packed rows, NULL until they are needed */
-    sx_word *codes; /* by place */
-    sx_word *code;  /* scratch for the weights' code */
+    double bias_unit; /* of the codes */
+    sx_word *codes;   /* by place */
+    sx_word *code;    /* scratch for the weights' code */
     double *columns;
     sx_blocks blocks;
     bool tame; /* known of every row */
@@ -54,6 +55,14 @@ struct sx_engine {
 static inline sx_selection sx_engine_select(const sx_engine *engine, const uint32_t *places,
                                             size_t count) {
     return (sx_selection){engine->codes, engine->course.data.dims, places, count};
+}
+
+static inline double sx_square_of(const double *values, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t j = 0; j < count; j++)
+        sum += values[j] * values[j];
+    return sum;
 }
 
 typedef sx_status sx_engine_user(sx_engine *engine);

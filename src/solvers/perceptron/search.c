@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "solvers/perceptron/batch.h"
+#include "solvers/perceptron/ties.h"
 
 /* Packing costs about as much as this many counts on the rows as given. */
 enum { FEWEST_TO_PACK_FOR = 6 };
@@ -121,6 +122,7 @@ static void judge_updates(pass *p, sx_span updates, size_t later, sx_batch *batc
     uint64_t first = p->journal->before + updates.begin + 1;
     double count = (double)(updates.end - updates.begin);
     batch->cutoff = (uint32_t)cutoff_for(search, first);
+    batch->whole_row_length = search->whole_row_length;
     batch->first_wins = search->first_wins;
     batch->count = updates.end - updates.begin;
     unlock(p);
@@ -199,6 +201,7 @@ static sx_status set_up(sx_search *search, const sx_journal *journal) {
     sx_engine *engine = search->engine;
     sx_job *job = engine->watch.job;
     SX_TRY(sx_engine_need_codes(engine));
+    search->whole_row_length = sx_whole_row_length(engine);
     size_t usual_mistakes = job->data->rows * journal->count / journal->visits;
     search->work_an_update = sx_race_work(engine, usual_mistakes);
     size_t spares = sx_min(team_for(search, 16 * (size_t)LARGEST_BATCH),

@@ -16,6 +16,7 @@ typedef struct {
 
     /* Kept from one journal to the next. Batches count in the order of the newest ranking, and a
      * new ranking takes any that is not in use. */
+    double whole_row_length;
     sx_sieve *sieve; /* NULL unless it pays */
     sx_ranking *rankings, *newest;
     size_t ranking_count;

@@ -73,12 +73,14 @@ static bool walk(const sx_engine *engine, sx_walk *state, size_t end, uint64_t u
 }
 
 static bool encode_rows(const sx_engine *engine, sx_span places) {
-    return kernels(engine)->encode_rows(&engine->course, places.begin, places.end, engine->codes);
+    return kernels(engine)->encode_rows(&engine->course, engine->bias_unit, places.begin,
+                                        places.end, engine->codes);
 }
 
 static void encode_weights(const sx_engine *engine, const double *weights, size_t count,
                            sx_word *codes) {
-    kernels(engine)->encode_weights(weights, engine->course.data.dims, count, codes);
+    kernels(engine)->encode_weights(weights, engine->course.data.dims, engine->bias_unit, count,
+                                    codes);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the other engine writes to its scratch */

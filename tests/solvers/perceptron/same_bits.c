@@ -18,6 +18,7 @@ typedef enum {
     LARGE,       /* the most that a file may hold */
     HUGE_VALUES, /* past the engines' bounds, yet without overflow */
     OVERFLOWING,
+    FAINT, /* far smaller than the bias's 1 */
     SMALL,
     SUBNORMAL,
     MIXED,  /* magnitudes that differ from value to value */
@@ -27,8 +28,8 @@ typedef enum {
 
 static double distort(double value, kind how, sx_random *random) {
     static const double scales[KINDS] = {
-        [PLAIN] = 1,           [SPIKES] = 1,     [LARGE] = 1e99,      [HUGE_VALUES] = 1e140,
-        [OVERFLOWING] = 3e153, [SMALL] = 1e-155, [SUBNORMAL] = 1e-320};
+        [PLAIN] = 1,           [SPIKES] = 1,     [LARGE] = 1e99,       [HUGE_VALUES] = 1e140,
+        [OVERFLOWING] = 3e153, [SMALL] = 1e-155, [SUBNORMAL] = 1e-320, [FAINT] = 0.02};
     switch (how) {
     case TENTHS:
         return round(value * 2) / 10;
