@@ -75,12 +75,13 @@ double sx_tally_mean(const sx_tally *tally) {
     return tally->count > 0 ? tally->mean : (double)NAN;
 }
 
-double sx_tally_deviation(const sx_tally *tally) {
+/* Of one value. */
+static double tally_deviation(const sx_tally *tally) {
     return tally->count > 1 ? sqrt(tally->squares / (double)(tally->count - 1)) : (double)NAN;
 }
 
 double sx_tally_error(const sx_tally *tally) {
-    return sx_tally_deviation(tally) / sqrt((double)tally->count);
+    return tally_deviation(tally) / sqrt((double)tally->count);
 }
 
 /* Samples in order. More than this many are thinned to evenly spaced quantiles, which can only

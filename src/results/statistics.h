@@ -24,8 +24,7 @@ typedef struct {
 
 void sx_tally_add(sx_tally *tally, double value);
 double sx_tally_mean(const sx_tally *tally);
-double sx_tally_deviation(const sx_tally *tally); /* of one value */
-double sx_tally_error(const sx_tally *tally);     /* the standard error of the mean */
+double sx_tally_error(const sx_tally *tally); /* the standard error of the mean */
 
 /* The median of `base` over the median of `other`. Sets scratch->failed if memory runs out, and
  * otherwise leaves the arena as it was. */

@@ -107,10 +107,11 @@ Test(scores, labels_are_exact_on_the_boundary) {
                               .seed = seed,
                               .scale = pow(4, (double)(seed / 3 % 3))};
         sx_model *model = random_kernel_model(SX_KERNEL_RBF, 1 / (double)shape.dims, shape);
+        int closeness = 2 + (int)seed / 9;
         sx_matrix rows = sample((sample_shape){.rows = 70,
                                                .dims = shape.dims,
                                                .seed = seed + 100,
-                                               .scale = pow(0.01, (double)(2 + seed / 9)),
+                                               .scale = pow(0.01, closeness),
                                                .offset = 0.3 * shape.scale});
         double scores[MOST_ROWS];
         model->bias = 0;

@@ -161,7 +161,8 @@ static void add_run_to_sums(const sx_screen_vectors *vectors, size_t first, pane
 static void sum(const sx_screen_vectors *vectors, const double *rows, size_t count,
                 const sx_screen_scratch *scratch, sx_screen_sums *out) {
     panel panels[SX_SCREEN_ROWS / PANEL_ROWS];
-    for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++) {
+    size_t lanes = sx_round_up(count, PANEL_ROWS);
+    for (size_t i = 0; i < lanes; i++) {
         /* Spare lanes repeat the last row. */
         out->points[i] =
             i < count ? to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words)
@@ -176,7 +177,7 @@ static void sum(const sx_screen_vectors *vectors, const double *rows, size_t cou
         out->sums[i] = out->doubts[i] = 0;
     }
     for (size_t first = 0; first < vectors->count; first += RUN)
-        for (size_t i = 0; i < count; i += PANEL_ROWS)
+        for (size_t i = 0; i < lanes; i += PANEL_ROWS)
             add_run_to_sums(vectors, first, &panels[i / PANEL_ROWS], out->sums + i,
                             out->doubts + i);
 }
