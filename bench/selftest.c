@@ -15,8 +15,8 @@
 
 typedef struct {
     const char *name;
-    const char *settings[SX_SETTING_COUNT];
     uint64_t hash; /* of the data, the default backend's model and its scores of the test rows */
+    const char *settings[SX_SETTING_COUNT];
 } known_fit;
 
 /* The shapes leave tails in every vector width, and reach the paths for few and many features. */
@@ -78,7 +78,7 @@ static sx_status judge(const trial *it, sx_backend backend, const result *found,
                        found->optimality.kkt_violation, expected);
     bool promises_bits = !is_dual(it) || backend == it->cell.params.backend;
     char found_text[SX_HASH_TEXT], known_text[SX_HASH_TEXT];
-    if (promises_bits && it->known->hash && found->hash != it->known->hash)
+    if (promises_bits && found->hash != it->known->hash)
         return SX_FAIL(error, SX_ERR_NUMERIC, "hash %s instead of %s",
                        sx_hash_text(found->hash, found_text),
                        sx_hash_text(it->known->hash, known_text));
@@ -94,8 +94,6 @@ static bool passes(trial *it, sx_backend backend, sx_isa isa, int threads) {
         fit(it, backend, &(sx_context){.isa = isa, .threads = threads}, &found, &error);
     if (backend == SX_BACKEND_REFERENCE)
         it->reference = found;
-    if (backend == it->cell.params.backend && !((known_fit *)it->known)->hash)
-        ((known_fit *)it->known)->hash = found.hash; /* TEMPORARY */
     if (status == SX_OK && judge(it, backend, &found, &error) == SX_OK)
         return true;
     printf("FAILED  %s, %s backend, isa %s, %d threads: %s\n", it->known->name,
@@ -140,8 +138,7 @@ static bool passes_everywhere(trial *it) {
 static bool run_known_fit(const known_fit *known) {
     sx_arena arena = {0};
     sx_error error;
-    known_fit copy = *known; /* TEMPORARY */
-    trial it = {.known = known = &copy};
+    trial it = {.known = known};
     bool passed = prepare(&it, &arena, &error) == SX_OK;
     if (!passed)
         printf("FAILED  %s: %s\n", known->name, error.message);

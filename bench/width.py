@@ -30,7 +30,10 @@ JOBS = (
     ("read and scale LIBSVM text", "{read} d.svm"),
     ("`train`, linear SMO with its check", "bench train d.csv --model linear --force"),
     ("`train`, PLA", "bench train d.csv --algorithm pla"),
-    ("`train`, `random-mistake` Pocket", "bench train d.csv --algorithm pocket --order random-mistake"),
+    (
+        "`train`, `random-mistake` Pocket",
+        "bench train d.csv --algorithm pocket --order random-mistake",
+    ),
     ("`predict`, linear", "bench predict linear d.csv"),
     ("", "head -n {few} d.csv > few.csv && head -n 2 d.csv > one.csv"),
     ("`train`, RBF, checked and saved †", "bench train few.csv --kernel rbf --model rbf --force"),

@@ -23,7 +23,10 @@ JOBS: dict[str, tuple[Settings, float]] = {
         {"algorithm": "pocket", "max_epochs": 1000, "max_updates": "10k", "backend": "simd, gemv"},
         4e6,
     ),
-    "rbf": ({"algorithm": "smo", "kernel": "rbf", "backend": "simd, libsvm, onedal32, onedal64"}, 3e6),
+    "rbf": (
+        {"algorithm": "smo", "kernel": "rbf", "backend": "simd, libsvm, onedal32, onedal64"},
+        3e6,
+    ),
     "linear": ({"algorithm": "smo", "backend": "simd, liblinear, libsvm, onedal32"}, 3e6),
 }
 

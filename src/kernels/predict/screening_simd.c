@@ -55,13 +55,29 @@ static void quantise(double *moved, size_t dims, int16_t *values, sx_screen_poin
     point->origin = exp2f(-fminf(point->half_square, 40));
 }
 
+/* Centres and stretches a point, and returns its squared length. */
+SX_INLINE double move(const sx_screen_vectors *vectors, const double *row, double *moved) {
+    size_t whole = vectors->dims / VD_LANES * VD_LANES;
+    vd squares = {0};
+    for (size_t j = 0; j < whole; j += VD_LANES) {
+        vd values = (vd_load(row + j) - vd_load(vectors->centre + j)) * vectors->stretch;
+        vd_store(moved + j, values);
+        squares += values * values;
+    }
+    double square = whole ? vd_fold_sum(squares)[0] : 0;
+    for (size_t k = 0; k < VD_LANES - 1 && whole + k < vectors->dims; k++) {
+        size_t j = whole + k;
+        moved[j] = (row[j] - vectors->centre[j]) * vectors->stretch;
+        square += moved[j] * moved[j];
+    }
+    return square;
+}
+
 /* A point too far out to represent is placed at the centre, with an infinite half square. */
 SX_INLINE sx_screen_point to_words(const sx_screen_vectors *vectors, const double *row,
                                    double *moved, void *words) {
     size_t dims = vectors->dims;
-    for (size_t j = 0; j < dims; j++)
-        moved[j] = (row[j] - vectors->centre[j]) * vectors->stretch;
-    double square = square_of(moved, dims);
+    double square = move(vectors, row, moved);
     bool near = square < 1e12;
     for (size_t j = 0; !near && j < dims; j++)
         moved[j] = 0;
@@ -162,18 +178,19 @@ static void sum(const sx_screen_vectors *vectors, const double *rows, size_t cou
                 const sx_screen_scratch *scratch, sx_screen_sums *out) {
     panel panels[SX_SCREEN_ROWS / PANEL_ROWS];
     size_t lanes = sx_round_up(count, PANEL_ROWS);
+    sx_screen_point point = {0};
     for (size_t i = 0; i < lanes; i++) {
         /* Spare lanes repeat the last row. */
-        out->points[i] =
-            i < count ? to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words)
-                      : out->points[count - 1];
+        if (i < count)
+            point = to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words);
+        out->points[i] = point;
         vi_place(scratch->panels, i, scratch->words, vectors->width);
         panel *home = &panels[i / PANEL_ROWS];
         size_t lane = i % PANEL_ROWS;
         home->words = (const int32_t *)scratch->panels + (i - lane) * vectors->width;
-        ((float *)home->half_squares)[lane] = out->points[i].half_square;
-        ((float *)home->units)[lane] = out->points[i].unit;
-        ((float *)home->origins)[lane] = out->points[i].origin;
+        ((float *)home->half_squares)[lane] = point.half_square;
+        ((float *)home->units)[lane] = point.unit;
+        ((float *)home->origins)[lane] = point.origin;
         out->sums[i] = out->doubts[i] = 0;
     }
     for (size_t first = 0; first < vectors->count; first += RUN)

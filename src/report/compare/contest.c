@@ -58,7 +58,9 @@ static quality worst_quality(const sx_view *view, sx_scoreboard board, size_t gr
         const sx_pair *pair = &view->matchup->pairing.pairs[i];
         if (board.numbers[i] != group)
             continue;
-        double theirs = pair->base->objective;
+        /* Without alphas there is no violation, and the objective is the primal's: no yardstick. */
+        bool both_dual = !isnan(pair->base->kkt_violation) && !isnan(pair->other->kkt_violation);
+        double theirs = both_dual ? pair->base->objective : NAN;
         worst.accuracy = fmin(worst.accuracy, sx_accuracy_gain(pair));
         worst.objective =
             fmax(worst.objective, (pair->other->objective - theirs) / fmax(1, fabs(theirs)));
