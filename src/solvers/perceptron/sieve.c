@@ -7,7 +7,7 @@
 enum { MOST_SECTORS = 512, TABLE_BYTES = 1 << 20, SETS_AT_ONCE = 8 * SX_SECTOR_SLACK };
 
 /* By features, the work that a sieve must face to gain anything, counted in tables. */
-static const double first_tables[SX_SECTOR_DIMS + 1] = {0, 12, 150, 600};
+static const double first_tables[SX_SECTOR_DIMS + 1] = {0, 12, 150, 2500};
 
 /* A part of a sector gets its own table if what it would let through costs this many tables,
  * judged on a few passes at least. */
