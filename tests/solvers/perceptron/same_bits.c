@@ -188,8 +188,8 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
 
 /* Enough updates to make a sieve and refine it, on rows few enough that many counts nearly tie. */
 Test(perceptron_same_bits, pocket_through_a_sieve) {
-    static const uint64_t updates[] = {0, 1200, 3000, 9000};
-    for (uint64_t seed = 0; seed < 9 * (uint64_t)KINDS; seed++) {
+    static const uint64_t updates[] = {0, 1200, 3000, 40000};
+    for (uint64_t seed = 0; seed < 5 * (uint64_t)KINDS; seed++) {
         size_t dims = 1 + seed / KINDS % 3;
         sx_matrix data = problem(40 + seed, dims, 1, (kind)(seed % KINDS), seed);
         sx_params params = draw_params(SX_POCKET, seed, 1);
