@@ -40,7 +40,7 @@ typedef struct {
 } trial;
 
 static bool is_dual(const trial *it) {
-    return sx_solvers[it->cell.params.algorithm]->traits & SX_TRAIT_DUAL;
+    return sx_has_trait(&it->cell.params, SX_TRAIT_DUAL);
 }
 
 static sx_status examine(trial *it, const sx_model *model, const sx_context *context, result *found,

@@ -11,7 +11,7 @@
 #include "data/generate.h"
 #include "data/load.h"
 
-static sx_status make_rows(char **argv, sx_rows *rows, sx_error *error) {
+static sx_status make_rows(char **argv, sx_raw_rows *rows, sx_error *error) {
     if (strcmp(argv[1], "read") == 0)
         return sx_load(&(sx_request){.path = argv[2]}, rows, error);
     sx_data_settings settings = sx_data_settings_default();
@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
         fputs("usage: throughput read FILE | throughput gaussian ROWS DIMS\n", stderr);
         return 2;
     }
-    sx_rows rows = {0};
+    sx_raw_rows rows = {0};
     sx_error error;
     sx_status status = make_rows(argv, &rows, &error);
     sx_rows_free(&rows);

@@ -60,7 +60,7 @@ static uint64_t key_of(const sx_data_settings *settings) {
     return key;
 }
 
-static size_t bytes_of(const sx_rows *rows) {
+static size_t bytes_of(const sx_raw_rows *rows) {
     return rows->count * rows->dims * sizeof(double) + rows->arena.used;
 }
 

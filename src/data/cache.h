@@ -5,8 +5,8 @@
 #include "data/rows.h"
 
 typedef struct {
-    sx_rows data, test; /* `test` is empty without a test file */
-    bool shared;        /* a cache owns the rows: they must not be changed */
+    sx_raw_rows data, test; /* `test` is empty without a test file */
+    bool shared;            /* a cache owns the rows: they must not be changed */
 } sx_inputs;
 
 /* `cache` may be NULL. The inputs last until they are released, which is due after a failure too,

@@ -64,8 +64,8 @@ static sx_status find_class(class_list classes, const char *setting, const char 
                    spell_out(classes, list));
 }
 
-static sx_status choose_classes(class_list classes, const sx_read_options *options, sx_rows *rows,
-                                sx_error *error) {
+static sx_status choose_classes(class_list classes, const sx_read_options *options,
+                                sx_raw_rows *rows, sx_error *error) {
     if (classes.count == 0)
         return SX_FAIL(error, SX_ERR_INPUT, "no row has a label");
     if (classes.count == 1)
@@ -110,7 +110,7 @@ static int8_t meaning_of(sx_field label, const sx_schema *schema) {
 
 /* A label outside both classes is expected only where two were picked from more. */
 static sx_status find_meanings(const sx_request *request, const sx_spellings *spellings,
-                               int8_t *meanings, sx_rows *rows, sx_error *error) {
+                               int8_t *meanings, sx_raw_rows *rows, sx_error *error) {
     const sx_schema *schema = request->schema ? request->schema : &rows->schema;
     size_t others = 0;
     for (size_t id = 0; id < spellings->count; id++) {
@@ -134,7 +134,7 @@ static sx_status find_meanings(const sx_request *request, const sx_spellings *sp
     return SX_OK;
 }
 
-static void mark_incomplete(sx_rows *rows) {
+static void mark_incomplete(sx_raw_rows *rows) {
     size_t marked = 0;
     for (size_t i = 0; i < rows->count; i++)
         if (abs(rows->y[i]) == 1 && sx_row_incomplete(rows->x + i * rows->dims, rows->dims)) {
@@ -145,7 +145,7 @@ static void mark_incomplete(sx_rows *rows) {
         SX_ROWS_NOTE(rows, "left out %zu row%s with a missing value", marked, sx_plural(marked));
 }
 
-static sx_status remove_unusable(const sx_request *request, sx_rows *rows, sx_error *error) {
+static sx_status remove_unusable(const sx_request *request, sx_raw_rows *rows, sx_error *error) {
     bool testing = request->intent == SX_TO_TEST;
     size_t unlabelled = sx_count_bytes(rows->y, rows->count, 0);
     if (unlabelled)
@@ -169,7 +169,7 @@ static sx_status remove_unusable(const sx_request *request, sx_rows *rows, sx_er
 }
 
 sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
-                      const sx_spelling_id *ids, sx_rows *rows, sx_error *error) {
+                      const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error) {
     rows->reading.rows = rows->count;
     if (!rows->count)
         return SX_FAIL(error, SX_ERR_INPUT, "there are no rows of data");

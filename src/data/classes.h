@@ -9,6 +9,6 @@
  * to be predicted, it then removes those that cannot be used, with notes that count them. x may
  * still be NULL, if no value is missing. Messages do not name the file. */
 sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
-                      const sx_spelling_id *ids, sx_rows *rows, sx_error *error);
+                      const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error);
 
 #endif

@@ -15,7 +15,7 @@ enum { FEW_DIMS = 6 };
 typedef struct {
     const sx_data_settings *settings;
     const sx_draw_kernels *draws;
-    sx_rows *rows;
+    sx_raw_rows *rows;
     const double *means; /* the positive class's, then the negative's; NULL for margin data */
 } generation;
 
@@ -98,14 +98,14 @@ static void flip_labels(uint64_t seed, sx_stream stream, sx_quota quota, int8_t 
         *y = (int8_t)(*y * (1 - 2 * sx_sampler_takes(&sampler, &quota)));
 }
 
-sx_status sx_generate(const sx_data_settings *settings, const sx_context *context, sx_rows *rows,
-                      sx_error *error) {
+sx_status sx_generate(const sx_data_settings *settings, const sx_context *context,
+                      sx_raw_rows *rows, sx_error *error) {
     bool gaussian = sx_data_kind_of(settings->data) == SX_DATA_GAUSSIAN;
     size_t count = settings->rows, dims = settings->dims;
-    *rows = (sx_rows){.count = count,
-                      .dims = dims,
-                      .schema = {.dims = dims, .positive = "1", .negative = "-1"},
-                      .reading = {.format = gaussian ? "gaussian" : "margin", .rows = count}};
+    *rows = (sx_raw_rows){.count = count,
+                          .dims = dims,
+                          .schema = {.dims = dims, .positive = "1", .negative = "-1"},
+                          .reading = {.format = gaussian ? "gaussian" : "margin", .rows = count}};
     SX_TRY(sx_rows_allocate(rows, rows->reading.format, 0, error));
     rows->y = SX_NEW(&rows->arena, int8_t, count);
     if (!rows->y)

@@ -8,7 +8,7 @@
 typedef struct {
     bool text;
     bool (*recognises)(const sx_source *source); /* NULL takes anything */
-    sx_status (*read)(const sx_request *request, const sx_source *source, sx_rows *rows,
+    sx_status (*read)(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                       sx_error *error);
 } format;
 
@@ -19,7 +19,7 @@ static const format formats[] = {
     {true, NULL, sx_read_table},
 };
 
-static sx_status read_source(const sx_request *request, sx_source *source, sx_rows *rows,
+static sx_status read_source(const sx_request *request, sx_source *source, sx_raw_rows *rows,
                              sx_error *error) {
     const format *found = formats;
     for (; found->recognises && !found->recognises(source); found++)
@@ -28,7 +28,7 @@ static sx_status read_source(const sx_request *request, sx_source *source, sx_ro
     return found->read(request, source, rows, error);
 }
 
-static sx_status read_path(const sx_request *request, sx_rows *rows, sx_error *error) {
+static sx_status read_path(const sx_request *request, sx_raw_rows *rows, sx_error *error) {
     struct stat facts;
     bool found = strcmp(request->path, "-") != 0 && stat(request->path, &facts) == 0;
     if (found && (S_ISDIR(facts.st_mode) || sx_is_image_name(request->path)))
@@ -40,8 +40,8 @@ static sx_status read_path(const sx_request *request, sx_rows *rows, sx_error *e
     return status;
 }
 
-sx_status sx_load(const sx_request *request, sx_rows *rows, sx_error *error) {
-    *rows = (sx_rows){0};
+sx_status sx_load(const sx_request *request, sx_raw_rows *rows, sx_error *error) {
+    *rows = (sx_raw_rows){0};
     SX_TRY(read_path(request, rows, error));
     if (rows->arena.failed)
         return SX_OUT_OF_MEMORY(error);

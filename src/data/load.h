@@ -20,6 +20,6 @@ typedef struct {
 
 /* Fills `rows`, which the caller frees, also after a failure. Rows for training hold both classes,
  * and no labelled row lacks a value under SX_MISSING_DROP. */
-sx_status sx_load(const sx_request *request, sx_rows *rows, sx_error *error);
+sx_status sx_load(const sx_request *request, sx_raw_rows *rows, sx_error *error);
 
 #endif

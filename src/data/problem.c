@@ -49,7 +49,7 @@ static void copy_description(const sx_inputs *inputs, sx_problem *problem) {
 }
 
 /* Copies the rows of one role, run by run. `into->x` may be the rows' own memory. */
-static void gather(const sx_rows *rows, const uint8_t *roles, sx_role role, part *into) {
+static void gather(const sx_raw_rows *rows, const uint8_t *roles, sx_role role, part *into) {
     size_t dims = rows->dims, done = 0;
     for (size_t begin = 0, end = 0; done < into->rows; begin = end) {
         while (roles[begin] != role)
@@ -64,8 +64,8 @@ static void gather(const sx_rows *rows, const uint8_t *roles, sx_role role, part
     }
 }
 
-static const uint32_t *list_training_rows(const sx_rows *rows, const uint8_t *roles, size_t count,
-                                          sx_arena *arena) {
+static const uint32_t *list_training_rows(const sx_raw_rows *rows, const uint8_t *roles,
+                                          size_t count, sx_arena *arena) {
     uint32_t *places = SX_NEW(arena, uint32_t, count);
     for (size_t i = 0, done = 0; places && done < count; i++) {
         places[done] = rows->origin ? rows->origin[i] : (uint32_t)i;
@@ -78,7 +78,7 @@ static const uint32_t *list_training_rows(const sx_rows *rows, const uint8_t *ro
  * rows that come at the very end are not even moved. */
 static sx_status deal(sx_inputs *inputs, const uint8_t *roles, part parts[], sx_problem *problem,
                       sx_error *error) {
-    sx_rows *rows = &inputs->data;
+    sx_raw_rows *rows = &inputs->data;
     sx_arena *arena = &problem->arena;
     size_t dims = rows->dims, copied = 0;
     for (int role = SX_TRAIN; role <= SX_PREDICT; role++) {
@@ -115,7 +115,7 @@ static sx_status split(const sx_data_settings *settings, sx_inputs *inputs, part
     if (status == SX_OK)
         status = deal(inputs, roles, parts, problem, error);
     free(roles);
-    const sx_rows *test = &inputs->test;
+    const sx_raw_rows *test = &inputs->test;
     if (status != SX_OK || !test->count)
         return status;
     size_t held = inputs->data.count + 2 * test->count;
@@ -209,7 +209,7 @@ sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cach
     }
     sx_inputs inputs;
     sx_status status = sx_inputs_get(&resolved, cache, context, &inputs, error);
-    const sx_rows *rows = &inputs.data;
+    const sx_raw_rows *rows = &inputs.data;
     if (status == SX_OK)
         status = sx_split_shape(&resolved, rows->count - sx_count_bytes(rows->y, rows->count, 0),
                                 shape, error);

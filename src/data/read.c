@@ -12,7 +12,7 @@ struct sx_dataset {
     const sx_notes *notes;
     const bool *unusable; /* NULL if every row is usable */
     sx_problem problem;   /* what sx_read holds */
-    sx_rows rows;         /* what sx_read_like holds */
+    sx_raw_rows rows;     /* what sx_read_like holds */
 };
 
 static sx_status read_to_train(const char *path, const sx_read_options *options,
@@ -37,7 +37,7 @@ static sx_status read_to_predict(sx_request request, sx_dataset *dataset, sx_err
                        "missing = mean needs a model that was trained with it; use missing = drop");
     if (request.options.missing != SX_MISSING_MEAN)
         schema.fill = NULL;
-    sx_rows *rows = &dataset->rows;
+    sx_raw_rows *rows = &dataset->rows;
     SX_TRY(sx_load(&request, rows, error));
     sx_scale_apply(&schema, rows->x, rows->count, request.context);
     if (rows->incomplete) {

@@ -38,13 +38,14 @@ sx_status sx_rows_check_size(const char *name, size_t count, size_t dims, size_t
     return SX_OK;
 }
 
-sx_status sx_rows_allocate(sx_rows *rows, const char *name, size_t other_bytes, sx_error *error) {
+sx_status sx_rows_allocate(sx_raw_rows *rows, const char *name, size_t other_bytes,
+                           sx_error *error) {
     SX_TRY(sx_rows_check_size(name, rows->count, rows->dims, other_bytes, error));
     rows->x = sx_alloc_large(rows->count * rows->dims, sizeof(double));
     return rows->x ? SX_OK : too_large(name, rows->count, rows->dims, other_bytes, error);
 }
 
-sx_status sx_rows_remove_marked(sx_rows *rows, sx_error *error) {
+sx_status sx_rows_remove_marked(sx_raw_rows *rows, sx_error *error) {
     if (!memchr(rows->y, SX_REMOVE, rows->count))
         return SX_OK;
     const uint32_t *before = rows->origin;
@@ -80,10 +81,10 @@ const bool *sx_blank_incomplete_rows(double *x, size_t count, size_t dims, sx_ar
     return incomplete;
 }
 
-void sx_rows_free(sx_rows *rows) {
+void sx_rows_free(sx_raw_rows *rows) {
     free(rows->x);
     sx_arena_free(&rows->arena);
-    *rows = (sx_rows){0};
+    *rows = (sx_raw_rows){0};
 }
 
 int sx_data_team(const sx_context *context, double seconds) {

@@ -14,7 +14,7 @@ typedef struct {
     sx_schema schema; /* without the fill and the scaling */
     sx_reading reading;
     sx_arena arena;
-} sx_rows;
+} sx_raw_rows;
 
 /* Marks a row, in y, for sx_rows_remove_marked. */
 enum { SX_REMOVE = 2 };
@@ -26,10 +26,11 @@ sx_status sx_rows_check_size(const char *name, size_t count, size_t dims, size_t
                              sx_error *error);
 
 /* Checks the size likewise, and allocates x, uninitialised, for rows->count and rows->dims. */
-sx_status sx_rows_allocate(sx_rows *rows, const char *name, size_t other_bytes, sx_error *error);
+sx_status sx_rows_allocate(sx_raw_rows *rows, const char *name, size_t other_bytes,
+                           sx_error *error);
 
 /* Closes the gaps, in x too unless it is still NULL. */
-sx_status sx_rows_remove_marked(sx_rows *rows, sx_error *error);
+sx_status sx_rows_remove_marked(sx_raw_rows *rows, sx_error *error);
 
 bool sx_row_incomplete(const double *row, size_t dims);
 
@@ -37,7 +38,7 @@ bool sx_row_incomplete(const double *row, size_t dims);
  * NULL without memory. */
 const bool *sx_blank_incomplete_rows(double *x, size_t count, size_t dims, sx_arena *arena);
 
-void sx_rows_free(sx_rows *rows);
+void sx_rows_free(sx_raw_rows *rows);
 
 /* The threads for a job that takes one thread about `seconds`. Unlike a fit, preparing data does
  * not start a large exact team for a job of microseconds. */

@@ -35,7 +35,7 @@ sx_status sx_split_shape(const sx_data_settings *settings, size_t labelled, sx_s
     return SX_OK;
 }
 
-static void count_training(const sx_rows *rows, const uint8_t *roles, size_t counts[2]) {
+static void count_training(const sx_raw_rows *rows, const uint8_t *roles, size_t counts[2]) {
     uint32_t all = 0, positive = 0;
     for (size_t i = 0; i < rows->count; i++) {
         all += roles[i] == SX_TRAIN;
@@ -47,7 +47,7 @@ static void count_training(const sx_rows *rows, const uint8_t *roles, size_t cou
 
 /* Gives `wanted` training rows another role, from each class in proportion, but never a class's
  * last row. At least two rows must remain. */
-static void move_stratified(const sx_rows *rows, uint64_t seed, sx_stream stream, size_t wanted,
+static void move_stratified(const sx_raw_rows *rows, uint64_t seed, sx_stream stream, size_t wanted,
                             sx_role role, uint8_t *restrict roles) {
     size_t counts[2] = {0};
     if (wanted)
@@ -67,7 +67,7 @@ static void move_stratified(const sx_rows *rows, uint64_t seed, sx_stream stream
 }
 
 /* Shuffles each class and deals its rows out to the folds, one class after the other. */
-static sx_status hold_out_fold(const sx_data_settings *settings, const sx_rows *rows,
+static sx_status hold_out_fold(const sx_data_settings *settings, const sx_raw_rows *rows,
                                uint8_t *roles, sx_error *error) {
     size_t counts[2];
     count_training(rows, roles, counts);
@@ -92,8 +92,8 @@ static sx_status hold_out_fold(const sx_data_settings *settings, const sx_rows *
     return SX_OK;
 }
 
-sx_status sx_split(const sx_data_settings *settings, const sx_rows *rows, uint8_t *restrict roles,
-                   sx_error *error) {
+sx_status sx_split(const sx_data_settings *settings, const sx_raw_rows *rows,
+                   uint8_t *restrict roles, sx_error *error) {
     size_t labelled = rows->count - sx_count_bytes(rows->y, rows->count, 0);
     sx_shape shape;
     SX_TRY(sx_split_shape(settings, labelled, &shape, error));

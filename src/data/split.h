@@ -11,8 +11,8 @@ sx_status sx_split_shape(const sx_data_settings *settings, size_t labelled, sx_s
                          sx_error *error);
 
 /* Writes an sx_role for each row. */
-sx_status sx_split(const sx_data_settings *settings, const sx_rows *rows, uint8_t *restrict roles,
-                   sx_error *error);
+sx_status sx_split(const sx_data_settings *settings, const sx_raw_rows *rows,
+                   uint8_t *restrict roles, sx_error *error);
 
 size_t sx_count_bytes(const void *bytes, size_t size, uint8_t value);
 

@@ -63,7 +63,7 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
     return sx_chunks_run(chunks, find_room, &shortest_row, error);
 }
 
-sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_rows *rows,
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
                           sx_error *error) {
     const sx_source *source = chunks->source;
     sx_chunk *first = chunks->items, *end = first + chunks->count;
@@ -112,7 +112,7 @@ static sx_status join_labels(sx_chunk *chunk, sx_spellings *all, sx_error *error
     return SX_OK;
 }
 
-sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+sx_status sx_chunks_classify(sx_chunks *chunks, sx_raw_rows *rows, sx_error *error) {
     sx_spellings *all = &chunks->items[0].spellings;
     for (size_t i = 1; i < chunks->count; i++)
         SX_TRY(join_labels(&chunks->items[i], all, error));

@@ -49,11 +49,11 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
 sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error);
 
 /* Allocates rows of rows->dims values, has `parse` fill them, and closes the gaps. */
-sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_rows *rows,
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
                           sx_error *error);
 
 /* Joins the chunks' labels in the first one's spellings, and hands them to sx_classify. */
-sx_status sx_chunks_classify(sx_chunks *chunks, sx_rows *rows, sx_error *error);
+sx_status sx_chunks_classify(sx_chunks *chunks, sx_raw_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);
 

@@ -13,21 +13,22 @@ static inline sx_status sx_in_file(const char *name, sx_status status, sx_error 
 }
 
 bool sx_is_idx(const sx_source *source);
-sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                       sx_error *error);
 /* The labels file that goes with an images file, in the arena; NULL if there is none. */
 const char *sx_idx_labels_path(const char *path, sx_arena *arena);
 
 bool sx_is_libsvm(const sx_source *source);
-sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                          sx_error *error);
 
-sx_status sx_read_table(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_table(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                         sx_error *error);
 
 bool sx_is_image_name(const char *name);
 /* The request's path is a folder of images, or else one image. */
-sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows, sx_error *error);
+sx_status sx_read_images(const sx_request *request, bool is_folder, sx_raw_rows *rows,
+                         sx_error *error);
 
 typedef struct {
     const char *folder;

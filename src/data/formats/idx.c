@@ -114,7 +114,7 @@ static sx_status spell_labels(const sx_source *source, size_t count, sx_spelling
 }
 
 static sx_status read_labels(const sx_request *request, const char *name, sx_spellings *spellings,
-                             sx_rows *rows, sx_error *error) {
+                             sx_raw_rows *rows, sx_error *error) {
     const char *path = sx_idx_labels_path(request->path, &spellings->arena);
     sx_spelling_id *ids = SX_ZEROS(&spellings->arena, sx_spelling_id, rows->count);
     if (spellings->arena.failed)
@@ -138,12 +138,12 @@ static sx_status read_labels(const sx_request *request, const char *name, sx_spe
 
 typedef struct {
     const array *images;
-    sx_rows *rows;
+    sx_raw_rows *rows;
 } conversion;
 
 static void convert_share(void *work, sx_member me) {
     const conversion *job = work;
-    const sx_rows *rows = job->rows;
+    const sx_raw_rows *rows = job->rows;
     size_t dims = rows->dims;
     sx_span share = sx_team_share(me, rows->count, 1);
     for (size_t i = share.begin; i < share.end; i++) {
@@ -169,7 +169,7 @@ static sx_status check_values(const char *name, const array *images, sx_error *e
 }
 
 /* The labels come first, so that images of other classes never become doubles. */
-sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                       sx_error *error) {
     array images;
     SX_TRY(read_header(source, &images, error));

@@ -12,7 +12,7 @@
 
 typedef struct {
     const sx_image_list *list;
-    sx_rows *rows;
+    sx_raw_rows *rows;
     int width, height;  /* of the first image */
     sx_error *failures; /* one a thread */
 } decoding;
@@ -24,7 +24,7 @@ static sx_field label_of(const char *path) {
 }
 
 static sx_status classify(const sx_request *request, const sx_image_list *list,
-                          sx_spellings *spellings, sx_rows *rows, sx_error *error) {
+                          sx_spellings *spellings, sx_raw_rows *rows, sx_error *error) {
     sx_spelling_id *ids = SX_NEW(&spellings->arena, sx_spelling_id, list->count);
     if (!ids)
         return SX_OUT_OF_MEMORY(error);
@@ -72,7 +72,7 @@ static void fill_share(void *work, sx_member me) {
             return;
 }
 
-static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_rows *rows,
+static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_raw_rows *rows,
                              sx_error *error) {
     sx_spellings spellings = {0};
     sx_status status = classify(request, list, &spellings, rows, error);
@@ -104,7 +104,7 @@ static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_
     return SX_OK;
 }
 
-sx_status sx_read_images(const sx_request *request, bool is_folder, sx_rows *rows,
+sx_status sx_read_images(const sx_request *request, bool is_folder, sx_raw_rows *rows,
                          sx_error *error) {
     sx_image_list list;
     sx_status status = is_folder ? sx_list_images(request->path, &list, error)

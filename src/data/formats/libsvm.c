@@ -165,7 +165,7 @@ static sx_status read_chunk(void *user, sx_chunk *chunk, sx_error *error) {
 }
 
 /* A file counts as the training file did, unless it has an index 0 and fits the model only so. */
-static void choose_width(job *work, index_range range, sx_rows *rows) {
+static void choose_width(job *work, index_range range, sx_raw_rows *rows) {
     const sx_schema *schema = work->request->schema;
     bool from_zero = range.lowest == 0;
     if (schema)
@@ -182,7 +182,7 @@ static void choose_width(job *work, index_range range, sx_rows *rows) {
             work->first_index, work->dims + work->first_index - 1);
 }
 
-static sx_status read_chunks(job *work, sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+static sx_status read_chunks(job *work, sx_chunks *chunks, sx_raw_rows *rows, sx_error *error) {
     SX_TRY(sx_chunks_cut(chunks, work->request, work->source, work->source->begin, true, 2, error));
     work->ranges = SX_NEW(&rows->arena, index_range, chunks->count);
     if (!work->ranges)
@@ -197,7 +197,7 @@ static sx_status read_chunks(job *work, sx_chunks *chunks, sx_rows *rows, sx_err
     return sx_in_file(work->source->name, sx_chunks_classify(chunks, rows, error), error);
 }
 
-sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                          sx_error *error) {
     job work = {.request = request, .source = source};
     sx_chunks chunks = {0};

@@ -14,8 +14,8 @@ const char *sx_table_column_text(const sx_table *table, size_t column, char text
 
 /* A column that only its place made the label, and whose numbers are never a class, is likelier a
  * feature: another column, such as an id, has then pushed every feature out of its place. */
-static sx_status doubt_label(const sx_table *table, const sx_spellings *labels, const sx_rows *rows,
-                             sx_error *error) {
+static sx_status doubt_label(const sx_table *table, const sx_spellings *labels,
+                             const sx_raw_rows *rows, sx_error *error) {
     const sx_schema *schema = table->request->schema;
     if (!table->label_by_place || memchr(rows->y, 1, rows->count) ||
         memchr(rows->y, -1, rows->count))
@@ -30,7 +30,7 @@ static sx_status doubt_label(const sx_table *table, const sx_spellings *labels, 
     return SX_OK;
 }
 
-static sx_status classify(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+static sx_status classify(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows, sx_error *error) {
     sx_status status = sx_chunks_classify(chunks, rows, error);
     if (status == SX_OK)
         status = doubt_label(table, &chunks->items[0].spellings, rows, error);
@@ -42,7 +42,8 @@ static sx_status classify(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_
     return status;
 }
 
-static sx_status read_table(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+static sx_status read_table(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
+                            sx_error *error) {
     SX_TRY(sx_table_read_head(table, rows, error));
     SX_TRY(sx_in_file(table->source->name, sx_table_choose_columns(table, rows, error), error));
     sx_status status = sx_table_read_body(table, chunks, rows, error);
@@ -53,7 +54,7 @@ static sx_status read_table(sx_table *table, sx_chunks *chunks, sx_rows *rows, s
     return status;
 }
 
-sx_status sx_read_table(const sx_request *request, const sx_source *source, sx_rows *rows,
+sx_status sx_read_table(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
                         sx_error *error) {
     sx_table table = {.request = request, .source = source};
     sx_chunks chunks = {0};

@@ -29,14 +29,15 @@ typedef struct {
 } sx_table;
 
 /* Sets the dialect and the head, and describes them in the rows. */
-sx_status sx_table_read_head(sx_table *table, sx_rows *rows, sx_error *error);
+sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error);
 
 /* Sets the columns, and for training the schema's account of them. Messages do not name the file.
  */
-sx_status sx_table_choose_columns(sx_table *table, sx_rows *rows, sx_error *error);
+sx_status sx_table_choose_columns(sx_table *table, sx_raw_rows *rows, sx_error *error);
 
 /* Parses the body into the rows. The chunks, which hold the labels, are to be freed. */
-sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_error *error);
+sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
+                             sx_error *error);
 
 /* Adds to a message which other columns could be the label, if any could. */
 void sx_table_suggest_labels(sx_table *table, sx_error *error);

@@ -191,7 +191,7 @@ static sx_status read_chunk(void *work, sx_chunk *chunk, sx_error *error) {
     return status;
 }
 
-static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_rows *rows,
+static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_raw_rows *rows,
                          retry *again, sx_error *error) {
     SX_TRY(sx_chunks_cut(chunks, table->request, table->source, table->body, parallel,
                          table->columns, error));
@@ -227,7 +227,8 @@ static bool sample_shows_a_point(const sx_sample *sample) {
     return false;
 }
 
-sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_rows *rows, sx_error *error) {
+sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
+                             sx_error *error) {
     rows->dims = table->dims;
     for (bool parallel = true;;) {
         retry again = NO_RETRY;

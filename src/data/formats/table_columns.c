@@ -26,7 +26,7 @@ static void list_column(name_list *list, const sx_table *table, size_t column) {
         list->used += (size_t)snprintf(end, room, "%s%zu", comma, column + 1);
 }
 
-static void note_left_out(const name_list *list, const char *why, sx_rows *rows) {
+static void note_left_out(const name_list *list, const char *why, sx_raw_rows *rows) {
     if (list->count)
         SX_ROWS_NOTE(rows, "left out column%s %s (%s)", sx_plural(list->count), list->text, why);
 }
@@ -62,7 +62,7 @@ static sx_status find_column(const sx_table *table, const char *setting, sx_fiel
                    table->names ? ", or one of " : ", as the file has no header", names.text);
 }
 
-static sx_status drop_each(sx_table *table, sx_records *list, sx_rows *rows, sx_error *error) {
+static sx_status drop_each(sx_table *table, sx_records *list, sx_raw_rows *rows, sx_error *error) {
     name_list dropped = {0};
     SX_TRY(sx_records_next(list, error));
     for (size_t i = 0, column = 0; i < list->count; i++) {
@@ -76,7 +76,7 @@ static sx_status drop_each(sx_table *table, sx_records *list, sx_rows *rows, sx_
     return SX_OK;
 }
 
-static sx_status apply_options(sx_table *table, sx_rows *rows, sx_error *error) {
+static sx_status apply_options(sx_table *table, sx_raw_rows *rows, sx_error *error) {
     const sx_read_options *options = &table->request->options;
     if (sx_given(options->drop)) {
         sx_source text = {.name = "drop", options->drop, options->drop + strlen(options->drop)};
@@ -97,7 +97,7 @@ static sx_status apply_options(sx_table *table, sx_rows *rows, sx_error *error) 
 }
 
 /* "Unnamed: 0" is what pandas calls an unnamed first column that it has read and saved again. */
-static void drop_identifiers(sx_table *table, sx_rows *rows) {
+static void drop_identifiers(sx_table *table, sx_raw_rows *rows) {
     name_list dropped = {0};
     for (size_t j = 0; table->names && j < table->columns; j++) {
         const char *name = table->names[j];
@@ -142,7 +142,7 @@ static void number_free_columns(sx_table *table) {
             table->targets[j] = (int32_t)table->dims++;
 }
 
-static sx_status write_schema(const sx_table *table, sx_rows *rows, sx_error *error) {
+static sx_status write_schema(const sx_table *table, sx_raw_rows *rows, sx_error *error) {
     sx_arena *arena = &rows->arena;
     uint32_t *columns = SX_NEW(arena, uint32_t, table->dims);
     const char **names = table->names ? SX_NEW(arena, const char *, table->dims) : NULL;
@@ -164,7 +164,7 @@ static sx_status write_schema(const sx_table *table, sx_rows *rows, sx_error *er
     return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
-static sx_status choose_for_training(sx_table *table, sx_rows *rows, sx_error *error) {
+static sx_status choose_for_training(sx_table *table, sx_raw_rows *rows, sx_error *error) {
     drop_identifiers(table, rows);
     free_columns left = survey_free(table);
     if (table->label == SX_NO_COLUMN) {
@@ -239,7 +239,7 @@ static sx_status match_features(sx_table *table, const sx_schema *schema, sx_err
     return SX_OK;
 }
 
-static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_rows *rows,
+static sx_status match_by_name(sx_table *table, const sx_schema *schema, sx_raw_rows *rows,
                                sx_error *error) {
     SX_TRY(match_features(table, schema, error));
     size_t label = schema->label ? find_name(table, sx_field_of(schema->label)) : SX_NO_COLUMN;
@@ -280,7 +280,7 @@ static bool holds_known_labels(const sx_table *table, size_t column, const sx_sc
     return true;
 }
 
-static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_rows *rows,
+static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_raw_rows *rows,
                                 sx_error *error) {
     bool plain = schema->feature_columns && survey_free(table).count == table->columns;
     drop_identifiers(table, rows);
@@ -310,7 +310,7 @@ static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_row
     return SX_OK;
 }
 
-sx_status sx_table_choose_columns(sx_table *table, sx_rows *rows, sx_error *error) {
+sx_status sx_table_choose_columns(sx_table *table, sx_raw_rows *rows, sx_error *error) {
     table->label = SX_NO_COLUMN;
     table->targets = SX_ZEROS(&table->arena, int32_t, table->columns);
     if (!table->targets)

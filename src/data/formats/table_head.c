@@ -185,7 +185,7 @@ static bool only_before(const sx_source *source, const char *start, const char *
     return source->begin + strspn(source->begin, bytes) >= start;
 }
 
-static sx_status describe(sx_table *table, const char *start, sx_rows *rows, sx_error *error) {
+static sx_status describe(sx_table *table, const char *start, sx_raw_rows *rows, sx_error *error) {
     const char *word = delimiter_word(table->dialect.delimiter, &table->arena);
     if (!word)
         return SX_OUT_OF_MEMORY(error);
@@ -200,7 +200,7 @@ static sx_status describe(sx_table *table, const char *start, sx_rows *rows, sx_
     return SX_OK;
 }
 
-sx_status sx_table_read_head(sx_table *table, sx_rows *rows, sx_error *error) {
+sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error) {
     const sx_source *source = table->source;
     const sx_read_options *options = &table->request->options;
     sx_dialect *dialect = &table->dialect;
