@@ -46,7 +46,9 @@ static sx_status hand_over(sx_model *made, double bias, sx_model **model, sx_err
 
 sx_status sx_model_from_weights(const sx_params *params, size_t dims, const double *weights,
                                 double bias, sx_model **model, sx_error *error) {
-    sx_model *made = sx_model_new(params, dims, 0);
+    sx_params linear = *params;
+    linear.kernel = SX_KERNEL_LINEAR;
+    sx_model *made = sx_model_new(&linear, dims, 0);
     if (!made)
         return SX_OUT_OF_MEMORY(error);
     memcpy(made->weights, weights, dims * sizeof *weights);

@@ -23,7 +23,7 @@ bool sx_params_linear(const sx_params *params);
 /* A model with its arrays allocated and left to fill. NULL without memory. */
 sx_model *sx_model_new(const sx_params *params, size_t dims, size_t support_count);
 
-/* The model of a PLA or Pocket fit. */
+/* A linear model without alphas. */
 sx_status sx_model_from_weights(const sx_params *params, size_t dims, const double *weights,
                                 double bias, sx_model **model, sx_error *error);
 

@@ -49,7 +49,7 @@ SX_INLINE vi spread_coordinate(vf t, size_t dims) {
         return coordinate;
     SX_UNROLL
     for (size_t bit = 0; bit < sx_side_bits(dims); bit++)
-        spread |= (coordinate & 1U << bit) << (int)(bit * (dims - 2));
+        spread |= (coordinate & vi_set(1 << bit)) << (int)(bit * (dims - 2));
     return spread;
 }
 
