@@ -32,3 +32,9 @@ Test(cli_generate, nothing_is_replaced_or_left_half_done) {
     cr_assert_eq(run("bench generate --rows 10k --out new.csv --test-out /dev/full").status, 1);
     cr_assert_str_eq(run("ls -A | grep csv; cat old.csv").out, "old.csv\nmine");
 }
+
+Test(cli_generate, plain_text_is_not_named_as_gzip) {
+    command_result ran = run("bench generate --out rows.csv --test-out test.csv.gz; echo $?; ls");
+    cr_assert_str_eq(ran.out, "2\n");
+    assert_contains(ran.err, "test.csv.gz would not be compressed");
+}
