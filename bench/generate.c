@@ -37,8 +37,8 @@ static bool same_place(const char *a, const char *b, sx_arena *arena) {
 
 static sx_status check_paths(generation *run, sx_error *error) {
     const char *const *paths = run->paths;
-    for (int part = TRAINING; part < PARTS; part++) {
-        const char *extension = paths[part] ? strrchr(paths[part], '.') : NULL;
+    for (int part = TRAINING; part < (paths[TESTING] ? PARTS : TESTING); part++) {
+        const char *extension = strrchr(paths[part], '.');
         if (extension && strcmp(extension, ".gz") == 0)
             return SX_FAIL(error, SX_ERR_INPUT,
                            "%s would not be compressed; leave off .gz, and run gzip on the file",
