@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/random.h"
 #include "solvers/model.h"
+#include "solvers/perceptron/perceptron.h"
 #include "solvers/solver.h"
 
 enum { PROTOCOL = 1 };
@@ -50,13 +50,9 @@ static char *request_line(const sx_outside_question *question) {
 /* Shuffled rows are sent in the order of their visits, so that any cyclic perceptron can do the
  * same work as ours. NULL for the order they are in. */
 static const uint32_t *sending_order(sx_arena *arena, const sx_outside_question *question) {
-    if (is_dual(&question->params) || question->params.order != SX_ORDER_SHUFFLED)
+    if (!sx_has_trait(&question->params, SX_TRAIT_WALK))
         return NULL;
-    uint32_t *order = SX_NEW(arena, uint32_t, question->problem->train.rows);
-    sx_random random = sx_random_start(question->params.seed, SX_STREAM_ORDER);
-    if (order)
-        sx_random_permutation(&random, order, question->problem->train.rows);
-    return order;
+    return sx_perceptron_shuffle(arena, &question->params, question->problem->train.rows);
 }
 
 static void write_data(char *to, const sx_problem *problem, const uint32_t *order) {

@@ -15,7 +15,9 @@ static sx_status fit_fast(sx_job *job, sx_engine_user *fast, sx_status (*referen
     if (is_for_reference(job))
         return reference(job);
     sx_arena_mark mark = sx_arena_here(&job->arena);
-    sx_engine engine = {.watch.job = job, .course = {*job->data, sx_perceptron_shuffle(job)}};
+    sx_engine engine = {
+        .watch.job = job,
+        .course = {*job->data, sx_perceptron_shuffle(&job->arena, &job->params, job->data->rows)}};
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
     sx_status status = job->params.backend == SX_BACKEND_BLAS ? sx_with_blas_engine(&engine, fast)

@@ -14,13 +14,13 @@ double *sx_perceptron_start(sx_job *job) {
     return weights;
 }
 
-const uint32_t *sx_perceptron_shuffle(sx_job *job) {
-    if (job->params.order != SX_ORDER_SHUFFLED)
+const uint32_t *sx_perceptron_shuffle(sx_arena *arena, const sx_params *params, size_t rows) {
+    if (params->order != SX_ORDER_SHUFFLED)
         return NULL;
-    uint32_t *order = SX_NEW(&job->arena, uint32_t, job->data->rows);
-    sx_random random = sx_random_start(job->params.seed, SX_STREAM_ORDER);
+    uint32_t *order = SX_NEW(arena, uint32_t, rows);
+    sx_random random = sx_random_start(params->seed, SX_STREAM_ORDER);
     if (order)
-        sx_random_permutation(&random, order, job->data->rows);
+        sx_random_permutation(&random, order, rows);
     return order;
 }
 

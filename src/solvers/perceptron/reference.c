@@ -155,7 +155,7 @@ static sx_status fit(sx_job *job, bool with_pocket) {
               .weights = sx_perceptron_start(job),
               .pocket = with_pocket ? sx_perceptron_start(job) : NULL,
               .pocket_mistakes = SIZE_MAX,
-              .order = sx_perceptron_shuffle(job),
+              .order = sx_perceptron_shuffle(&job->arena, &job->params, job->data->rows),
               .next = job->data->rows,
               .tries = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
               .picks = sx_random_start(job->params.seed, SX_STREAM_PICK),
