@@ -46,17 +46,16 @@ static void print_help(FILE *out) {
 }
 
 static int refuse_command(const char *name) {
-    const char *nearest = commands[0].name;
-    for (size_t i = 1; i < SX_COUNT(commands); i++)
-        if (commands[i].help &&
-            sx_edit_distance(name, commands[i].name) < sx_edit_distance(name, nearest))
-            nearest = commands[i].name;
+    sx_guess guess = {.typed = name};
+    for (size_t i = 0; i < SX_COUNT(commands); i++)
+        if (commands[i].help)
+            sx_guess_offer(&guess, commands[i].name);
     if (strpbrk(name, "./"))
         note("a command comes before the file: `bench sweep %s` runs a sweep, and `bench train %s` "
              "fits data",
              name, name);
-    else if (sx_edit_distance(name, nearest) <= 3)
-        note("there is no command '%s'; did you mean '%s'?", name, nearest);
+    else if (guess.best)
+        note("there is no command '%s'; did you mean '%s'?", name, guess.best);
     else
         note("there is no command '%s'; `bench --help` lists them", name);
     return EXIT_USAGE;

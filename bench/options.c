@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "command.h"
 #include "parts/help.h"
 #include "settings/describe.h"

@@ -40,7 +40,7 @@ static bool same_letter(char a, char b) {
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours each count one. */
-size_t sx_edit_distance(const char *a, const char *b) {
+static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 40 };
     size_t a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
     size_t edits[LONGEST + 1][LONGEST + 1];
@@ -57,6 +57,17 @@ size_t sx_edit_distance(const char *a, const char *b) {
         }
     }
     return edits[a_length][b_length];
+}
+
+/* A word cut short, or a part of a longer name ("epochs"), counts as one slip. */
+void sx_guess_offer(sx_guess *guess, const char *candidate) {
+    size_t length = strlen(guess->typed);
+    bool contained = length >= 3 && strstr(candidate, guess->typed);
+    size_t distance = contained ? 1 : edit_distance(guess->typed, candidate);
+    if (distance <= 1 + length / 3 && (!guess->best || distance < guess->distance)) {
+        guess->best = candidate;
+        guess->distance = distance;
+    }
 }
 
 /* The length of the well-formed character at `at`, or 0. */

@@ -15,8 +15,14 @@ char *sx_human_bytes(double bytes, char text[SX_HUMAN_TEXT]);
 /* False if either is NULL. */
 bool sx_same_text(const char *a, const char *b);
 
-/* Edits between two words, ignoring case: the smallest marks what was probably meant. */
-size_t sx_edit_distance(const char *a, const char *b);
+/* Finds what a mistyped word was meant to be: start with {.typed = word}, and offer it each
+ * candidate. `best` stays NULL while none is close. */
+typedef struct {
+    const char *typed, *best;
+    size_t distance; /* in edits, letter case aside */
+} sx_guess;
+
+void sx_guess_offer(sx_guess *guess, const char *candidate);
 
 /* A copy in which bytes that are not UTF-8 are U+FFFD. NULL without memory. */
 char *sx_valid_utf8(sx_arena *arena, const char *text);

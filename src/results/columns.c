@@ -106,21 +106,6 @@ sx_column sx_column_of(size_t offset) {
     return sx_column_at(index);
 }
 
-/* The column that an unknown name probably stands for: one that it is part of, or the nearest. */
-static const char *likely_name(const char *name) {
-    const char *likely = NULL;
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < sx_column_count(); i++) {
-        const char *known = sx_column_at(i).name;
-        size_t edits = strstr(known, name) ? 1 : 2 * sx_edit_distance(name, known);
-        if (edits < least) {
-            least = edits;
-            likely = known;
-        }
-    }
-    return likely;
-}
-
 sx_status sx_column_find(const char *name, size_t *index, sx_error *error) {
     for (size_t i = 0; i < sx_column_count(); i++) {
         if (sx_same_word(name, sx_column_at(i).name)) {
@@ -128,8 +113,14 @@ sx_status sx_column_find(const char *name, size_t *index, sx_error *error) {
             return SX_OK;
         }
     }
-    return SX_FAIL(error, SX_ERR_INPUT, "results have no column %s: did you mean %s?", name,
-                   error ? likely_name(name) : "");
+    sx_guess guess = {.typed = name};
+    for (size_t i = 0; error && i < sx_column_count(); i++)
+        sx_guess_offer(&guess, sx_column_at(i).name);
+    if (guess.best)
+        return SX_FAIL(error, SX_ERR_INPUT, "results have no column %s: did you mean %s?", name,
+                       guess.best);
+    return SX_FAIL(error, SX_ERR_INPUT, "results have no column %s: their first line lists them",
+                   name);
 }
 
 double sx_row_number(const sx_row *row, sx_column column) {

@@ -38,7 +38,7 @@ enum { SX_MAX_COLUMNS = 128 };
 size_t sx_column_count(void);
 sx_column sx_column_at(size_t index);
 
-/* The index of a column, ignoring case and taking '-' for '_'. The error suggests the nearest. */
+/* The index of a column, ignoring case and taking '-' for '_'. The error suggests a near one. */
 sx_status sx_column_find(const char *name, size_t *index, sx_error *error);
 
 /* The column of a member of sx_row: SX_COLUMN(fit_s), SX_COLUMN(settings[SX_SETTING_ROWS]). */

@@ -76,14 +76,3 @@ char *sx_setting_option(sx_setting_id id, char name[SX_OPTION_NAME]) {
         *at = '-';
     return name;
 }
-
-/* A word cut short, or a part of a longer name ("epochs"), counts as one slip. */
-void sx_guess_offer(sx_guess *guess, const char *candidate) {
-    size_t length = strlen(guess->typed);
-    bool contained = length >= 3 && strstr(candidate, guess->typed);
-    size_t distance = contained ? 1 : sx_edit_distance(guess->typed, candidate);
-    if (distance <= 1 + length / 3 && (!guess->best || distance < guess->distance)) {
-        guess->best = candidate;
-        guess->distance = distance;
-    }
-}

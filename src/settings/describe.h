@@ -19,13 +19,4 @@ enum { SX_OPTION_NAME = 32 };
 /* "max-epochs" for max_epochs. */
 char *sx_setting_option(sx_setting_id id, char name[SX_OPTION_NAME]);
 
-/* Finds what a mistyped word was meant to be: start with {.typed = word}, and offer it each
- * candidate. `best` stays NULL while none is close. */
-typedef struct {
-    const char *typed, *best;
-    size_t distance;
-} sx_guess;
-
-void sx_guess_offer(sx_guess *guess, const char *candidate);
-
 #endif

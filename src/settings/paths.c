@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "data/problem.h"
-#include "settings/describe.h"
 
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;

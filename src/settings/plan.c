@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/prose.h"
+#include "base/text.h"
 #include "settings/describe.h"
 #include "settings/paths.h"
 #include "settings/product.h"

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/text.h"
 #include "data/source.h"
-#include "settings/describe.h"
 #include "settings/paths.h"
 
 /* Lists of more values than this in all cannot come to SX_MAX_CELLS or fewer, unless they are

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "data/records.h"
 #include "data/settings.h"
 #include "settings/describe.h"

@@ -19,10 +19,21 @@ Test(text, human_units_have_three_digits) {
     cr_assert_str_eq(sx_human_bytes(1310720, text), "1.25 MiB");
 }
 
-Test(text, edit_distance_counts_a_swap_once_and_ignores_case) {
-    cr_assert_eq(sx_edit_distance("kitten", "sitting"), 3);
-    cr_assert_eq(sx_edit_distance("Trian", "train"), 1);
-    cr_assert_eq(sx_edit_distance("", "rows"), 4);
+static const char *guessed(const char *typed) {
+    static const char *const known[] = {"sweep", "train", "train_rows", "max_epochs"};
+    sx_guess guess = {.typed = typed};
+    for (size_t i = 0; i < SX_COUNT(known); i++)
+        sx_guess_offer(&guess, known[i]);
+    return guess.best ? guess.best : "nothing";
+}
+
+Test(text, a_guess_forgives_slips_case_and_short_forms_but_no_more) {
+    const char *const cases[][2] = {
+        {"TRIAN", "train"},       {"rtian", "train"}, {"trainrow", "train_rows"},
+        {"epochs", "max_epochs"}, {"step", "sweep"},  {"run", "nothing"},
+        {"", "nothing"}};
+    for (size_t i = 0; i < SX_COUNT(cases); i++)
+        cr_expect_str_eq(guessed(cases[i][0]), cases[i][1], "%s", cases[i][0]);
 }
 
 #define BAD "\xEF\xBF\xBD"

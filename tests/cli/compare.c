@@ -150,6 +150,7 @@ Test(cli_compare, bad_usage_says_what_to_do) {
                                     {"--by backend", "the results have simd"},
                                     {"--by rows", "different work"},
                                     {"--by bakend", "did you mean backend"},
+                                    {"--by vendor_name", "first line lists them"},
                                     {"a.csv --threshold much", "percentage"},
                                     {"a.csv --time updates", "predict_s"},
                                     {"a.csv --base simd", "goes with --by"},

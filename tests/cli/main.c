@@ -20,6 +20,8 @@ Test(cli_main, a_mistyped_command_gets_the_nearest) {
     command_result ran = run("bench trian data.csv");
     cr_assert_eq(ran.status, 2);
     assert_contains(ran.err, "did you mean 'train'?");
+    assert_contains(run("bench gen").err, "did you mean 'generate'?");
+    assert_contains(run("bench fit").err, "`bench --help` lists them");
 }
 
 Test(cli_main, a_file_in_place_of_a_command_gets_the_commands_that_take_one) {
