@@ -97,7 +97,7 @@ static size_t mend(const char *text, bool keep_controls, char *out) {
         bool kept = length && (keep_controls || !is_control(at));
         size_t size = kept ? length : 3;
         if (out)
-            memcpy(out + written, kept ? (const char *)at : "\xEF\xBF\xBD", size);
+            memcpy(out + written, kept ? (const char *)at : SX_REPLACEMENT_CHARACTER, size);
         written += size;
         at += sx_max(length, 1);
     }

@@ -24,6 +24,8 @@ typedef struct {
 
 void sx_guess_offer(sx_guess *guess, const char *candidate);
 
+#define SX_REPLACEMENT_CHARACTER "\xEF\xBF\xBD" /* U+FFFD */
+
 /* A copy in which bytes that are not UTF-8 are U+FFFD. NULL without memory. */
 char *sx_valid_utf8(sx_arena *arena, const char *text);
 

@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/prose.h"
+#include "base/text.h"
 #include "data/source.h"
 #include "results/group.h"
 
@@ -39,10 +40,25 @@ bool sx_is_results_file(const char *path) {
     return found;
 }
 
+static bool lost_bytes(const char *setting) {
+    return setting && strstr(setting, SX_REPLACEMENT_CHARACTER);
+}
+
 static sx_status check_id(const char *path, const sx_row *row, const sx_cell *cell,
-                          sx_error *error) {
+                          const char *const options[SX_SETTING_COUNT], sx_error *error) {
     char id[SX_HASH_TEXT];
-    if (strcmp(sx_hash_text(sx_cell_id(cell), id), row->cell) == 0)
+    bool sound = strcmp(sx_hash_text(sx_cell_id(cell), id), row->cell) == 0, given_anew = false;
+    for (sx_setting_id i = 0; !sound && i < SX_SETTING_COUNT; i++) {
+        if (!lost_bytes(row->settings[i]))
+            continue;
+        if (!options || !options[i])
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "%s: %s was not UTF-8, so the file could keep it only as \"%.80s\"; "
+                           "give --%s again, as in the first run",
+                           path, sx_settings[i].name, row->settings[i], sx_settings[i].name);
+        given_anew = true;
+    }
+    if (sound || given_anew)
         return SX_OK;
     bool reads_file = cell->data_content != 0;
     return SX_FAIL(error, SX_ERR_INPUT,
@@ -80,7 +96,7 @@ static sx_status check_ids(const char *path, sx_groups cells, const sx_plan_row 
         /* The plan drops cells that rounding has made equal, and then the next one is wrong. */
         sx_cell cell;
         sx_plan_cell(plan, sx_min(i, sx_plan_count(plan) - 1), &cell);
-        status = check_id(path, cells.at[i].at[0], &cell, error);
+        status = check_id(path, cells.at[i].at[0], &cell, options, error);
     }
     sx_plan_free(plan);
     return status;

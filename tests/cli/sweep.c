@@ -112,6 +112,14 @@ Test(sweep, a_results_file_replays_with_the_same_work_on_any_number_of_jobs) {
     cr_assert(busy->threads_used >= 1 && busy->threads_used <= busy->cores);
 }
 
+Test(sweep, a_setting_that_was_not_utf8_is_asked_for_again) {
+    scratch_file("t.csv", "x,y\n1,a\n2,a\n3,a\n5,t\xE4ll\n6,t\xE4ll\n7,t\xE4ll\n");
+    run_to(0, "bench sweep --data t.csv --positive t\xE4ll --repeats 1 --out a.csv");
+    assert_contains(run("bench sweep a.csv").err, "positive was not UTF-8");
+    run_to(0, "bench sweep a.csv --positive t\xE4ll --out b.csv");
+    assert_same_work(rows_in("a.csv"), rows_in("b.csv"));
+}
+
 Test(sweep, a_results_file_starts_no_command) {
     sweep_with_solver("backend = mine\nrepeats = 1", "touch ran");
     run_to(0, "bench sweep a.cfg --out a.csv && rm ran && bench sweep a.csv --out b.csv && ! test "
