@@ -46,7 +46,9 @@ int command_plot(int argc, char **argv) {
         {"by", "COLUMNS",
          "draw one figure, with a line for each value of these (default algorithm)",
          .text = &report.custom.by},
-        {"force", NULL, "replace files that are there", .flag = &report.replace},
+        {"force", NULL,
+         "replace files that are there, and remove an earlier report's other figures",
+         .flag = &report.replace},
     };
     const command_syntax syntax = {
         .usage = "plot CSV... [--out DIR] [OPTIONS]",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/output.h"
+#include "report/plot/leftovers.h"
 #include "report/plot/page/page.h"
 
 static sx_status claim(sx_arena *arena, const sx_report_options *options, const char *file,
@@ -25,13 +26,13 @@ static sx_status choose_figures(sx_study *study, sx_figure_request custom, sx_ga
     return study->arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
-static sx_status render(sx_page_figure *shown, sx_image_format format, sx_image *own,
-                        sx_error *error) {
+static sx_status render(sx_page_figure *shown, sx_image_format format, sx_error *error) {
     SX_TRY(sx_render(shown->figure, SX_IMAGE_SVG, SX_LAYOUT_WIDE, &shown->wide, error));
     SX_TRY(sx_render(shown->figure, SX_IMAGE_SVG, SX_LAYOUT_NARROW, &shown->narrow, error));
-    *own = shown->wide;
-    return format == SX_IMAGE_SVG ? SX_OK
-                                  : sx_render(shown->figure, format, SX_LAYOUT_WIDE, own, error);
+    shown->own = shown->wide;
+    return format == SX_IMAGE_SVG
+               ? SX_OK
+               : sx_render(shown->figure, format, SX_LAYOUT_WIDE, &shown->own, error);
 }
 
 static sx_status save_page(const sx_study *study, const sx_page_figure *figures,
@@ -56,15 +57,16 @@ sx_status sx_report_write(sx_arena *arena, sx_rows rows, const sx_report_options
     report->notes = study.notes;
 
     sx_page_figure shown[SX_MAX_FIGURES];
-    sx_image images[SX_MAX_FIGURES];
     for (size_t i = 0; i < gallery.count; i++) {
         shown[i] = (sx_page_figure){gallery.at[i].figure,
                                     .file = SX_PHRASE(arena, "%s.%s", gallery.at[i].name,
                                                       sx_image_formats[options->format])};
         SX_TRY(claim(arena, options, shown[i].file, &report->figures[i], error));
-        SX_TRY(render(&shown[i], options->format, &images[i], error));
+        SX_TRY(render(&shown[i], options->format, error));
     }
+    sx_leftovers leftovers = sx_leftovers_of(arena, report);
     for (size_t i = 0; i < gallery.count; i++)
-        SX_TRY(sx_image_save(images[i], report->figures[i], options->replace, error));
-    return save_page(&study, shown, report, options->replace, error);
+        SX_TRY(sx_image_save(shown[i].own, report->figures[i], options->replace, error));
+    SX_TRY(save_page(&study, shown, report, options->replace, error));
+    return sx_leftovers_remove(&leftovers, error);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const char *folder;
     sx_image_format format;
-    bool replace;
+    bool replace; /* which also removes the other figures of the report that is there */
     const char *const *inputs; /* never replaced */
     size_t input_count;
     sx_figure_request custom; /* all NULL draws whatever suits the rows */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "report/phrases.h"
 #include "report/plot/page/findings.h"
@@ -140,7 +141,10 @@ static void write_figures(const page *p) {
         write_image(p, "><img src=", f->wide);
         write_text(p, " alt=\"", sx_joined(p->arena, f->figure->title, ". ", f->figure->subtitle),
                    "\"></picture>");
-        write_text(p, "<figcaption>", f->file, "</figcaption></figure>\n");
+        char hash[SX_HASH_TEXT];
+        write_text(p, SX_CAPTION_START, sx_hash_text(sx_hash(0, f->own.bytes, f->own.size), hash),
+                   "\">");
+        write_text(p, "", f->file, "</figcaption></figure>\n");
     }
 }
 

@@ -1,0 +1,60 @@
+#include "report/plot/leftovers.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "data/source.h"
+#include "report/plot/page/page.h"
+
+static bool open_plain_file(sx_source *source, const char *path) {
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+           sx_source_open(source, path, NULL) == SX_OK;
+}
+
+static bool has_hash(const char *path, const char *hash) {
+    sx_source file;
+    if (!open_plain_file(&file, path))
+        return false;
+    char own[SX_HASH_TEXT];
+    sx_hash_text(sx_hash(0, file.begin, (size_t)(file.end - file.begin)), own);
+    sx_source_close(&file);
+    return strncmp(own, hash, strlen(own)) == 0;
+}
+
+static bool is_drawn_again(const sx_report *report, const char *path) {
+    for (size_t i = 0; i < report->figure_count; i++)
+        if (strcmp(report->figures[i], path) == 0)
+            return true;
+    return false;
+}
+
+sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report) {
+    sx_leftovers found = {0};
+    sx_source page;
+    if (!open_plain_file(&page, report->page))
+        return found;
+    const char *slash = strrchr(report->page, '/');
+    int folder_length = slash ? (int)(slash + 1 - report->page) : 0;
+    for (const char *at = page.begin;
+         found.count < SX_MAX_FIGURES && (at = strstr(at, SX_CAPTION_START));) {
+        const char *hash = at += strlen(SX_CAPTION_START), *name = hash + strcspn(hash, ">") + 1;
+        const char *path = SX_PHRASE(arena, "%.*s%.*s", folder_length, report->page,
+                                     (int)strcspn(name, "</"), name);
+        if (!is_drawn_again(report, path) && has_hash(path, hash))
+            found.paths[found.count++] = path;
+    }
+    sx_source_close(&page);
+    return found;
+}
+
+sx_status sx_leftovers_remove(const sx_leftovers *leftovers, sx_error *error) {
+    for (size_t i = 0; i < leftovers->count; i++)
+        if (unlink(leftovers->paths[i]) != 0 && errno != ENOENT)
+            return SX_FAIL(error, SX_ERR_SYSTEM, "cannot remove the earlier report's %s: %s",
+                           leftovers->paths[i], strerror(errno));
+    return SX_OK;
+}
