@@ -41,6 +41,17 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
     assert_contains(compare("b.csv a.csv"), "laptop is 2.00x slower than server.");
 }
 
+Test(cli_compare, a_cell_that_a_side_holds_twice_counts_once) {
+    sx_row *small = made_up_row("rows=100", 1), *shared = made_up_row("rows=100", 1);
+    shared->experiment = "another";
+    results_file("a.csv", ROWS(small, made_up_row("rows=10000", 16), small, shared));
+    results_file("b.csv", ROWS(on_server("rows=100", 2), on_server("rows=10000", 2)));
+    const char *const ways[] = {"a.csv b.csv", "a.csv b.csv --by machine"};
+    for (size_t i = 0; i < SX_COUNT(ways); i++)
+        assert_contains(compare(ways[i]),
+                        "2.00x faster than laptop. That is the geometric mean of 2 cells");
+}
+
 Test(cli_compare, an_ignored_setting_is_named_as_a_difference) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     results_file("b.csv", ROWS(made_up_row("isa=avx2 threads=1", 1.02)));

@@ -32,6 +32,25 @@ Test(cli_plot, writes_its_files_and_replaces_them_only_by_force) {
     succeed("bench plot one.csv --out a/b --force");
 }
 
+Test(cli_plot, force_removes_the_earlier_figures_and_nothing_else) {
+    save_one_row();
+    succeed("bench plot one.csv && cd report && cp time.svg mine.svg && echo >> accuracy.svg");
+    for (int again = 0; again < 2; again++) {
+        succeed("bench plot one.csv --x rows --force");
+        cr_assert_str_eq(run("ls report").out,
+                         "accuracy.svg\nfit-s-rows.svg\nindex.html\nmine.svg\n");
+    }
+    succeed(
+        "cp report/fit-s-rows.svg . && sed -i 's|>fit-s-rows|>../fit-s-rows|' report/index.html "
+        "&& bench plot one.csv --force && test -e fit-s-rows.svg");
+}
+
+Test(cli_plot, a_cell_that_is_given_twice_counts_once) {
+    save_one_row();
+    succeed("bench plot one.csv --out once && bench plot one.csv one.csv --out twice && "
+            "diff -r once twice");
+}
+
 Test(cli_plot, says_how_to_get_gnuplot) {
     results_file("one.csv", made_up_rows("m", "dims = 4\n", NULL));
     command_result result = run("b=$(command -v bench); PATH=/nowhere \"$b\" plot one.csv");

@@ -48,6 +48,12 @@ static sx_status retime(sx_rows *rows, const char *name, sx_arena *arena, sx_err
     return SX_OK;
 }
 
+/* Leaves a side with each cell once, and with the time that was asked for. */
+static sx_status prepare_side(const builder *build, side *one, sx_error *error) {
+    SX_TRY(sx_pool_cells(one->rows, NULL, 0, build->arena, &one->rows, error));
+    return retime(&one->rows, build->comparison->options.time, build->arena, error);
+}
+
 static bool has_common_cell(const sx_pairing *pairing) {
     for (size_t i = 0; i < pairing->left_out_count; i++)
         if (pairing->left_out[i].base && pairing->left_out[i].other)
@@ -178,7 +184,7 @@ static sx_status compare_files(builder *build, const sx_results *results, sx_err
     side base = {0};
     for (size_t f = 0; f < results->file_count; f++) {
         side file = {file_name(results, f), results->files[f].rows};
-        SX_TRY(retime(&file.rows, build->comparison->options.time, build->arena, error));
+        SX_TRY(prepare_side(build, &file, error));
         if (f == 0) {
             base = file;
             continue;
@@ -222,6 +228,8 @@ static sx_status compare_values(builder *build, sx_rows rows, sx_column column, 
     side *sides;
     size_t count;
     SX_TRY(split(rows, column, build->arena, &sides, &count, error));
+    for (size_t i = 0; i < count; i++)
+        SX_TRY(prepare_side(build, &sides[i], error));
     size_t base = wanted ? find_side(sides, count, wanted) : 0;
     if (base == count)
         return SX_OK;
@@ -269,11 +277,8 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     build->comparison->contests = SX_NEW(build->arena, struct sx_contest, machines.count);
     if (!build->comparison->contests)
         return SX_OUT_OF_MEMORY(error);
-    for (size_t m = 0; m < machines.count; m++) {
-        sx_rows timed = machines.at[m];
-        SX_TRY(retime(&timed, options->time, build->arena, error));
-        SX_TRY(compare_values(build, timed, column, error));
-    }
+    for (size_t m = 0; m < machines.count; m++)
+        SX_TRY(compare_values(build, machines.at[m], column, error));
     if (build->comparison->count > 0)
         return SX_OK;
     const char *values = sx_phrase_values(build->arena, rows, column);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "report/phrases.h"
+#include "results/pool.h"
 
 bool sx_columns_have(const sx_columns *columns, sx_column column) {
     for (size_t i = 0; i < columns->count; i++)
@@ -48,6 +49,13 @@ sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column) {
     for (size_t i = 0; i < groups.count; i++)
         groups.at[i] = ranked[i].rows;
     return groups;
+}
+
+sx_rows sx_cells_once(sx_arena *arena, sx_rows runs, sx_columns apart) {
+    sx_columns_add(&apart, SX_COLUMN(experiment));
+    sx_rows cells = {0};
+    arena->failed |= sx_pool_cells(runs, apart.at, apart.count, arena, &cells, NULL) != SX_OK;
+    return cells;
 }
 
 sx_rows sx_keep(sx_arena *arena, sx_rows rows, sx_row_test *test, const void *argument) {

@@ -25,6 +25,9 @@ sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns);
 /* One group for each value of a column: numbers ascending, then the rest as they first appear. */
 sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column);
 
+/* Pools the runs of each cell of an experiment and machine, unless they differ in `apart`. */
+sx_rows sx_cells_once(sx_arena *arena, sx_rows runs, sx_columns apart);
+
 typedef bool sx_row_test(const sx_row *row, const void *argument);
 sx_rows sx_keep(sx_arena *arena, sx_rows rows, sx_row_test *test, const void *argument);
 

@@ -19,7 +19,8 @@ typedef enum { SX_BY_MACHINE, SX_BY_BACKEND, SX_BY_ISA, SX_BY_THREADS, SX_CONTRA
 
 typedef struct {
     sx_arena *arena;
-    sx_rows rows; /* one machine name to a machine */
+    sx_rows runs; /* the rows as they came, but with one machine name to a machine */
+    sx_rows rows; /* of those, each cell of an experiment and machine once */
     sx_contrast contrasts[SX_CONTRAST_COUNT];
     const sx_refitter *refitter;
     sx_notes notes; /* what was left out */

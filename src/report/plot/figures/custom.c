@@ -31,10 +31,10 @@ static sx_status find_series(const sx_study *study, const char *list, sx_columns
         sx_column column;
         SX_TRY(sx_next_item(&rest, &item, error));
         const char *name = SX_PHRASE(study->arena, "%.*s", (int)item.length, item.text);
-        SX_TRY(find_column(study->rows, "by", name, &column, error));
+        SX_TRY(find_column(study->runs, "by", name, &column, error));
         sx_columns_add(by, column);
     }
-    size_t count = sx_grouped(study->arena, study->rows, by).count;
+    size_t count = sx_grouped(study->arena, study->runs, by).count;
     if (count > SX_MAX_SERIES)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--by %s gives %zu lines, and a figure can tell %d apart; choose some with "
@@ -89,16 +89,16 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
 static sx_status chart_for(const sx_study *study, sx_figure_request request, sx_chart *chart,
                            sx_error *error) {
     sx_column y;
-    SX_TRY(find_column(study->rows, "y", request.y ? request.y : "fit_s", &y, error));
-    if (sx_rows_tally(study->rows, y).count == 0)
+    SX_TRY(find_column(study->runs, "y", request.y ? request.y : "fit_s", &y, error));
+    if (sx_rows_tally(study->runs, y).count == 0)
         return SX_FAIL(error, SX_ERR_INPUT, "--y: %s holds no numbers; it can be --x or --by",
                        y.name);
     *chart = (sx_chart){.y = sx_measure_of(study->arena, y)};
     if (request.by)
         SX_TRY(find_series(study, request.by, &chart->by, error));
     if (request.x)
-        return find_column(study->rows, "x", request.x, &chart->along, error);
-    chart->along = sx_natural_axis(study->arena, study->rows, chart->y);
+        return find_column(study->runs, "x", request.x, &chart->along, error);
+    chart->along = sx_natural_axis(study->arena, study->runs, chart->y);
     return SX_OK;
 }
 
@@ -107,7 +107,9 @@ sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx
     sx_arena *arena = study->arena;
     sx_chart chart;
     SX_TRY(chart_for(study, request, &chart, error));
-    sx_rows rows = sx_keep_filled(arena, study->rows, chart.along);
+    sx_columns named = chart.by; /* which may tell two runs of a cell apart, as `governor` does */
+    sx_columns_add(&named, chart.along);
+    sx_rows rows = sx_keep_filled(arena, sx_cells_once(arena, study->runs, named), chart.along);
     sx_figure *figure = sx_column_holds_number(chart.along) ? scatter(arena, rows, &chart)
                                                             : sx_chart_figure(arena, rows, &chart);
     if (arena->failed)
