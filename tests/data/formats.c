@@ -104,6 +104,25 @@ Test(formats, images_are_labelled_by_folder_or_name_and_read_from_the_top) {
     assert_contains(refusal(settings, 0), "folders within folders");
 }
 
+/* Flat squares of 8 x 8 pixels, which JPEG keeps to within a level: black and white above red and
+ * blue, whose grey levels by ITU-R BT.601 are 76 and 29. */
+Test(formats, jpeg_baseline_progressive_and_grey_give_the_grey_levels) {
+    const double levels[2][2] = {{0, 255}, {76, 29}};
+    sx_problem problem = prepared(whole_file(source_path("tests/fixtures/jpeg"), PLAIN), 0);
+    cr_assert(problem.train.rows == 3 && problem.train.dims == 16 * 16);
+    for (size_t i = 0; i < 3 * 16 * 16; i++)
+        cr_assert_float_eq(problem.train.x[i], levels[i / 128 % 2][i / 8 % 2], 1.5, "pixel %zu", i);
+    sx_problem_free(&problem);
+}
+
+Test(formats, a_jpeg_that_is_cut_short_is_refused) {
+    cr_assert_eq(run("cp -r '%s' jpeg", source_path("tests/fixtures/jpeg")).status, 0);
+    for (int cut = 0; cut < 3; cut++) {
+        cr_assert_eq(run("truncate -s -10 jpeg/colour_baseline.jpg").status, 0);
+        assert_contains(refusal(whole_file(scratch_path("jpeg"), PLAIN), 0), "colour_baseline.jpg");
+    }
+}
+
 Test(formats, one_image_is_one_row_to_predict) {
     sx_problem problem = prepared(image_folder(), 0);
     sx_dataset *dataset = NULL;
