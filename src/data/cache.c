@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "data/generate.h"
 #include "data/load.h"
+#include "data/scale.h"
 #include "machine/memory.h"
 
 /* What is kept is held a second time in each problem, so the cache takes only a small share of
@@ -78,7 +79,7 @@ static void keep_if_small(sx_data_cache *cache, uint64_t key, sx_inputs *inputs)
 
 static sx_status make(const sx_data_settings *settings, const sx_context *context,
                       sx_inputs *inputs, sx_error *error) {
-    sx_request request = {settings->data, SX_TO_TRAIN, settings->read, NULL, context};
+    sx_request request = {settings->data, SX_TO_TRAIN, settings->read, .context = context};
     if (sx_data_kind_of(settings->data) == SX_DATA_FILE)
         SX_TRY(sx_load(&request, &inputs->data, error));
     else
@@ -87,8 +88,17 @@ static sx_status make(const sx_data_settings *settings, const sx_context *contex
         return SX_OK;
     request.path = settings->test;
     request.intent = SX_TO_TEST;
-    request.schema = &inputs->data.schema;
     request.options.label = request.options.drop = NULL; /* the schema has what they decided */
+    sx_raw_rows *data = &inputs->data;
+    sx_schema ranged =
+        data->schema; /* its ranges show whether the test file's columns have moved */
+    request.schema = &ranged;
+    request.vouched_for = sx_given(settings->read.label) || !ranged.feature_columns;
+    if (!request.vouched_for) {
+        ranged.scale = SX_SCALE_MINMAX;
+        ranged.missing = SX_MISSING_DROP;
+        SX_TRY(sx_scale_fit(&ranged, data->x, data->count, context, &data->arena, error));
+    }
     return sx_load(&request, &inputs->test, error);
 }
 

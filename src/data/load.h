@@ -16,6 +16,8 @@ typedef struct {
     sx_read_options options;
     const sx_schema *schema; /* NULL for training */
     const sx_context *context;
+    bool vouched_for; /* a table's columns are in the schema's order, whatever their values suggest
+                       */
 } sx_request;
 
 /* Fills `rows`, which the caller frees, also after a failure. Rows for training hold both classes,

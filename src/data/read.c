@@ -58,7 +58,7 @@ static sx_status read_to_predict(sx_request request, sx_dataset *dataset, sx_err
 static sx_status read_dataset(const char *path, const sx_schema *schema,
                               const sx_read_options *options, const sx_context *context,
                               sx_dataset **dataset, sx_error *error) {
-    sx_request request = {path, SX_TO_PREDICT, {0}, schema, context};
+    sx_request request = {path, SX_TO_PREDICT, .schema = schema, .context = context};
     if (options)
         request.options = *options;
     *dataset = calloc(1, sizeof **dataset);

@@ -175,6 +175,15 @@ static sx_status read_record(sx_records *records, sx_error *error) {
     return SX_OK;
 }
 
+sx_status sx_records_read(sx_records *records, sx_error *error) {
+    SX_TRY(read_record(records, error));
+    const char *text = records->text;
+    for (size_t i = 0; i < records->count; text += records->slots[i++].length + 1)
+        records->slots[i].text = text;
+    records->fields = records->slots;
+    return SX_OK;
+}
+
 sx_status sx_records_next(sx_records *records, sx_error *error) {
     do {
         while (records->next < records->end && sx_is_line_end(*records->next))
@@ -183,13 +192,8 @@ sx_status sx_records_next(sx_records *records, sx_error *error) {
             records->count = 0;
             return SX_OK;
         }
-        SX_TRY(read_record(records, error));
-    } while (records->text_size == records->count); /* nothing but terminators */
-
-    const char *text = records->text;
-    for (size_t i = 0; i < records->count; text += records->slots[i++].length + 1)
-        records->slots[i].text = text;
-    records->fields = records->slots;
+        SX_TRY(sx_records_read(records, error));
+    } while (sx_records_empty(records));
     return SX_OK;
 }
 

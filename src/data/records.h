@@ -54,7 +54,15 @@ typedef struct {
 /* Starts at dialect->start. The source must outlive the records. */
 void sx_records_open(sx_records *records, const sx_source *source, const sx_dialect *dialect);
 
-/* Moves to the next record, passing over those whose fields are all empty. */
+/* Reads the record at `next`, where a line that is not blank must start. */
+sx_status sx_records_read(sx_records *records, sx_error *error);
+
+/* True if no field of the present record holds anything. */
+static inline bool sx_records_empty(const sx_records *records) {
+    return records->text_size == records->count; /* nothing but terminators */
+}
+
+/* Moves to the next record, passing over blank lines and empty records. */
 sx_status sx_records_next(sx_records *records, sx_error *error);
 
 void sx_records_close(sx_records *records);

@@ -45,7 +45,8 @@ Test(matching, columns_go_by_name_or_else_by_place) {
 
 Test(matching, an_extra_column_does_not_pass_for_a_feature) {
     const char *training = "a,b,y\n1,2,0\n3,4,1\n", *ids_first = "101,5,6\n102,7,8\n";
-    assert_contains(read_like(training, PLAIN, ids_first, PLAIN), "label column 3: no row has one");
+    assert_contains(read_like(training, PLAIN, ids_first, PLAIN),
+                    "column 3 is in the label's place");
     cr_assert_str_eq(read_like(training, PLAIN, ids_first, WITH(.drop = "1")), "5 6:? 7 8:?");
     cr_assert_str_eq(read_like(training, PLAIN, ids_first, WITH(.label = "3")), "101 5:? 102 7:?");
     cr_assert_str_eq(read_like(training, PLAIN, "5,6,2\n7,8,1\n", PLAIN), "5 6:? 7 8:+");
@@ -53,13 +54,71 @@ Test(matching, an_extra_column_does_not_pass_for_a_feature) {
     cr_assert_str_eq(read_like(training, PLAIN, "a,b,y\n5,6,2\n", PLAIN), "5 6:?");
 }
 
-Test(matching, a_row_of_empty_fields_keeps_its_place_where_values_may_be_missing) {
-    const char *two = "a,b,y\n1,2,0\n3,4,1\n", *gaps = "a,b\n,\n5,6\n\n\"\",\"\"\n7,8\n,";
-    sx_read_options drop = {.missing = SX_MISSING_DROP};
-    cr_assert_str_eq(read_like(two, PLAIN, gaps, drop), "0 0:? 5 6:? 0 0:? 7 8:? 0 0:?");
-    cr_assert_str_eq(read_like(two, PLAIN, gaps, PLAIN), "5 6:? 7 8:?");
-    cr_assert_str_eq(read_like(two, PLAIN, ",\n5,6\n", drop), "0 0:? 5 6:?");
-    cr_assert_str_eq(read_like("a,y\n1,0\n3,1\n", PLAIN, "a\n5\n\"\"\n7\n", drop), "5:? 0:? 7:?");
+#define PEOPLE "150,20,0,0\n160,70,1,0\n180,30,1,1\n190,50,0,1\n"
+
+/* The last feature is 0 or 1, so in each of these files it passes for the label. */
+Test(matching, shifted_columns_are_refused_under_every_scaling) {
+    const char *label_first = "0,155,25,1\n1,185,45,0\n",
+               *id_first = "1,155,25,1\n2,185,45,0\n3,170,30,0\n4,165,60,1\n5,175,40,0\n";
+    for (sx_scale scale = SX_SCALE_NONE; scale <= SX_SCALE_STANDARD; scale++) {
+        sx_read_options options = {.scale = scale};
+        assert_contains(read_like(PEOPLE, options, label_first, PLAIN), "columns match by place");
+        assert_contains(read_like(PEOPLE, options, id_first, PLAIN), "columns match by place");
+        cr_assert_null(strstr(read_like(PEOPLE, options, PEOPLE, PLAIN), "column"));
+    }
+    cr_assert_str_eq(read_like(PEOPLE, PLAIN, label_first, WITH(.label = "1")),
+                     "155 25 1:- 185 45 0:+");
+    sx_data_settings settings = file_of(PEOPLE, PLAIN);
+    settings.test = scratch_file("test.csv", label_first);
+    assert_contains(refusal(settings, 0), "test.csv: column 1 is far outside");
+    settings.read.label = "4";
+    cr_assert(hash_of(settings, 0));
+}
+
+Test(matching, the_values_tell_a_moved_column_from_a_drifting_one) {
+    const char *pixels = "0,9,0,0\n0,200,0,1\n", *digits = "5,9,3\n1,7,4\n2,8,5\n";
+    const struct {
+        const char *training, *positive, *other, *outcome;
+    } cases[] = {
+        {PEOPLE, NULL, "25,155,1\n",
+         "column 1 is far outside the training values of its feature, "
+         "which column 2 would suit"},
+        {PEOPLE, NULL, "y,height,age,smoker\n1,155,25,1\n", "column 1 is far outside"},
+        {"0,0,0\n90,1,1\n", NULL, "7,50,1\n", "which column 3 would suit"},
+        {PEOPLE, NULL, "170,45,1,0.5\n170,45,1,1\n", "column 4 is in the label's place"},
+        {pixels, NULL, "0,0,9,0\n1,0,200,0\n", "column 1 could be the label"},
+        {digits, "3", "3,5,9\n4,1,7\n", "column 1 could be the label"},
+        {digits, "3", "5,9,7\n", "1 1:-"},
+        {PEOPLE, NULL, "310,45,1,1\n", "4 0.5 1:+"},
+        {PEOPLE, NULL, "310,220,1\n", "4 4 1:?"},
+        {"0,1,0\n1,0,1\n", NULL, "0,1,0\n1,0,1\n", "0 1:- 1 0:+"},
+    };
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        sx_read_options options = {.positive = cases[i].positive, .scale = SX_SCALE_MINMAX};
+        assert_contains(read_like(cases[i].training, options, cases[i].other, PLAIN),
+                        cases[i].outcome);
+    }
+    cr_assert_str_eq(read_like(PEOPLE, WITH(.scale = SX_SCALE_MINMAX), "30,170,1\n",
+                               WITH(.header = SX_HEADER_NO)),
+                     "-3 3 1:?");
+}
+
+Test(matching, an_empty_row_keeps_its_place_unless_it_ends_the_file) {
+    const char *two = "a,b,y\n1,2,0\n3,4,1\n", *one = "a,y\n1,0\n3,1\n";
+    const char *const cases[][3] = {
+        {two, "a,b\n,\n5,6\n\n \n\"\",\"\"\n# note\n,\n7,8\n,\n,", "0 0:? 5 6:? 0 0:? 0 0:? 7 8:?"},
+        {two, ",\n5,6\n", "0 0:? 5 6:?"},
+        {one, "a\n5\n\"\"\n7\n", "5:? 0:? 7:?"},
+        {one, "a\r\n\r\n5\r\n\r\n\r\n7\r\n\r\n", "0:? 5:? 0:? 0:? 7:?"},
+        {one, "\r5\r\r7", "0:? 5:? 0:? 7:?"},
+        {one, "5\r\r\n7\r\r\n", "5:? 7:?"},
+    };
+    for (size_t i = 0; i < SX_COUNT(cases); i++)
+        for (sx_missing missing = SX_MISSING_ERROR; missing <= SX_MISSING_DROP; missing++)
+            cr_expect_str_eq(read_like(cases[i][0], PLAIN, cases[i][1], WITH(.missing = missing)),
+                             cases[i][2], "%s", cases[i][1]);
+    cr_assert_str_eq(read_like(two, WITH(.missing = SX_MISSING_MEAN), ",\n5,6\n,\n", PLAIN),
+                     "2 3:? 5 6:?");
 }
 
 Test(matching, libsvm_files_may_differ_in_width_and_count_from_zero) {

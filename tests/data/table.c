@@ -106,6 +106,12 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,y\n1,x\n2,X\n", "only one class"},
         {"a,y\n1,\n2,?\n", "no row has a label"},
         {"a,y\n1,10\n2,9\n3,x\n", "3 classes: 9, 10, x"},
+        {"% Weka\n\n@RELATION r\n@attribute a real\n@data\n1,a\n2,b\n", "is an ARFF file"},
+        {"a,y\n1,0\n2,1\nTotal\n", "line 4: this last row is a total"},
+        {"a;b;y\n1;2;0\n3;4;1\n;TOTAL;\n;;\n", "line 4: this last row is a total"},
+        {"id,a,y\n1,5,0\n2,6,1\nSum,11,1\n", "line 4: this last row is a total"},
+        {"a,b,y\n1,2,0\n3,4,1\nSumme,6,1\n", "delete the row if it is a total or a note"},
+        {"a,b,y\n1,2,0\n3,4,1\nSource: Kim, 2024\n", "delete the line if it is a total or a note"},
         {"y,a,b\n0,1,2\n1,3,4\n0,5,6\n", "it could be column 1 (y)"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++)
@@ -160,6 +166,12 @@ Test(table, missing_values_are_dropped_or_filled_and_predictions_keep_their_plac
                     "column 2 has no value");
     assert_contains(refusal(file_of("a,y\n?,0\n2,1\n", WITH(.missing = SX_MISSING_DROP)), 0),
                     "one class has none");
+}
+
+Test(table, a_total_is_no_fault_as_a_class_or_without_a_label) {
+    cr_assert_str_eq(training_rows(file_of("class,a\ntotal,1\npart,2\ntotal,3\n", PLAIN)),
+                     "1:+ 2:- 3:+");
+    cr_assert_str_eq(training_rows(file_of("id,a,y\n1,5,0\n2,6,1\nTotal,11,\n", PLAIN)), "5:- 6:+");
 }
 
 Test(table, text_is_converted_only_on_request) {
@@ -219,6 +231,20 @@ Test(table, the_quick_parser_and_libcsv_agree_on_any_number_of_threads) {
             cr_assert_eq(hash_of(settings, threads), plain.data_hash, "%zu on %d", i, threads);
     }
     sx_problem_free(&plain);
+}
+
+/* Of each three empty rows, only the one below a row to predict is a row. Cuts fall at all three.
+ */
+Test(table, an_empty_row_does_not_shift_the_rows_to_predict) {
+    sx_data_settings settings = many_rows("x,y\n", "%d,a\n,\n%d,\n,\n%d,b\n,\n", -1, "");
+    for (int threads = 1; threads <= 7; threads++) {
+        sx_problem problem = prepared(settings, threads);
+        cr_assert(problem.train.rows == 2 * MANY && problem.predict.rows == 2 * MANY);
+        for (int i = 0; i < MANY; i++)
+            if (problem.predict.x[2 * i] != i * 7 - 999 || !problem.unusable[2 * i + 1])
+                cr_assert_fail("row %d on %d threads", i, threads);
+        sx_problem_free(&problem);
+    }
 }
 
 Test(table, a_header_of_wavelengths_is_not_taken_for_a_row) {

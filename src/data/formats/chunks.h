@@ -18,9 +18,8 @@ typedef struct {
     sx_spelling_id *ids;
     size_t count;
     sx_spellings spellings;
-    size_t missing;     /* values */
-    size_t comments;    /* lines between the rows */
-    bool had_empty_row; /* of delimiters or blanks only, which was passed over */
+    size_t missing;  /* values */
+    size_t comments; /* lines between the rows */
     struct {
         uint64_t key; /* a label of up to 7 bytes, and a 1 after it */
         sx_spelling_id id;

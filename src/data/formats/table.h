@@ -7,6 +7,7 @@
 
 enum { SX_TO_LABEL = -1, SX_TO_NOWHERE = -2 };
 enum { SX_COLUMN_TEXT = 96 };
+#define SX_EMPTY_ROW_BYTES "\r\n\t ,;\""
 #define SX_NO_COLUMN SIZE_MAX
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
     /* The columns */
     int32_t *targets; /* for each: its feature, SX_TO_LABEL or SX_TO_NOWHERE */
     size_t dims, label;
-    bool label_by_place; /* in a file read against a schema: no name or setting chose it */
+    bool by_place; /* they were matched to a schema without names */
 } sx_table;
 
 /* Sets the dialect and the head, and describes them in the rows. */
@@ -35,9 +36,17 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
  */
 sx_status sx_table_choose_columns(sx_table *table, sx_raw_rows *rows, sx_error *error);
 
+/* Refuses a last row of totals, which might otherwise pass for data. */
+sx_status sx_table_refuse_total(const sx_table *table, sx_error *error);
+
 /* Parses the body into the rows. The chunks, which hold the labels, are to be freed. */
 sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
                              sx_error *error);
+
+/* Refuses columns that were matched by place if their values, now in the rows, speak for another
+ * order. Messages do not name the file. */
+sx_status sx_table_check_places(const sx_table *table, const sx_spellings *labels,
+                                const sx_raw_rows *rows, sx_error *error);
 
 /* Adds to a message which other columns could be the label, if any could. */
 void sx_table_suggest_labels(sx_table *table, sx_error *error);

@@ -1,5 +1,6 @@
 /* A table's rows. Plain lines are parsed in place. Any other line, and so every error, is left to
  * the record reader, which has the last word on what a line means. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "data/decimal.h"
@@ -77,9 +78,12 @@ static const char *read_plain_line(const sx_table *table, sx_stops *stops, const
     for (size_t fields = table->columns; *at == delimiter && fields < table->most_fields; fields++)
         at++;
     bool ended = sx_is_line_end(*at) || at == table->source->end;
-    /* A row of empty fields is blank, unless it is to be predicted and may lack values. */
-    bool counts = facts->empty < table->columns || table->request->intent == SX_TO_PREDICT;
-    return ended && counts ? at : NULL;
+    return ended && facts->empty < table->columns ? at : NULL;
+}
+
+static bool starts_with_number(const sx_table *table, size_t column) {
+    const sx_sampled *first = table->sample.records;
+    return table->sample.count && column < first->count && first->kinds[column] == SX_NUMBER;
 }
 
 static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_records *records,
@@ -89,7 +93,10 @@ static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_r
     sx_field_kind kind = sx_field_kind_of(field);
     char point = table->dialect.point, name[SX_COLUMN_TEXT];
     double value = 0;
-    if (kind == SX_WORD) {
+    if (kind == SX_WORD && starts_with_number(table, column)) {
+        cause = "is not a number, unlike the column's first value; mend it, or delete the row if "
+                "it is a total or a note";
+    } else if (kind == SX_WORD) {
         cause = "is not a number; if the column is no feature, leave it out with drop";
     } else if (kind == SX_GARBLED) {
         cause = "is not a plain number; save it without thousands separators or formatting, or "
@@ -111,7 +118,10 @@ static sx_status check_width(const sx_table *table, const sx_records *records, s
     if (fits)
         return SX_OK;
     const char *advice = "";
-    if (records->count + 1 == table->columns && table->label + 1 == table->columns)
+    if (records->count < table->columns && sx_field_kind_of(records->fields[0]) == SX_WORD &&
+        (records->count == 1 || starts_with_number(table, 0)))
+        advice = "; delete the line if it is a total or a note";
+    else if (records->count + 1 == table->columns && table->label + 1 == table->columns)
         advice = "; for a row without a label, write ? in its place";
     else if (records->count > table->columns && table->dialect.delimiter == ',')
         advice = "; a value that holds a comma needs quotes";
@@ -144,16 +154,54 @@ static bool is_comment(const sx_table *table, const char *line) {
     return line[0] == '#' && line[1] == ' ' && table->targets[0] >= 0;
 }
 
+/* In a table of one column, an empty cell is saved as a blank line. */
+static size_t blank_lines_above(const sx_source *source, const char *line) {
+    size_t feeds = 0, returns = 0;
+    for (; line > source->begin && sx_is_line_end(line[-1]); line--)
+        ++*(line[-1] == '\n' ? &feeds : &returns);
+    return (feeds ? feeds : returns) - (line > source->begin);
+}
+
+/* Rows of empty fields are blank, unless passing over them would shift the predictions below. */
+static bool empty_rows_count(const sx_table *table, const sx_chunk *chunk) {
+    return table->request->intent == SX_TO_PREDICT ||
+           (chunk->count &&
+            sx_field_missing(chunk->spellings.items[chunk->ids[chunk->count - 1]].field));
+}
+
+/* Puts rows without values before the one just parsed, whose line is at `start`. */
+static sx_status insert_empty_rows(const sx_table *table, sx_chunk *chunk, size_t count,
+                                   const char *start, sx_error *error) {
+    double *x = chunk->x + chunk->count * table->dims;
+    size_t values = count * table->dims;
+    memcpy(x + values, x, table->dims * sizeof *x);
+    for (size_t i = 0; i < values; i++)
+        x[i] = NAN;
+    chunk->missing += values;
+    for (size_t i = 0; i < count; i++)
+        SX_TRY(sx_chunk_add_row(chunk, table->source, start, (sx_field){start, 0}, error));
+    return SX_OK;
+}
+
+/* What empty rows mean depends on the rows around them, so they must all be in one chunk. */
+static sx_status refuse_cut(const body *job, const sx_chunk *chunk, sx_error *error) {
+    job->retries[chunk->index] = RETRY_UNCUT;
+    return SX_FAIL(error, SX_ERR_INPUT, "the text was cut at an empty row");
+}
+
 static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *records,
                             sx_error *error) {
     const sx_table *table = job->table;
     sx_stops stops;
     sx_stops_start(&stops, table->source, chunk->begin, table->dialect.delimiter);
+    size_t empty_rows = 0; /* since the last row; those that end the file are never rows */
     for (const char *at = chunk->begin;;) {
         while (at < chunk->end && sx_is_line_end(*at))
             at++;
         if (at == chunk->end)
-            return SX_OK;
+            return empty_rows && at < table->source->end ? refuse_cut(job, chunk, error) : SX_OK;
+        if (table->columns == 1)
+            empty_rows += blank_lines_above(table->source, at);
         sx_stops_skip_to(&stops, at);
         double *x = chunk->x + chunk->count * table->dims;
         line_facts facts = {.label = {at, 0}};
@@ -166,14 +214,19 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
                 continue;
             }
             records->next = start;
-            SX_TRY(sx_records_next(records, error));
-            chunk->had_empty_row |=
-                !records->count || records->start > sx_line_end(start, chunk->end);
-            if (!records->count)
-                return SX_OK;
-            SX_TRY(read_record(job, chunk, records, x, &facts, error));
+            SX_TRY(sx_records_read(records, error));
             at = records->next;
+            if (sx_records_empty(records)) {
+                empty_rows += records->count >= table->columns;
+                continue;
+            }
+            SX_TRY(read_record(job, chunk, records, x, &facts, error));
         }
+        if (empty_rows && chunk->index && !chunk->count)
+            return refuse_cut(job, chunk, error);
+        if (empty_rows && empty_rows_count(table, chunk))
+            SX_TRY(insert_empty_rows(table, chunk, empty_rows, start, error));
+        empty_rows = 0;
         chunk->missing += facts.missing;
         SX_TRY(sx_chunk_add_row(chunk, table->source, start, facts.label, error));
     }
@@ -200,22 +253,14 @@ static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_r
         return SX_OUT_OF_MEMORY(error);
     sx_status status = sx_chunks_parse(chunks, read_chunk, &job, rows, error);
     size_t comments = 0;
-    bool had_empty_row = false;
     for (size_t i = chunks->count; i-- > 0;) {
         comments += chunks->items[i].comments;
-        had_empty_row |= chunks->items[i].had_empty_row;
         if (chunks->items[i].status != SX_OK)
             *again = job.retries[i];
     }
     if (status == SX_OK && comments)
         SX_ROWS_NOTE(rows, "passed over %zu comment%s among the rows", comments,
                      sx_plural(comments));
-    const sx_request *request = table->request;
-    if (status == SX_OK && had_empty_row && request->intent == SX_TO_PREDICT &&
-        request->options.missing == SX_MISSING_ERROR)
-        SX_ROWS_NOTE(rows, "%s",
-                     "passed over rows whose fields are all empty; with missing = drop, each gets "
-                     "an empty line");
     return status;
 }
 
@@ -230,7 +275,8 @@ static bool sample_shows_a_point(const sx_sample *sample) {
 sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
                              sx_error *error) {
     rows->dims = table->dims;
-    for (bool parallel = true;;) {
+    /* One column is not cut, since its blank lines need room in the chunk of the row below. */
+    for (bool parallel = table->columns > 1;;) {
         retry again = NO_RETRY;
         sx_status status = attempt(table, parallel, chunks, rows, &again, error);
         if (again == RETRY_UNCUT)

@@ -321,9 +321,6 @@ sx_status sx_table_choose_columns(sx_table *table, sx_raw_rows *rows, sx_error *
         return choose_for_training(table, rows, error);
     if (schema->names && table->names)
         return match_by_name(table, schema, rows, error);
-    SX_TRY(match_by_place(table, schema, rows, error));
-    table->label_by_place = table->label != SX_NO_COLUMN &&
-                            !sx_given(table->request->options.label) &&
-                            !(table->names && sx_is_label_name(table->names[table->label]));
-    return SX_OK;
+    table->by_place = true;
+    return match_by_place(table, schema, rows, error);
 }

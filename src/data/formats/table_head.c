@@ -178,8 +178,6 @@ static const char *delimiter_word(char delimiter, sx_arena *arena) {
     return known ? words[known - marks] : sx_arena_printf(arena, "\"%c\"", delimiter);
 }
 
-#define EMPTY_ROW_BYTES "\r\n\t ,;\""
-
 /* True if the text up to `start` has none but these bytes. */
 static bool only_before(const sx_source *source, const char *start, const char *bytes) {
     return source->begin + strspn(source->begin, bytes) >= start;
@@ -192,7 +190,7 @@ static sx_status describe(sx_table *table, const char *start, sx_raw_rows *rows,
     rows->reading.format = sx_arena_printf(
         &rows->arena, "%s-separated table with%s header%s", word, table->names ? " a" : "out a",
         table->dialect.point == ',' ? ", with decimal commas" : "");
-    if (!only_before(table->source, start, "#" EMPTY_ROW_BYTES)) { /* '#' may mark the header */
+    if (!only_before(table->source, start, "#" SX_EMPTY_ROW_BYTES)) { /* '#' may mark the header */
         size_t lines = sx_source_line(table->source, start) - 1;
         SX_ROWS_NOTE(rows, "passed over %zu line%s of titles or comments on top", lines,
                      sx_plural(lines));
@@ -223,7 +221,7 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     if (header)
         SX_TRY(take_names(table, shift, error));
     else if (table->request->intent == SX_TO_PREDICT &&
-             only_before(source, table->body, EMPTY_ROW_BYTES))
+             only_before(source, table->body, SX_EMPTY_ROW_BYTES))
         table->body = source->begin; /* empty rows may count */
     SX_TRY(check_decimal_comma(table, error));
     return describe(table, dialect->start, rows, error);

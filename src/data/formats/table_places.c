@@ -1,0 +1,184 @@
+/* Without names, columns match the training file's by place, and a label at the other end or an id
+ * in front would shift every feature. The values are the only evidence of that. */
+#include <math.h>
+
+#include "data/formats/table.h"
+
+enum { JUDGED_ROWS = 256, MOST_STRAYS = 32, LEAST_IDS = 5 };
+
+typedef struct {
+    const sx_table *table;
+    const sx_schema *schema;
+    const sx_raw_rows *rows;
+    double positive, negative; /* the classes; NaN where one is a word */
+} evidence;
+
+/* NaN for a word or no value. */
+static double number_in(sx_field field) {
+    double value = 0;
+    bool number = sx_field_number(field, '.', &value) || sx_field_number(field, ',', &value);
+    return number ? value : (double)NAN;
+}
+
+static double value_at(const evidence *file, size_t row, size_t feature) {
+    return file->rows->x[row * file->rows->dims + feature];
+}
+
+static size_t column_of(const sx_table *table, size_t feature) {
+    size_t column = 0;
+    while (table->targets[column] != (int32_t)feature)
+        column++;
+    return column;
+}
+
+/* Ranges */
+
+/* Half the training range beyond its ends, or four standard deviations from the mean. */
+static bool is_far(const sx_schema *schema, size_t feature, double value) {
+    double from_offset = value - schema->offset[feature], unit = schema->divisor[feature];
+    return schema->scale == SX_SCALE_MINMAX ? fabs(from_offset - unit / 2) > unit
+                                            : fabs(from_offset) > 4 * unit;
+}
+
+/* True if most values in one feature's place are far from those that `feature` had in training. */
+static bool strays(const evidence *file, size_t place, size_t feature) {
+    size_t judged = sx_min(file->rows->count, JUDGED_ROWS), far = 0;
+    for (size_t i = 0; i < judged; i++)
+        far += is_far(file->schema, feature, value_at(file, i, place));
+    return 2 * far > judged;
+}
+
+/* One feature may drift. It is out of place if the column that would suit it is as well, or may
+ * be: the label's, if `label_value`, one of its numbers, is not NaN. */
+static sx_status check_ranges(const evidence *file, double label_value, sx_error *error) {
+    size_t found[MOST_STRAYS], count = 0;
+    for (size_t k = 0; k < file->rows->dims && count < MOST_STRAYS; k++)
+        if (strays(file, k, k))
+            found[count++] = k;
+    for (const size_t *feature = found; feature < found + count; feature++) {
+        size_t suited = SX_NO_COLUMN;
+        if (!isnan(label_value) && !is_far(file->schema, *feature, label_value))
+            suited = file->table->label;
+        for (size_t i = count; i-- > 0;)
+            if (!strays(file, found[i], *feature))
+                suited = column_of(file->table, found[i]);
+        if (suited != SX_NO_COLUMN)
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "column %zu is far outside the training values of its feature, which "
+                           "column %zu would suit",
+                           column_of(file->table, *feature) + 1, suited + 1);
+    }
+    return SX_OK;
+}
+
+/* Labels */
+
+/* The numbers met in a column. */
+typedef struct {
+    bool positive, negative, other, fraction; /* a fraction is an other too */
+    double last;
+} numbers_met;
+
+static void meet(const evidence *file, double value, numbers_met *met) {
+    if (isnan(value))
+        return;
+    bool other = value != file->positive && value != file->negative;
+    met->positive |= value == file->positive;
+    met->negative |= value == file->negative;
+    met->other |= other;
+    met->fraction |= other && value != floor(value);
+    met->last = value;
+}
+
+static bool looks_like_labels(const evidence *file, numbers_met met) {
+    return met.positive &&
+           (file->schema->one_against_rest ? !met.fraction : met.negative && !met.other);
+}
+
+/* Other whole numbers may be classes that training left out, or the rest. */
+static bool looks_like_a_feature(const evidence *file, numbers_met met) {
+    bool unrelated =
+        file->schema->one_against_rest ? isnan(file->positive) : !met.positive && !met.negative;
+    return met.fraction || (met.other && unrelated);
+}
+
+static bool counts_rows(const evidence *file, size_t feature) {
+    for (size_t i = 1; i < file->rows->count; i++)
+        if (value_at(file, i, feature) != value_at(file, i - 1, feature) + 1)
+            return false;
+    return file->rows->count >= LEAST_IDS;
+}
+
+/* If the label's column is a feature, the column that is none is likeliest at the other end. A
+ * model without scaling has no ranges to show that, so there a mere likeness is a doubt. */
+static sx_status check_label(const evidence *file, numbers_met label, sx_error *error) {
+    const sx_table *table = file->table;
+    bool ranges = file->schema->divisor;
+    size_t end = table->label < column_of(table, 0) ? table->dims - 1 : 0;
+    numbers_met rival = {0};
+    for (size_t i = 0; i < file->rows->count; i++)
+        meet(file, value_at(file, i, end), &rival);
+    if (looks_like_labels(file, rival) && !(ranges && looks_like_labels(file, label)))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "column %zu could be the label, as it holds the classes",
+                       column_of(table, end) + 1);
+    if (looks_like_a_feature(file, label))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "column %zu is in the label's place, but holds numbers other than the "
+                       "classes, %.80s and %.80s",
+                       table->label + 1, file->schema->positive, file->schema->negative);
+    if (!ranges && counts_rows(file, 0))
+        return SX_FAIL(error, SX_ERR_INPUT, "column %zu counts the rows, as an id does",
+                       column_of(table, 0) + 1);
+    return SX_OK;
+}
+
+/* The user has vouched for the order by setting `label`, or in a file without labels `header`. */
+static bool is_vouched_for(const sx_table *table) {
+    const sx_request *request = table->request;
+    if (table->label == SX_NO_COLUMN)
+        return request->options.header != SX_HEADER_AUTO;
+    return sx_given(request->options.label) || request->vouched_for;
+}
+
+static void add_advice(const sx_table *table, sx_error *error) {
+    const sx_schema *schema = table->request->schema;
+    sx_error cause = *error;
+    const char *why = "Without names in both files, columns match by place";
+    if (table->request->intent == SX_TO_TEST)
+        sx_error_set(error, SX_ERR_INPUT,
+                     "%s. %s: put them in the training file's order, or if they are, set label = "
+                     "%zu",
+                     cause.message, why, schema->label_column);
+    else if (table->label == SX_NO_COLUMN)
+        sx_error_set(error, SX_ERR_INPUT,
+                     "%s. %s: put them in the training file's order, or if they are, set header = "
+                     "%s",
+                     cause.message, why, table->names ? "yes" : "no");
+    else
+        sx_error_set(error, SX_ERR_INPUT,
+                     "%s. %s: set label to the label's column (%zu if the order is the training "
+                     "file's), or drop to a column that is no feature",
+                     cause.message, why, table->label + 1);
+}
+
+sx_status sx_table_check_places(const sx_table *table, const sx_spellings *labels,
+                                const sx_raw_rows *rows, sx_error *error) {
+    if (!table->by_place || is_vouched_for(table))
+        return SX_OK;
+    const sx_schema *schema = table->request->schema;
+    evidence file = {table, schema, rows, number_in(sx_field_of(schema->positive)),
+                     number_in(sx_field_of(schema->negative))};
+    bool label_named = table->names && table->label != SX_NO_COLUMN &&
+                       sx_is_label_name(table->names[table->label]);
+    numbers_met label = {.last = NAN};
+    for (size_t i = 0; !label_named && i < labels->count; i++)
+        meet(&file, number_in(labels->items[i].field), &label);
+
+    sx_status status = isnan(label.last) ? SX_OK : check_label(&file, label, error);
+    if (status == SX_OK && schema->divisor)
+        status = check_ranges(&file, label.last, error);
+    if (status != SX_OK && error)
+        add_advice(table, error);
+    return status;
+}

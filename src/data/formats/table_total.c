@@ -1,0 +1,61 @@
+/* A spreadsheet's row of totals, under its data. */
+#include <strings.h>
+
+#include "data/formats/table.h"
+
+static bool names_a_total(const char *text) {
+    static const char *const names[] = {"total", "totals", "total:", "grand total", "sum"};
+    for (size_t i = 0; i < SX_COUNT(names); i++)
+        if (strcasecmp(text, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Then the word is a class or a category. */
+static bool stands_above(const sx_table *table, const sx_records *last, size_t column) {
+    for (size_t i = 0; i < table->sample.count; i++) {
+        const sx_sampled *row = &table->sample.records[i];
+        if (row->start < last->start && column < row->count &&
+            sx_word_compare(row->fields[column], last->fields[column]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A total that has all its features but no label does no harm: it is only one more prediction. */
+static bool is_only_predicted(const sx_table *table, const sx_records *last) {
+    if (last->count < table->columns)
+        return false;
+    for (size_t j = 0; j < table->columns; j++)
+        if (table->targets[j] >= 0 && sx_field_kind_of(last->fields[j]) != SX_NUMBER)
+            return false;
+    return table->label == SX_NO_COLUMN || sx_field_missing(last->fields[table->label]);
+}
+
+static const char *last_line(const sx_table *table) {
+    const char *at = table->source->end;
+    while (at > table->body && strchr(SX_EMPTY_ROW_BYTES, at[-1]))
+        at--;
+    while (at > table->body && !sx_is_line_end(at[-1]))
+        at--;
+    return at;
+}
+
+sx_status sx_table_refuse_total(const sx_table *table, sx_error *error) {
+    sx_records last;
+    sx_records_open(&last, table->source, &table->dialect);
+    last.next = last_line(table);
+    sx_status status = sx_records_next(&last, NULL);
+    size_t column = 0;
+    while (status == SX_OK && column < last.count && !last.fields[column].length)
+        column++;
+    bool total = status == SX_OK && column < last.count &&
+                 names_a_total(last.fields[column].text) && !stands_above(table, &last, column) &&
+                 !is_only_predicted(table, &last);
+    const char *start = last.start;
+    sx_records_close(&last);
+    if (total)
+        return SX_FAIL_AT(table->source, start, error,
+                          "this last row is a total, which is not data; delete it");
+    return status == SX_ERR_MEMORY ? SX_OUT_OF_MEMORY(error) : SX_OK; /* the body tells the rest */
+}
