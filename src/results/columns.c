@@ -28,7 +28,7 @@ static const sx_column own_columns[] = {
     COLUMN(fit_hi_s, SECONDS, LOW, "upper end of that interval"),
     COLUMN(fit_samples_s, SAMPLES, NEITHER, "every sample, in the order taken"),
     COLUMN(cpu_s, SECONDS, LOW, "processor time of one fit, all threads together"),
-    COLUMN(predict_s, SECONDS, LOW, "wall time to score the test rows"),
+    COLUMN(predict_s, SECONDS, LOW, "median wall time to score the test rows"),
 
     COLUMN(train_accuracy, SHARE, HIGH, "training rows predicted right"),
     COLUMN(test_accuracy, SHARE, HIGH, "test rows predicted right"),

@@ -28,20 +28,31 @@ static sx_confusion count_confusion(const sx_matrix *data, const int8_t *labels)
     return (sx_confusion){counts[1][1], counts[1][0], counts[0][1], counts[0][0]};
 }
 
+static sx_status predict_test_rows(const sx_evaluation *evaluation, int8_t *labels, sx_row *row,
+                                   sx_error *error) {
+    prediction job = {evaluation, &evaluation->problem->test, labels};
+    if (job.data->rows == 0)
+        return SX_OK;
+    sx_timing sample;
+    SX_TRY(sx_take_sample(&(sx_timed){.run = predict, .work = &job}, evaluation->effort, &sample,
+                          error));
+    row->predict_s = sample.wall_s;
+    return SX_OK;
+}
+
+sx_status sx_time_predictions(const sx_evaluation *evaluation, sx_arena *arena, sx_row *row,
+                              sx_error *error) {
+    int8_t *labels = SX_NEW(arena, int8_t, evaluation->problem->test.rows);
+    return labels ? predict_test_rows(evaluation, labels, row, error) : SX_OUT_OF_MEMORY(error);
+}
+
 static sx_status predict_rows(sx_evaluation *evaluation, int8_t *labels, sx_row *row,
                               sx_error *error) {
-    prediction job = {evaluation, &evaluation->problem->train, labels};
-    SX_TRY(predict(&job, NULL, error));
-    evaluation->train = count_confusion(job.data, labels);
-
-    job.data = &evaluation->problem->test;
-    if (job.data->rows > 0) {
-        sx_timing sample;
-        SX_TRY(sx_take_sample(&(sx_timed){.run = predict, .work = &job}, evaluation->effort,
-                              &sample, error));
-        row->predict_s = sample.wall_s;
-    }
-    evaluation->test = count_confusion(job.data, labels);
+    const sx_problem *problem = evaluation->problem;
+    SX_TRY(predict(&(prediction){evaluation, &problem->train, labels}, NULL, error));
+    evaluation->train = count_confusion(&problem->train, labels);
+    SX_TRY(predict_test_rows(evaluation, labels, row, error));
+    evaluation->test = count_confusion(&problem->test, labels);
     return SX_OK;
 }
 

@@ -35,4 +35,8 @@ typedef struct {
  * the quality and work columns, `isa_used` and `threads_used`, with their text in `arena`. */
 sx_status sx_evaluate(sx_evaluation *evaluation, sx_arena *arena, sx_row *row, sx_error *error);
 
+/* Takes another sample of `predict_s`, and fills nothing else. */
+sx_status sx_time_predictions(const sx_evaluation *evaluation, sx_arena *arena, sx_row *row,
+                              sx_error *error);
+
 #endif

@@ -25,17 +25,18 @@ static bool is_battery(const char *power) {
     return strcmp(power, "battery") == 0;
 }
 
-/* Every sample counts for as much, however long its span, as it does in the median. */
-void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s) {
+/* Every sample counts for as much, however long its span, as it does in the median. What its
+ * own threads waited is known even where the span is too short to judge, or so long that it hides
+ * it. */
+void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s,
+                     double queued) {
     const sx_conditions *before = &monitor->before, *after = &monitor->after;
     sx_conditions *growth = &exposure->growth;
-    double span_s = after->at - before->at;
-    if (span_s > 0) {
-        growth->at += 1;
-        growth->waiting_s += (after->waiting_s - before->waiting_s) / span_s;
-        growth->stolen_s += (after->stolen_s - before->stolen_s) / span_s;
-        growth->throttles += after->throttles - before->throttles;
-    }
+    double span_s = fmax(after->at - before->at, least_span_s);
+    growth->at += 1;
+    growth->waiting_s += fmax((after->waiting_s - before->waiting_s) / span_s, queued);
+    growth->stolen_s += (after->stolen_s - before->stolen_s) / span_s;
+    growth->throttles += after->throttles - before->throttles;
     if (!is_battery(growth->power))
         memcpy(growth->power, after->power, sizeof growth->power);
     if (!growth->power_saving)

@@ -26,7 +26,9 @@ typedef struct {
     const sx_row *earlier; /* of a resumed cell, whose row keeps the worse of then and now */
 } sx_exposure;
 
-void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s);
+/* The last two are those of an sx_task_report. */
+void sx_exposure_add(sx_exposure *exposure, const sx_monitor *monitor, double calibration_s,
+                     double queued);
 
 /* Sets the row's `power`, `governor`, `slowdown` and `warnings`, with text that lies in the
  * exposure or in `arena`. */

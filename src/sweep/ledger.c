@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "results/pack.h"
+#include "results/statistics.h"
 #include "solvers/solver.h"
 #include "sweep/describe.h"
 
@@ -85,10 +86,18 @@ void sx_ledger_adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *ro
         entry->samples_left = 0;
 }
 
+/* Predictions have a budget of their own, as a large test file may take far longer than the fit. */
+static sx_task_kind next_task_kind(const sx_row *row, const sx_cell *cell) {
+    if (!has_samples(row))
+        return SX_TASK_FIRST_SAMPLE;
+    bool spent = row->predict_s * (double)row->fit_samples_s.count >= cell->budget;
+    return spent ? SX_TASK_FIT_SAMPLE : SX_TASK_SAMPLE;
+}
+
 sx_task sx_ledger_task(const sx_ledger *ledger, const sx_ledger_entry *entry, double effort) {
     sx_cell cell;
     sx_plan_cell(ledger->plan, entry->index, &cell);
-    sx_task task = {.kind = has_samples(row_of(entry)) ? SX_TASK_SAMPLE : SX_TASK_FIRST_SAMPLE,
+    sx_task task = {.kind = next_task_kind(row_of(entry), &cell),
                     .effort = cell.repeats > 1 ? effort : 0,
                     .data_key = entry->data_key};
     memcpy(task.settings, cell.text, sizeof task.settings);
@@ -115,11 +124,22 @@ static void start_row(sx_ledger *ledger, sx_row *row, const sx_cell *cell) {
     sx_describe_start(row, time(NULL), &ledger->arena);
 }
 
+static void add_prediction(sx_finding *finding, double seconds) {
+    if (isnan(seconds))
+        return;
+    finding->predictions[finding->prediction_count++] = seconds;
+    sx_sort(finding->predictions, finding->prediction_count);
+    finding->row.predict_s = sx_median(finding->predictions, finding->prediction_count).value;
+}
+
+/* The file keeps only the median of the prediction times, which then stands for each of them. */
 static void continue_row(sx_finding *finding, const sx_row *earlier, const sx_cell *cell) {
     sx_samples samples = earlier->fit_samples_s;
     finding->row = *earlier;
     finding->exposure.earlier = earlier;
     memcpy(finding->samples, samples.values, samples.count * sizeof *samples.values);
+    for (size_t i = 0; i < samples.count; i++)
+        add_prediction(finding, earlier->predict_s);
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (sx_settings[id].effort)
             finding->row.settings[id] = cell->text[id];
@@ -128,9 +148,11 @@ static void continue_row(sx_finding *finding, const sx_row *earlier, const sx_ce
 static sx_finding *new_finding(sx_ledger *ledger, const sx_row *earlier, const sx_cell *cell) {
     sx_finding *finding = SX_ZEROS(&ledger->arena, sx_finding, 1);
     double *samples = SX_NEW(&ledger->arena, double, (size_t)cell->repeats);
-    if (!finding || !samples)
+    double *predictions = SX_NEW(&ledger->arena, double, (size_t)cell->repeats);
+    if (!finding || !samples || !predictions)
         return NULL;
     finding->samples = samples;
+    finding->predictions = predictions;
     if (has_samples(earlier))
         continue_row(finding, earlier, cell);
     else
@@ -207,7 +229,8 @@ sx_status sx_ledger_record(sx_ledger *ledger, sx_ledger_entry *entry, const sx_t
     if (finding && take_outcome(ledger, entry, &cell, report->row)) {
         if (!add_sample(finding, report->sample))
             return SX_OUT_OF_MEMORY(error);
-        sx_exposure_add(&finding->exposure, monitor, report->calibration_s);
+        add_prediction(finding, report->row.predict_s);
+        sx_exposure_add(&finding->exposure, monitor, report->calibration_s, report->queued);
         finding->exposure.narrow_blas = report->narrow_blas;
         ledger->best_calibration_s = fmin(ledger->best_calibration_s, report->calibration_s);
         entry->samples_left = samples_left(&finding->row, &cell);

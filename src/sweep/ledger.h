@@ -10,7 +10,9 @@
 /* What this run has found of a cell. */
 typedef struct {
     sx_row row;
-    double *samples; /* with room for all; the row borrows them */
+    double *samples;     /* with room for all; the row borrows them */
+    double *predictions; /* the samples of `predict_s`, with the same room */
+    size_t prediction_count;
     sx_exposure exposure;
 } sx_finding;
 

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     size_t size;
     sx_timing sample;
-    double calibration_s, evaluation_s;
+    double calibration_s, queued, evaluation_s;
     bool narrow_blas;
 } report_head;
 
@@ -94,8 +94,12 @@ bool sx_receive_task(int channel, sx_task *task, sx_arena *arena) {
 }
 
 bool sx_send_report(int channel, const sx_task_report *report, sx_arena *arena) {
-    report_head head = {sx_row_pack(&report->row, NULL, 0), report->sample, report->calibration_s,
-                        report->evaluation_s, report->narrow_blas};
+    report_head head = {sx_row_pack(&report->row, NULL, 0),
+                        report->sample,
+                        report->calibration_s,
+                        report->queued,
+                        report->evaluation_s,
+                        report->narrow_blas};
     char *message = SX_NEW(arena, char, sizeof head + head.size);
     if (!message)
         return false;
@@ -114,6 +118,7 @@ bool sx_receive_report(int channel, sx_task_report *report, sx_arena *arena) {
     sx_row_unpack(&report->row, packed);
     report->sample = head.sample;
     report->calibration_s = head.calibration_s;
+    report->queued = head.queued;
     report->evaluation_s = head.evaluation_s;
     report->narrow_blas = head.narrow_blas;
     return true;

@@ -11,7 +11,8 @@
 typedef enum {
     SX_TASK_PROBE,        /* measure the machine: `blas`, `peak_gflops` and `bandwidth_gbs` */
     SX_TASK_FIRST_SAMPLE, /* time a cell, and evaluate its model */
-    SX_TASK_SAMPLE        /* time it, and only hash its model */
+    SX_TASK_SAMPLE,       /* time it and its predictions, and only hash its model */
+    SX_TASK_FIT_SAMPLE    /* the same without the predictions, which have used up the budget */
 } sx_task_kind;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     sx_row row; /* the columns that the task found; a finished row comes with a sample */
     sx_timing sample;
     double calibration_s; /* sx_calibration_seconds, close to the sample */
+    double queued;        /* the share of the sample's time in which its threads lacked a CPU */
     double evaluation_s;  /* spent on what later samples will not repeat */
     bool narrow_blas;     /* the fit ran on an OpenBLAS core that is narrower than the CPU */
 } sx_task_report;

@@ -14,8 +14,11 @@
 #include "sweep/measure.h"
 #include "sweep/message.h"
 
-/* A calibration is reused for this long, so that it adds little to a run of tiny cells. */
-static const double calibration_life_s = 5e-3;
+/* A calibration or a counter is reused for this long, so that it adds little to a run of tiny
+ * cells. */
+static const double reading_life_s = 5e-3;
+/* A shorter sample cannot have lost a time slice. */
+static const double time_slice_s = 1e-3;
 
 typedef struct {
     sx_seat seat;
@@ -27,6 +30,7 @@ typedef struct {
     sx_problem problem; /* a data set's cells come one after another */
     uint64_t data_key;
     double calibration_s, calibrated_at;
+    double queued_s, queued_at; /* sx_seconds_queued, as last read */
 } worker;
 
 static void probe(worker *self, sx_row *row) {
@@ -77,42 +81,48 @@ static void confine(const worker *self, const sx_cell *cell) {
     sx_pin_thread(topology->cpus, fast_only && fast_cores ? fast_cores : topology->cpu_count);
 }
 
-static sx_status measure_own(worker *self, sx_measurement *m, int copies, sx_error *error) {
+/* Returns the share of the time since the last call in which our threads waited for a CPU. */
+static double read_queued(worker *self) {
+    double before_s = self->queued_s, since = self->queued_at;
+    self->queued_s = sx_seconds_queued("");
+    self->queued_at = sx_now();
+    return fmin((self->queued_s - before_s) / (self->queued_at - since), 1);
+}
+
+static sx_status measure_own(worker *self, sx_measurement *m, int copies, sx_task_report *report,
+                             sx_error *error) {
     const double limit = m->cell->time_limit, grace_s = 5;
+    if (sx_now() > self->queued_at + reading_life_s)
+        read_queued(self);
     self->set_alarm(limit > 0 ? (unsigned)fmin(2 * limit + grace_s, INT_MAX) : 0);
     sx_status status = copies ? sx_measure_copies(m, copies, error) : sx_measure_fit(m, error);
     self->set_alarm(0);
+    if (m->sample.wall_s >= time_slice_s)
+        report->queued = read_queued(self);
     return status;
 }
 
 static double calibration(worker *self) {
-    if (sx_now() > self->calibrated_at + calibration_life_s) {
+    if (sx_now() > self->calibrated_at + reading_life_s) {
         self->calibration_s = sx_calibration_seconds();
         self->calibrated_at = sx_now();
     }
     return self->calibration_s;
 }
 
-/* An outside solver's predictions are its own to time, and it need not count its work. */
-static void keep_what_was_told(sx_row *row, const sx_measurement *m) {
-    row->predict_s = m->predict_s;
+/* An outside solver need not count its work. */
+static void forget_zero_counts(sx_row *row) {
     double *counts[] = {&row->epochs, &row->updates, &row->memory_bytes};
     for (size_t i = 0; i < SX_COUNT(counts); i++)
         if (*counts[i] == 0)
             *counts[i] = NAN;
 }
 
-static sx_status evaluate(worker *self, const sx_measurement *m, sx_task_report *report,
+static sx_status evaluate(worker *self, sx_evaluation *evaluation, sx_task_report *report,
                           sx_error *error) {
     double start = sx_now();
-    sx_context context = *m->context;
-    context.time_limit = 0;
-    sx_evaluation evaluation = {m->problem, m->model, &m->outcome, &context,
-                                .effort = m->effort / 4};
-    SX_TRY(sx_evaluate(&evaluation, &self->arena, &report->row, error));
-    if (m->cell->outside)
-        keep_what_was_told(&report->row, m);
-    report->evaluation_s = sx_now() - start;
+    SX_TRY(sx_evaluate(evaluation, &self->arena, &report->row, error));
+    report->evaluation_s = sx_now() - start - fmax(report->row.predict_s, 0);
     return SX_OK;
 }
 
@@ -120,10 +130,23 @@ static sx_status report_sample(worker *self, const sx_task *task, const sx_measu
                                sx_task_report *report, sx_error *error) {
     report->sample = m->sample;
     report->calibration_s = calibration(self);
-    if (task->kind == SX_TASK_FIRST_SAMPLE)
-        return evaluate(self, m, report, error);
-    report->row.status = SX_ROW_CONVERGED; /* finished: the first sample has told how */
-    report->row.model_hash = sx_describe_hash(sx_model_hash(m->model), &self->arena);
+    sx_context context = *m->context;
+    context.time_limit = 0;
+    sx_evaluation evaluation = {m->problem, m->model, &m->outcome, &context,
+                                .effort = m->effort / 4};
+    sx_row *row = &report->row;
+    if (task->kind == SX_TASK_FIRST_SAMPLE) {
+        SX_TRY(evaluate(self, &evaluation, report, error));
+    } else {
+        if (task->kind == SX_TASK_SAMPLE && !m->cell->outside)
+            SX_TRY(sx_time_predictions(&evaluation, &self->arena, row, error));
+        row->status = SX_ROW_CONVERGED; /* finished: the first sample has told how */
+        row->model_hash = sx_describe_hash(sx_model_hash(m->model), &self->arena);
+    }
+    if (m->cell->outside) {
+        row->predict_s = m->predict_s; /* its predictions are its own to time */
+        forget_zero_counts(row);
+    }
     return SX_OK;
 }
 
@@ -166,7 +189,7 @@ static sx_status sample_cell(worker *self, const sx_task *task, sx_task_report *
 
     sx_measurement m = {&cell, &self->problem, &context, .effort = task->effort};
     sx_status status = cell.outside ? sx_measure_outside(&m, &self->pool, &task->solver, error)
-                                    : measure_own(self, &m, copies, error);
+                                    : measure_own(self, &m, copies, report, error);
     if (status == SX_OK)
         status = report_sample(self, task, &m, report, error);
     sx_model_free(m.model);

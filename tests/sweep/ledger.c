@@ -77,6 +77,33 @@ Test(ledger, only_the_first_sample_is_evaluated) {
     cr_assert_arr_eq(row->fit_samples_s.values, ((double[]){0.3, 0.1, 0.8}), 3 * sizeof(double));
 }
 
+static double predict_s_after(double seconds) {
+    sx_task_report report = sample(0.1);
+    report.row.predict_s = seconds;
+    return record(report)->predict_s;
+}
+
+Test(ledger, predictions_are_sampled_each_round_within_the_budget) {
+    start_one("budget = 10");
+    cr_assert_eq(predict_s_after(8), 8);
+    cr_assert_eq(predict_s_after(1), 4.5);
+    cr_assert_eq(predict_s_after(3), 3);
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_SAMPLE);
+    cr_assert_eq(predict_s_after(3), 3);
+    cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_FIT_SAMPLE);
+    cr_assert_eq(predict_s_after(NAN), 3);
+}
+
+Test(ledger, a_lost_time_slice_marks_the_row_until_other_samples_outweigh_it) {
+    start_one("");
+    sx_task_report held_up = sample(0.083);
+    held_up.queued = 0.9;
+    cr_assert_str_eq(record(held_up)->warnings, "other work competed for the CPUs");
+    record(sample(0.0005));
+    record(sample(0.0005));
+    cr_assert_null(record(sample(0.0005))->warnings);
+}
+
 static const sx_row *after_two_models(const char *settings) {
     start_one(settings);
     record(sample(1));
@@ -127,14 +154,17 @@ Test(ledger, a_resumed_row_keeps_its_samples_and_warnings) {
     sx_row earlier = sample(1).row;
     const double samples[] = {0.1, 0.2};
     cr_assert(sx_row_set_samples(&earlier, samples, 2));
+    earlier.predict_s = 2;
     earlier.power = "battery";
     earlier.warnings = "on battery; throttled for heat";
     start_one("repeats = 3");
     sx_ledger_adopt(&ledger, ledger.entries, &earlier);
     cr_assert_eq(ledger.entries->samples_left, 1);
     strcpy(monitor.after.power, "ac");
-    const sx_row *row = record(sample(0.3));
-    cr_assert(row->fit_s == 0.2 && row->fit_samples_s.count == 3);
+    sx_task_report last = sample(0.3);
+    last.row.predict_s = 9;
+    const sx_row *row = record(last);
+    cr_assert(row->fit_s == 0.2 && row->predict_s == 2 && row->fit_samples_s.count == 3);
     cr_assert_str_eq(row->power, "battery");
     cr_assert_str_eq(row->warnings, earlier.warnings);
     cr_assert_str_eq(row->settings[SX_SETTING_REPEATS], "3");
