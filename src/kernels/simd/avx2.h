@@ -85,6 +85,13 @@ SX_INLINE vs vs_round(const vd v[4]) {
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
+SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
+    return (vs)((vw)sum + (vw)_mm256_maddubs_epi16((__m256i)a, (__m256i)b));
+}
+SX_INLINE unsigned vs_negatives(vs a, vs b) {
+    __m256i bytes = _mm256_packs_epi16((__m256i)a, (__m256i)b);
+    return (unsigned)__builtin_popcount((unsigned)_mm256_movemask_epi8(bytes));
+}
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (vq)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }

@@ -122,6 +122,18 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
 }
 #endif
 
+SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
+    vw low = (vw)((vs)((vw)b << 8) >> 8), high = (vw)((vs)b >> 8);
+    return (vs)((vw)sum + ((vw)a & 0xFF) * low + ((vw)a >> 8) * high);
+}
+/* The product gathers the four counts of each 64 bits in its top lane. */
+SX_INLINE unsigned vs_negatives(vs a, vs b) {
+    vq signs = (vq)(((vw)a >> 15) + ((vw)b >> 15));
+    uint64_t counts = 0;
+    for (int i = 0; i < VD_LANES; i++)
+        counts += signs[i];
+    return (unsigned)(counts * 0x0001000100010001U >> 48);
+}
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (a & UINT32_MAX) * (b & UINT32_MAX);
 }

@@ -83,6 +83,13 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     int32x4_t low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
     return vaddq_s32(sum, vpaddq_s32(low, vmull_high_s16(a, b)));
 }
+SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
+    vw low = (vw)((vs)((vw)b << 8) >> 8), high = (vw)((vs)b >> 8);
+    return (vs)((vw)sum + ((vw)a & 0xFF) * low + ((vw)a >> 8) * high);
+}
+SX_INLINE unsigned vs_negatives(vs a, vs b) {
+    return vaddvq_u16((uint16x8_t)(((vw)a >> 15) + ((vw)b >> 15)));
+}
 SX_INLINE vq vq_mul32(vq a, vq b) {
     return (vq)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
 }
