@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "settings/plan.h"
+#include "results/replay.h"
 #include "solvers/solver.h"
 
 /* The row may come from a far faster machine. */
@@ -39,6 +39,10 @@ static sx_status prepare(const sx_row *row, void *user, sx_problem *problem, sx_
     for (size_t i = 1; i < results->file_count && status != SX_OK; i++)
         if (prepare_beside(results->files[i].path, row, problem, NULL) == SX_OK)
             status = SX_OK;
+    sx_setting_id garbled = sx_garbled_setting(row, NULL);
+    if (status == SX_ERR_INPUT && garbled < SX_SETTING_COUNT)
+        return SX_FAIL(error, status, "%s was not UTF-8, so the results could not keep it",
+                       sx_settings[garbled].name);
     return status;
 }
 

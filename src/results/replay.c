@@ -40,26 +40,28 @@ bool sx_is_results_file(const char *path) {
     return found;
 }
 
-static bool lost_bytes(const char *setting) {
-    return setting && strstr(setting, SX_REPLACEMENT_CHARACTER);
+sx_setting_id sx_garbled_setting(const sx_row *row, const char *const options[SX_SETTING_COUNT]) {
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (row->settings[id] && strstr(row->settings[id], SX_REPLACEMENT_CHARACTER) &&
+            !(options && options[id]))
+            return id;
+    return SX_SETTING_COUNT;
 }
 
 static sx_status check_id(const char *path, const sx_row *row, const sx_cell *cell,
                           const char *const options[SX_SETTING_COUNT], sx_error *error) {
     char id[SX_HASH_TEXT];
-    bool sound = strcmp(sx_hash_text(sx_cell_id(cell), id), row->cell) == 0, given_anew = false;
-    for (sx_setting_id i = 0; !sound && i < SX_SETTING_COUNT; i++) {
-        if (!lost_bytes(row->settings[i]))
-            continue;
-        if (!options || !options[i])
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "%s: %s was not UTF-8, so the file could keep it only as \"%.80s\"; "
-                           "give --%s again, as in the first run",
-                           path, sx_settings[i].name, row->settings[i], sx_settings[i].name);
-        given_anew = true;
-    }
-    if (sound || given_anew)
+    if (strcmp(sx_hash_text(sx_cell_id(cell), id), row->cell) == 0)
         return SX_OK;
+    sx_setting_id garbled = sx_garbled_setting(row, options);
+    if (garbled < SX_SETTING_COUNT)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "%s: %s was not UTF-8, so the file could keep it only as \"%.80s\"; give "
+                       "--%s again, as in the first run",
+                       path, sx_settings[garbled].name, row->settings[garbled],
+                       sx_settings[garbled].name);
+    if (sx_garbled_setting(row, NULL) < SX_SETTING_COUNT)
+        return SX_OK; /* an option gives it anew */
     bool reads_file = cell->data_content != 0;
     return SX_FAIL(error, SX_ERR_INPUT,
                    "%s: the settings of cell %s no longer give that cell: %s%sa setting was edited "

@@ -119,6 +119,13 @@ Test(cli_plot, a_boundary_needs_the_data_of_the_run) {
     }
 }
 
+Test(cli_plot, a_label_that_was_not_utf8_is_named_as_why_a_boundary_is_missing) {
+    need_gnuplot();
+    scratch_file("t.csv", "x,y\n1,a\n2,a\n3,a\n5,\xE4\n6,\xE4\n7,\xE4\n");
+    succeed("bench sweep --data t.csv --positive \xE4 --repeats 1 --out a.csv");
+    assert_contains(succeed("bench plot a.csv").err, "positive was not UTF-8");
+}
+
 static void run_outside(sx_row *row) {
     row->settings[SX_SETTING_BACKEND] = "touch";
 }

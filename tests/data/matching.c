@@ -27,6 +27,7 @@ Test(matching, columns_go_by_name_or_else_by_place) {
         {named, "5,6,no\n", "5 6:-"},
         {named, "5,6,\n7,8,\n", "5 6:? 7 8:?"},
         {named, "a,c\n5,6\n", "no column \"b\""},
+        {named, "a,b,a\n5,6,7\n", "columns 1 and 3 are both named \"a\""},
         {named, "5,6,7,8\n", "4 columns, but the training data has 2 features"},
         {named, "no 2:6\n", "0 6:-"},
         {"x,X,x,y\n1,2,3,0\n3,4,5,1\n", "X,x,x\n7,8,9\n", "8 7 9:?"},

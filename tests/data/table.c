@@ -110,7 +110,7 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,y\n1,0\n2,1\nTotal\n", "line 4: this last row is a total"},
         {"a;b;y\n1;2;0\n3;4;1\n;TOTAL;\n;;\n", "line 4: this last row is a total"},
         {"id,a,y\n1,5,0\n2,6,1\nSum,11,1\n", "line 4: this last row is a total"},
-        {"a,b,y\n1,2,0\n3,4,1\nSumme,6,1\n", "delete the row if it is a total or a note"},
+        {"a,b,y\n1,2,0\n3,4,1\nSumme,6,1\n", "delete the row if it holds totals"},
         {"a,b,y\n1,2,0\n3,4,1\nSource: Kim, 2024\n", "delete the line if it is a total or a note"},
         {"y,a,b\n0,1,2\n1,3,4\n0,5,6\n", "it could be column 1 (y)"},
     };

@@ -81,9 +81,11 @@ static const char *read_plain_line(const sx_table *table, sx_stops *stops, const
     return ended && facts->empty < table->columns ? at : NULL;
 }
 
-static bool starts_with_number(const sx_table *table, size_t column) {
-    const sx_sampled *first = table->sample.records;
-    return table->sample.count && column < first->count && first->kinds[column] == SX_NUMBER;
+static bool mostly_numbers(const sx_sample *sample, size_t column) {
+    size_t numbers = 0;
+    for (const sx_sampled *row = sample->records; row < sample->records + sample->count; row++)
+        numbers += column < row->count && row->kinds[column] == SX_NUMBER;
+    return 2 * numbers > sample->count;
 }
 
 static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_records *records,
@@ -93,9 +95,9 @@ static sx_status refuse_value(const body *job, const sx_chunk *chunk, const sx_r
     sx_field_kind kind = sx_field_kind_of(field);
     char point = table->dialect.point, name[SX_COLUMN_TEXT];
     double value = 0;
-    if (kind == SX_WORD && starts_with_number(table, column)) {
-        cause = "is not a number, unlike the column's first value; mend it, or delete the row if "
-                "it is a total or a note";
+    if (kind == SX_WORD && mostly_numbers(&table->sample, column)) {
+        cause = "is not a number, unlike most of its column; mend it, or delete the row if it "
+                "holds totals, units or a note";
     } else if (kind == SX_WORD) {
         cause = "is not a number; if the column is no feature, leave it out with drop";
     } else if (kind == SX_GARBLED) {
@@ -119,7 +121,7 @@ static sx_status check_width(const sx_table *table, const sx_records *records, s
         return SX_OK;
     const char *advice = "";
     if (records->count < table->columns && sx_field_kind_of(records->fields[0]) == SX_WORD &&
-        (records->count == 1 || starts_with_number(table, 0)))
+        (records->count == 1 || mostly_numbers(&table->sample, 0)))
         advice = "; delete the line if it is a total or a note";
     else if (records->count + 1 == table->columns && table->label + 1 == table->columns)
         advice = "; for a row without a label, write ? in its place";

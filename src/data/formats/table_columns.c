@@ -211,6 +211,10 @@ static size_t find_sorted(const placed_name *names, size_t at, size_t count, sx_
     return found;
 }
 
+static bool recurs(const placed_name *names, size_t at, size_t count) {
+    return at + 1 < count && strcmp(names[at].name.text, names[at + 1].name.text) == 0;
+}
+
 /* Both lists are sorted and walked together, so repeated names pair up in their order. */
 static sx_status match_features(sx_table *table, const sx_schema *schema, sx_error *error) {
     placed_name *wanted = SX_NEW(&table->arena, placed_name, schema->dims);
@@ -233,6 +237,11 @@ static sx_status match_features(sx_table *table, const sx_schema *schema, sx_err
             return SX_FAIL(error, SX_ERR_INPUT,
                            "there is no column \"%.80s\", which is a feature of the training data",
                            wanted[k].name.text);
+        if (recurs(offered, at, count) && !recurs(wanted, k, schema->dims))
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "columns %zu and %zu are both named \"%.80s\"; rename the one that is "
+                           "not the feature",
+                           offered[at].place + 1, offered[at + 1].place + 1, wanted[k].name.text);
         table->targets[offered[at].place] = (int32_t)wanted[k].place;
     }
     table->dims = schema->dims;
