@@ -65,7 +65,8 @@ int command_predict(int argc, char **argv) {
                  "that `bench train` reads, or - for standard input. Columns are matched by name "
                  "where both files have names, and scaled as in training. If DATA has labels, the "
                  "accuracy goes to standard error. Missing values are treated as in training "
-                 "unless --missing is given; a row that is dropped for one gets an empty line.",
+                 "unless --missing is given; a row that is dropped for one, or is all empty, gets "
+                 "an empty line.",
         .examples = "bench train old.csv --model my.model\n"
                     "bench predict my.model new.csv > labels.txt",
         OPTIONS(options),

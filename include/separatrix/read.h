@@ -71,8 +71,8 @@ sx_status sx_read_like(const char *path, const sx_schema *schema, const sx_read_
 const sx_matrix *sx_dataset_matrix(const sx_dataset *dataset);
 const sx_schema *sx_dataset_schema(const sx_dataset *dataset);
 
-/* False for a row that sx_read_like kept only to hold its place: it lacks a value, and
- * SX_MISSING_DROP applies. Its features are zeros and its y is 0. */
+/* False for a row that sx_read_like kept only to hold its place: all its fields are empty, or
+ * it lacks a value and SX_MISSING_DROP applies. Its features are zeros and its y is 0. */
 bool sx_dataset_row_usable(const sx_dataset *dataset, size_t row);
 
 /* One sentence each on what was left out or assumed; NULL past the last. */

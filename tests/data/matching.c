@@ -112,6 +112,7 @@ Test(matching, an_empty_row_keeps_its_place_unless_it_ends_the_file) {
         {one, "a\n5\n\"\"\n7\n", "5:? 0:? 7:?"},
         {one, "a\r\n\r\n5\r\n\r\n\r\n7\r\n\r\n", "0:? 5:? 0:? 0:? 7:?"},
         {one, "\r5\r\r7", "0:? 5:? 0:? 7:?"},
+        {one, "% note\n\n\n5\n", "5:?"},
         {one, "5\r\r\n7\r\r\n", "5:? 7:?"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++)

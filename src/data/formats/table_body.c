@@ -202,7 +202,7 @@ static sx_status read_lines(const body *job, sx_chunk *chunk, sx_records *record
             at++;
         if (at == chunk->end)
             return empty_rows && at < table->source->end ? refuse_cut(job, chunk, error) : SX_OK;
-        if (table->columns == 1)
+        if (table->columns == 1 && at > table->body)
             empty_rows += blank_lines_above(table->source, at);
         sx_stops_skip_to(&stops, at);
         double *x = chunk->x + chunk->count * table->dims;
