@@ -1,8 +1,8 @@
 /* Powers of two with the same bits on every instruction set. For e^x, scale x by SX_LOG2_E.
  *
  * x splits into a whole number, which goes into the exponent field, and a rest within +-0.5, whose
- * power a Chebyshev interpolant gives. 2^0 is exactly 1. Arguments are raised to a floor that keeps
- * results, and their products with a coefficient, clear of slow subnormal numbers. */
+ * power a polynomial gives. 2^0 is exactly 1. vf_exp2 and vd_exp2 raise arguments to a floor that
+ * keeps results, and their products with a coefficient, clear of slow subnormal numbers. */
 #ifndef SX_KERNELS_SIMD_EXP_H
 #define SX_KERNELS_SIMD_EXP_H
 
@@ -10,17 +10,33 @@
 
 #define SX_LOG2_E 1.4426950408889634
 
-/* Relative error under 4e-7 for x from -90 to 127. */
-SX_INLINE vf vf_exp2(vf x) {
-    static const float terms[] = {0.0096663685F, 0.05550381F, 0.24022349F, 0.69314718F, 1};
-    x = vf_max(x, vf_set(-90));
+/* The terms go from the highest degree down to the constant. */
+SX_INLINE vf vf_exp2_by(vf x, const float *terms, int degree) {
     vf shifted = x + 0x1.8p23F; /* its low bits are the nearest whole number */
     vf rest = x - (shifted - 0x1.8p23F);
-    vf power = vf_set(0.0013381303F);
+    vf power = vf_set(terms[0]);
     SX_UNROLL
-    for (int i = 0; i < 5; i++)
+    for (int i = 1; i <= degree; i++)
         power = vf_fma(power, rest, vf_set(terms[i]));
     return (vf)((vu)power + ((vu)shifted << 23));
+}
+
+/* Relative error under 4e-7. x must be from -125 to 127. */
+SX_INLINE vf vf_exp2_within(vf x) {
+    static const float terms[] = {0.0013381303F, 0.0096663685F, 0.05550381F,
+                                  0.24022349F,   0.69314718F,   1};
+    return vf_exp2_by(x, terms, 5);
+}
+
+/* The same with an error under 3.2e-6. */
+SX_INLINE vf vf_exp2_roughly(vf x) {
+    static const float terms[] = {0.009582853F, 0.055906426F, 0.24024099F, 0.69312418F, 1};
+    return vf_exp2_by(x, terms, 4);
+}
+
+/* Relative error under 4e-7 for x from -90 to 127. */
+SX_INLINE vf vf_exp2(vf x) {
+    return vf_exp2_within(vf_max(x, vf_set(-90)));
 }
 
 /* Relative error under 3e-16 for x from -900 to 1023. */
