@@ -3,26 +3,13 @@
 #ifndef SX_KERNELS_SERIES_H
 #define SX_KERNELS_SERIES_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "kernels/isa.h"
+#include "kernels/row_set.h"
 
 enum {
     SX_SERIES_GROUP = 32,         /* points that are worked on together */
     SX_SERIES_HIGHEST_ORDER = 128 /* beyond it, powers and factorials leave a double's range */
 };
-
-/* The listed rows of a matrix or, without a list, its first `count`. */
-typedef struct {
-    const double *x;
-    const uint32_t *rows;
-    size_t count;
-} sx_points;
-
-static inline const double *sx_point(sx_points points, size_t i, size_t dims) {
-    return points.x + (points.rows ? points.rows[i] : i) * dims;
-}
 
 /* A point's table holds all its features but the last, and then the last one's powers from 0 to the
  * order. Monomials come in runs: a stem times each of some neighbouring entries of the table. A
@@ -53,11 +40,11 @@ typedef struct {
     void (*tails)(const double *squares, size_t order, double *tails);
     /* Adds coefficient * weight * monomial to each monomial's moment, for the points from `first`
      * to before `last`. Returns the sum of |coefficient| * tail. */
-    double (*add)(const sx_series_basis *basis, sx_points points, const double *coefficients,
+    double (*add)(const sx_series_basis *basis, sx_row_set points, const double *coefficients,
                   size_t first, size_t last, double *scratch, double *moments);
     /* Gives each such point's sum of moment * weight * monomial, and its tail, from index 0 on. The
      * tail is NaN if the point's length is not finite. */
-    void (*evaluate)(const sx_series_basis *basis, sx_points points, const double *moments,
+    void (*evaluate)(const sx_series_basis *basis, sx_row_set points, const double *moments,
                      size_t first, size_t last, double *scratch, double *sums, double *tails);
 } sx_series_kernels;
 

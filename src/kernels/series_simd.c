@@ -91,12 +91,12 @@ SX_INLINE void start_group(group *points, const sx_series_basis *basis, double *
 
 /* Fills the table's first `dims` entries and the squares. Spare lanes repeat the last point. One
  * that is too far to matter moves to the centre, so that its powers stay finite. */
-static void gather(group *into, sx_points points, size_t first, size_t count) {
+static void gather(group *into, sx_row_set points, size_t first, size_t count) {
     const sx_series_basis *basis = into->basis;
     size_t dims = basis->dims;
     const double *point[GROUP];
     for (size_t i = 0; i < GROUP; i++)
-        point[i] = sx_point(points, first + sx_min(i, count - 1), dims);
+        point[i] = sx_row_at(points, first + sx_min(i, count - 1), dims);
     lanes squares = {{{0}}};
     for (size_t j = 0; j < dims; j++) {
         EACH_VECTOR(v) {
@@ -116,7 +116,7 @@ static void gather(group *into, sx_points points, size_t first, size_t count) {
         }
 }
 
-static void load_group(group *into, sx_points points, size_t first, size_t count) {
+static void load_group(group *into, sx_row_set points, size_t first, size_t count) {
     size_t order = into->basis->order;
     gather(into, points, first, count);
     lanes *powers = into->table + into->basis->dims - 1, last = *powers, power;
@@ -142,7 +142,7 @@ static void add_group(const group *points, double *moments) {
     }
 }
 
-static double add(const sx_series_basis *basis, sx_points points, const double *coefficients,
+static double add(const sx_series_basis *basis, sx_row_set points, const double *coefficients,
                   size_t first, size_t last, double *scratch, double *moments) {
     group sources;
     start_group(&sources, basis, scratch);
@@ -178,7 +178,7 @@ static void evaluate_group(const group *points, const double *moments, lanes *su
     }
 }
 
-static void evaluate(const sx_series_basis *basis, sx_points points, const double *moments,
+static void evaluate(const sx_series_basis *basis, sx_row_set points, const double *moments,
                      size_t first, size_t last, double *scratch, double *sums, double *tails) {
     group targets;
     start_group(&targets, basis, scratch);

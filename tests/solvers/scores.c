@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/random.h"
 #include "kernels/isa.h"
 #include "kernels/score.h"
 #include "solvers/model.h"
@@ -14,21 +13,6 @@ TestSuite(scores, .timeout = 300);
 
 static sx_error error;
 enum { MOST_ROWS = 700 };
-
-static sx_model *random_kernel_model(sx_kernel kernel, double gamma, sample_shape shape) {
-    sx_params params = sx_params_default(SX_SMO);
-    params.kernel = kernel;
-    params.gamma = gamma;
-    params.coef0 = 0.5;
-    sx_matrix vectors = sample(shape);
-    sx_random random = sx_random_start(shape.seed, SX_STREAM_SOLVER);
-    double alphas[MOST_ROWS];
-    for (size_t s = 0; s < shape.rows; s++)
-        alphas[s] = 0.01 + sx_random_unit(&random);
-    sx_model *model = NULL;
-    assert_ok(sx_model_from_alphas(&params, &vectors, alphas, NULL, 0.25, &model, &error));
-    return model;
-}
 
 /* Also holds every instruction set and team to the same bits, and the labels to the signs. */
 static void score_everywhere(const sx_model *model, const sx_matrix *rows, double *scores) {
@@ -84,8 +68,10 @@ static double worst_relative_error(const sx_model *model, const sx_matrix *rows,
 Test(scores, kernel_scores_match_the_definition) {
     const double offsets[] = {0, 1e6}, gammas[] = {0.1, 300};
     for (uint64_t seed = 1; seed <= 24; seed++) {
-        sample_shape shape = {
-            .rows = seed * 5, .dims = 1 + seed % 11, .seed = seed, .offset = offsets[seed / 2 % 2]};
+        sample_shape shape = {.rows = seed * 5,
+                              .dims = seed == 10 || seed == 11 ? 300 : 1 + seed % 11,
+                              .seed = seed,
+                              .offset = offsets[seed / 2 % 2]};
         sx_model *model = random_kernel_model(seed % 2 ? SX_KERNEL_RBF : SX_KERNEL_POLY,
                                               gammas[seed / 4 % 2], shape);
         shape.rows = seed == 23 ? MOST_ROWS : 1 + seed * 3;
@@ -119,6 +105,32 @@ Test(scores, labels_are_exact_on_the_boundary) {
         model->bias = -scores[0];
         score_everywhere(model, &rows, scores);
         cr_assert_eq(scores[0], 0);
+        sx_model_free(model);
+    }
+}
+
+/* The same among enough ordinary rows for every look to pay, and a few far ones. */
+Test(scores, labels_are_exact_for_any_gamma_and_outliers) {
+    const size_t widths[] = {1, 2, 3, 12, 45, 130};
+    const double gammas[] = {1e-300, 1e-9, 0.01, 1, 30, 1e4, 1e300};
+    for (size_t k = 0; k < SX_COUNT(widths) * SX_COUNT(gammas); k++) {
+        size_t dims = widths[k / SX_COUNT(gammas)];
+        sample_shape shape = {.rows = dims < 20 ? 500 : 70, .dims = dims, .seed = k};
+        sx_model *model =
+            random_kernel_model(SX_KERNEL_RBF, gammas[k % SX_COUNT(gammas)] / (double)dims, shape);
+        if (k % 3 == 0)
+            model->support_vectors[dims] = k % 2 ? 40 : 1e200;
+        sx_matrix rows = sample(shape);
+        double *x = (double *)rows.x, scores[MOST_ROWS];
+        for (size_t i = 1; i < rows.rows / 16; i++) {
+            for (size_t j = 0; j < dims; j++)
+                x[16 * i * dims + j] = x[j] + pow(0.1, (double)(4 + i % 12)) * x[i * dims + j];
+            x[(16 * i + 1) * dims] = pow(3, (double)(i * i % 600));
+        }
+        model->bias = 0;
+        assert_ok(sx_scores(model, &rows, NULL, scores, &error));
+        model->bias = -scores[0];
+        score_everywhere(model, &rows, scores);
         sx_model_free(model);
     }
 }

@@ -51,9 +51,9 @@ static double direct_sum(const sx_series_problem *problem, size_t target) {
     size_t dims = problem->dims;
     double sum = 0;
     for (size_t s = 0; s < problem->sources.count; s++)
-        sum +=
-            problem->coefficients[s] * plain_kernel(&params, sx_point(problem->sources, s, dims),
-                                                    sx_point(problem->targets, target, dims), dims);
+        sum += problem->coefficients[s] *
+               plain_kernel(&params, sx_row_at(problem->sources, s, dims),
+                            sx_row_at(problem->targets, target, dims), dims);
     return sum;
 }
 
@@ -97,7 +97,7 @@ Test(series, the_bound_is_tight) {
     for (size_t order = 1; order <= 9; order++) {
         sx_series_problem problem = random_problem(1 + order % 3, 1);
         const double point[] = {0.5, -0.2, 0.3};
-        problem.sources = problem.targets = (sx_points){point, NULL, 1};
+        problem.sources = problem.targets = (sx_row_set){point, NULL, 1};
         answer found = solve(&problem, (sx_series_plan){.order = order, .parts = 1}, 0);
         double error = fabs(found.sums[0] - coefficients[0]);
         cr_assert_leq(error, found.bounds[0]);
@@ -113,7 +113,7 @@ Test(series, outliers_and_listed_rows_stay_within_their_bounds) {
     for (size_t k = 0; k < SX_COUNT(distances); k++) {
         sx_series_problem problem = random_problem(2, 0.5);
         ((double *)problem.sources.x)[6] = distances[k];
-        problem.sources = problem.targets = (sx_points){problem.sources.x, rows, TARGETS};
+        problem.sources = problem.targets = (sx_row_set){problem.sources.x, rows, TARGETS};
         size_t within = count_within(problem, (sx_series_plan){.order = 60, .parts = 2}, 1e-6);
         cr_assert_geq(within, TARGETS - 1);
     }

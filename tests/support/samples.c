@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "solvers/model.h"
 #include "solvers/solver.h"
 
 static sx_arena kept;
@@ -96,4 +97,19 @@ double libsvm_objective(const sx_matrix *data, const sx_params *params) {
     svm_free_and_destroy_model(&model);
     sx_arena_free(&arena);
     return objective;
+}
+
+sx_model *random_kernel_model(sx_kernel kernel, double gamma, sample_shape shape) {
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = kernel;
+    params.gamma = gamma;
+    params.coef0 = 0.5;
+    sx_matrix vectors = sample(shape);
+    sx_random random = sx_random_start(shape.seed, SX_STREAM_SOLVER);
+    double *alphas = SX_NEW(&kept, double, shape.rows);
+    for (size_t s = 0; s < shape.rows; s++)
+        alphas[s] = 0.01 + sx_random_unit(&random);
+    sx_model *model = NULL;
+    sx_model_from_alphas(&params, &vectors, alphas, NULL, 0.25, &model, NULL);
+    return model;
 }

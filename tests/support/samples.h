@@ -15,6 +15,9 @@ typedef struct {
 /* Two bell-shaped classes of unit variance, both present. The memory lasts until the test ends. */
 sx_matrix sample(sample_shape shape);
 
+/* A model that has all of a sample as its support vectors, with random alphas. */
+sx_model *random_kernel_model(sx_kernel kernel, double gamma, sample_shape shape);
+
 /* The dual objective of LIBSVM's solution at the same settings, summed in double precision. */
 double libsvm_objective(const sx_matrix *data, const sx_params *params);
 

@@ -2,12 +2,11 @@
 #ifndef SX_KERNELS_PREDICT_SCORING_H
 #define SX_KERNELS_PREDICT_SCORING_H
 
-#include <stddef.h>
-
 #include "kernels/isa.h"
+#include "kernels/row_set.h"
 
-/* The rows of one call are packed in whole panels, and no instruction set's panel is wider. */
-enum { SX_SCORING_PANEL = 64 };
+/* The most rows of a call to a kernel model's kernels: whole panels on every instruction set. */
+enum { SX_SCORING_ROWS = 64 };
 
 /* A sum of coefficient * K(vector, row). */
 typedef struct {
@@ -19,12 +18,13 @@ typedef struct {
 } sx_expansion;
 
 typedef struct {
+    size_t panel; /* rows that take as long as one */
     /* sx_score of each row. */
     void (*linear)(const double *weights, double bias, const double *rows, size_t count,
                    size_t dims, double *scores);
-    /* `panels` and `sums` have room for `count` rows rounded up to SX_SCORING_PANEL. */
-    void (*expand)(const sx_expansion *expansion, const double *rows, size_t count, double *panels,
-                   double *sums);
+    /* For `count` rows from `first` on. `panels` and `sums` have room for whole panels of them. */
+    void (*expand)(const sx_expansion *expansion, sx_row_set rows, size_t first, size_t count,
+                   double *panels, double *sums);
 } sx_scoring_kernels;
 
 SX_KERNEL_FAMILY(sx_scoring_kernels, sx_scoring)

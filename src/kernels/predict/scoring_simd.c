@@ -6,12 +6,6 @@
 #include "kernels/score.h"
 #include "kernels/simd/exp.h"
 
-#define item double
-#define V(name) vd##name
-#include "kernels/predict/tile.h"
-
-enum { PANEL_ROWS = TILE_WIDTH * VD_LANES };
-
 /* Two vectors of rows at once, since each sum is one chain of dependent additions. */
 enum { CHAINS = 2, CHAINED_ROWS = CHAINS * VD_LANES };
 
@@ -46,50 +40,106 @@ static void linear(const double *weights, double bias, const double *rows, size_
         scores[i] = sx_score(weights, bias, rows + i * dims, dims);
 }
 
-SX_INLINE vd power(vd base, int exponent) {
-    vd result = vd_set(1);
-    for (; exponent; exponent >>= 1, base *= base)
+/* A tile's sums fill three quarters of the registers. It is a few support vectors by a panel of
+ * rows, in which each feature's values lie side by side. */
+enum {
+    TILE_HEIGHT = 6,
+    TILE_WIDTH = SX_REGISTERS / 8,
+    PANEL_ROWS = TILE_WIDTH * VD_LANES,
+    RUN = 4 * TILE_HEIGHT,                         /* vectors, to stay in the second cache */
+    DEPTH = (8 << 10) / sizeof(double[PANEL_ROWS]) /* features of a panel, to stay in the first */
+};
+
+#define EACH_ROW(r) SX_UNROLL for (size_t r = 0; r < TILE_WIDTH; r++)
+#define EACH_VECTOR(s) SX_UNROLL for (size_t s = 0; s < TILE_HEIGHT; s++)
+
+/* What is known so far of a vector and some rows. */
+typedef union {
+    vd sum;
+    vd_exponent exponent;
+} entry;
+
+/* Adds a tile's features from `j` on, as far as DEPTH: their products or, for the RBF kernel, their
+ * squared differences, which stay exact where norms and products would cancel. The last vector
+ * stands in for any beyond it. */
+SX_INLINE void add_to_tile(const sx_expansion *expansion, size_t first, const vd *panel, size_t j,
+                           entry tile[][TILE_WIDTH], bool rbf) {
+    size_t dims = expansion->dims, end = sx_min(j + DEPTH, dims);
+    const double *vector[TILE_HEIGHT];
+    vd sums[TILE_HEIGHT][TILE_WIDTH];
+    EACH_VECTOR(s) {
+        vector[s] = expansion->vectors + sx_min(first + s, expansion->count - 1) * dims;
+        EACH_ROW(r) sums[s][r] = j ? tile[s][r].sum : vd_set(0);
+    }
+    do {
+        const vd *rows = panel + j * TILE_WIDTH;
+        EACH_VECTOR(s) {
+            vd value = vd_set(vector[s][j]);
+            EACH_ROW(r) {
+                if (rbf)
+                    sums[s][r] = vd_fma(rows[r] - value, rows[r] - value, sums[s][r]);
+                else
+                    sums[s][r] = vd_fma(rows[r], value, sums[s][r]);
+            }
+        }
+    } while (++j < end);
+    double rate = -SX_LOG2_E * expansion->gamma;
+    if (rbf && end == dims)
+        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].exponent = vd_split_exponent(rate * sums[s][r]);
+    else
+        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].sum = sums[s][r];
+}
+
+SX_INLINE vd polynomial(const sx_expansion *expansion, vd product) {
+    vd result = vd_set(1), base = expansion->gamma * product + expansion->coef0;
+    for (int exponent = expansion->degree; exponent; exponent >>= 1, base *= base)
         if (exponent & 1)
             result *= base;
     return result;
 }
 
-/* Distances come from differences, which stay exact where norms and products would cancel. */
-SX_INLINE void add_tile(const sx_expansion *expansion, size_t first, const double *panel,
-                        double *sums, bool rbf) {
-    size_t present = sx_min(TILE_HEIGHT, expansion->count - first), dims = expansion->dims;
-    vd tile[TILE_HEIGHT][TILE_WIDTH] = {{{0}}};
-    vd_accumulate(tile, panel, expansion->vectors + first * dims, present, dims, rbf);
-    double gamma = rbf ? -SX_LOG2_E * expansion->gamma : expansion->gamma;
-    SX_UNROLL
-    for (size_t r = 0; r < TILE_WIDTH; r++) {
-        vd sum = vd_load(sums + r * VD_LANES);
-        SX_UNROLL
-        for (size_t s = 0; s < TILE_HEIGHT; s++) {
-            if (s >= present)
-                continue;
-            vd scaled = gamma * tile[s][r];
-            vd kernel = rbf ? vd_exp2(scaled) : power(scaled + expansion->coef0, expansion->degree);
-            sum = vd_fma(vd_set(expansion->coefficients[first + s]), kernel, sum);
+SX_INLINE void add_run(const sx_expansion *expansion, size_t first, const vd *panel, double *sums,
+                       bool rbf) {
+    size_t count = sx_min(RUN, expansion->count - first);
+    entry run[RUN][TILE_WIDTH];
+    for (size_t j = 0; j < expansion->dims; j += DEPTH)
+        for (size_t s = 0; s < count; s += TILE_HEIGHT)
+            add_to_tile(expansion, first + s, panel, j, run + s, rbf);
+    vd totals[TILE_WIDTH];
+    EACH_ROW(r) totals[r] = vd_load(sums + r * VD_LANES);
+    for (size_t s = 0; s < count; s++) {
+        EACH_ROW(r) {
+            vd kernel =
+                rbf ? vd_join_power(run[s][r].exponent) : polynomial(expansion, run[s][r].sum);
+            totals[r] = vd_fma(vd_set(expansion->coefficients[first + s]), kernel, totals[r]);
         }
-        vd_store(sums + r * VD_LANES, sum);
+    }
+    EACH_ROW(r) vd_store(sums + r * VD_LANES, totals[r]);
+}
+
+/* Spare lanes repeat the last row. */
+static void pack(sx_row_set rows, size_t first, size_t count, size_t dims, double *panels) {
+    for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++) {
+        const double *row = sx_row_at(rows, first + sx_min(i, count - 1), dims);
+        size_t lane = i % PANEL_ROWS;
+        for (size_t j = 0; j < dims; j++)
+            panels[(i - lane) * dims + j * PANEL_ROWS + lane] = row[j];
     }
 }
 
-static void expand(const sx_expansion *expansion, const double *rows, size_t count, double *panels,
-                   double *sums) {
+static void expand(const sx_expansion *expansion, sx_row_set rows, size_t first, size_t count,
+                   double *panels, double *sums) {
     size_t dims = expansion->dims;
-    for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++)
-        vd_place(panels, i, rows + sx_min(i, count - 1) * dims, dims);
+    pack(rows, first, count, dims, panels);
     memset(sums, 0, sx_round_up(count, PANEL_ROWS) * sizeof *sums);
-    for (size_t first = 0; first < expansion->count; first += TILE_HEIGHT) {
+    for (size_t s = 0; s < expansion->count; s += RUN) {
         for (size_t i = 0; i < count; i += PANEL_ROWS) {
             if (expansion->degree)
-                add_tile(expansion, first, panels + i * dims, sums + i, false);
+                add_run(expansion, s, (const vd *)(panels + i * dims), sums + i, false);
             else
-                add_tile(expansion, first, panels + i * dims, sums + i, true);
+                add_run(expansion, s, (const vd *)(panels + i * dims), sums + i, true);
         }
     }
 }
 
-const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {linear, expand};
+const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {PANEL_ROWS, linear, expand};

@@ -2,59 +2,81 @@
  *
  * Points are centred, and stretched so that the kernel is 2^(a.b - |a|^2/2 - |b|^2/2). They are
  * then held as 32-bit words: a float each or, when quantised, two int16 multiples of the point's
- * unit. */
+ * unit. Up to a cap, a point's half square leaves the exponent and becomes its `factor`, so the
+ * kernel is the two factors times a power of two, whose exponent is mostly just a.b. */
 #ifndef SX_KERNELS_PREDICT_SCREENING_H
 #define SX_KERNELS_PREDICT_SCREENING_H
-
-#include <stdint.h>
 
 #include "kernels/predict/scoring.h"
 
 enum {
-    SX_SCREEN_ROWS = 256,    /* the most rows of one call */
-    SX_SCREEN_ROUNDINGS = 24 /* the most that a term passes through on its way into a double */
+    SX_SCREEN_GROUP = 16,     /* points that are converted together */
+    SX_SCREEN_ROUNDINGS = 16, /* the most that a term passes through on its way into a double */
+    SX_SCREEN_CAP = 30,       /* so that no exponent is above twice this */
+    SX_SCREEN_FLOOR = -2 * SX_SCREEN_CAP /* that exponents are raised to */
 };
 
-typedef struct {
-    float half_square; /* |a|^2 / 2 */
-    /* Only when quantised: */
-    float unit;
-    float slip;   /* how far quantising moved the point */
-    float origin; /* about its kernel value with the centre */
-} sx_screen_point;
+/* Quantised points are at most this many units long, which keeps their products within int32, and
+ * have no value beyond the second limit, which keeps a sum of two within int16. */
+#define SX_SCREEN_LONGEST 45000.0F
+#define SX_SCREEN_LARGEST 16000.0F
+
+#define SX_SCREEN_POWER_ERROR 4e-7 /* relative, of a power from its exponent */
 
 typedef struct {
-    const double *centre;
+    const double *centre; /* with zeros up to a multiple of SX_SCREEN_GROUP */
     double stretch;
+    double farthest; /* a point of a larger half square is not converted */
     bool quantised;
-    size_t count, dims, width; /* support vectors; their features; their words */
-    void *words;
-    sx_screen_point *points;
-    float *coefficients;
-    /* The weights of the second sum. It runs over the kernel values or, when quantised, over their
-     * distances from the product of the two origins. */
-    float *doubts;
+    size_t dims;
+    size_t stride; /* a point's words, up to a multiple of the kernels' `lanes` */
+} sx_screen_space;
+
+typedef struct {
+    double half_squares[SX_SCREEN_GROUP]; /* infinite for a point too far out */
+    double factors[SX_SCREEN_GROUP];
+    float excesses[SX_SCREEN_GROUP]; /* of the half square over the cap */
+    /* Only when quantised: */
+    float units[SX_SCREEN_GROUP];
+    float slips[SX_SCREEN_GROUP];   /* how far quantising moved the point */
+    uint32_t owns[SX_SCREEN_GROUP]; /* the product of its even words with its odd ones */
+    /* Only for support vectors, what their terms count in the two sums: */
+    float weights[SX_SCREEN_GROUP]; /* coefficient * factor */
+    float doubts[SX_SCREEN_GROUP];  /* left to the caller */
+} sx_screen_group;
+
+typedef struct {
+    size_t count;
+    void *words; /* of whole groups */
+    sx_screen_group *groups;
+    bool capped; /* whether any has an excess */
 } sx_screen_vectors;
 
+/* With `dims` rounded up to a whole group: */
 typedef struct {
-    sx_screen_point points[SX_SCREEN_ROWS];
-    double sums[SX_SCREEN_ROWS], doubts[SX_SCREEN_ROWS];
-} sx_screen_sums;
-
-/* Scratch: `moved` holds dims values, `words` one point, and `panels` the words of a call's rows,
- * rounded up to SX_SCORING_PANEL. */
-typedef struct {
-    double *moved;
-    void *words, *panels;
+    float *moved;        /* a group of points, of `dims` each */
+    float *pull, *drift; /* `dims` each */
+    void *words;         /* of a group */
+    void *panels;        /* the words of SX_SCORING_ROWS rows */
 } sx_screen_scratch;
 
+/* A row's sums lack its factor. A term is the power or, when quantised, the power less 1, which the
+ * second sum takes without its sign. */
 typedef struct {
-    /* Fills the words and the point of vector `s`. When quantised, also adds coefficient * origin
-     * times the quantised point to `pull`, and times the slip to `drift`. */
-    void (*convert)(const sx_screen_vectors *vectors, size_t s, const double *vector,
-                    double coefficient, double *moved, double *pull, double *drift);
-    void (*sum)(const sx_screen_vectors *vectors, const double *rows, size_t count,
-                const sx_screen_scratch *scratch, sx_screen_sums *out);
+    sx_screen_group groups[SX_SCORING_ROWS / SX_SCREEN_GROUP];
+    double sums[SX_SCORING_ROWS], doubts[SX_SCORING_ROWS];
+} sx_screen_sums;
+
+typedef struct {
+    size_t lanes, panel; /* words to a vector; rows that take as long as one */
+    /* Converts the group of points from `first` on; the set's last stands in for any beyond it.
+     * Support vectors come with coefficients. When quantised, each adds its weight times its point
+     * to the scratch's `pull`, and times what quantising took off to its `drift`. */
+    void (*convert)(const sx_screen_space *space, sx_row_set points, const double *coefficients,
+                    size_t first, const sx_screen_scratch *scratch, void *words,
+                    sx_screen_group *group);
+    void (*sum)(const sx_screen_space *space, const sx_screen_vectors *vectors, sx_row_set rows,
+                size_t first, size_t count, const sx_screen_scratch *scratch, sx_screen_sums *out);
 } sx_screening_kernels;
 
 SX_KERNEL_FAMILY(sx_screening_kernels, sx_screening)

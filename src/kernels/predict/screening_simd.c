@@ -1,202 +1,194 @@
 #include "kernels/predict/screening.h"
 
-#include <math.h>
+#include "kernels/predict/converting.h"
 
-#include "base/arena.h"
-#include "kernels/simd/exp.h"
-
-#define item float
-#define V(name) vf##name
-#include "kernels/predict/tile.h"
-
-SX_INLINE vi vi_fma(vi a, vi b, vi sum) {
-    return vi_dot16(sum, (vs)a, (vs)b);
-}
-
-typedef int32_t __attribute__((may_alias)) int16_pair;
-#define item int16_pair
-#define V(name) vi##name
-#include "kernels/predict/tile.h"
-
+/* A tile is a few support vectors by a panel of rows, in which each word's values lie side by side.
+ * Its sums fill half the registers. */
 enum {
+    GROUP = SX_SCREEN_GROUP,
+    TILE_HEIGHT = 4,
+    TILE_WIDTH = SX_REGISTERS / 8,
     PANEL_ROWS = TILE_WIDTH * VF_LANES,
-    RUN =
-        TILE_HEIGHT * (SX_SCREEN_ROUNDINGS - TILE_HEIGHT) /* vectors in one single-precision sum */
+    /* A run's terms are summed in floats: first in batches, and then those. */
+    BATCH = SX_SCREEN_ROUNDINGS / 2,
+    RUN = BATCH * BATCH
 };
 
-SX_INLINE vd load_part(const double *values, size_t j, size_t count) {
-    return j + VD_LANES <= count ? vd_load(values + j) : vd_load_first(values + j, count - j);
-}
+/* Exponents are integers, with as many bits after the point as a float has. */
+#define ONE 0x1p23F
 
-SX_INLINE double square_of(const double *values, size_t count) {
-    vd squares = {0};
-    for (size_t j = 0; j < count; j += VD_LANES)
-        squares += load_part(values, j, count) * load_part(values, j, count);
-    return vd_fold_sum(squares)[0];
-}
+#define EACH_ROW(r) SX_UNROLL for (size_t r = 0; r < TILE_WIDTH; r++)
+#define EACH_VECTOR(s) SX_UNROLL for (size_t s = 0; s < TILE_HEIGHT; s++)
 
-/* The unit keeps every value within int16, and the length near enough to 45000 that no product of
- * two points leaves int32. Leaves in `moved` what the rounding took off. */
-static void quantise(double *moved, size_t dims, int16_t *values, sx_screen_point *point) {
-    vd largest = {0};
-    for (size_t j = 0; j < dims; j += VD_LANES)
-        largest = vd_max(vd_abs(load_part(moved, j, dims)), largest);
-    double unit = fmax(sqrt(2.0 * point->half_square) / 45000, vd_fold_max(largest)[0] / 32000);
-    point->unit = (float)fmax(unit, 0x1p-40);
-    const double step = point->unit, steps = 1 / step;
-    for (size_t j = 0; j < dims; j++) {
-        double whole = (moved[j] * steps + 0x1.8p52) - 0x1.8p52;
-        values[j] = (int16_t)whole;
-        moved[j] -= whole * step;
-    }
-    if (dims % 2)
-        values[dims] = 0;
-    point->slip = (float)sqrt(square_of(moved, dims));
-    point->origin = exp2f(-fminf(point->half_square, 40));
-}
-
-/* Centres and stretches a point, and returns its squared length. */
-SX_INLINE double move(const sx_screen_vectors *vectors, const double *row, double *moved) {
-    size_t whole = vectors->dims / VD_LANES * VD_LANES;
-    vd squares = {0};
-    for (size_t j = 0; j < whole; j += VD_LANES) {
-        vd values = (vd_load(row + j) - vd_load(vectors->centre + j)) * vectors->stretch;
-        vd_store(moved + j, values);
-        squares += values * values;
-    }
-    double square = whole ? vd_fold_sum(squares)[0] : 0;
-    for (size_t k = 0; k < VD_LANES - 1 && whole + k < vectors->dims; k++) {
-        size_t j = whole + k;
-        moved[j] = (row[j] - vectors->centre[j]) * vectors->stretch;
-        square += moved[j] * moved[j];
-    }
-    return square;
-}
-
-/* A point too far out to represent is placed at the centre, with an infinite half square. */
-SX_INLINE sx_screen_point to_words(const sx_screen_vectors *vectors, const double *row,
-                                   double *moved, void *words) {
-    size_t dims = vectors->dims;
-    double square = move(vectors, row, moved);
-    bool near = square < 1e12;
-    for (size_t j = 0; !near && j < dims; j++)
-        moved[j] = 0;
-    sx_screen_point point = {.half_square = near ? (float)(square / 2) : INFINITY};
-    if (vectors->quantised)
-        quantise(moved, dims, words, &point);
-    else
-        for (size_t j = 0; j < dims; j++)
-            ((float *)words)[j] = (float)moved[j];
-    return point;
-}
-
-static void convert(const sx_screen_vectors *vectors, size_t s, const double *vector,
-                    double coefficient, double *moved, double *pull, double *drift) {
-    void *words = (int32_t *)vectors->words + s * vectors->width;
-    sx_screen_point point = vectors->points[s] = to_words(vectors, vector, moved, words);
-    double weight = coefficient * point.origin, weight_a_unit = weight * point.unit;
-    for (size_t j = 0; vectors->quantised && j < vectors->dims; j++) {
-        pull[j] += weight_a_unit * ((const int16_t *)words)[j];
-        drift[j] += weight * moved[j];
-    }
-}
-
-/* A panel's rows, a lane each, and their running sums. */
+/* A lane for each row. What adds to an exponent is in multiples of ONE. */
 typedef struct {
     const void *words;
-    vf half_squares[TILE_WIDTH], units[TILE_WIDTH], origins[TILE_WIDTH];
-    vf sums[TILE_WIDTH], doubts[TILE_WIDTH];
+    vf excesses[TILE_WIDTH], units[TILE_WIDTH];
+    vu owns[TILE_WIDTH];
+    bool capped; /* whether any of the rows or vectors has an excess */
 } panel;
 
-SX_INLINE void find_exponents(vf tile[TILE_HEIGHT][TILE_WIDTH], const sx_screen_vectors *vectors,
-                              size_t first, size_t present, const panel *rows, bool quantised) {
-    const void *words = (const int32_t *)vectors->words + first * vectors->width;
-    vi products[TILE_HEIGHT][TILE_WIDTH] = {{{0}}};
-    if (quantised)
-        vi_accumulate(products, rows->words, words, present, vectors->width, false);
+/* Read as a float, a biased exponent is its power of two with straight lines between whole numbers.
+ * A polynomial in the fraction, fitted to lie just below 1, has the bias and the rest in its bits.
+ */
+SX_INLINE vf power_of_two(vu exponent) {
+    static const float terms[] = {-0.0001992714F, 0.019322362F, 0.053917468F, -0.32312235F,
+                                  1.249143F};
+    vf mantissa = (vf)((exponent & 0x7FFFFF) | (vu)vf_set(1));
+    vf correction = vf_set(0.0009387883F);
     SX_UNROLL
-    for (size_t s = 0; s < TILE_HEIGHT; s++) {
-        const sx_screen_point *point = &vectors->points[first + sx_min(s, present - 1)];
-        SX_UNROLL
-        for (size_t r = 0; r < TILE_WIDTH; r++) {
-            tile[s][r] = -rows->half_squares[r] - point->half_square;
-            if (quantised)
-                tile[s][r] = vf_muladd(vf_from_ints(products[s][r]), rows->units[r] * point->unit,
-                                       tile[s][r]);
-        }
-    }
-    if (!quantised)
-        vf_accumulate(tile, rows->words, words, present, vectors->width, false);
+    for (int i = 0; i < 5; i++)
+        correction = vf_muladd(correction, mantissa, vf_set(terms[i]));
+    return (vf)(exponent + (vu)correction);
 }
 
-SX_INLINE void add_tile(const sx_screen_vectors *vectors, size_t first, size_t present, panel *rows,
-                        bool quantised) {
+SX_INLINE void float_products(const sx_screen_space *space, const float *vectors, const panel *rows,
+                              vf tile[][TILE_WIDTH]) {
+    const vf *words = rows->words;
+    EACH_VECTOR(s) EACH_ROW(r) tile[s][r] = vf_set(0);
+    size_t j = 0;
+    do {
+        EACH_VECTOR(s) {
+            vf value = vf_set(vectors[s * space->stride + j]);
+            EACH_ROW(r) tile[s][r] = vf_muladd(words[j * TILE_WIDTH + r], value, tile[s][r]);
+        }
+    } while (++j < space->dims);
+}
+
+/* Winograd's inner product: a0 b0 + a1 b1 is (a0 + b1) (a1 + b0) less the points' own a0 a1 and
+ * b0 b1. It trades half the multiplications for additions, which a CPU has more units for. The sums
+ * may wrap around on the way. */
+SX_INLINE void int16_products(const sx_screen_space *space, const uint32_t *vectors,
+                              const sx_screen_group *group, size_t lane, const panel *rows,
+                              vf tile[][TILE_WIDTH]) {
+    size_t stride = space->stride, j = 0;
+    vu sums[TILE_HEIGHT][TILE_WIDTH];
+    EACH_VECTOR(s) EACH_ROW(r) sums[s][r] = -rows->owns[r] - group->owns[lane + s];
+    do {
+        const vs *even = (const vs *)rows->words + j * TILE_WIDTH, *odd = even + TILE_WIDTH;
+        EACH_VECTOR(s) {
+            vs first = (vs)vu_set(vectors[s * stride + j]);
+            vs second = (vs)vu_set(vectors[s * stride + j + 1]);
+            EACH_ROW(r) sums[s][r] += (vu)vi_dot16(vi_set(0), even[r] + second, odd[r] + first);
+        }
+    } while ((j += 2) < (space->dims + 1) / 2);
+    EACH_VECTOR(s) EACH_ROW(r) {
+        tile[s][r] = vf_from_ints((vi)sums[s][r]) * (rows->units[r] * group->units[lane + s]);
+    }
+}
+
+/* For the tile of vectors from `first` on. */
+SX_INLINE void find_exponents(const sx_screen_space *space, const sx_screen_vectors *vectors,
+                              size_t first, const panel *rows, vi exponents[][TILE_WIDTH],
+                              bool quantised) {
+    const sx_screen_group *group = vectors->groups + first / GROUP;
+    const void *words = (const uint32_t *)vectors->words + first * space->stride;
+    size_t lane = first % GROUP;
     vf tile[TILE_HEIGHT][TILE_WIDTH];
-    find_exponents(tile, vectors, first, present, rows, quantised);
-    SX_UNROLL
-    for (size_t r = 0; r < TILE_WIDTH; r++) {
-        vf sum = {0}, doubt = {0};
-        SX_UNROLL
-        for (size_t s = 0; s < TILE_HEIGHT; s++) {
-            if (s >= present)
-                continue;
-            vf kernel = vf_exp2(tile[s][r]);
-            sum = vf_muladd(vf_set(vectors->coefficients[first + s]), kernel, sum);
-            if (quantised)
-                kernel = vf_abs(kernel - rows->origins[r] * vectors->points[first + s].origin);
-            doubt = vf_muladd(vf_set(vectors->doubts[first + s]), kernel, doubt);
-        }
-        rows->sums[r] += sum;
-        rows->doubts[r] += doubt;
-    }
-}
-
-SX_INLINE void add_run(const sx_screen_vectors *vectors, size_t first, panel *rows,
-                       bool quantised) {
-    size_t last = sx_min(first + RUN, vectors->count);
-    for (; first + TILE_HEIGHT <= last; first += TILE_HEIGHT)
-        add_tile(vectors, first, TILE_HEIGHT, rows, quantised);
-    if (first < last)
-        add_tile(vectors, first, last - first, rows, quantised);
-}
-
-static void add_run_to_sums(const sx_screen_vectors *vectors, size_t first, panel *rows,
-                            double *sums, double *doubts) {
-    for (size_t r = 0; r < TILE_WIDTH; r++)
-        rows->sums[r] = rows->doubts[r] = vf_set(0);
-    if (vectors->quantised)
-        add_run(vectors, first, rows, true);
+    if (quantised)
+        int16_products(space, words, group, lane, rows, tile);
     else
-        add_run(vectors, first, rows, false);
-    for (size_t i = 0; i < PANEL_ROWS; i++) {
-        sums[i] += ((const float *)rows->sums)[i];
-        doubts[i] += ((const float *)rows->doubts)[i];
+        float_products(space, words, rows, tile);
+    if (rows->capped)
+        EACH_VECTOR(s) EACH_ROW(r) {
+            vf excess = rows->excesses[r] + group->excesses[lane + s] * ONE;
+            tile[s][r] = vf_max(tile[s][r] - excess, vf_set(SX_SCREEN_FLOOR * ONE));
+        }
+    EACH_VECTOR(s) EACH_ROW(r) exponents[s][r] = __builtin_convertvector(tile[s][r], vi);
+}
+
+SX_INLINE void add_to_doubles(double *totals, const vf values[TILE_WIDTH]) {
+    for (size_t i = 0; i < PANEL_ROWS; i += VD_LANES)
+        vd_store(totals + i, vd_load(totals + i) + vd_widen((const float *)values + i));
+}
+
+SX_INLINE void add_terms(const sx_screen_vectors *vectors, size_t first, size_t count,
+                         vi exponents[][TILE_WIDTH], double *sums, double *doubts, bool quantised) {
+    vf sum[TILE_WIDTH] = {{0}}, doubt[TILE_WIDTH] = {{0}};
+    for (size_t done = 0; done < count; done += BATCH) {
+        const sx_screen_group *group = vectors->groups + (first + done) / GROUP;
+        size_t lane = (first + done) % GROUP;
+        vf batch[TILE_WIDTH] = {{0}};
+#pragma GCC unroll 1
+        for (size_t s = 0; s < BATCH; s++) {
+            EACH_ROW(r) {
+                vf term = power_of_two((vu)exponents[done + s][r]);
+                if (quantised)
+                    term -= 1;
+                batch[r] = vf_muladd(vf_set(group->weights[lane + s]), term, batch[r]);
+                if (quantised)
+                    term = vf_abs(term);
+                doubt[r] = vf_muladd(vf_set(group->doubts[lane + s]), term, doubt[r]);
+            }
+        }
+        EACH_ROW(r) sum[r] += batch[r];
+    }
+    add_to_doubles(sums, sum);
+    add_to_doubles(doubts, doubt);
+}
+
+/* Exponents and powers have a loop each: in one, the chains of dependent instructions would be too
+ * long for the CPU to overlap. */
+SX_INLINE void add_run(const sx_screen_space *space, const sx_screen_vectors *vectors, size_t first,
+                       const panel *rows, double *sums, double *doubts, bool quantised) {
+    size_t count = sx_round_up(sx_min(RUN, vectors->count - first), BATCH);
+    vi exponents[RUN][TILE_WIDTH];
+    for (size_t s = 0; s < count; s += TILE_HEIGHT)
+        find_exponents(space, vectors, first + s, rows, exponents + s, quantised);
+    add_terms(vectors, first, count, exponents, sums, doubts, quantised);
+}
+
+/* Moves the converted rows from `i` on, one vector's worth, into their panel. */
+static void place(const sx_screen_space *space, const sx_screen_scratch *scratch,
+                  const sx_screen_group *group, size_t i, panel *panels) {
+    size_t stride = space->stride, lane = i % GROUP, r = i % PANEL_ROWS / VF_LANES;
+    panel *home = panels + i / PANEL_ROWS;
+    vf *words = (vf *)scratch->panels + i / PANEL_ROWS * stride * TILE_WIDTH;
+    home->words = words;
+    home->excesses[r] = vf_load(group->excesses + lane) * ONE;
+    home->capped |= mf_bits(vf_lt(vf_set(0), home->excesses[r])) != 0;
+    if (space->quantised) {
+        home->units[r] = vf_load(group->units + lane) * ONE;
+        home->owns[r] = vu_load(group->owns + lane);
+    }
+    for (size_t j = 0; j < stride; j += VF_LANES) {
+        vf square[VF_LANES];
+        SX_UNROLL
+        for (size_t k = 0; k < VF_LANES; k++)
+            square[k] = vf_load((const float *)scratch->words + (lane + k) * stride + j);
+        vf_transpose(square);
+        SX_UNROLL
+        for (size_t k = 0; k < VF_LANES; k++) {
+            if (!space->quantised)
+                square[k] *= ONE;
+            words[(j + k) * TILE_WIDTH + r] = square[k];
+        }
     }
 }
 
-static void sum(const sx_screen_vectors *vectors, const double *rows, size_t count,
-                const sx_screen_scratch *scratch, sx_screen_sums *out) {
-    panel panels[SX_SCREEN_ROWS / PANEL_ROWS];
+static void sum(const sx_screen_space *space, const sx_screen_vectors *vectors, sx_row_set rows,
+                size_t first, size_t count, const sx_screen_scratch *scratch, sx_screen_sums *out) {
+    panel panels[SX_SCORING_ROWS / PANEL_ROWS];
     size_t lanes = sx_round_up(count, PANEL_ROWS);
-    sx_screen_point point = {0};
-    for (size_t i = 0; i < lanes; i++) {
-        /* Spare lanes repeat the last row. */
-        if (i < count)
-            point = to_words(vectors, rows + i * vectors->dims, scratch->moved, scratch->words);
-        out->points[i] = point;
-        vi_place(scratch->panels, i, scratch->words, vectors->width);
-        panel *home = &panels[i / PANEL_ROWS];
-        size_t lane = i % PANEL_ROWS;
-        home->words = (const int32_t *)scratch->panels + (i - lane) * vectors->width;
-        ((float *)home->half_squares)[lane] = point.half_square;
-        ((float *)home->units)[lane] = point.unit;
-        ((float *)home->origins)[lane] = point.origin;
-        out->sums[i] = out->doubts[i] = 0;
+    for (size_t i = 0; i < lanes; i += VF_LANES) {
+        sx_screen_group *group = out->groups + i / GROUP;
+        if (i % PANEL_ROWS == 0)
+            panels[i / PANEL_ROWS].capped = vectors->capped;
+        if (i % GROUP == 0)
+            convert(space, rows, NULL, first + i, scratch, scratch->words, group);
+        place(space, scratch, group, i, panels);
     }
-    for (size_t first = 0; first < vectors->count; first += RUN)
-        for (size_t i = 0; i < lanes; i += PANEL_ROWS)
-            add_run_to_sums(vectors, first, &panels[i / PANEL_ROWS], out->sums + i,
-                            out->doubts + i);
+    memset(out->sums, 0, sizeof out->sums);
+    memset(out->doubts, 0, sizeof out->doubts);
+    for (size_t s = 0; s < vectors->count; s += RUN) {
+        for (size_t i = 0; i < lanes; i += PANEL_ROWS) {
+            const panel *home = panels + i / PANEL_ROWS;
+            if (space->quantised)
+                add_run(space, vectors, s, home, out->sums + i, out->doubts + i, true);
+            else
+                add_run(space, vectors, s, home, out->sums + i, out->doubts + i, false);
+        }
+    }
 }
 
-const sx_screening_kernels SX_ISA_NAME(sx_screening) = {convert, sum};
+const sx_screening_kernels SX_ISA_NAME(sx_screening) = {VF_LANES, PANEL_ROWS, convert, sum};

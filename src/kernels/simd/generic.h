@@ -38,18 +38,9 @@ SX_INLINE vf vf_muladd(vf a, vf b, vf c) {
 SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
     return a * b + c;
 }
-SX_INLINE vf vf_min(vf a, vf b) {
-    return vf_select(vf_lt(a, b), a, b);
-}
-SX_INLINE vf vf_max(vf a, vf b) {
-    return vf_select(vf_lt(b, a), a, b);
-}
-SX_INLINE vd vd_min(vd a, vd b) {
-    return vd_select(vd_lt(a, b), a, b);
-}
-SX_INLINE vd vd_max(vd a, vd b) {
-    return vd_select(vd_lt(b, a), a, b);
-}
+
+#include "kernels/simd/min_max.h"
+
 SX_INLINE vi vi_min(vi a, vi b) {
     return (vi)vf_select(vi_lt(a, b), (vf)a, (vf)b);
 }

@@ -35,19 +35,9 @@ SX_INLINE vf vf_muladd(vf a, vf b, vf c) {
 SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
     return vd_fma(a, b, c);
 }
-/* NEON's own minimum and maximum treat NaN and signed zeros differently. */
-SX_INLINE vf vf_min(vf a, vf b) {
-    return vf_select(vf_lt(a, b), a, b);
-}
-SX_INLINE vf vf_max(vf a, vf b) {
-    return vf_select(vf_lt(b, a), a, b);
-}
-SX_INLINE vd vd_min(vd a, vd b) {
-    return vd_select(vd_lt(a, b), a, b);
-}
-SX_INLINE vd vd_max(vd a, vd b) {
-    return vd_select(vd_lt(b, a), a, b);
-}
+
+#include "kernels/simd/min_max.h"
+
 SX_INLINE vi vi_min(vi a, vi b) {
     return vminq_s32(a, b);
 }

@@ -83,6 +83,7 @@ SX_INLINE vd vd_lanes(void) {
     }
 SX_FOLD(vf_fold_sum, vf, VF_LANES, a + b)
 SX_FOLD(vf_fold_max, vf, VF_LANES, vf_max(a, b))
+SX_FOLD(vi_fold_sum, vi, VF_LANES, a + b)
 SX_FOLD(vd_fold_sum, vd, VD_LANES, a + b)
 SX_FOLD(vd_fold_min, vd, VD_LANES, vd_min(a, b))
 SX_FOLD(vd_fold_max, vd, VD_LANES, vd_max(a, b))

@@ -2,84 +2,50 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-#include "kernels/predict/screening.h"
-#include "kernels/score.h"
-
-/* From here on, int16 products save more than their wider bound costs. */
-enum { FEWEST_QUANTISED_DIMS = 64 };
+enum { GROUP = SX_SCREEN_GROUP };
 
 #define ROUNDING (FLT_EPSILON / 2.0)
 /* The bounds are first order. While relative errors stay under LARGEST_ERROR, SLACK covers the
  * rest. */
-#define LARGEST_ERROR 0.02
-#define SLACK 1.1
-/* The relative error of every term, from the exponential and the summing. */
-#define SHARED_ERROR (4e-7 + (SX_SCREEN_ROUNDINGS + 3) * ROUNDING)
+#define LARGEST_ERROR 0.01
+#define SLACK 1.05
+/* The relative error of every term, from its weight and the summing. */
+#define SUMMING_ERROR ((SX_SCREEN_ROUNDINGS + 3) * ROUNDING)
+
+/* Over some of the support vectors. */
+typedef struct {
+    double weight, mass; /* the sums of the weights, and of their magnitudes */
+    double largest_half_square, largest_girth;
+} totals;
 
 typedef struct {
     sx_screen_scratch scratch;
-    double *pull, *drift;
-    sx_screen_sums sums;
+    sx_screen_sums found;
+    totals share;
 } desk;
 
 struct sx_screen {
     const sx_model *model;
     const sx_screening_kernels *kernels;
+    sx_screen_space space;
     sx_screen_vectors vectors;
     desk *desks; /* one a member */
-    bool usable;
 
-    /* Over the support vectors: */
-    double mean_half_square, largest_half_square;
-    double floor_error;  /* from kernel values too small to represent */
-    double largest_slip; /* relative to the vector's length */
-    double origin_mass;  /* the sum of |coefficient| * origin */
-    double pull, drift;  /* the lengths of those sums */
+    /* What a half square of 1 adds to a kernel value's relative error, by roundings in the
+     * exponent. Making the points, their half squares and the exponent rounds a few times, and a
+     * product of floats once more for each feature. None of these values exceeds the two half
+     * squares. */
+    double rounding_rate;
+    /* Guesses, which affect only how tight the bounds are: */
+    double typical_error; /* float_error of a typical point */
+    double typical_slip;  /* relative to a point's length */
+    double least_girth;   /* that a vector's doubt is weighted with */
+
+    totals all;
+    double pull, drift; /* the lengths of those sums */
 };
-
-/* Any centre is valid. A few support vectors give one near enough to keep the squares small. */
-static void find_centre(double *centre, const sx_model *model) {
-    size_t taken = sx_min(model->support_count, 128), dims = model->dims;
-    double share = 1 / (double)taken;
-    for (size_t k = 0; k < taken; k++) {
-        const double *vector = model->support_vectors + k * model->support_count / taken * dims;
-        for (size_t j = 0; j < dims; j++)
-            centre[j] += share * vector[j];
-    }
-}
-
-sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, sx_isa isa, int members,
-                         size_t block_rows) {
-    size_t count = model->support_count, dims = model->dims;
-    bool quantised = dims >= FEWEST_QUANTISED_DIMS;
-    size_t width = quantised ? (dims + 1) / 2 : dims;
-    sx_screen *screen = SX_NEW(arena, sx_screen, 1);
-    double *centre = SX_ZEROS(arena, double, dims);
-    desk *desks = SX_NEW(arena, desk, (size_t)members);
-    if (arena->failed)
-        return NULL;
-    find_centre(centre, model);
-    for (int rank = 0; rank < members; rank++) {
-        desks[rank].scratch =
-            (sx_screen_scratch){SX_NEW(arena, double, dims), SX_NEW(arena, int32_t, width),
-                                SX_NEW(arena, int32_t, block_rows * width)};
-        desks[rank].pull = SX_ZEROS(arena, double, dims);
-        desks[rank].drift = SX_ZEROS(arena, double, dims);
-    }
-    *screen = (sx_screen){.model = model, .kernels = sx_screening_for(isa), .desks = desks};
-    screen->vectors = (sx_screen_vectors){.centre = centre,
-                                          .stretch = sqrt(2 * M_LOG2E * model->params.gamma),
-                                          .quantised = quantised,
-                                          .count = count,
-                                          .dims = dims,
-                                          .width = width,
-                                          .words = SX_NEW(arena, int32_t, count * width),
-                                          .points = SX_NEW(arena, sx_screen_point, count),
-                                          .coefficients = SX_NEW(arena, float, count),
-                                          .doubts = SX_NEW(arena, float, count)};
-    return arena->failed ? NULL : screen;
-}
 
 static double larger(double a, double b) {
     return a > b ? a : b;
@@ -90,114 +56,194 @@ static double length_of(double half_square) {
     return sqrt(2 * half_square + 1e-12);
 }
 
-/* The relative error that one of its two points gives a kernel value, by way of roundings in the
- * exponent. Its partial sums stay within twice the two half squares; in floats, each feature rounds
- * one. Making the points and their half squares rounds a few times more. */
-static double rounding_error(const sx_screen *screen, double half_square) {
-    double sums = screen->vectors.quantised ? 0 : (double)screen->vectors.dims;
-    return M_LN2 * ROUNDING * (2 * sums + 12) * half_square;
+/* Quantising moves a product a.b by at most |a| slip(b) + slip(a) (|b| + slip(b)), and so, by
+ * Cauchy and Schwarz, by at most the product of the two girths. */
+static double girth_of(const sx_screen *screen, double length, double slip) {
+    double ratio = screen->typical_slip;
+    return sqrt(ratio * (length + slip) * (length + slip) + slip * slip * (1 / ratio));
 }
 
-static double relative_slip(sx_screen_point point) {
-    return point.slip / length_of(point.half_square);
+/* The relative error of a term in floats, less what its second point adds. */
+static double float_error(const sx_screen *screen, double half_square) {
+    return SX_SCREEN_POWER_ERROR + SUMMING_ERROR + screen->rounding_rate * half_square;
 }
 
-static double typical_error(const sx_screen *screen) {
-    return SHARED_ERROR + rounding_error(screen, screen->mean_half_square);
-}
-
-/* How much a vector's term counts in the second sum, beyond its coefficient; at least 1. */
-static double doubt_weight(const sx_screen *screen, sx_screen_point point) {
-    if (screen->vectors.quantised)
-        return larger(length_of(point.half_square) / length_of(screen->mean_half_square), 1);
-    return 1 + rounding_error(screen, point.half_square) / typical_error(screen);
-}
-
-static void weigh_vectors(sx_screen *screen) {
-    const sx_screen_vectors *vectors = &screen->vectors;
-    for (size_t s = 0; s < vectors->count; s++) {
-        screen->mean_half_square += vectors->points[s].half_square / (double)vectors->count;
-        screen->largest_half_square =
-            larger(vectors->points[s].half_square, screen->largest_half_square);
-    }
-    screen->usable = rounding_error(screen, screen->largest_half_square) < LARGEST_ERROR;
-    for (size_t s = 0; screen->usable && s < vectors->count; s++) {
-        sx_screen_point point = vectors->points[s];
-        double coefficient = screen->model->coefficients[s], magnitude = fabs(coefficient);
-        screen->usable = magnitude < 1e20;
-        vectors->coefficients[s] = (float)coefficient;
-        vectors->doubts[s] = (float)(magnitude * doubt_weight(screen, point));
-        screen->floor_error += magnitude * 0x1p-88 + FLT_MIN;
-        screen->origin_mass += magnitude * point.origin;
-        screen->largest_slip = larger(relative_slip(point), screen->largest_slip);
-    }
-}
-
-static void join_pulls(sx_screen *screen, int members) {
-    desk *first = screen->desks;
-    size_t dims = screen->vectors.dims;
-    for (int rank = 1; rank < members; rank++) {
-        for (size_t j = 0; j < dims; j++) {
-            first->pull[j] += screen->desks[rank].pull[j];
-            first->drift[j] += screen->desks[rank].drift[j];
+static double typical_half_square(const sx_model *model, const sx_screen_space *space) {
+    enum { SAMPLE = 4 };
+    double squares[SAMPLE] = {0}, total = 0;
+    for (size_t j = 0; j < model->dims; j++) {
+        for (size_t k = 0; k < SAMPLE; k++) {
+            const double *vector =
+                model->support_vectors + k * model->support_count / SAMPLE * model->dims;
+            squares[k] += (vector[j] - space->centre[j]) * (vector[j] - space->centre[j]);
         }
     }
-    screen->pull = sqrt(sx_score(first->pull, 0, first->pull, dims));
-    screen->drift = sqrt(sx_score(first->drift, 0, first->drift, dims));
+    for (size_t k = 0; k < SAMPLE; k++)
+        total += squares[k];
+    return total / SAMPLE * space->stretch * space->stretch / 2;
+}
+
+static void make_guesses(sx_screen *screen) {
+    double half_square = typical_half_square(screen->model, &screen->space);
+    screen->typical_error = float_error(screen, half_square);
+    /* Rounding moves a value by 0.29 units, and the largest is some 2.5 times the typical one. */
+    screen->typical_slip = 0.29 * larger(sqrt((double)screen->space.dims) / SX_SCREEN_LONGEST,
+                                         2.5 / SX_SCREEN_LARGEST);
+    screen->least_girth = girth_of(screen, length_of(half_square), 0) / 2;
+}
+
+static sx_screen_space make_space(sx_arena *arena, const sx_model *model, const double *centre,
+                                  bool quantised, size_t lanes) {
+    size_t dims = model->dims;
+    double *padded = SX_ZEROS(arena, double, sx_round_up(dims, GROUP));
+    return (sx_screen_space){.centre =
+                                 padded ? memcpy(padded, centre, dims * sizeof *centre) : NULL,
+                             .stretch = sqrt(2 * M_LOG2E * model->params.gamma),
+                             /* Beyond these, errors in an exponent could overflow it. */
+                             .farthest = quantised ? 500 : 1e7 / (double)(dims + 200),
+                             .quantised = quantised,
+                             .dims = dims,
+                             .stride = sx_round_up(quantised ? (dims + 1) / 2 : dims, lanes)};
+}
+
+sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *centre,
+                         sx_screen_kind kind, sx_isa isa, int members) {
+    const sx_screening_kernels *kernels = sx_screening_for(isa);
+    sx_screen_space space =
+        make_space(arena, model, centre, kind == SX_SCREEN_INT16, kernels->lanes);
+    size_t room = sx_round_up(model->support_count, GROUP), dims = sx_round_up(model->dims, GROUP);
+    sx_screen *screen = SX_NEW(arena, sx_screen, 1);
+    desk *desks = SX_NEW(arena, desk, (size_t)members);
+    sx_screen_vectors vectors = {model->support_count, SX_NEW(arena, int32_t, room * space.stride),
+                                 SX_NEW(arena, sx_screen_group, room / GROUP), false};
+    for (int rank = 0; desks && rank < members; rank++)
+        desks[rank].scratch = (sx_screen_scratch){
+            SX_NEW(arena, float, GROUP *dims), SX_ZEROS(arena, float, dims),
+            SX_ZEROS(arena, float, dims), SX_NEW(arena, int32_t, GROUP * space.stride),
+            SX_NEW(arena, int32_t, SX_SCORING_ROWS * space.stride)};
+    if (arena->failed)
+        return NULL;
+    double roundings = space.quantised ? 14 : 7 + (double)model->dims;
+    *screen = (sx_screen){model,   kernels, space,
+                          vectors, desks,   .rounding_rate = M_LN2 * ROUNDING * roundings};
+    make_guesses(screen);
+    return screen;
+}
+
+/* Sets how much each vector's term counts in the second sum. */
+static void weigh_group(const sx_screen *screen, size_t first, totals *share) {
+    sx_screen_group *group = screen->vectors.groups + first / GROUP;
+    double rate = screen->rounding_rate / screen->typical_error;
+    memset(group->doubts, 0, sizeof group->doubts);
+    for (size_t i = 0; i < sx_min(GROUP, screen->vectors.count - first); i++) {
+        double weight = screen->model->coefficients[first + i] * group->factors[i];
+        double half_square = group->half_squares[i], doubt = 1 + rate * half_square;
+        if (screen->space.quantised) {
+            double girth = girth_of(screen, length_of(half_square), group->slips[i]);
+            share->largest_girth = larger(girth, share->largest_girth);
+            doubt = larger(girth * (1 / screen->least_girth), 1);
+        }
+        group->doubts[i] = (float)(fabs(weight) * doubt);
+        share->weight += weight;
+        share->mass += fabs(weight);
+        share->largest_half_square = larger(half_square, share->largest_half_square);
+    }
+}
+
+static totals convert_share(const sx_screen *screen, sx_span share, const desk *mine) {
+    const sx_model *model = screen->model;
+    const sx_screen_vectors *vectors = &screen->vectors;
+    sx_row_set points = {model->support_vectors, NULL, model->support_count};
+    totals found = {0};
+    for (size_t first = share.begin; first < share.end; first += GROUP) {
+        screen->kernels->convert(&screen->space, points, model->coefficients, first, &mine->scratch,
+                                 (int32_t *)vectors->words + first * screen->space.stride,
+                                 vectors->groups + first / GROUP);
+        weigh_group(screen, first, &found);
+    }
+    return found;
+}
+
+static void join_shares(sx_screen *screen, int members) {
+    totals *all = &screen->all;
+    for (int rank = 0; rank < members; rank++) {
+        totals share = screen->desks[rank].share;
+        all->mass += share.mass;
+        all->weight += share.weight;
+        all->largest_half_square = larger(share.largest_half_square, all->largest_half_square);
+        all->largest_girth = larger(share.largest_girth, all->largest_girth);
+    }
+    screen->vectors.capped = all->largest_half_square > SX_SCREEN_CAP;
+    double pull_square = 0, drift_square = 0;
+    for (size_t j = 0; j < screen->space.dims; j++) {
+        double pull = 0, drift = 0;
+        for (int rank = 0; rank < members; rank++) {
+            pull += screen->desks[rank].scratch.pull[j];
+            drift += screen->desks[rank].scratch.drift[j];
+        }
+        pull_square += pull * pull;
+        drift_square += drift * drift;
+    }
+    screen->pull = sqrt(pull_square);
+    screen->drift = sqrt(drift_square);
 }
 
 bool sx_screen_prepare(sx_screen *screen, sx_member me) {
-    const sx_model *model = screen->model;
     desk *mine = &screen->desks[me.rank];
-    sx_span share = sx_team_share(me, model->support_count, 16);
-    for (size_t s = share.begin; s < share.end; s++)
-        screen->kernels->convert(&screen->vectors, s, model->support_vectors + s * model->dims,
-                                 model->coefficients[s], mine->scratch.moved, mine->pull,
-                                 mine->drift);
+    mine->share = convert_share(screen, sx_team_share(me, screen->vectors.count, GROUP), mine);
     sx_team_barrier(me);
-    if (me.rank == 0) {
-        weigh_vectors(screen);
-        join_pulls(screen, me.size);
-    }
+    if (me.rank == 0)
+        join_shares(screen, me.size);
     sx_team_barrier(me);
-    return screen->usable;
+    /* Floats must hold every sum, and smaller terms would be slow or lost. */
+    bool in_range = screen->all.mass > 1e-15 && screen->all.mass < 1e12;
+    return in_range && screen->rounding_rate * screen->all.largest_half_square < LARGEST_ERROR;
 }
 
-static double float_bound(const sx_screen *screen, sx_screen_point row, double doubt) {
-    double error = SHARED_ERROR + rounding_error(screen, row.half_square);
-    return error < LARGEST_ERROR ? larger(error, typical_error(screen)) * doubt : INFINITY;
+/* A vector's doubt says how many typical errors its term has with a typical row. */
+static double float_bound(const sx_screen *screen, double half_square, double doubt) {
+    double error = float_error(screen, half_square);
+    return error < LARGEST_ERROR ? larger(error, screen->typical_error) * doubt : INFINITY;
 }
 
-/* Quantising moves a product a.b by at most |a| |b| times the two relative slips, and the kernel
- * value K by ln 2 K times that. Summed term by term, this would leave most rows in doubt. So K is
- * split into the product of the two origins and a rest, which is small when features are many. The
- * first part is linear in the slips: it sums to the row's products with `drift` and `pull`, in
- * which the vectors' errors have cancelled. Only the rest is bounded term by term. */
-static double quantised_bound(const sx_screen *screen, sx_screen_point row, double doubt) {
-    double length = length_of(row.half_square);
-    double shift = M_LN2 * length * (relative_slip(row) + screen->largest_slip); /* for |b| = 1 */
-    double largest_shift = shift * length_of(screen->largest_half_square);
+/* Quantising moves a power P by at most ln 2 P times the two girths. Summed term by term, this
+ * would leave most rows in doubt. So P is split into 1 and a rest, which is small when features are
+ * many. The first part is linear in the slips: it sums to the row's products with `drift` and
+ * `pull`, in which the vectors' errors have cancelled. Only the rest is bounded term by term. */
+static double quantised_bound(const sx_screen *screen, double half_square, double slip,
+                              double doubt) {
+    const totals *all = &screen->all;
+    double length = length_of(half_square), shift = M_LN2 * girth_of(screen, length, slip);
+    double largest_shift = shift * all->largest_girth;
     double rounding =
-        SHARED_ERROR + rounding_error(screen, row.half_square + screen->largest_half_square);
-    if (!(largest_shift + rounding < LARGEST_ERROR))
-        return INFINITY;
-    double linear_part = M_LN2 * row.origin * (length * screen->drift + row.slip * screen->pull);
-    double rest = shift * length_of(screen->mean_half_square) * doubt;
-    double all_terms = doubt + row.origin * screen->origin_mass;
-    return linear_part + rest + all_terms * (rounding + largest_shift * largest_shift);
+        SX_SCREEN_POWER_ERROR + screen->rounding_rate * (half_square + all->largest_half_square);
+    /* Each vector rounds `pull` and `drift` once. */
+    double summing = (double)(screen->vectors.count + 8) * 2 * ROUNDING;
+    double linear_part = M_LN2 * (length * screen->drift + slip * screen->pull);
+    double rest = (shift * screen->least_girth + SUMMING_ERROR) * doubt;
+    double powers = (all->mass + doubt) * (rounding + largest_shift * (largest_shift + summing));
+    bool small = largest_shift + rounding < LARGEST_ERROR && summing < 1;
+    return small ? linear_part + rest + powers : INFINITY;
 }
 
-void sx_screen_label(const sx_screen *screen, sx_member me, const double *rows, size_t count,
-                     int8_t *labels) {
-    desk *mine = &screen->desks[me.rank];
-    const sx_screen_sums *found = &mine->sums;
-    screen->kernels->sum(&screen->vectors, rows, count, &mine->scratch, &mine->sums);
+void sx_screen_evaluate(const sx_screen *screen, sx_row_set rows, sx_span block, int rank,
+                        double *sums, double *bounds) {
+    desk *mine = &screen->desks[rank];
+    const sx_screen_sums *found = &mine->found;
+    size_t count = block.end - block.begin;
+    screen->kernels->sum(&screen->space, &screen->vectors, rows, block.begin, count, &mine->scratch,
+                         &mine->found);
+    bool quantised = screen->space.quantised;
+    /* From powers that were raised to the floor, and weights and terms that underflowed. */
+    double floor_error =
+        ldexp(screen->all.mass, SX_SCREEN_FLOOR + 1) + (double)screen->vectors.count * 0x1p-85;
     for (size_t i = 0; i < count; i++) {
-        double bound = screen->vectors.quantised
-                           ? quantised_bound(screen, found->points[i], found->doubts[i])
-                           : float_bound(screen, found->points[i], found->doubts[i]);
-        bound = SLACK * bound + screen->floor_error;
-        double score = found->sums[i] + screen->model->bias;
-        labels[i] = (int8_t)((score > bound) - (score < -bound));
+        const sx_screen_group *group = found->groups + i / GROUP;
+        double half_square = group->half_squares[i % GROUP], factor = group->factors[i % GROUP];
+        double bound = quantised ? quantised_bound(screen, half_square, group->slips[i % GROUP],
+                                                   found->doubts[i])
+                                 : float_bound(screen, half_square, found->doubts[i]);
+        sums[i] = factor * (found->sums[i] + (quantised ? screen->all.weight : 0));
+        bounds[i] = factor * (SLACK * bound + floor_error);
     }
 }

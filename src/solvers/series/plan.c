@@ -17,8 +17,8 @@ typedef struct {
     size_t tries;          /* each of the targets is the farthest of this many */
 } survey;
 
-static double square_of(const sx_series_problem *problem, sx_points points, size_t i) {
-    const double *point = sx_point(points, i, problem->dims);
+static double square_of(const sx_series_problem *problem, sx_row_set points, size_t i) {
+    const double *point = sx_row_at(points, i, problem->dims);
     double square = 0;
     for (size_t j = 0; j < problem->dims; j++)
         square += (point[j] - problem->centre[j]) * (point[j] - problem->centre[j]);
@@ -26,7 +26,7 @@ static double square_of(const sx_series_problem *problem, sx_points points, size
 }
 
 static void take_sample(const sx_series_problem *problem, survey *seen) {
-    sx_points sources = problem->sources, targets = problem->targets;
+    sx_row_set sources = problem->sources, targets = problem->targets;
     seen->tries = 1;
     for (size_t k = 0; k < SAMPLE; k++) {
         size_t s = k * sources.count / SAMPLE;

@@ -105,12 +105,12 @@ void sx_series_join(sx_series *series) {
         all->moments[t] *= series->scales[t];
 }
 
-/* The magnitudes of all products sum to at most the mass. Each is rounded once a group of sources
- * and once a term, and its two weights carry the roundings of exponents of up to 300. The constant
- * covers underflow. */
+/* The magnitudes of all products sum to at most the mass. Each is rounded at most once a source and
+ * once a term, and its two weights carry the roundings of exponents of up to 300. Counting each
+ * twice covers the roundings of a direct sum too. The constant covers underflow. */
 static double rounding_bound(const sx_series *series) {
-    size_t groups = series->problem.sources.count / SX_SERIES_GROUP;
-    size_t roundings = groups + series->terms + 600 * (series->problem.dims + 8);
+    const sx_series_problem *problem = &series->problem;
+    size_t roundings = problem->sources.count + series->terms + 600 * (problem->dims + 8);
     return series->parts->mass * (double)roundings * DBL_EPSILON + 1e-100;
 }
 

@@ -16,7 +16,7 @@
 #include "machine/team.h"
 
 typedef struct {
-    sx_points sources, targets;
+    sx_row_set sources, targets;
     const double *coefficients; /* one a source, in the list's order */
     const double *centre;       /* any point is valid; one amid the data is cheapest */
     size_t dims;
@@ -48,8 +48,9 @@ sx_series *sx_series_new(sx_arena *arena, const sx_series_problem *problem, sx_s
 void sx_series_add(sx_series *series, size_t part, int rank);
 void sx_series_join(sx_series *series);
 
-/* Writes the targets' sums, and proven bounds on their errors, from index 0 on. A bound is NaN
- * where the sum means nothing. Spans are best cut at multiples of SX_SERIES_GROUP. */
+/* Writes the targets' sums, and proven bounds on how far they are from direct sums in double
+ * precision, from index 0 on. A bound is NaN where the sum means nothing. Spans are best cut at
+ * multiples of SX_SERIES_GROUP. */
 void sx_series_evaluate(const sx_series *series, sx_span targets, int rank, double *sums,
                         double *bounds);
 

@@ -1,0 +1,28 @@
+/* Scores in double precision, which define every label. */
+#ifndef SX_SOLVERS_PREDICT_SCORES_H
+#define SX_SOLVERS_PREDICT_SCORES_H
+
+#include "base/arena.h"
+#include "kernels/predict/scoring.h"
+#include "solvers/model.h"
+
+/* Rows for a model to judge. Results go to the rows' own numbers. */
+typedef struct {
+    const sx_model *model;
+    sx_row_set rows; /* a linear model takes no list */
+    sx_context context;
+    sx_arena arena; /* for the caller to free */
+    sx_error *error;
+} sx_query;
+
+/* Asks about all the rows, having checked them against the model and resolved the context. */
+sx_status sx_query_start(sx_query *query, const sx_model *model, const sx_matrix *data,
+                         const sx_context *context, sx_error *error);
+
+/* Writes the scores, or their signs, or both. */
+sx_status sx_query_scores(sx_query *query, double *scores, int8_t *labels);
+
+/* Roughly what a row takes on one thread. */
+double sx_score_seconds(const sx_model *model);
+
+#endif
