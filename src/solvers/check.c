@@ -1,15 +1,16 @@
 /* sx_check: how far an SMO model is from the optimum, worked out from the model alone. No solver
  * calls anything here. */
-#include <math.h>
-#include <string.h>
+#include "solvers/check.h"
 
-#include "solvers/model.h"
+#include <math.h>
+
+#include "solvers/predict/training.h"
 #include "solvers/solver.h"
 
 typedef struct {
     const sx_model *model;
     const sx_matrix *data;
-    double *scores;  /* the model's own, bias included */
+    double *scores;  /* the model's own, bias included; infinite where they count for nothing */
     double *outputs; /* what the alphas imply, up to a constant */
     double square;   /* |w|^2 of the model */
 } evidence;
@@ -61,7 +62,7 @@ static double implied_square(const evidence *seen) {
     return square;
 }
 
-static sx_status gather(evidence *seen, const sx_context *context, sx_arena *arena,
+static sx_status gather(evidence *seen, const sx_context *context, int8_t *labels, sx_arena *arena,
                         sx_error *error) {
     const sx_model *model = seen->model;
     size_t rows = seen->data->rows;
@@ -71,7 +72,9 @@ static sx_status gather(evidence *seen, const sx_context *context, sx_arena *are
     double *weights = SX_ZEROS(arena, double, model->dims);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
-    SX_TRY(sx_scores(model, seen->data, context, seen->scores, error));
+    SX_TRY(sx_training_scores(model, seen->data, context, seen->scores, error));
+    for (size_t i = 0; labels && i < rows; i++)
+        labels[i] = seen->scores[i] > 0 ? 1 : -1;
     if (model->weights) {
         imply_linear_outputs(seen, mean, weights);
         for (size_t j = 0; j < model->dims; j++)
@@ -116,7 +119,9 @@ static demands gather_demands(const evidence *seen, const double *outputs) {
 }
 
 /* How far the alphas' demands overlap, or, if that is more, how far the model's own scores miss
- * them: optimal alphas do not excuse a wrong bias. */
+ * them: optimal alphas do not excuse a wrong bias. A row without an alpha that lies beyond its
+ * margin never decides this: the overlap that its demand makes is less than the other one's miss.
+ */
 static double largest_violation(const evidence *seen) {
     demands implied = gather_demands(seen, seen->outputs),
             left = gather_demands(seen, seen->scores);
@@ -144,16 +149,22 @@ static sx_optimality judge(const evidence *seen) {
                            .converged = feasible && violation <= 2 * model->params.tolerance};
 }
 
-sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,
-                   sx_optimality *optimality, sx_error *error) {
+sx_status sx_check_and_predict(const sx_model *model, const sx_matrix *data,
+                               const sx_context *context, sx_optimality *optimality, int8_t *labels,
+                               sx_error *error) {
     SX_TRY(check_request(model, data, error));
     sx_arena arena = {0};
     evidence seen = {.model = model, .data = data};
-    sx_status status = gather(&seen, context, &arena, error);
+    sx_status status = gather(&seen, context, labels, &arena, error);
     if (status == SX_OK)
         *optimality = judge(&seen);
     sx_arena_free(&arena);
     if (status == SX_OK && !isfinite(optimality->objective))
         return SX_FAIL(error, SX_ERR_NUMERIC, "the objective is not finite; scale the data");
     return status;
+}
+
+sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,
+                   sx_optimality *optimality, sx_error *error) {
+    return sx_check_and_predict(model, data, context, optimality, NULL, error);
 }

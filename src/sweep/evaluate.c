@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernels/isa.h"
+#include "solvers/check.h"
 #include "solvers/model.h"
 #include "solvers/solver.h"
 #include "sweep/describe.h"
@@ -46,10 +47,16 @@ sx_status sx_time_predictions(const sx_evaluation *evaluation, sx_arena *arena, 
     return labels ? predict_test_rows(evaluation, labels, row, error) : SX_OUT_OF_MEMORY(error);
 }
 
-static sx_status predict_rows(sx_evaluation *evaluation, int8_t *labels, sx_row *row,
-                              sx_error *error) {
+/* The check of an SMO model scores the training rows anyway. */
+static sx_status predict_rows(sx_evaluation *evaluation, int8_t *labels, sx_optimality *found,
+                              sx_row *row, sx_error *error) {
     const sx_problem *problem = evaluation->problem;
-    SX_TRY(predict(&(prediction){evaluation, &problem->train, labels}, NULL, error));
+    const sx_model *model = evaluation->model;
+    if (sx_has_trait(&model->params, SX_TRAIT_DUAL))
+        SX_TRY(sx_check_and_predict(model, &problem->train, evaluation->context, found, labels,
+                                    error));
+    else
+        SX_TRY(sx_predict(model, &problem->train, evaluation->context, labels, error));
     evaluation->train = count_confusion(&problem->train, labels);
     SX_TRY(predict_test_rows(evaluation, labels, row, error));
     evaluation->test = count_confusion(&problem->test, labels);
@@ -117,13 +124,11 @@ sx_status sx_evaluate(sx_evaluation *evaluation, sx_arena *arena, sx_row *row, s
     const sx_problem *problem = evaluation->problem;
     const sx_model *model = evaluation->model;
     sx_optimality found = {0};
-    if (sx_has_trait(&model->params, SX_TRAIT_DUAL))
-        SX_TRY(sx_check(model, &problem->train, evaluation->context, &found, error));
     const char *hash = sx_describe_hash(sx_model_hash(model), arena);
     int8_t *labels = SX_NEW(arena, int8_t, sx_max(problem->train.rows, problem->test.rows));
     if (!hash || !labels)
         return SX_OUT_OF_MEMORY(error);
-    SX_TRY(predict_rows(evaluation, labels, row, error));
+    SX_TRY(predict_rows(evaluation, labels, &found, row, error));
 
     row->model_hash = hash;
     set_quality(row, evaluation->train, evaluation->test);

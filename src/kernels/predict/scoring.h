@@ -25,6 +25,10 @@ typedef struct {
     /* For `count` rows from `first` on. `panels` and `sums` have room for whole panels of them. */
     void (*expand)(const sx_expansion *expansion, sx_row_set rows, size_t first, size_t count,
                    double *panels, double *sums);
+    /* The same for an RBF expansion whose own last vectors, from `first` on, are the rows. Also
+     * gives each earlier vector, in `reflected`, the sum of the rows' terms for it. */
+    void (*expand_both_ways)(const sx_expansion *expansion, size_t first, double *panels,
+                             double *sums, double *reflected);
 } sx_scoring_kernels;
 
 SX_KERNEL_FAMILY(sx_scoring_kernels, sx_scoring)

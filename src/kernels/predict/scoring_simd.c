@@ -46,31 +46,27 @@ enum {
     TILE_HEIGHT = 6,
     TILE_WIDTH = SX_REGISTERS / 8,
     PANEL_ROWS = TILE_WIDTH * VD_LANES,
-    RUN = 4 * TILE_HEIGHT,                         /* vectors, to stay in the second cache */
-    DEPTH = (8 << 10) / sizeof(double[PANEL_ROWS]) /* features of a panel, to stay in the first */
+    RUN = 4 * TILE_HEIGHT, /* vectors whose kernel values are found together */
+    LOGICAL_LANES = 8      /* that a sum across rows goes through, at every width */
 };
 
 #define EACH_ROW(r) SX_UNROLL for (size_t r = 0; r < TILE_WIDTH; r++)
 #define EACH_VECTOR(s) SX_UNROLL for (size_t s = 0; s < TILE_HEIGHT; s++)
 
-/* What is known so far of a vector and some rows. */
+/* What gives the kernel values of a vector and some rows. */
 typedef union {
-    vd sum;
+    vd product;
     vd_exponent exponent;
 } entry;
 
-/* Adds a tile's features from `j` on, as far as DEPTH: their products or, for the RBF kernel, their
- * squared differences, which stay exact where norms and products would cancel. The last vector
- * stands in for any beyond it. */
-SX_INLINE void add_to_tile(const sx_expansion *expansion, size_t first, const vd *panel, size_t j,
-                           entry tile[][TILE_WIDTH], bool rbf) {
-    size_t dims = expansion->dims, end = sx_min(j + DEPTH, dims);
+/* RBF distances come from differences, which stay exact where norms and products would cancel. The
+ * last vector stands in for any beyond it. */
+SX_INLINE void fill_tile(const sx_expansion *expansion, size_t first, const vd *panel,
+                         entry tile[][TILE_WIDTH], bool rbf) {
+    size_t dims = expansion->dims, j = 0;
     const double *vector[TILE_HEIGHT];
-    vd sums[TILE_HEIGHT][TILE_WIDTH];
-    EACH_VECTOR(s) {
-        vector[s] = expansion->vectors + sx_min(first + s, expansion->count - 1) * dims;
-        EACH_ROW(r) sums[s][r] = j ? tile[s][r].sum : vd_set(0);
-    }
+    vd sums[TILE_HEIGHT][TILE_WIDTH] = {{{0}}};
+    EACH_VECTOR(s) vector[s] = expansion->vectors + sx_min(first + s, expansion->count - 1) * dims;
     do {
         const vd *rows = panel + j * TILE_WIDTH;
         EACH_VECTOR(s) {
@@ -82,12 +78,12 @@ SX_INLINE void add_to_tile(const sx_expansion *expansion, size_t first, const vd
                     sums[s][r] = vd_fma(rows[r], value, sums[s][r]);
             }
         }
-    } while (++j < end);
+    } while (++j < dims);
     double rate = -SX_LOG2_E * expansion->gamma;
-    if (rbf && end == dims)
+    if (rbf)
         EACH_VECTOR(s) EACH_ROW(r) tile[s][r].exponent = vd_split_exponent(rate * sums[s][r]);
     else
-        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].sum = sums[s][r];
+        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].product = sums[s][r];
 }
 
 SX_INLINE vd polynomial(const sx_expansion *expansion, vd product) {
@@ -98,48 +94,79 @@ SX_INLINE vd polynomial(const sx_expansion *expansion, vd product) {
     return result;
 }
 
-SX_INLINE void add_run(const sx_expansion *expansion, size_t first, const vd *panel, double *sums,
-                       bool rbf) {
+/* A run's sums over the rows, each of which has a weight. */
+typedef struct {
+    const double *weights;
+    double lanes[RUN][LOGICAL_LANES];
+} reflection;
+
+/* For the run of vectors from `first` on, and the panel of rows from `i` on. */
+SX_INLINE void add_run(const sx_expansion *expansion, size_t first, const double *panels, size_t i,
+                       double *sums, reflection *back, bool rbf) {
     size_t count = sx_min(RUN, expansion->count - first);
     entry run[RUN][TILE_WIDTH];
-    for (size_t j = 0; j < expansion->dims; j += DEPTH)
-        for (size_t s = 0; s < count; s += TILE_HEIGHT)
-            add_to_tile(expansion, first + s, panel, j, run + s, rbf);
+    for (size_t s = 0; s < count; s += TILE_HEIGHT)
+        fill_tile(expansion, first + s, (const vd *)(panels + i * expansion->dims), run + s, rbf);
     vd totals[TILE_WIDTH];
-    EACH_ROW(r) totals[r] = vd_load(sums + r * VD_LANES);
+    EACH_ROW(r) totals[r] = vd_load(sums + i + r * VD_LANES);
     for (size_t s = 0; s < count; s++) {
         EACH_ROW(r) {
             vd kernel =
-                rbf ? vd_join_power(run[s][r].exponent) : polynomial(expansion, run[s][r].sum);
+                rbf ? vd_join_power(run[s][r].exponent) : polynomial(expansion, run[s][r].product);
             totals[r] = vd_fma(vd_set(expansion->coefficients[first + s]), kernel, totals[r]);
+            if (back) {
+                size_t row = i + r * VD_LANES;
+                double *lanes = back->lanes[s] + row % LOGICAL_LANES;
+                vd_store(lanes, vd_fma(vd_load(back->weights + row), kernel, vd_load(lanes)));
+            }
         }
     }
-    EACH_ROW(r) vd_store(sums + r * VD_LANES, totals[r]);
+    EACH_ROW(r) vd_store(sums + i + r * VD_LANES, totals[r]);
 }
 
 /* Spare lanes repeat the last row. */
-static void pack(sx_row_set rows, size_t first, size_t count, size_t dims, double *panels) {
+static void start_rows(sx_row_set rows, size_t first, size_t count, size_t dims, double *panels,
+                       double *sums) {
     for (size_t i = 0; i < sx_round_up(count, PANEL_ROWS); i++) {
         const double *row = sx_row_at(rows, first + sx_min(i, count - 1), dims);
         size_t lane = i % PANEL_ROWS;
         for (size_t j = 0; j < dims; j++)
             panels[(i - lane) * dims + j * PANEL_ROWS + lane] = row[j];
+        sums[i] = 0;
     }
 }
 
 static void expand(const sx_expansion *expansion, sx_row_set rows, size_t first, size_t count,
                    double *panels, double *sums) {
-    size_t dims = expansion->dims;
-    pack(rows, first, count, dims, panels);
-    memset(sums, 0, sx_round_up(count, PANEL_ROWS) * sizeof *sums);
+    start_rows(rows, first, count, expansion->dims, panels, sums);
     for (size_t s = 0; s < expansion->count; s += RUN) {
         for (size_t i = 0; i < count; i += PANEL_ROWS) {
             if (expansion->degree)
-                add_run(expansion, s, (const vd *)(panels + i * dims), sums + i, false);
+                add_run(expansion, s, panels, i, sums, NULL, false);
             else
-                add_run(expansion, s, (const vd *)(panels + i * dims), sums + i, true);
+                add_run(expansion, s, panels, i, sums, NULL, true);
         }
     }
 }
 
-const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {PANEL_ROWS, linear, expand};
+static void expand_both_ways(const sx_expansion *expansion, size_t first, double *panels,
+                             double *sums, double *reflected) {
+    size_t count = expansion->count - first;
+    double weights[SX_SCORING_ROWS] = {0};
+    memcpy(weights, expansion->coefficients + first, count * sizeof *weights);
+    start_rows((sx_row_set){expansion->vectors, NULL, expansion->count}, first, count,
+               expansion->dims, panels, sums);
+    for (size_t s = 0; s < expansion->count; s += RUN) {
+        reflection back = {.weights = weights};
+        for (size_t i = 0; i < count; i += PANEL_ROWS)
+            add_run(expansion, s, panels, i, sums, &back, true);
+        for (size_t k = 0; k < RUN && s + k < first; k++) {
+            double sum = 0;
+            for (size_t lane = 0; lane < LOGICAL_LANES; lane++)
+                sum += back.lanes[k][lane];
+            reflected[s + k] = sum;
+        }
+    }
+}
+
+const sx_scoring_kernels SX_ISA_NAME(sx_scoring) = {PANEL_ROWS, linear, expand, expand_both_ways};

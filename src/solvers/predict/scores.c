@@ -81,7 +81,7 @@ static bool score_kernel_block(void *work, sx_span block, int rank) {
     return true;
 }
 
-static sx_expansion expansion_of(const sx_model *model) {
+sx_expansion sx_expansion_of(const sx_model *model) {
     const sx_params *params = &model->params;
     return (sx_expansion){.vectors = model->support_vectors,
                           .coefficients = model->coefficients,
@@ -99,7 +99,7 @@ sx_status sx_query_scores(sx_query *query, double *scores, int8_t *labels) {
         return SX_OK;
     scoring task = {query,
                     sx_scoring_for(query->context.isa),
-                    expansion_of(model),
+                    sx_expansion_of(model),
                     .scores = scores,
                     .labels = labels,
                     .bad_row = SIZE_MAX};

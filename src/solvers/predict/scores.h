@@ -22,6 +22,13 @@ sx_status sx_query_start(sx_query *query, const sx_model *model, const sx_matrix
 /* Writes the scores, or their signs, or both. */
 sx_status sx_query_scores(sx_query *query, double *scores, int8_t *labels);
 
+static inline bool sx_is_rbf(const sx_model *model) {
+    return !model->weights && model->params.kernel == SX_KERNEL_RBF;
+}
+
+/* Of a kernel model. */
+sx_expansion sx_expansion_of(const sx_model *model);
+
 /* Roughly what a row takes on one thread. */
 double sx_score_seconds(const sx_model *model);
 

@@ -181,8 +181,8 @@ static const double *find_centre(sx_arena *arena, const sx_model *model) {
 sx_status sx_sift(sx_query *query, sx_sifting sifting) {
     enum { FEWEST_ROWS = 16 };
     const sx_model *model = query->model;
-    bool rbf = !model->weights && model->params.kernel == SX_KERNEL_RBF && model->support_count;
-    if (!rbf || query->rows.count < FEWEST_ROWS || query->rows.count > UINT32_MAX)
+    size_t rows = query->rows.count;
+    if (!sx_is_rbf(model) || !model->support_count || rows < FEWEST_ROWS || rows > UINT32_MAX)
         return SX_OK;
     look task = {query, sifting, .centre = find_centre(&query->arena, model)};
     if (!task.centre)
