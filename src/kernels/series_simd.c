@@ -14,7 +14,7 @@ enum {
 /* Beyond this squared length, a point's terms up to the highest order are all below 1e-50. */
 #define FARTHEST 600.0
 
-#define EACH_VECTOR(v) SX_UNROLL for (size_t v = 0; v < VECTORS; v++)
+#define EACH_VECTOR(v) SX_EACH(v, VECTORS)
 
 /* A value for each point of a group. */
 typedef struct {
@@ -22,12 +22,14 @@ typedef struct {
 } lanes;
 
 SX_INLINE void multiply(lanes *product, const lanes *a, const lanes *b) {
-    EACH_VECTOR(v) product->at[v] = a->at[v] * b->at[v];
+    EACH_VECTOR(v)
+        product->at[v] = a->at[v] * b->at[v];
 }
 
 SX_INLINE double dot(const lanes *a, const lanes *b) {
     vd sums[CHAINS] = {{0}};
-    EACH_VECTOR(v) sums[v % CHAINS] = vd_fma(a->at[v], b->at[v], sums[v % CHAINS]);
+    EACH_VECTOR(v)
+        sums[v % CHAINS] = vd_fma(a->at[v], b->at[v], sums[v % CHAINS]);
     SX_UNROLL
     for (size_t c = CHAINS - 1; c > 0; c--)
         sums[c - (c >= 2 ? 2 : 1)] += sums[c];
@@ -55,7 +57,8 @@ static void find_tails(const lanes *squares, const lanes *weights, size_t order,
                        lanes *tails) {
     const double limit = (double)order + 2;
     lanes mean, power;
-    EACH_VECTOR(v) power.at[v] = mean.at[v] = vd_min(squares->at[v], vd_set(limit));
+    EACH_VECTOR(v)
+        power.at[v] = mean.at[v] = vd_min(squares->at[v], vd_set(limit));
     for (int bit = 62 - __builtin_clzll(order + 1); bit >= 0; bit--) {
         multiply(&power, &power, &power);
         if ((order + 1) >> bit & 1)
@@ -120,9 +123,11 @@ static void load_group(group *into, sx_row_set points, size_t first, size_t coun
     size_t order = into->basis->order;
     gather(into, points, first, count);
     lanes *powers = into->table + into->basis->dims - 1, last = *powers, power;
-    EACH_VECTOR(v) power.at[v] = vd_set(1);
+    EACH_VECTOR(v)
+        power.at[v] = vd_set(1);
     for (size_t k = 0; k <= order; k++) {
-        EACH_VECTOR(v) powers[k].at[v] = power.at[v];
+        EACH_VECTOR(v)
+            powers[k].at[v] = power.at[v];
         multiply(&power, &power, &last);
     }
     find_weights(&into->squares, into->stems);
@@ -136,7 +141,8 @@ static void add_group(const group *points, double *moments) {
         sx_series_run run = basis->runs[r];
         lanes stem;
         multiply(&stem, &stems[run.degree], &table[run.entry]);
-        EACH_VECTOR(v) stems[run.degree + 1].at[v] = stem.at[v];
+        EACH_VECTOR(v)
+            stems[run.degree + 1].at[v] = stem.at[v];
         for (size_t k = 0; k < run.count; k++)
             *moments++ += dot(&stem, &table[run.first + k]);
     }
@@ -154,7 +160,8 @@ static double add(const sx_series_basis *basis, sx_row_set points, const double 
         load_group(&sources, points, first, count);
         multiply(sources.stems, sources.stems, &factors);
         add_group(&sources, moments);
-        EACH_VECTOR(v) factors.at[v] = vd_abs(factors.at[v]);
+        EACH_VECTOR(v)
+            factors.at[v] = vd_abs(factors.at[v]);
         tail_mass += dot(&factors, &sources.tails);
     }
     return tail_mass;
@@ -168,7 +175,8 @@ static void evaluate_group(const group *points, const double *moments, lanes *su
         lanes inner = {{{0}}};
         for (size_t k = 0; k < run.count; k++) {
             vd moment = vd_set(*moments++);
-            EACH_VECTOR(v) inner.at[v] = vd_fma(moment, table[run.first + k].at[v], inner.at[v]);
+            EACH_VECTOR(v)
+                inner.at[v] = vd_fma(moment, table[run.first + k].at[v], inner.at[v]);
         }
         EACH_VECTOR(v) {
             vd stem = stems[run.degree].at[v] * table[run.entry].at[v];
@@ -187,7 +195,8 @@ static void evaluate(const sx_series_basis *basis, sx_row_set points, const doub
         lanes found = {{{0}}};
         load_group(&targets, points, first + done, count);
         evaluate_group(&targets, moments, &found);
-        EACH_VECTOR(v) targets.tails.at[v] += 0 * targets.squares.at[v]; /* NaN unless finite */
+        EACH_VECTOR(v)
+            targets.tails.at[v] += 0 * targets.squares.at[v]; /* NaN unless finite */
         memcpy(sums + done, &found, count * sizeof *sums);
         memcpy(tails + done, &targets.tails, count * sizeof *tails);
     }

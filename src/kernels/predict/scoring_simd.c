@@ -50,8 +50,8 @@ enum {
     LOGICAL_LANES = 8      /* that a sum across rows goes through, at every width */
 };
 
-#define EACH_ROW(r) SX_UNROLL for (size_t r = 0; r < TILE_WIDTH; r++)
-#define EACH_VECTOR(s) SX_UNROLL for (size_t s = 0; s < TILE_HEIGHT; s++)
+#define EACH_ROW(r) SX_EACH(r, TILE_WIDTH)
+#define EACH_VECTOR(s) SX_EACH(s, TILE_HEIGHT)
 
 /* What gives the kernel values of a vector and some rows. */
 typedef union {
@@ -66,7 +66,8 @@ SX_INLINE void fill_tile(const sx_expansion *expansion, size_t first, const vd *
     size_t dims = expansion->dims, j = 0;
     const double *vector[TILE_HEIGHT];
     vd sums[TILE_HEIGHT][TILE_WIDTH] = {{{0}}};
-    EACH_VECTOR(s) vector[s] = expansion->vectors + sx_min(first + s, expansion->count - 1) * dims;
+    EACH_VECTOR(s)
+        vector[s] = expansion->vectors + sx_min(first + s, expansion->count - 1) * dims;
     do {
         const vd *rows = panel + j * TILE_WIDTH;
         EACH_VECTOR(s) {
@@ -81,9 +82,13 @@ SX_INLINE void fill_tile(const sx_expansion *expansion, size_t first, const vd *
     } while (++j < dims);
     double rate = -SX_LOG2_E * expansion->gamma;
     if (rbf)
-        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].exponent = vd_split_exponent(rate * sums[s][r]);
+        EACH_VECTOR(s)
+            EACH_ROW(r)
+                tile[s][r].exponent = vd_split_exponent(rate * sums[s][r]);
     else
-        EACH_VECTOR(s) EACH_ROW(r) tile[s][r].product = sums[s][r];
+        EACH_VECTOR(s)
+            EACH_ROW(r)
+                tile[s][r].product = sums[s][r];
 }
 
 SX_INLINE vd polynomial(const sx_expansion *expansion, vd product) {
@@ -108,7 +113,8 @@ SX_INLINE void add_run(const sx_expansion *expansion, size_t first, const double
     for (size_t s = 0; s < count; s += TILE_HEIGHT)
         fill_tile(expansion, first + s, (const vd *)(panels + i * expansion->dims), run + s, rbf);
     vd totals[TILE_WIDTH];
-    EACH_ROW(r) totals[r] = vd_load(sums + i + r * VD_LANES);
+    EACH_ROW(r)
+        totals[r] = vd_load(sums + i + r * VD_LANES);
     for (size_t s = 0; s < count; s++) {
         EACH_ROW(r) {
             vd kernel =
@@ -121,7 +127,8 @@ SX_INLINE void add_run(const sx_expansion *expansion, size_t first, const double
             }
         }
     }
-    EACH_ROW(r) vd_store(sums + i + r * VD_LANES, totals[r]);
+    EACH_ROW(r)
+        vd_store(sums + i + r * VD_LANES, totals[r]);
 }
 
 /* Spare lanes repeat the last row. */

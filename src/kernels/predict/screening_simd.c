@@ -17,8 +17,8 @@ enum {
 /* Exponents are integers, with as many bits after the point as a float has. */
 #define ONE 0x1p23F
 
-#define EACH_ROW(r) SX_UNROLL for (size_t r = 0; r < TILE_WIDTH; r++)
-#define EACH_VECTOR(s) SX_UNROLL for (size_t s = 0; s < TILE_HEIGHT; s++)
+#define EACH_ROW(r) SX_EACH(r, TILE_WIDTH)
+#define EACH_VECTOR(s) SX_EACH(s, TILE_HEIGHT)
 
 /* A lane for each row. What adds to an exponent is in multiples of ONE. */
 typedef struct {
@@ -45,12 +45,15 @@ SX_INLINE vf power_of_two(vu exponent) {
 SX_INLINE void float_products(const sx_screen_space *space, const float *vectors, const panel *rows,
                               vf tile[][TILE_WIDTH]) {
     const vf *words = rows->words;
-    EACH_VECTOR(s) EACH_ROW(r) tile[s][r] = vf_set(0);
+    EACH_VECTOR(s)
+        EACH_ROW(r)
+            tile[s][r] = vf_set(0);
     size_t j = 0;
     do {
         EACH_VECTOR(s) {
             vf value = vf_set(vectors[s * space->stride + j]);
-            EACH_ROW(r) tile[s][r] = vf_muladd(words[j * TILE_WIDTH + r], value, tile[s][r]);
+            EACH_ROW(r)
+                tile[s][r] = vf_muladd(words[j * TILE_WIDTH + r], value, tile[s][r]);
         }
     } while (++j < space->dims);
 }
@@ -63,18 +66,22 @@ SX_INLINE void int16_products(const sx_screen_space *space, const uint32_t *vect
                               vf tile[][TILE_WIDTH]) {
     size_t stride = space->stride, j = 0;
     vu sums[TILE_HEIGHT][TILE_WIDTH];
-    EACH_VECTOR(s) EACH_ROW(r) sums[s][r] = -rows->owns[r] - group->owns[lane + s];
+    EACH_VECTOR(s)
+        EACH_ROW(r)
+            sums[s][r] = -rows->owns[r] - group->owns[lane + s];
     do {
         const vs *even = (const vs *)rows->words + j * TILE_WIDTH, *odd = even + TILE_WIDTH;
         EACH_VECTOR(s) {
             vs first = (vs)vu_set(vectors[s * stride + j]);
             vs second = (vs)vu_set(vectors[s * stride + j + 1]);
-            EACH_ROW(r) sums[s][r] += (vu)vi_dot16(vi_set(0), even[r] + second, odd[r] + first);
+            EACH_ROW(r)
+                sums[s][r] += (vu)vi_dot16(vi_set(0), even[r] + second, odd[r] + first);
         }
     } while ((j += 2) < (space->dims + 1) / 2);
-    EACH_VECTOR(s) EACH_ROW(r) {
-        tile[s][r] = vf_from_ints((vi)sums[s][r]) * (rows->units[r] * group->units[lane + s]);
-    }
+    EACH_VECTOR(s)
+        EACH_ROW(r) {
+            tile[s][r] = vf_from_ints((vi)sums[s][r]) * (rows->units[r] * group->units[lane + s]);
+        }
 }
 
 /* For the tile of vectors from `first` on. */
@@ -90,11 +97,14 @@ SX_INLINE void find_exponents(const sx_screen_space *space, const sx_screen_vect
     else
         float_products(space, words, rows, tile);
     if (rows->capped)
-        EACH_VECTOR(s) EACH_ROW(r) {
-            vf excess = rows->excesses[r] + group->excesses[lane + s] * ONE;
-            tile[s][r] = vf_max(tile[s][r] - excess, vf_set(SX_SCREEN_FLOOR * ONE));
-        }
-    EACH_VECTOR(s) EACH_ROW(r) exponents[s][r] = __builtin_convertvector(tile[s][r], vi);
+        EACH_VECTOR(s)
+            EACH_ROW(r) {
+                vf excess = rows->excesses[r] + group->excesses[lane + s] * ONE;
+                tile[s][r] = vf_max(tile[s][r] - excess, vf_set(SX_SCREEN_FLOOR * ONE));
+            }
+    EACH_VECTOR(s)
+        EACH_ROW(r)
+            exponents[s][r] = __builtin_convertvector(tile[s][r], vi);
 }
 
 SX_INLINE void add_to_doubles(double *totals, const vf values[TILE_WIDTH]) {
@@ -109,7 +119,7 @@ SX_INLINE void add_terms(const sx_screen_vectors *vectors, size_t first, size_t 
         const sx_screen_group *group = vectors->groups + (first + done) / GROUP;
         size_t lane = (first + done) % GROUP;
         vf batch[TILE_WIDTH] = {{0}};
-#pragma GCC unroll 1
+#pragma GCC unroll 1 /* or the compiler runs out of registers */
         for (size_t s = 0; s < BATCH; s++) {
             EACH_ROW(r) {
                 vf term = power_of_two((vu)exponents[done + s][r]);
@@ -121,7 +131,8 @@ SX_INLINE void add_terms(const sx_screen_vectors *vectors, size_t first, size_t 
                 doubt[r] = vf_muladd(vf_set(group->doubts[lane + s]), term, doubt[r]);
             }
         }
-        EACH_ROW(r) sum[r] += batch[r];
+        EACH_ROW(r)
+            sum[r] += batch[r];
     }
     add_to_doubles(sums, sum);
     add_to_doubles(doubts, doubt);

@@ -18,6 +18,9 @@
 #define SX_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* Such a loop, from 0 to before `count`. */
+#define SX_EACH(i, count) SX_UNROLL for (size_t i = 0; (i) < (count); (i)++)
+
 enum { VF_LANES = SX_VECTOR_BYTES / 4, VD_LANES = SX_VECTOR_BYTES / 8 };
 
 /* Loads and stores need no alignment. Subtracting zero broadcasts and keeps the sign of -0. */

@@ -11,6 +11,8 @@ enum { GROUP = SX_SCREEN_GROUP };
  * rest. */
 #define LARGEST_ERROR 0.01
 #define SLACK 1.05
+/* A half square up to which quantising cannot make an exponent overflow. */
+#define FARTHEST_QUANTISED 500
 /* The relative error of every term, from its weight and the summing. */
 #define SUMMING_ERROR ((SX_SCREEN_ROUNDINGS + 3) * ROUNDING)
 
@@ -33,10 +35,6 @@ struct sx_screen {
     sx_screen_vectors vectors;
     desk *desks; /* one a member */
 
-    /* What a half square of 1 adds to a kernel value's relative error, by roundings in the
-     * exponent. Making the points, their half squares and the exponent rounds a few times, and a
-     * product of floats once more for each feature. None of these values exceeds the two half
-     * squares. */
     double rounding_rate;
     /* Guesses, which affect only how tight the bounds are: */
     double typical_error; /* float_error of a typical point */
@@ -92,15 +90,20 @@ static void make_guesses(sx_screen *screen) {
     screen->least_girth = girth_of(screen, length_of(half_square), 0) / 2;
 }
 
-static sx_screen_space make_space(sx_arena *arena, const sx_model *model, const double *centre,
-                                  bool quantised, size_t lanes) {
+/* What a half square of 1 adds to a kernel value's relative error, by roundings in the exponent.
+ * Making the points and the exponent rounds a few times, and a product of floats once more for each
+ * feature. None of the rounded values exceeds the two half squares. */
+static double rounding_rate(size_t dims, bool quantised) {
+    return M_LN2 * ROUNDING * (quantised ? 14 : 7 + (double)dims);
+}
+
+static sx_screen_space make_space(const sx_model *model, const double *centre, bool quantised,
+                                  size_t lanes) {
     size_t dims = model->dims;
-    double *padded = SX_ZEROS(arena, double, sx_round_up(dims, GROUP));
-    return (sx_screen_space){.centre =
-                                 padded ? memcpy(padded, centre, dims * sizeof *centre) : NULL,
+    return (sx_screen_space){.centre = centre,
                              .stretch = sqrt(2 * M_LOG2E * model->params.gamma),
-                             /* Beyond these, errors in an exponent could overflow it. */
-                             .farthest = quantised ? 500 : 1e7 / (double)(dims + 200),
+                             .farthest = quantised ? FARTHEST_QUANTISED
+                                                   : LARGEST_ERROR / rounding_rate(dims, false),
                              .quantised = quantised,
                              .dims = dims,
                              .stride = sx_round_up(quantised ? (dims + 1) / 2 : dims, lanes)};
@@ -109,8 +112,8 @@ static sx_screen_space make_space(sx_arena *arena, const sx_model *model, const 
 sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *centre,
                          sx_screen_kind kind, sx_isa isa, int members) {
     const sx_screening_kernels *kernels = sx_screening_for(isa);
-    sx_screen_space space =
-        make_space(arena, model, centre, kind == SX_SCREEN_INT16, kernels->lanes);
+    double *padded = SX_ZEROS(arena, double, sx_round_up(model->dims, GROUP));
+    sx_screen_space space = make_space(model, padded, kind == SX_SCREEN_INT16, kernels->lanes);
     size_t room = sx_round_up(model->support_count, GROUP), dims = sx_round_up(model->dims, GROUP);
     sx_screen *screen = SX_NEW(arena, sx_screen, 1);
     desk *desks = SX_NEW(arena, desk, (size_t)members);
@@ -123,9 +126,10 @@ sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *c
             SX_NEW(arena, int32_t, SX_SCORING_ROWS * space.stride)};
     if (arena->failed)
         return NULL;
-    double roundings = space.quantised ? 14 : 7 + (double)model->dims;
-    *screen = (sx_screen){model,   kernels, space,
-                          vectors, desks,   .rounding_rate = M_LN2 * ROUNDING * roundings};
+    memcpy(padded, centre, model->dims * sizeof *centre);
+    *screen =
+        (sx_screen){model,   kernels, space,
+                    vectors, desks,   .rounding_rate = rounding_rate(model->dims, space.quantised)};
     make_guesses(screen);
     return screen;
 }
@@ -197,13 +201,12 @@ bool sx_screen_prepare(sx_screen *screen, sx_member me) {
     sx_team_barrier(me);
     /* Floats must hold every sum, and smaller terms would be slow or lost. */
     bool in_range = screen->all.mass > 1e-15 && screen->all.mass < 1e12;
-    return in_range && screen->rounding_rate * screen->all.largest_half_square < LARGEST_ERROR;
+    return in_range && isfinite(screen->all.largest_half_square);
 }
 
 /* A vector's doubt says how many typical errors its term has with a typical row. */
 static double float_bound(const sx_screen *screen, double half_square, double doubt) {
-    double error = float_error(screen, half_square);
-    return error < LARGEST_ERROR ? larger(error, screen->typical_error) * doubt : INFINITY;
+    return larger(float_error(screen, half_square), screen->typical_error) * doubt;
 }
 
 /* Quantising moves a power P by at most ln 2 P times the two girths. Summed term by term, this

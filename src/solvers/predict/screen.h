@@ -9,6 +9,8 @@
 
 typedef enum { SX_SCREEN_INT16, SX_SCREEN_FLOAT } sx_screen_kind;
 
+enum { SX_SCREEN_MOST_INT16_DIMS = 1 << 22 }; /* where rounding could take a product past int32 */
+
 typedef struct sx_screen sx_screen;
 
 /* For a team of up to `members`. Any centre is valid, and one amid the vectors gives the smallest

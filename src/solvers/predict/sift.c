@@ -8,9 +8,9 @@
 
 enum { SERIES_ROWS = 256 };
 
-/* Int16 products save more than their wider bound costs from the first limit on. From the second,
- * the bound of floats is hardly any tighter. */
-enum { FEWEST_INT16_DIMS = 28, MOST_FLOAT_DIMS = 100 };
+/* Int16 products save more than their wider bound costs from the first limit on. Beyond the second,
+ * floats settle few of the rows that int16 has left. */
+enum { FEWEST_INT16_DIMS = 28, MOST_DIMS_FOR_BOTH = 150 };
 
 typedef struct {
     _Alignas(64) size_t rows, doubts;
@@ -89,9 +89,8 @@ static bool screen_block(void *work, sx_span block, int rank) {
     return settle(task, block, rank, sums, bounds);
 }
 
-static bool suits(const sx_model *model, sx_screen_kind kind) {
-    return kind == SX_SCREEN_INT16 ? model->dims >= FEWEST_INT16_DIMS
-                                   : model->dims <= MOST_FLOAT_DIMS;
+static bool int16_suits(const sx_model *model) {
+    return model->dims >= FEWEST_INT16_DIMS && model->dims <= SX_SCREEN_MOST_INT16_DIMS;
 }
 
 static seconds screen_seconds(const sx_model *model, sx_screen_kind kind) {
@@ -108,7 +107,7 @@ static sx_status look_through_screen(look task, sx_screen_kind kind, double riva
     size_t rows = query->rows.count, panel = sx_screening_for(query->context.isa)->panel;
     seconds cost = screen_seconds(query->model, kind);
     double total = cost.start + cost.row * (double)sx_round_up(rows, panel);
-    if (!suits(query->model, kind) || total > 0.8 * rival * (double)rows)
+    if (total > 0.9 * rival * (double)rows)
         return SX_OK;
     sx_pass pass = {prepare_screen, screen_block, &task, rows, panel, SX_SCORING_ROWS};
     int members = sx_pass_members(&pass, &query->context, total);
@@ -117,6 +116,20 @@ static sx_status look_through_screen(look task, sx_screen_kind kind, double riva
         sx_screen_new(&query->arena, query->model, task.centre, kind, query->context.isa, members);
     task.break_even = 1 - cost.row / rival;
     return run_look(&task, &pass, members, mark);
+}
+
+static sx_status look_through_screens(look task) {
+    const sx_query *query = task.query;
+    const sx_model *model = query->model;
+    size_t rows = query->rows.count;
+    bool both = model->dims <= MOST_DIMS_FOR_BOTH;
+    double exact = sx_score_seconds(model), in_floats = screen_seconds(model, SX_SCREEN_FLOAT).row;
+    if (int16_suits(model))
+        SX_TRY(look_through_screen(task, SX_SCREEN_INT16, both ? in_floats : exact));
+    /* If int16 settled less than half, the points may just be too far out for it. */
+    if (both || query->rows.count > rows / 2)
+        SX_TRY(look_through_screen(task, SX_SCREEN_FLOAT, exact));
+    return SX_OK;
 }
 
 static bool prepare_series(void *work, sx_member me) {
@@ -142,7 +155,7 @@ static sx_status look_through_series(look task) {
     sx_query *query = task.query;
     const sx_model *model = query->model;
     size_t rows = query->rows.count;
-    sx_screen_kind rival = suits(model, SX_SCREEN_INT16) ? SX_SCREEN_INT16 : SX_SCREEN_FLOAT;
+    sx_screen_kind rival = int16_suits(model) ? SX_SCREEN_INT16 : SX_SCREEN_FLOAT;
     sx_series_problem problem = {.sources = {model->support_vectors, NULL, model->support_count},
                                  .targets = query->rows,
                                  .coefficients = model->coefficients,
@@ -187,13 +200,9 @@ sx_status sx_sift(sx_query *query, sx_sifting sifting) {
     look task = {query, sifting, .centre = find_centre(&query->arena, model)};
     if (!task.centre)
         return SX_OUT_OF_MEMORY(query->error);
-    double exact = sx_score_seconds(model);
-    double second =
-        suits(model, SX_SCREEN_FLOAT) ? screen_seconds(model, SX_SCREEN_FLOAT).row : exact;
     if (sifting.by_series)
         SX_TRY(look_through_series(task));
-    SX_TRY(look_through_screen(task, SX_SCREEN_INT16, second));
-    return look_through_screen(task, SX_SCREEN_FLOAT, exact);
+    return look_through_screens(task);
 }
 
 sx_status sx_predict(const sx_model *model, const sx_matrix *data, const sx_context *context,
