@@ -143,3 +143,28 @@ Test(screen, sifting_leaves_few_rows_in_doubt) {
         sx_model_free(model);
     }
 }
+
+Test(screen, a_team_splits_the_vectors_for_a_few_rows) {
+    enum { FEW = 9 };
+    sample_shape shape = {.rows = 300, .dims = 5, .seed = 1};
+    sx_model *model = random_kernel_model(SX_KERNEL_RBF, 0.2, shape);
+    shape.rows = FEW;
+    sx_matrix rows = sample(shape);
+    double scores[FEW];
+    model->bias = 0;
+    assert_ok(sx_scores(model, &rows, NULL, scores, &error));
+    ((double *)rows.x)[(FEW - 1) * shape.dims] = NAN;
+    for (size_t tied = 0; tied < FEW - 1; tied++) {
+        model->bias = -scores[tied];
+        int8_t sides[FEW] = {0}, expected[FEW] = {0};
+        for (size_t i = 0; i < FEW - 1; i++)
+            expected[i] = (int8_t)((scores[i] > scores[tied]) - (scores[i] < scores[tied]));
+        sx_query query;
+        assert_ok(sx_query_start(&query, model, &rows, &(sx_context){.threads = 3}, &error));
+        assert_ok(sx_sift(&query, (sx_sifting){.sides = sides}));
+        cr_assert_arr_eq(sides, expected, sizeof sides);
+        cr_assert_eq(query.rows.count, 2);
+        sx_arena_free(&query.arena);
+    }
+    sx_model_free(model);
+}

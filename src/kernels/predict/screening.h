@@ -12,6 +12,7 @@
 enum {
     SX_SCREEN_GROUP = 16,     /* points that are converted together */
     SX_SCREEN_ROUNDINGS = 16, /* the most that a term passes through on its way into a double */
+    SX_SCREEN_CHUNK = 32,     /* float products that are summed on their own, to round less often */
     SX_SCREEN_CAP = 30,       /* so that no exponent is above twice this */
     SX_SCREEN_FLOOR = -2 * SX_SCREEN_CAP /* that exponents are raised to */
 };
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    void *words; /* of whole groups */
+    void *words; /* of whole groups, and room for one more that is only prefetched */
     sx_screen_group *groups;
     bool capped; /* whether any has an excess */
 } sx_screen_vectors;

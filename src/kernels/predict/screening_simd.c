@@ -42,20 +42,33 @@ SX_INLINE vf power_of_two(vu exponent) {
     return (vf)(exponent + (vu)correction);
 }
 
-SX_INLINE void float_products(const sx_screen_space *space, const float *vectors, const panel *rows,
-                              vf tile[][TILE_WIDTH]) {
+/* Of the chunk of features from `j` on. */
+SX_INLINE void chunk_products(const sx_screen_space *space, const float *vectors, const panel *rows,
+                              size_t j, vf tile[][TILE_WIDTH]) {
     const vf *words = rows->words;
+    size_t end = sx_min(j + SX_SCREEN_CHUNK, space->dims);
     EACH_VECTOR(s)
         EACH_ROW(r)
             tile[s][r] = vf_set(0);
-    size_t j = 0;
     do {
         EACH_VECTOR(s) {
             vf value = vf_set(vectors[s * space->stride + j]);
             EACH_ROW(r)
                 tile[s][r] = vf_muladd(words[j * TILE_WIDTH + r], value, tile[s][r]);
         }
-    } while (++j < space->dims);
+    } while (++j < end);
+}
+
+SX_INLINE void float_products(const sx_screen_space *space, const float *vectors, const panel *rows,
+                              vf tile[][TILE_WIDTH]) {
+    chunk_products(space, vectors, rows, 0, tile);
+    for (size_t j = SX_SCREEN_CHUNK; j < space->dims; j += SX_SCREEN_CHUNK) {
+        vf chunk[TILE_HEIGHT][TILE_WIDTH];
+        chunk_products(space, vectors, rows, j, chunk);
+        EACH_VECTOR(s)
+            EACH_ROW(r)
+                tile[s][r] += chunk[s][r];
+    }
 }
 
 /* Winograd's inner product: a0 b0 + a1 b1 is (a0 + b1) (a1 + b0) less the points' own a0 a1 and
@@ -70,6 +83,7 @@ SX_INLINE void int16_products(const sx_screen_space *space, const uint32_t *vect
         EACH_ROW(r)
             sums[s][r] = -rows->owns[r] - group->owns[lane + s];
     do {
+        __builtin_prefetch(vectors + TILE_HEIGHT * (stride + j)); /* the next tile's, as fast */
         const vs *even = (const vs *)rows->words + j * TILE_WIDTH, *odd = even + TILE_WIDTH;
         EACH_VECTOR(s) {
             vs first = (vs)vu_set(vectors[s * stride + j]);

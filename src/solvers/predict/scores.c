@@ -1,5 +1,6 @@
 #include "solvers/predict/scores.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -33,6 +34,17 @@ double sx_score_seconds(const sx_model *model) {
     double dims = (double)model->dims;
     return model->weights ? 3e-10 * (dims + 2)
                           : (8.5e-10 + 5.5e-11 * dims) * (double)(model->support_count + 16);
+}
+
+double sx_mass_of(const sx_model *model) {
+    double mass = 0;
+    for (size_t s = 0; s < model->support_count; s++)
+        mass += fabs(model->coefficients[s]);
+    return mass;
+}
+
+double sx_reordering_error(const sx_model *model) {
+    return sx_mass_of(model) * (double)(model->support_count + 2) * DBL_EPSILON + DBL_MIN;
 }
 
 static void note_bad_row(scoring *task, size_t row) {

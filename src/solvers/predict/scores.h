@@ -26,6 +26,12 @@ static inline bool sx_is_rbf(const sx_model *model) {
     return !model->weights && model->params.kernel == SX_KERNEL_RBF;
 }
 
+/* The sum of |coefficient|, which no partial sum of an RBF score exceeds. */
+double sx_mass_of(const sx_model *model);
+
+/* How far an RBF score can move when its terms are summed in another order. */
+double sx_reordering_error(const sx_model *model);
+
 /* Of a kernel model. */
 sx_expansion sx_expansion_of(const sx_model *model);
 

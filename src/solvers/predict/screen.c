@@ -92,9 +92,11 @@ static void make_guesses(sx_screen *screen) {
 
 /* What a half square of 1 adds to a kernel value's relative error, by roundings in the exponent.
  * Making the points and the exponent rounds a few times, and a product of floats once more for each
- * feature. None of the rounded values exceeds the two half squares. */
+ * feature of a chunk and for each chunk. None of the rounded values exceeds the two half squares.
+ */
 static double rounding_rate(size_t dims, bool quantised) {
-    return M_LN2 * ROUNDING * (quantised ? 14 : 7 + (double)dims);
+    size_t roundings = quantised ? 14 : 7 + sx_min(dims, SX_SCREEN_CHUNK) + dims / SX_SCREEN_CHUNK;
+    return M_LN2 * ROUNDING * (double)roundings;
 }
 
 static sx_screen_space make_space(const sx_model *model, const double *centre, bool quantised,
@@ -117,7 +119,8 @@ sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *c
     size_t room = sx_round_up(model->support_count, GROUP), dims = sx_round_up(model->dims, GROUP);
     sx_screen *screen = SX_NEW(arena, sx_screen, 1);
     desk *desks = SX_NEW(arena, desk, (size_t)members);
-    sx_screen_vectors vectors = {model->support_count, SX_NEW(arena, int32_t, room * space.stride),
+    sx_screen_vectors vectors = {model->support_count,
+                                 SX_NEW(arena, int32_t, (room + GROUP) * space.stride),
                                  SX_NEW(arena, sx_screen_group, room / GROUP), false};
     for (int rank = 0; desks && rank < members; rank++)
         desks[rank].scratch = (sx_screen_scratch){

@@ -4,13 +4,13 @@
 
 #include "solvers/predict/pass.h"
 #include "solvers/predict/screen.h"
+#include "solvers/predict/split.h"
 #include "solvers/series/series.h"
 
 enum { SERIES_ROWS = 256 };
+enum { FEWEST_ROWS = 16 }; /* that could repay preparing a rough look */
 
-/* Int16 products save more than their wider bound costs from the first limit on. Beyond the second,
- * floats settle few of the rows that int16 has left. */
-enum { FEWEST_INT16_DIMS = 28, MOST_DIMS_FOR_BOTH = 150 };
+enum { FEWEST_INT16_DIMS = 28 }; /* from which its products save more than its wider bound costs */
 
 typedef struct {
     _Alignas(64) size_t rows, doubts;
@@ -20,9 +20,12 @@ typedef struct {
     sx_query *query;
     sx_sifting sifting;
     const double *centre;
-    sx_series *series; /* or else the screen */
-    size_t parts;
-    sx_screen *screen;
+    union {
+        sx_series *series;
+        sx_screen *screen;
+        sx_split *split;
+    };
+    size_t parts;      /* of the series */
     double break_even; /* the share of doubts at which the look saves nothing */
     tally *tallies;    /* one a member */
 } look;
@@ -96,40 +99,27 @@ static bool int16_suits(const sx_model *model) {
 static seconds screen_seconds(const sx_model *model, sx_screen_kind kind) {
     double dims = (double)model->dims, count = (double)model->support_count;
     bool int16 = kind == SX_SCREEN_INT16;
-    double point = int16 ? 2e-8 + 6e-10 * dims : 1e-8 + 4e-10 * dims;
+    double point = (int16 ? 2e-8 : 1e-8) + 6e-10 * dims;
     double pair = int16 ? 3.2e-10 + 1.25e-11 * dims : 2.3e-10 + 1.9e-11 * dims;
     return (seconds){1e-6 + count * point, point + count * pair};
 }
 
-/* `rival` is what a row would take without this look. */
-static sx_status look_through_screen(look task, sx_screen_kind kind, double rival) {
+/* `rival` is what the rows would take without this look. */
+static sx_status look_through_screen(look task, sx_screen_kind kind, seconds rival) {
     sx_query *query = task.query;
     size_t rows = query->rows.count, panel = sx_screening_for(query->context.isa)->panel;
     seconds cost = screen_seconds(query->model, kind);
     double total = cost.start + cost.row * (double)sx_round_up(rows, panel);
-    if (total > 0.9 * rival * (double)rows)
+    if (total >
+        rival.start + rival.row * ((double)rows - (double)panel)) /* some will need it anyway */
         return SX_OK;
     sx_pass pass = {prepare_screen, screen_block, &task, rows, panel, SX_SCORING_ROWS};
     int members = sx_pass_members(&pass, &query->context, total);
     sx_arena_mark mark = sx_arena_here(&query->arena);
     task.screen =
         sx_screen_new(&query->arena, query->model, task.centre, kind, query->context.isa, members);
-    task.break_even = 1 - cost.row / rival;
+    task.break_even = 1 - cost.row / rival.row;
     return run_look(&task, &pass, members, mark);
-}
-
-static sx_status look_through_screens(look task) {
-    const sx_query *query = task.query;
-    const sx_model *model = query->model;
-    size_t rows = query->rows.count;
-    bool both = model->dims <= MOST_DIMS_FOR_BOTH;
-    double exact = sx_score_seconds(model), in_floats = screen_seconds(model, SX_SCREEN_FLOAT).row;
-    if (int16_suits(model))
-        SX_TRY(look_through_screen(task, SX_SCREEN_INT16, both ? in_floats : exact));
-    /* If int16 settled less than half, the points may just be too far out for it. */
-    if (both || query->rows.count > rows / 2)
-        SX_TRY(look_through_screen(task, SX_SCREEN_FLOAT, exact));
-    return SX_OK;
 }
 
 static bool prepare_series(void *work, sx_member me) {
@@ -178,6 +168,33 @@ static sx_status look_through_series(look task) {
     return run_look(&task, &pass, members, mark);
 }
 
+static bool prepare_split(void *work, sx_member me) {
+    sx_split_prepare(((look *)work)->split, me);
+    return true;
+}
+
+static bool split_block(void *work, sx_span block, int rank) {
+    const look *task = work;
+    double sums[SX_SCORING_ROWS], bounds[SX_SCORING_ROWS];
+    sx_split_evaluate(task->split, block, sums, bounds);
+    return settle(task, block, rank, sums, bounds);
+}
+
+static sx_status look_through_split(look task) {
+    sx_query *query = task.query;
+    size_t rows = query->rows.count, panel = sx_scoring_for(query->context.isa)->panel;
+    if (!rows || rows > SX_SCORING_ROWS)
+        return SX_OK;
+    double total = sx_score_seconds(query->model) * (double)sx_round_up(rows, panel);
+    int members = sx_team_size(&query->context, total);
+    if (members == 1)
+        return SX_OK;
+    sx_pass pass = {prepare_split, split_block, &task, rows, SX_SCORING_ROWS, SX_SCORING_ROWS};
+    sx_arena_mark mark = sx_arena_here(&query->arena);
+    task.split = sx_split_new(query, members);
+    return run_look(&task, &pass, members, mark);
+}
+
 /* The mean of a few support vectors, which is near enough to keep the squares small. */
 static const double *find_centre(sx_arena *arena, const sx_model *model) {
     size_t count = model->support_count, dims = model->dims;
@@ -191,18 +208,26 @@ static const double *find_centre(sx_arena *arena, const sx_model *model) {
     return centre;
 }
 
-sx_status sx_sift(sx_query *query, sx_sifting sifting) {
-    enum { FEWEST_ROWS = 16 };
-    const sx_model *model = query->model;
-    size_t rows = query->rows.count;
-    if (!sx_is_rbf(model) || !model->support_count || rows < FEWEST_ROWS || rows > UINT32_MAX)
-        return SX_OK;
-    look task = {query, sifting, .centre = find_centre(&query->arena, model)};
+static sx_status look_roughly(look task) {
+    const sx_model *model = task.query->model;
+    task.centre = find_centre(&task.query->arena, model);
     if (!task.centre)
-        return SX_OUT_OF_MEMORY(query->error);
-    if (sifting.by_series)
+        return SX_OUT_OF_MEMORY(task.query->error);
+    if (task.sifting.by_series)
         SX_TRY(look_through_series(task));
-    return look_through_screens(task);
+    if (int16_suits(model))
+        SX_TRY(look_through_screen(task, SX_SCREEN_INT16, screen_seconds(model, SX_SCREEN_FLOAT)));
+    return look_through_screen(task, SX_SCREEN_FLOAT, (seconds){0, sx_score_seconds(model)});
+}
+
+sx_status sx_sift(sx_query *query, sx_sifting sifting) {
+    size_t rows = query->rows.count;
+    if (!sx_is_rbf(query->model) || !query->model->support_count || rows > UINT32_MAX)
+        return SX_OK;
+    look task = {.query = query, .sifting = sifting};
+    if (rows >= FEWEST_ROWS)
+        SX_TRY(look_roughly(task));
+    return look_through_split(task);
 }
 
 sx_status sx_predict(const sx_model *model, const sx_matrix *data, const sx_context *context,

@@ -1,6 +1,5 @@
 #include "solvers/predict/training.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "solvers/predict/pass.h"
@@ -36,12 +35,11 @@ static bool add_block(void *work, sx_span span, int rank) {
     return true;
 }
 
-/* `mass` is the sum of |coefficient|, which no partial sum exceeds. */
-static sx_status score_support(sx_query *query, double mass, double *scores) {
+static sx_status score_support(sx_query *query, double *scores) {
     const sx_model *model = query->model;
     size_t count = model->support_count, room = sx_round_up(count, BLOCK);
     triangle task = {sx_scoring_for(query->context.isa), sx_expansion_of(model),
-                     ldexp(1, ilogb(mass) - 61), NULL};
+                     ldexp(1, ilogb(sx_mass_of(model)) - 61), NULL};
     sx_pass pass = {NULL, add_block, &task, count, BLOCK, BLOCK};
     int members =
         sx_pass_members(&pass, &query->context, sx_score_seconds(model) * (double)count / 2);
@@ -70,8 +68,7 @@ static void ask_about_unknown(sx_query *query, const double *scores, size_t rows
             list[query->rows.count++] = (uint32_t)i;
 }
 
-static sx_status score_by_role(sx_query *query, const sx_matrix *data, double mass,
-                               double *scores) {
+static sx_status score_by_role(sx_query *query, const sx_matrix *data, double *scores) {
     const sx_model *model = query->model;
     uint32_t *list = SX_NEW(&query->arena, uint32_t, data->rows);
     int8_t *sides = SX_ZEROS(&query->arena, int8_t, data->rows);
@@ -79,11 +76,10 @@ static sx_status score_by_role(sx_query *query, const sx_matrix *data, double ma
         return SX_OUT_OF_MEMORY(query->error);
     for (size_t i = 0; i < data->rows; i++)
         scores[i] = NAN;
-    SX_TRY(score_support(query, mass, scores));
+    SX_TRY(score_support(query, scores));
     ask_about_unknown(query, scores, data->rows, list);
     SX_TRY(sx_sift(query, (sx_sifting){.thresholds = data->y, .sides = sides}));
-    /* Summing in another order might have changed the sign of a score this small. */
-    double least = mass * (double)(model->support_count + 1) * DBL_EPSILON;
+    double least = sx_reordering_error(model); /* that is sure to have the right sign */
     for (size_t i = 0; i < data->rows; i++) {
         if (sides[i] * data->y[i] > 0)
             scores[i] = data->y[i] * (double)INFINITY;
@@ -107,15 +103,13 @@ static bool has_own_vectors(const sx_model *model, const sx_matrix *data) {
 
 sx_status sx_training_scores(const sx_model *model, const sx_matrix *data,
                              const sx_context *context, double *scores, sx_error *error) {
-    double mass = 0;
-    for (size_t s = 0; sx_is_rbf(model) && s < model->support_count; s++)
-        mass += fabs(model->coefficients[s]);
+    double mass = sx_is_rbf(model) ? sx_mass_of(model) : 0;
     bool in_range = mass > 1e-100 && mass < 1e100 && data->rows <= UINT32_MAX;
     if (!in_range || !has_own_vectors(model, data))
         return sx_scores(model, data, context, scores, error);
     sx_query query;
     SX_TRY(sx_query_start(&query, model, data, context, error));
-    sx_status status = score_by_role(&query, data, mass, scores);
+    sx_status status = score_by_role(&query, data, scores);
     sx_arena_free(&query.arena);
     return status;
 }
