@@ -29,8 +29,8 @@ typedef struct {
 } panel;
 
 /* Read as a float, a biased exponent is its power of two with straight lines between whole numbers.
- * A polynomial in the fraction, fitted to lie just below 1, has the bias and the rest in its bits.
- */
+ * The bits of (2^f - f + 1) / 2, for the fraction f, hold both the bias and what bends those lines.
+ * The polynomial gives that from 1 + f. */
 SX_INLINE vf power_of_two(vu exponent) {
     static const float terms[] = {-0.0001992714F, 0.019322362F, 0.053917468F, -0.32312235F,
                                   1.249143F};

@@ -25,7 +25,7 @@ static sx_span take_turn(progress *state, sx_member me) {
     const sx_pass *pass = state->pass;
     size_t left = pass->rows - sx_min(atomic_load(&state->next_row), pass->rows);
     size_t share = me.size == 1 ? left : left / (size_t)(4 * me.size) + 1;
-    size_t turn = sx_round_up(share, share < pass->block ? pass->grain : pass->block);
+    size_t turn = sx_round_up(share, pass->grain);
     size_t first = atomic_fetch_add(&state->next_row, turn);
     return (sx_span){first, sx_min(first + turn, pass->rows)};
 }

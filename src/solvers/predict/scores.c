@@ -122,7 +122,7 @@ sx_status sx_query_scores(sx_query *query, double *scores, int8_t *labels) {
     int members = sx_pass_members(&pass, &query->context, sx_score_seconds(model) * (double)rows);
     if (!model->weights) {
         task.panel_values = sx_min(sx_round_up(rows, panel), SX_SCORING_ROWS) * model->dims;
-        task.panels = SX_NEW(&query->arena, double, (size_t)members *task.panel_values);
+        task.panels = SX_NEW(&query->arena, double, task.panel_values *(size_t)members);
         if (!task.panels)
             return SX_OUT_OF_MEMORY(query->error);
     }

@@ -92,8 +92,7 @@ static void make_guesses(sx_screen *screen) {
 
 /* What a half square of 1 adds to a kernel value's relative error, by roundings in the exponent.
  * Making the points and the exponent rounds a few times, and a product of floats once more for each
- * feature of a chunk and for each chunk. None of the rounded values exceeds the two half squares.
- */
+ * feature of a chunk and for each chunk. Each rounds at most the two half squares' sum. */
 static double rounding_rate(size_t dims, bool quantised) {
     size_t roundings = quantised ? 14 : 7 + sx_min(dims, SX_SCREEN_CHUNK) + dims / SX_SCREEN_CHUNK;
     return M_LN2 * ROUNDING * (double)roundings;
@@ -124,15 +123,18 @@ sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *c
                                  SX_NEW(arena, sx_screen_group, room / GROUP), false};
     for (int rank = 0; desks && rank < members; rank++)
         desks[rank].scratch = (sx_screen_scratch){
-            SX_NEW(arena, float, GROUP *dims), SX_ZEROS(arena, float, dims),
+            SX_NEW(arena, float, dims *GROUP), SX_ZEROS(arena, float, dims),
             SX_ZEROS(arena, float, dims), SX_NEW(arena, int32_t, GROUP * space.stride),
             SX_NEW(arena, int32_t, SX_SCORING_ROWS * space.stride)};
     if (arena->failed)
         return NULL;
     memcpy(padded, centre, model->dims * sizeof *centre);
-    *screen =
-        (sx_screen){model,   kernels, space,
-                    vectors, desks,   .rounding_rate = rounding_rate(model->dims, space.quantised)};
+    *screen = (sx_screen){.model = model,
+                          .kernels = kernels,
+                          .space = space,
+                          .vectors = vectors,
+                          .desks = desks,
+                          .rounding_rate = rounding_rate(model->dims, space.quantised)};
     make_guesses(screen);
     return screen;
 }

@@ -7,10 +7,12 @@
 #include "solvers/predict/split.h"
 #include "solvers/series/series.h"
 
-enum { SERIES_ROWS = 256 };
-enum { FEWEST_ROWS = 16 }; /* that could repay preparing a rough look */
-
-enum { FEWEST_INT16_DIMS = 28 }; /* from which its products save more than its wider bound costs */
+enum {
+    FEWEST_ROWS = 16,       /* that could repay preparing a rough look */
+    FEWEST_INT16_DIMS = 28, /* from which its products save more than its wider bound costs */
+    SERIES_ROWS = 256,      /* to a block */
+    UNLUCKY_DOUBTS = 8      /* too few to judge a look by */
+};
 
 typedef struct {
     _Alignas(64) size_t rows, doubts;
@@ -52,7 +54,7 @@ static bool settle(const look *task, sx_span block, int rank, const double *sums
     tally *mine = &task->tallies[rank];
     mine->rows += count;
     mine->doubts += doubts;
-    return (double)mine->doubts < task->break_even * (double)mine->rows + 8;
+    return (double)mine->doubts < task->break_even * (double)mine->rows + UNLUCKY_DOUBTS;
 }
 
 static sx_status keep_doubtful(sx_query *query, const int8_t *sides, size_t count) {
@@ -104,21 +106,21 @@ static seconds screen_seconds(const sx_model *model, sx_screen_kind kind) {
     return (seconds){1e-6 + count * point, point + count * pair};
 }
 
-/* `rival` is what the rows would take without this look. */
-static sx_status look_through_screen(look task, sx_screen_kind kind, seconds rival) {
+/* `rival` is what a row would take in the next look. */
+static sx_status look_through_screen(look task, sx_screen_kind kind, double rival) {
     sx_query *query = task.query;
     size_t rows = query->rows.count, panel = sx_screening_for(query->context.isa)->panel;
     seconds cost = screen_seconds(query->model, kind);
     double total = cost.start + cost.row * (double)sx_round_up(rows, panel);
-    if (total >
-        rival.start + rival.row * ((double)rows - (double)panel)) /* some will need it anyway */
+    /* Some rows will need their exact scores anyway. */
+    if (total > sx_score_seconds(query->model) * ((double)rows - (double)panel))
         return SX_OK;
     sx_pass pass = {prepare_screen, screen_block, &task, rows, panel, SX_SCORING_ROWS};
     int members = sx_pass_members(&pass, &query->context, total);
     sx_arena_mark mark = sx_arena_here(&query->arena);
     task.screen =
         sx_screen_new(&query->arena, query->model, task.centre, kind, query->context.isa, members);
-    task.break_even = 1 - cost.row / rival.row;
+    task.break_even = 1 - cost.row / rival;
     return run_look(&task, &pass, members, mark);
 }
 
@@ -215,9 +217,10 @@ static sx_status look_roughly(look task) {
         return SX_OUT_OF_MEMORY(task.query->error);
     if (task.sifting.by_series)
         SX_TRY(look_through_series(task));
+    double in_floats = screen_seconds(model, SX_SCREEN_FLOAT).row;
     if (int16_suits(model))
-        SX_TRY(look_through_screen(task, SX_SCREEN_INT16, screen_seconds(model, SX_SCREEN_FLOAT)));
-    return look_through_screen(task, SX_SCREEN_FLOAT, (seconds){0, sx_score_seconds(model)});
+        SX_TRY(look_through_screen(task, SX_SCREEN_INT16, in_floats));
+    return look_through_screen(task, SX_SCREEN_FLOAT, sx_score_seconds(model));
 }
 
 sx_status sx_sift(sx_query *query, sx_sifting sifting) {
