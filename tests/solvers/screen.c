@@ -111,8 +111,8 @@ Test(screen, the_int16_bound_is_nearly_reached) {
 /* A lone large value, and equal ones, take the sums of two values and the products to their limits.
  */
 Test(screen, int16_products_do_not_overflow) {
-    enum { DIMS = 40 };
-    for (size_t large = 1; large <= DIMS; large++) {
+    enum { DIMS = 250 };
+    for (size_t large = 1; large <= DIMS; large += 1 + large / 10) {
         sx_model *model = plain_model(2, DIMS);
         for (size_t j = 0; j < DIMS; j++) {
             model->support_vectors[j] = j < large ? 1 / sqrt((double)large) : 0;

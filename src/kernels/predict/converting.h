@@ -19,16 +19,14 @@ SX_INLINE vd move_part(const double *point, const double *centre, double stretch
     return (values - vd_load(centre + j)) * stretch;
 }
 
-/* Centres and stretches a point, with zeros up to a whole vector, and returns its half square. One
- * that is too far out is placed at the centre. */
-SX_INLINE double move(const sx_screen_space *space, const double *point, vf *moved,
-                      float *largest) {
+/* Centres and stretches the features from `j` to before `end`, with zeros up to a whole vector, and
+ * returns their squared length. */
+SX_INLINE double move_features(const sx_screen_space *space, const double *point, size_t j,
+                               size_t end, vf *moved, vf *largest) {
     const double *centre = space->centre, stretch = space->stretch;
-    size_t dims = space->dims, j = 0;
     vd squares = {0};
-    vf extremes = {0};
-    for (; j < dims; j += VF_LANES) {
-        size_t left = dims - j;
+    for (; j < end; j += VF_LANES) {
+        size_t left = end - j;
         vd low, high = {0};
         if (left >= VF_LANES) {
             low = move_part(point, centre, stretch, j, VD_LANES);
@@ -40,15 +38,32 @@ SX_INLINE double move(const sx_screen_space *space, const double *point, vf *mov
         }
         squares += vd_muladd(low, low, high * high);
         moved[j / VF_LANES] = vf_narrow(low, high);
-        extremes = vf_max(vf_abs(moved[j / VF_LANES]), extremes);
+        *largest = vf_max(vf_abs(moved[j / VF_LANES]), *largest);
     }
-    double half_square = vd_fold_sum(squares)[0] / 2;
-    if (largest)
-        *largest = vf_fold_max(extremes)[0];
-    if (half_square <= space->farthest)
-        return half_square;
-    memset(moved, 0, j * sizeof(float));
-    return INFINITY;
+    return vd_fold_sum(squares)[0];
+}
+
+/* Moves a whole point, returns its half square, and finds its unit if asked. One that is too far
+ * out is placed at the centre. */
+SX_INLINE double move(const sx_screen_space *space, const double *point, vf *moved, float *unit) {
+    size_t dims = space->dims, chunk = unit ? space->chunk : dims;
+    double square = 0, longest = 0;
+    vf largest = {0};
+    for (size_t j = 0; j < dims; j += chunk) {
+        double part = move_features(space, point, j, sx_min(j + chunk, dims), moved, &largest);
+        longest = part > longest ? part : longest;
+        square += part;
+    }
+    if (!(square / 2 <= space->farthest)) {
+        memset(moved, 0, sx_round_up(dims, VF_LANES) * sizeof(float));
+        square = INFINITY;
+    }
+    if (unit) {
+        vf by_length = vf_set(sqrtf((float)longest) * (1 / SX_SCREEN_LONGEST));
+        vf by_value = vf_fold_max(largest) * (1 / SX_SCREEN_LARGEST);
+        *unit = vf_max(vf_max(by_length, by_value), vf_set(0x1p-40F))[0];
+    }
+    return square / 2;
 }
 
 SX_INLINE void find_factors(sx_screen_group *group, size_t lane) {
@@ -62,37 +77,34 @@ SX_INLINE void find_factors(sx_screen_group *group, size_t lane) {
     vf_store(group->excesses + lane, vf_narrow(excesses[0], excesses[1]));
 }
 
-SX_INLINE void find_units(sx_screen_group *group, size_t lane, vf largest) {
-    vf lengths = vf_narrow(vd_sqrt(2 * vd_load(group->half_squares + lane)),
-                           vd_sqrt(2 * vd_load(group->half_squares + lane + VD_LANES)));
-    vf units = vf_max(lengths / SX_SCREEN_LONGEST, largest / SX_SCREEN_LARGEST);
-    vf_store(group->units + lane, vf_max(units, vf_set(0x1p-40F)));
-}
-
 /* Rounds the group's point `i` to multiples of its unit. The memory would be idle meanwhile, so it
  * fetches a later point, `ahead`. */
-SX_INLINE void quantise(const vf *moved, size_t vectors, half_vs *values, sx_screen_group *group,
-                        size_t i, const double *ahead, vf *pull, vf *drift) {
+SX_INLINE void quantise(const sx_screen_space *space, const vf *moved, half_vs *values,
+                        sx_screen_group *group, size_t i, const double *ahead, vf *pull,
+                        vf *drift) {
+    const size_t vectors = sx_round_up(space->dims, VF_LANES) / VF_LANES;
     const float steps = 1 / group->units[i];
     const vf weight = vf_set(pull ? group->weights[i] * group->units[i] : 0);
     vf squares = {0};
-    vi twice_own = {0};
-    for (size_t v = 0; v < vectors; v++) {
-        __builtin_prefetch(ahead + v * VF_LANES, 0, 2);
-        vf scaled = moved[v] * steps;
-        vf shifted = scaled + 0x1.8p23F; /* its low bits are the nearest whole number */
-        vf whole = shifted - 0x1.8p23F, slip = scaled - whole;
-        vi bits = (vi)shifted & UINT16_MAX;
-        values[v] = __builtin_convertvector(bits, half_vs);
-        twice_own = vi_dot16(twice_own, (vs)bits, (vs)vi_swap(bits, 2));
-        squares = vf_muladd(slip, slip, squares);
-        if (pull) {
-            pull[v] = vf_muladd(weight, whole, pull[v]);
-            drift[v] = vf_muladd(weight, slip, drift[v]);
+    for (size_t v = 0, chunk = 0; v < vectors; chunk++) {
+        vi twice_own = {0};
+        for (size_t end = sx_min(v + space->chunk / VF_LANES, vectors); v < end; v++) {
+            __builtin_prefetch(ahead + v * VF_LANES, 0, 2);
+            vf scaled = moved[v] * steps;
+            vf shifted = scaled + 0x1.8p23F; /* its low bits are the nearest whole number */
+            vf whole = shifted - 0x1.8p23F, slip = scaled - whole;
+            vi bits = (vi)shifted & UINT16_MAX;
+            values[v] = __builtin_convertvector(bits, half_vs);
+            twice_own = vi_dot16(twice_own, (vs)bits, (vs)vi_swap(bits, 2));
+            squares = vf_muladd(slip, slip, squares);
+            if (pull) {
+                pull[v] = vf_muladd(weight, whole, pull[v]);
+                drift[v] = vf_muladd(weight, slip, drift[v]);
+            }
         }
+        group->owns[chunk][i] = (uint32_t)(vi_fold_sum(twice_own)[0] / 2);
     }
     group->slips[i] = sqrtf(vf_fold_sum(squares)[0]) * group->units[i];
-    group->owns[i] = (uint32_t)(vi_fold_sum(twice_own)[0] / 2);
 }
 
 SX_INLINE const double *point_or_last(sx_row_set points, size_t i, size_t dims) {
@@ -105,11 +117,10 @@ static void convert(const sx_screen_space *space, sx_row_set points, const doubl
     size_t dims = space->dims, vectors = sx_round_up(dims, VF_LANES) / VF_LANES;
     for (size_t lane = 0; lane < SX_SCREEN_GROUP; lane += VF_LANES) {
         vf *moved = space->quantised ? (vf *)scratch->moved : (vf *)words + lane * vectors;
-        float largest[VF_LANES];
         for (size_t k = 0; k < VF_LANES; k++) {
             const double *point = point_or_last(points, first + lane + k, dims);
             group->half_squares[lane + k] =
-                space->quantised ? move(space, point, moved + k * vectors, largest + k)
+                space->quantised ? move(space, point, moved + k * vectors, group->units + lane + k)
                                  : move(space, point, moved + k * vectors, NULL);
         }
         find_factors(group, lane);
@@ -118,15 +129,14 @@ static void convert(const sx_screen_space *space, sx_row_set points, const doubl
                 first + i < points.count ? (float)(coefficients[first + i] * group->factors[i]) : 0;
         if (!space->quantised)
             continue;
-        find_units(group, lane, vf_load(largest));
         for (size_t i = lane; i < lane + VF_LANES; i++, moved += vectors) {
             half_vs *values = (half_vs *)((int32_t *)words + i * space->stride);
             const double *ahead = point_or_last(points, first + i + VF_LANES, dims);
             if (coefficients)
-                quantise(moved, vectors, values, group, i, ahead, (vf *)scratch->pull,
+                quantise(space, moved, values, group, i, ahead, (vf *)scratch->pull,
                          (vf *)scratch->drift);
             else
-                quantise(moved, vectors, values, group, i, ahead, NULL, NULL);
+                quantise(space, moved, values, group, i, ahead, NULL, NULL);
         }
     }
 }

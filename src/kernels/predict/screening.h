@@ -10,14 +10,14 @@
 #include "kernels/predict/scoring.h"
 
 enum {
-    SX_SCREEN_GROUP = 16,     /* points that are converted together */
-    SX_SCREEN_ROUNDINGS = 16, /* the most that a term passes through on its way into a double */
-    SX_SCREEN_CHUNK = 32,     /* float products that are summed on their own, to round less often */
-    SX_SCREEN_CAP = 30,       /* so that no exponent is above twice this */
+    SX_SCREEN_GROUP = 16,       /* points that are converted together */
+    SX_SCREEN_ROUNDINGS = 16,   /* the most that a term passes through on its way into a double */
+    SX_SCREEN_INT16_CHUNKS = 4, /* the most of a quantised point */
+    SX_SCREEN_CAP = 30,         /* so that no exponent is above twice this */
     SX_SCREEN_FLOOR = -2 * SX_SCREEN_CAP /* that exponents are raised to */
 };
 
-/* Quantised points are at most this many units long, which keeps their products within int32, and
+/* Quantised chunks are at most this many units long, which keeps their products within int32, and
  * have no value beyond the second limit, which keeps a sum of two within int16. */
 #define SX_SCREEN_LONGEST 45000.0F
 #define SX_SCREEN_LARGEST 16000.0F
@@ -30,6 +30,9 @@ typedef struct {
     double farthest; /* a point of a larger half square is not converted */
     bool quantised;
     size_t dims;
+    /* Features whose products are summed on their own: a multiple of SX_SCREEN_GROUP. Floats then
+     * round less often, and int16 can have a smaller unit. */
+    size_t chunk;
     size_t stride; /* a point's words, up to a multiple of the kernels' `lanes` */
 } sx_screen_space;
 
@@ -39,8 +42,8 @@ typedef struct {
     float excesses[SX_SCREEN_GROUP]; /* of the half square over the cap */
     /* Only when quantised: */
     float units[SX_SCREEN_GROUP];
-    float slips[SX_SCREEN_GROUP];   /* how far quantising moved the point */
-    uint32_t owns[SX_SCREEN_GROUP]; /* the product of its even words with its odd ones */
+    float slips[SX_SCREEN_GROUP];                           /* how far quantising moved the point */
+    uint32_t owns[SX_SCREEN_INT16_CHUNKS][SX_SCREEN_GROUP]; /* its even words times its odd ones */
     /* Only for support vectors, what their terms count in the two sums: */
     float weights[SX_SCREEN_GROUP]; /* coefficient * factor */
     float doubts[SX_SCREEN_GROUP];  /* left to the caller */

@@ -24,7 +24,7 @@ enum {
 typedef struct {
     const void *words;
     vf excesses[TILE_WIDTH], units[TILE_WIDTH];
-    vu owns[TILE_WIDTH];
+    vu owns[SX_SCREEN_INT16_CHUNKS][TILE_WIDTH];
     bool capped; /* whether any of the rows or vectors has an excess */
 } panel;
 
@@ -42,74 +42,86 @@ SX_INLINE vf power_of_two(vu exponent) {
     return (vf)(exponent + (vu)correction);
 }
 
-/* Of the chunk of features from `j` on. */
-SX_INLINE void chunk_products(const sx_screen_space *space, const float *vectors, const panel *rows,
-                              size_t j, vf tile[][TILE_WIDTH]) {
+/* A tile's vectors: their words, and their place in their group. */
+typedef struct {
+    const void *words;
+    const sx_screen_group *group;
+    size_t lane;
+} strip;
+
+/* Fetches the next strip's words as fast as this one's are used. */
+SX_INLINE void fetch_ahead(const sx_screen_space *space, strip vectors, size_t word) {
+    __builtin_prefetch((const uint32_t *)vectors.words + TILE_HEIGHT * (space->stride + word));
+}
+
+SX_INLINE void float_products(const sx_screen_space *space, strip vectors, const panel *rows,
+                              size_t chunk, vf tile[][TILE_WIDTH]) {
     const vf *words = rows->words;
-    size_t end = sx_min(j + SX_SCREEN_CHUNK, space->dims);
+    const float *values = vectors.words;
+    size_t j = chunk * space->chunk, end = sx_min(j + space->chunk, space->dims);
     EACH_VECTOR(s)
         EACH_ROW(r)
             tile[s][r] = vf_set(0);
     do {
+        fetch_ahead(space, vectors, j);
         EACH_VECTOR(s) {
-            vf value = vf_set(vectors[s * space->stride + j]);
+            vf value = vf_set(values[s * space->stride + j]);
             EACH_ROW(r)
                 tile[s][r] = vf_muladd(words[j * TILE_WIDTH + r], value, tile[s][r]);
         }
     } while (++j < end);
 }
 
-SX_INLINE void float_products(const sx_screen_space *space, const float *vectors, const panel *rows,
-                              vf tile[][TILE_WIDTH]) {
-    chunk_products(space, vectors, rows, 0, tile);
-    for (size_t j = SX_SCREEN_CHUNK; j < space->dims; j += SX_SCREEN_CHUNK) {
-        vf chunk[TILE_HEIGHT][TILE_WIDTH];
-        chunk_products(space, vectors, rows, j, chunk);
-        EACH_VECTOR(s)
-            EACH_ROW(r)
-                tile[s][r] += chunk[s][r];
-    }
-}
-
 /* Winograd's inner product: a0 b0 + a1 b1 is (a0 + b1) (a1 + b0) less the points' own a0 a1 and
  * b0 b1. It trades half the multiplications for additions, which a CPU has more units for. The sums
  * may wrap around on the way. */
-SX_INLINE void int16_products(const sx_screen_space *space, const uint32_t *vectors,
-                              const sx_screen_group *group, size_t lane, const panel *rows,
-                              vf tile[][TILE_WIDTH]) {
-    size_t stride = space->stride, j = 0;
+SX_INLINE void int16_products(const sx_screen_space *space, strip vectors, const panel *rows,
+                              size_t chunk, vf tile[][TILE_WIDTH]) {
+    const uint32_t *pairs = vectors.words, *owns = vectors.group->owns[chunk] + vectors.lane;
+    size_t j = chunk * space->chunk / 2, end = sx_min(j + space->chunk / 2, (space->dims + 1) / 2);
     vu sums[TILE_HEIGHT][TILE_WIDTH];
     EACH_VECTOR(s)
         EACH_ROW(r)
-            sums[s][r] = -rows->owns[r] - group->owns[lane + s];
+            sums[s][r] = -rows->owns[chunk][r] - owns[s];
     do {
-        __builtin_prefetch(vectors + TILE_HEIGHT * (stride + j)); /* the next tile's, as fast */
+        fetch_ahead(space, vectors, j);
         const vs *even = (const vs *)rows->words + j * TILE_WIDTH, *odd = even + TILE_WIDTH;
         EACH_VECTOR(s) {
-            vs first = (vs)vu_set(vectors[s * stride + j]);
-            vs second = (vs)vu_set(vectors[s * stride + j + 1]);
+            vs first = (vs)vu_set(pairs[s * space->stride + j]);
+            vs second = (vs)vu_set(pairs[s * space->stride + j + 1]);
             EACH_ROW(r)
                 sums[s][r] += (vu)vi_dot16(vi_set(0), even[r] + second, odd[r] + first);
         }
-    } while ((j += 2) < (space->dims + 1) / 2);
+    } while ((j += 2) < end);
     EACH_VECTOR(s)
-        EACH_ROW(r) {
-            tile[s][r] = vf_from_ints((vi)sums[s][r]) * (rows->units[r] * group->units[lane + s]);
-        }
+        EACH_ROW(r)
+            tile[s][r] = vf_from_ints((vi)sums[s][r]);
 }
 
-/* For the tile of vectors from `first` on. */
-SX_INLINE void find_exponents(const sx_screen_space *space, const sx_screen_vectors *vectors,
-                              size_t first, const panel *rows, vi exponents[][TILE_WIDTH],
-                              bool quantised) {
-    const sx_screen_group *group = vectors->groups + first / GROUP;
-    const void *words = (const uint32_t *)vectors->words + first * space->stride;
-    size_t lane = first % GROUP;
-    vf tile[TILE_HEIGHT][TILE_WIDTH];
+SX_INLINE void chunk_products(const sx_screen_space *space, strip vectors, const panel *rows,
+                              size_t chunk, vf tile[][TILE_WIDTH], bool quantised) {
     if (quantised)
-        int16_products(space, words, group, lane, rows, tile);
+        int16_products(space, vectors, rows, chunk, tile);
     else
-        float_products(space, words, rows, tile);
+        float_products(space, vectors, rows, chunk, tile);
+}
+
+SX_INLINE void find_exponents(const sx_screen_space *space, strip vectors, const panel *rows,
+                              vi exponents[][TILE_WIDTH], bool quantised) {
+    const sx_screen_group *group = vectors.group;
+    size_t lane = vectors.lane;
+    vf tile[TILE_HEIGHT][TILE_WIDTH], more[TILE_HEIGHT][TILE_WIDTH];
+    chunk_products(space, vectors, rows, 0, tile, quantised);
+    for (size_t chunk = 1; chunk * space->chunk < space->dims; chunk++) {
+        chunk_products(space, vectors, rows, chunk, more, quantised);
+        EACH_VECTOR(s)
+            EACH_ROW(r)
+                tile[s][r] += more[s][r];
+    }
+    if (quantised)
+        EACH_VECTOR(s)
+            EACH_ROW(r)
+                tile[s][r] *= rows->units[r] * group->units[lane + s];
     if (rows->capped)
         EACH_VECTOR(s)
             EACH_ROW(r) {
@@ -158,8 +170,11 @@ SX_INLINE void add_run(const sx_screen_space *space, const sx_screen_vectors *ve
                        const panel *rows, double *sums, double *doubts, bool quantised) {
     size_t count = sx_round_up(sx_min(RUN, vectors->count - first), BATCH);
     vi exponents[RUN][TILE_WIDTH];
-    for (size_t s = 0; s < count; s += TILE_HEIGHT)
-        find_exponents(space, vectors, first + s, rows, exponents + s, quantised);
+    for (size_t s = first; s < first + count; s += TILE_HEIGHT) {
+        strip next = {(const uint32_t *)vectors->words + s * space->stride,
+                      vectors->groups + s / GROUP, s % GROUP};
+        find_exponents(space, next, rows, exponents + (s - first), quantised);
+    }
     add_terms(vectors, first, count, exponents, sums, doubts, quantised);
 }
 
@@ -174,7 +189,8 @@ static void place(const sx_screen_space *space, const sx_screen_scratch *scratch
     home->capped |= mf_bits(vf_lt(vf_set(0), home->excesses[r])) != 0;
     if (space->quantised) {
         home->units[r] = vf_load(group->units + lane) * ONE;
-        home->owns[r] = vu_load(group->owns + lane);
+        for (size_t chunk = 0; chunk * space->chunk < space->dims; chunk++)
+            home->owns[chunk][r] = vu_load(group->owns[chunk] + lane);
     }
     for (size_t j = 0; j < stride; j += VF_LANES) {
         vf square[VF_LANES];

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GROUP = SX_SCREEN_GROUP };
+enum { GROUP = SX_SCREEN_GROUP, FLOAT_CHUNK = 32 };
 
 #define ROUNDING (FLT_EPSILON / 2.0)
 /* The bounds are first order. While relative errors stay under LARGEST_ERROR, SLACK covers the
@@ -85,29 +85,39 @@ static void make_guesses(sx_screen *screen) {
     double half_square = typical_half_square(screen->model, &screen->space);
     screen->typical_error = float_error(screen, half_square);
     /* Rounding moves a value by 0.29 units, and the largest is some 2.5 times the typical one. */
-    screen->typical_slip = 0.29 * larger(sqrt((double)screen->space.dims) / SX_SCREEN_LONGEST,
+    screen->typical_slip = 0.29 * larger(sqrt((double)screen->space.chunk) / SX_SCREEN_LONGEST,
                                          2.5 / SX_SCREEN_LARGEST);
     screen->least_girth = girth_of(screen, length_of(half_square), 0) / 2;
 }
 
+/* Each further chunk of int16 costs as much as three features, and gains less than the one before.
+ */
+static size_t chunk_for(size_t dims, bool quantised) {
+    size_t chunks = 1;
+    while (chunks < SX_SCREEN_INT16_CHUNKS && dims >= (size_t)56 << chunks)
+        chunks++;
+    return quantised ? sx_round_up((dims + chunks - 1) / chunks, GROUP) : FLOAT_CHUNK;
+}
+
 /* What a half square of 1 adds to a kernel value's relative error, by roundings in the exponent.
- * Making the points and the exponent rounds a few times, and a product of floats once more for each
- * feature of a chunk and for each chunk. Each rounds at most the two half squares' sum. */
-static double rounding_rate(size_t dims, bool quantised) {
-    size_t roundings = quantised ? 14 : 7 + sx_min(dims, SX_SCREEN_CHUNK) + dims / SX_SCREEN_CHUNK;
-    return M_LN2 * ROUNDING * (double)roundings;
+ * Making the points and the exponent rounds a few times, each chunk once more, and each feature of
+ * a chunk of floats too. Each rounds at most the sum of the two half squares. */
+static double rounding_rate(const sx_screen_space *space) {
+    size_t roundings = space->quantised ? 14 : 7 + sx_min(space->dims, space->chunk);
+    return M_LN2 * ROUNDING * (double)(roundings + space->dims / space->chunk);
 }
 
 static sx_screen_space make_space(const sx_model *model, const double *centre, bool quantised,
                                   size_t lanes) {
     size_t dims = model->dims;
-    return (sx_screen_space){.centre = centre,
+    sx_screen_space space = {.centre = centre,
                              .stretch = sqrt(2 * M_LOG2E * model->params.gamma),
-                             .farthest = quantised ? FARTHEST_QUANTISED
-                                                   : LARGEST_ERROR / rounding_rate(dims, false),
                              .quantised = quantised,
                              .dims = dims,
+                             .chunk = chunk_for(dims, quantised),
                              .stride = sx_round_up(quantised ? (dims + 1) / 2 : dims, lanes)};
+    space.farthest = quantised ? FARTHEST_QUANTISED : LARGEST_ERROR / rounding_rate(&space);
+    return space;
 }
 
 sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *centre,
@@ -134,7 +144,7 @@ sx_screen *sx_screen_new(sx_arena *arena, const sx_model *model, const double *c
                           .space = space,
                           .vectors = vectors,
                           .desks = desks,
-                          .rounding_rate = rounding_rate(model->dims, space.quantised)};
+                          .rounding_rate = rounding_rate(&space)};
     make_guesses(screen);
     return screen;
 }
