@@ -27,12 +27,12 @@ Test(perceptron_code, doubt_covers_the_worst_rounding_and_little_more) {
         const sx_code_kernels *kernels = sx_code_for(isa);
         sx_word row_code[VALUES + SX_CODE_SLACK] = {0}, weights_code[VALUES + SX_CODE_SLACK] = {0};
         float cosines[16];
-        cr_assert(kernels->encode_rows(&course, 1, 0, 1, row_code));
-        kernels->encode_weights(weights, VALUES - 1, 1, 1, weights_code);
+        float doubt = kernels->encode_rows(&course, 1, 0, 1, row_code, &(float){0}) +
+                      kernels->encode_weights(weights, VALUES - 1, 1, 1, weights_code);
         kernels->cosines(&(sx_selection){row_code, VALUES - 1, (uint32_t[]){0}, 1}, weights_code,
                          cosines);
-        double error = exact - cosines[0] / SX_COSINE_UNIT;
-        cr_assert_leq(error, sx_code_doubt(VALUES - 1));
-        cr_assert_geq(error, 0.99 * sx_code_doubt(VALUES - 1));
+        double error = exact * SX_COSINE_UNIT - cosines[0];
+        cr_assert(error <= doubt && doubt <= sx_code_doubt(VALUES - 1));
+        cr_assert_geq(error, 0.99 * doubt);
     }
 }

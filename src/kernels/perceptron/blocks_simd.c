@@ -1,6 +1,12 @@
 #include "kernels/perceptron/exact.h"
 
-enum { BLOCK_VECTORS = SX_BLOCK_ROWS / VF_LANES, SHORT_ROW = 24 };
+enum {
+    BLOCK_VECTORS = SX_BLOCK_ROWS / VF_LANES,
+    SHORT_ROW = 24,
+    CACHED_ROWS = 4096,
+    ROOMY_UPDATES = 64,
+    PROMPT_DIMS = 40
+};
 
 static const float per_code_square = (float)(1 / (SX_CODE_LENGTH * SX_CODE_LENGTH));
 
@@ -10,27 +16,28 @@ typedef struct {
     vf error; /* the most by which any of them is off */
 } block_view;
 
-/* Writes the weights' code and returns their length. */
-SX_INLINE double encode(const double *weights, size_t whole, sx_word *code) {
-    vd last = vd_load(weights + whole);
-    double square = vd_fold_sum(squares(weights, whole, last))[0], length = sqrt(square);
-    double scale = sx_has_code(square) ? SX_CODE_LENGTH / length : 0;
-    vu_store(code + last_word(whole), round_scaled(weights, whole, last, scale, code));
-    return length;
+/* The weights' code is scaled for a length with room to grow, so that most blocks need not wait for
+ * a root. An update is with a row whose margin is not positive, and so adds at most that row's
+ * squared length to the weights'. Lengths are over the rate. */
+typedef struct {
+    double scale;
+    float length;
+    double room; /* what the weights' squared length may still gain */
+} code_scale;
+
+SX_INLINE code_scale scale_for(const sx_walk *walk, size_t whole, float row_length) {
+    double square = vd_fold_sum(squares(walk->weights, whole, vd_load(walk->weights + whole)))[0];
+    double room = ROOMY_UPDATES * (double)row_length * row_length;
+    square += room * walk->rate * walk->rate;
+    if (!sx_has_code(square))
+        return (code_scale){0, INFINITY, -1};
+    double length = sqrt(square);
+    return (code_scale){SX_CODE_LENGTH / length, sx_short_length(length / walk->rate), room};
 }
 
-/* A length in single precision: infinite if a block's worth of them could overflow. */
-SX_INLINE float short_length(double length) {
-    return length < 1e36 ? (float)length : INFINITY;
-}
-
-/* Stores the vectors of some rows' codes as the `count` words that they hold of each. */
-SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to) {
-    vi_transpose(parts, 1);
-    SX_UNROLL
-    for (size_t j = 0; j < VF_LANES; j++)
-        if (j < count)
-            vu_store(to + j * SX_BLOCK_ROWS, (vu)parts[j]);
+SX_INLINE void encode(const double *weights, size_t whole, double scale, sx_word *code) {
+    vu_store(code + last_word(whole),
+             round_scaled(weights, whole, vd_load(weights + whole), scale, code));
 }
 
 /* Packs a vector's worth of places from `first`, and fetches the next ones meanwhile. */
@@ -42,7 +49,7 @@ SX_INLINE bool pack_lanes(const sx_course *course, row_shape shape, size_t first
         if (!measure_rows(course, shape, first + k, end, rows + k, exact_lengths + k, scales + k))
             return false;
     for (size_t k = 0; k < VF_LANES; k++) {
-        lengths[k] = short_length(exact_lengths[k]);
+        lengths[k] = sx_short_length(exact_lengths[k]);
         later[k] =
             course->data.x + sx_row_at(course, sx_min(first + VF_LANES + k, end - 1)) * shape.dims;
     }
@@ -55,14 +62,15 @@ SX_INLINE bool pack_lanes(const sx_course *course, row_shape shape, size_t first
             for (size_t j = 0; j < QUAD; j += LINE_DOUBLES)
                 __builtin_prefetch(later[k] + 2 * word + j);
         }
-        store_transposed(parts, VF_LANES, to + word * SX_BLOCK_ROWS);
+        store_transposed(parts, VF_LANES, to + word * SX_BLOCK_ROWS, SX_BLOCK_ROWS);
     }
     SX_UNROLL
     for (size_t k = 0; k < VF_LANES; k++) {
         parts[k] = round_last_quad(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k]);
         __builtin_prefetch(later[k] + shape.dims - 1);
     }
-    store_transposed(parts, sx_code_words(shape.dims) - last, to + last * SX_BLOCK_ROWS);
+    store_transposed(parts, sx_code_words(shape.dims) - last, to + last * SX_BLOCK_ROWS,
+                     SX_BLOCK_ROWS);
     return true;
 }
 
@@ -124,7 +132,7 @@ SX_INLINE unsigned certainly(const block_view *view, bool right) {
  * all than to wait for. */
 SX_INLINE void prefetch_block(const sx_walk *walk, const sx_blocks *blocks, size_t first) {
     const sx_matrix *data = &walk->course.data;
-    if (first + SX_BLOCK_ROWS > data->rows)
+    if (data->rows <= CACHED_ROWS || first + SX_BLOCK_ROWS > data->rows)
         return;
     SX_UNROLL
     for (size_t k = 0; k < SX_BLOCK_ROWS; k++)
@@ -134,9 +142,11 @@ SX_INLINE void prefetch_block(const sx_walk *walk, const sx_blocks *blocks, size
 }
 
 /* Walks on to the end of a block. The margins follow the updates through the rows' effects, so the
- * weights can wait until the end, or until a margin is in doubt. */
+ * weights can wait until the end, or until a margin is in doubt. Narrow ones are `prompt`, and take
+ * each update while the walk waits for the next. */
 SX_INLINE void walk_block(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks,
-                          row_shape shape, block_view view, float precision) {
+                          row_shape shape, block_view view, float precision, double *room,
+                          bool prompt) {
     size_t first = walk->next / SX_BLOCK_ROWS * SX_BLOCK_ROWS;
     unsigned open = (1U << (end - first)) - (1U << (walk->next - first));
     update_queue queue;
@@ -153,7 +163,10 @@ SX_INLINE void walk_block(sx_walk *walk, size_t end, uint64_t until, const sx_bl
                 continue;
         }
         enqueue(&queue, &walk->course.data, shape.dims, walk->rate, row);
+        if (prompt)
+            apply_queue(&queue, shape, walk->weights, walk->weights, 0);
         record_update(walk, row, place);
+        *room -= (double)blocks->lengths[place] * blocks->lengths[place];
         if (walk->updates == until) {
             walk->next = place + 1;
             break;
@@ -164,33 +177,48 @@ SX_INLINE void walk_block(sx_walk *walk, size_t end, uint64_t until, const sx_bl
         for (size_t v = 0; v < BLOCK_VECTORS; v++)
             view.margins[v] += vf_load(blocks->effects[place] + v * VF_LANES);
         view.error += blocks->lengths[place] * precision;
-        prefetch_doubles(x, sx_min(shape.dims, 128));
+        if (!prompt)
+            prefetch_doubles(x, sx_min(shape.dims, 128));
     }
     apply_queue(&queue, shape, walk->weights, walk->weights, 0);
 }
 
 /* Each vector that goes into a margin adds `precision` times its length to the error: the codes'
- * doubt, and 2^-19 for some twenty roundings in single precision. The floor covers underflow, and
- * weights too small to have a code. */
-static void walk_blocks(sx_walk *state, size_t end, uint64_t until, const sx_blocks *blocks) {
+ * doubt, and 2^-19 for some twenty roundings in single precision. The floor covers underflow. */
+SX_INLINE void walk_blocks_of(sx_walk *state, size_t end, uint64_t until, sx_blocks blocks,
+                              size_t dims, bool prompt) {
     sx_walk walk = *state;
-    row_shape shape = shape_of(walk.course.data.dims);
-    size_t words = sx_code_words(shape.dims);
-    float precision = (float)sx_code_doubt(shape.dims) * per_code_square + 0x1p-19F, length = 0;
-    double per_rate = 1 / walk.rate;
+    row_shape shape = shape_of(dims);
+    size_t words = sx_code_words(dims);
+    float precision = sx_code_doubt(dims) / SX_COSINE_UNIT * per_code_square + 0x1p-19F;
+    code_scale scale = {.room = -1};
     for (uint64_t encoded = until; walk.next < end && walk.updates < until;) {
         size_t first = walk.next / SX_BLOCK_ROWS * SX_BLOCK_ROWS;
         if (walk.updates != encoded) {
-            length = short_length(encode(walk.weights, shape.whole, blocks->code) * per_rate);
+            if (__builtin_expect(scale.room < 0, 0))
+                scale = scale_for(&walk, shape.whole, blocks.lengths[first]);
+            encode(walk.weights, shape.whole, scale.scale, blocks.code);
             encoded = walk.updates;
-            prefetch_block(&walk, blocks, first + 2 * SX_BLOCK_ROWS);
+            prefetch_block(&walk, &blocks, first + 2 * SX_BLOCK_ROWS);
         }
-        block_view view = {.error = vf_set(length * precision + 1e-30F)};
-        block_margins(blocks->codes + first * words, words, blocks->code, 1, length, view.margins);
-        walk_block(&walk, sx_min(first + SX_BLOCK_ROWS, end), until, blocks, shape, view,
-                   precision);
+        block_view view = {.error = vf_set(scale.length * precision + 1e-30F)};
+        block_margins(blocks.codes + first * words, words, blocks.code, 1, scale.length,
+                      view.margins);
+        walk_block(&walk, sx_min(first + SX_BLOCK_ROWS, end), until, &blocks, shape, view,
+                   precision, &scale.room, prompt);
     }
     *state = walk;
+}
+
+/* Constants drop the queue, and the loops over a short row. */
+static void walk_blocks(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks) {
+    size_t dims = walk->course.data.dims;
+    if (dims < QUAD)
+        walk_blocks_of(walk, end, until, *blocks, dims % QUAD, true);
+    else if (dims <= PROMPT_DIMS)
+        walk_blocks_of(walk, end, until, *blocks, dims, true);
+    else
+        walk_blocks_of(walk, end, until, *blocks, dims, false);
 }
 
 const sx_block_kernels SX_ISA_NAME(sx_blocks) = {pack_blocks, walk_blocks};

@@ -2,8 +2,7 @@
 
 #include "kernels/perceptron/vectors.h"
 
-/* The sums of a tile, two vectors for each of its rows, take half the registers. */
-enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4, ROWS_AHEAD = 32 };
+enum { ROWS_AHEAD = 32, SHORT_WORDS = 6, GATHERED_ROWS = 256 };
 
 /* Scales are found a vector at a time, for one root and one division, and a chunk ahead of their
  * use, so that nothing waits for them. A chunk's values stay in the first cache. */
@@ -20,24 +19,53 @@ SX_INLINE void prefetch_row(const sx_course *course, size_t place, size_t end) {
                          course->data.dims);
 }
 
-SX_INLINE bool encode_rows_of(sx_course course, size_t dims, double bias_unit, size_t begin,
-                              size_t end, sx_word *codes) {
+/* Rounding errors are seldom much above 0.29 a value, and with many features that is worth showing.
+ */
+enum { MEASURED_DIMS = 48 };
+
+/* Adding 1.5 * 2^52 leaves no room for a fraction. */
+SX_INLINE vd add_error(vd squares, vd values) {
+    vd error = values + 0x1.8p52 - 0x1.8p52 - values;
+    return vd_muladd(error, error, squares);
+}
+
+/* The larger of `most` and the squared error of a code. */
+SX_INLINE double worse_error(double most, const double *values, row_shape shape, vd last,
+                             double scale) {
+    if (shape.dims < MEASURED_DIMS)
+        return (double)(shape.dims + 1) / 4;
+    vd sum = add_error(vd_set(0), last * scale), other = vd_set(0);
+    for (size_t j = 0; j < shape.whole; j += VD_LANES) {
+        vd longer = add_error(other, vd_load(values + j) * scale);
+        other = sum;
+        sum = longer;
+    }
+    double square = vd_fold_sum(sum + other)[0];
+    return square > most ? square : most;
+}
+
+SX_INLINE float encode_rows_of(sx_course course, size_t dims, double bias_unit, size_t begin,
+                               size_t end, sx_word *codes, float *lengths) {
     row_shape shape = shape_of(dims);
     shape.one *= bias_unit;
     size_t words = sx_code_words(dims), last = last_word(shape.whole), chunk = chunk_of(dims);
+    double worst = 0;
     for (size_t first = begin; first < end; first += chunk) {
         const double *rows[LONGEST_CHUNK];
-        double lengths[VD_LANES], scales[LONGEST_CHUNK];
+        double exact_lengths[LONGEST_CHUNK], scales[LONGEST_CHUNK];
         size_t count = sx_min(chunk, end - first);
         for (size_t k = 0; k < count; k += VD_LANES)
-            if (!measure_rows(&course, shape, first + k, end, rows + k, lengths, scales + k))
-                return false;
+            if (!measure_rows(&course, shape, first + k, end, rows + k, exact_lengths + k,
+                              scales + k))
+                return INFINITY;
         for (size_t k = 0; k < count; k++) {
             size_t place = first + k;
             sx_word *code = codes + place * words;
+            lengths[place] = sx_short_length(exact_lengths[k]);
             prefetch_row(&course, place + chunk, end);
             vu tail =
                 round_scaled(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k], code);
+            worst = worse_error(worst, rows[k], shape, last_of_row(shape, rows[k]), scales[k]);
             /* A full vector may spill only into codes that this call has yet to write. */
             if (last + VF_LANES <= (end - place) * words)
                 vu_store(code + last, tail);
@@ -45,15 +73,15 @@ SX_INLINE bool encode_rows_of(sx_course course, size_t dims, double bias_unit, s
                 memcpy(code + last, &(vu[]){tail}, (words - last) * sizeof(sx_word));
         }
     }
-    return true;
+    return sx_code_blur(dims, sqrt(worst));
 }
 
-static bool encode_rows(const sx_course *course, double bias_unit, size_t begin, size_t end,
-                        sx_word *codes) {
+static float encode_rows(const sx_course *course, double bias_unit, size_t begin, size_t end,
+                         sx_word *codes, float *lengths) {
     size_t dims = course->data.dims;
     if (dims < VD_LANES) /* which lets the compiler drop every loop over a row */
-        return encode_rows_of(*course, dims % VD_LANES, bias_unit, begin, end, codes);
-    return encode_rows_of(*course, dims, bias_unit, begin, end, codes);
+        return encode_rows_of(*course, dims % VD_LANES, bias_unit, begin, end, codes, lengths);
+    return encode_rows_of(*course, dims, bias_unit, begin, end, codes, lengths);
 }
 
 /* `units` multiply the last vector of each set. */
@@ -70,11 +98,12 @@ SX_INLINE vd scales_of_weights(const double *weights, size_t dims, vd units, siz
     return vd_select(has_code, SX_CODE_LENGTH / vd_sqrt(square), vd_set(0));
 }
 
-static void encode_weights(const double *weights, size_t dims, double bias_unit, size_t count,
-                           sx_word *codes) {
+static float encode_weights(const double *weights, size_t dims, double bias_unit, size_t count,
+                            sx_word *codes) {
     vd units = vd_select(vd_lt(vd_set(0), shape_of(dims).one), vd_set(1 / bias_unit), vd_set(1));
     size_t whole = shape_of(dims).whole, words = sx_code_words(dims);
     size_t stride = sx_weights_stride(dims), chunk = chunk_of(dims);
+    double worst = 0;
     for (size_t first = 0; first < count; first += chunk) {
         double scales[LONGEST_CHUNK];
         size_t end = sx_min(first + chunk, count);
@@ -83,11 +112,13 @@ static void encode_weights(const double *weights, size_t dims, double bias_unit,
                      scales_of_weights(weights + k * stride, dims, units, end - k));
         for (size_t k = first; k < end; k++) {
             const double *w = weights + k * stride;
-            vu tail = round_scaled(w, whole, vd_load(w + whole) * units, scales[k - first],
-                                   codes + k * words);
+            vd last = vd_load(w + whole) * units;
+            vu tail = round_scaled(w, whole, last, scales[k - first], codes + k * words);
             vu_store(codes + k * words + last_word(whole), tail);
+            worst = worse_error(worst, w, shape_of(dims), last, scales[k - first]);
         }
     }
+    return sx_code_blur(dims, sqrt(worst));
 }
 
 /* Both ends of a code: the hardware follows a longer one by itself. */
@@ -99,10 +130,9 @@ SX_INLINE void prefetch_code(const sx_selection *rows, size_t i, size_t words) {
 
 /* Lanes are weights and a row's words are broadcast, so rows may come in any order, and the counts
  * need no sum across lanes. */
-SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, size_t words,
-                          const sx_word *panel, vi certain, vi wrong[2], uint32_t *suspects) {
+SX_INLINE void multiply_tile(const sx_selection *all, size_t first, size_t rows, size_t words,
+                             const sx_word *panel, vi sums[TILE_ROWS][2]) {
     const sx_word *code[TILE_ROWS];
-    vi sums[TILE_ROWS][2];
     SX_UNROLL
     for (size_t r = 0; r < rows; r++) {
         code[r] = all->codes + all->places[first + r] * words;
@@ -118,6 +148,12 @@ SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, si
             sums[r][1] = vi_dot16(sums[r][1], word, high);
         }
     }
+}
+
+SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, size_t words,
+                          const sx_word *panel, vi certain, vi wrong[2], uint32_t *suspects) {
+    vi sums[TILE_ROWS][2];
+    multiply_tile(all, first, rows, words, panel, sums);
     SX_UNROLL
     for (size_t r = 0; r < rows; r++) {
         mf low = vi_lt(sums[r][0], certain), high = vi_lt(sums[r][1], certain);
@@ -129,43 +165,118 @@ SX_INLINE void tally_tile(const sx_selection *all, size_t first, size_t rows, si
     }
 }
 
-SX_INLINE void tally_words(const sx_selection *rows, size_t words, const sx_panels *panels,
-                           size_t tile_rows, bool with_suspects) {
-    vi certain = vi_set((int32_t)(panels->certain / SX_COSINE_UNIT));
-    for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {
-        const sx_word *panel = panels->codes + lane * words;
-        uint32_t *counts = panels->wrong + lane;
-        uint32_t *suspects = with_suspects ? panels->suspects + lane / GROUP * rows->count : NULL;
+SX_INLINE vi certain_product(const sx_panels *panels) {
+    return vi_set((int32_t)(panels->certain / SX_COSINE_UNIT));
+}
+
+SX_INLINE void add_counts(uint32_t *counts, const vi wrong[2]) {
+    vu_store(counts, vu_load(counts) + (vu)wrong[0]);
+    vu_store(counts + VF_LANES, vu_load(counts + VF_LANES) + (vu)wrong[1]);
+}
+
+SX_INLINE void tally_long(sx_selection rows, sx_panels panels, bool with_suspects) {
+    size_t words = sx_code_words(rows.dims);
+    vi certain = certain_product(&panels);
+    for (size_t lane = 0; lane < panels.lanes; lane += GROUP) {
+        const sx_word *panel = panels.codes + lane * words;
+        uint32_t *suspects = with_suspects ? panels.suspects + lane / GROUP * rows.count : NULL;
         vi wrong[2] = {vi_set(0), vi_set(0)};
         size_t i = 0;
-        for (; i + tile_rows <= rows->count; i += tile_rows) {
-            for (size_t r = 0; lane == 0 && r < tile_rows; r++) /* later panels find them cached */
-                prefetch_code(rows, i + r + ROWS_AHEAD, words);
-            tally_tile(rows, i, tile_rows, words, panel, certain, wrong, suspects);
+        for (; i + TILE_ROWS <= rows.count; i += TILE_ROWS) {
+            for (size_t r = 0; lane == 0 && r < TILE_ROWS; r++) /* later panels find them cached */
+                prefetch_code(&rows, i + r + ROWS_AHEAD, words);
+            tally_tile(&rows, i, TILE_ROWS, words, panel, certain, wrong, suspects);
         }
-        for (; i < rows->count; i++)
-            tally_tile(rows, i, 1, words, panel, certain, wrong, suspects);
-        vu_store(counts, vu_load(counts) + (vu)wrong[0]);
-        vu_store(counts + VF_LANES, vu_load(counts + VF_LANES) + (vu)wrong[1]);
+        for (; i < rows.count; i++)
+            tally_tile(&rows, i, 1, words, panel, certain, wrong, suspects);
+        add_counts(panels.wrong + lane, wrong);
     }
 }
 
-/* Constants let the compiler drop the suspects, and keep a short panel in registers, where it needs
- * no tile of rows. */
-static void tally(const sx_selection *selection, const sx_panels *given) {
-    const sx_selection rows = *selection;
-    const sx_panels panels = *given;
-    size_t words = sx_code_words(rows.dims);
-    if (panels.suspects)
-        tally_words(&rows, words, &panels, TILE_ROWS, true);
-    else if (words == 1)
-        tally_words(&rows, 1, &panels, 1, false);
-    else if (words == 2)
-        tally_words(&rows, 2, &panels, 1, false);
-    else if (words == 3)
-        tally_words(&rows, 3, &panels, 1, false);
-    else
-        tally_words(&rows, words, &panels, TILE_ROWS, false);
+/* A short panel stays in registers, while the rows stream past it side by side. */
+SX_INLINE void tally_short_panel(const sx_word *rows, size_t count, size_t words,
+                                 const sx_word *codes, vi certain, uint32_t *counts) {
+    vs panel[SHORT_WORDS][2];
+    vi wrong[2] = {vi_set(0), vi_set(0)};
+    SX_UNROLL
+    for (size_t k = 0; k < 2 * words; k++)
+        panel[k / 2][k % 2] = (vs)vu_load(codes + k * VF_LANES);
+    for (const sx_word *row = rows; row < rows + count * words; row += words) {
+        vi sums[2] = {vi_set(0), vi_set(0)};
+        SX_UNROLL
+        for (size_t k = 0; k < 2 * words; k++)
+            sums[k % 2] = vi_dot16(sums[k % 2], (vs)vu_set(row[k / 2]), panel[k / 2][k % 2]);
+        wrong[0] = vi_count(wrong[0], vi_lt(sums[0], certain));
+        wrong[1] = vi_count(wrong[1], vi_lt(sums[1], certain));
+    }
+    add_counts(counts, wrong);
+}
+
+SX_INLINE void tally_short(sx_selection rows, sx_panels panels, size_t words) {
+    for (size_t first = 0; first < rows.count; first += GATHERED_ROWS) {
+        sx_word gathered[GATHERED_ROWS * SHORT_WORDS];
+        size_t count = sx_min(GATHERED_ROWS, rows.count - first);
+        for (size_t i = 0; i < count; i++)
+            memcpy(gathered + i * words, rows.codes + rows.places[first + i] * words,
+                   words * sizeof *gathered);
+        for (size_t lane = 0; lane < panels.lanes; lane += GROUP)
+            tally_short_panel(gathered, count, words, panels.codes + lane * words,
+                              certain_product(&panels), panels.wrong + lane);
+    }
+}
+
+/* Constants let the compiler drop the suspects, and unroll a short code. */
+static void tally(const sx_selection *rows, const sx_panels *panels) {
+    size_t words = sx_code_words(rows->dims);
+    if (panels->suspects)
+        tally_long(*rows, *panels, true);
+    else if (words > SHORT_WORDS)
+        tally_long(*rows, *panels, false);
+    SX_UNROLL
+    for (size_t constant = 1; constant <= SHORT_WORDS; constant++)
+        if (constant == words && !panels->suspects)
+            tally_short(*rows, *panels, constant);
+}
+
+static void seat(const sx_selection *given, sx_word *panels) {
+    const sx_selection all = *given;
+    size_t words = sx_code_words(all.dims), lane = 0;
+    for (; lane + VF_LANES <= all.count; lane += VF_LANES) {
+        sx_word *to = panels + lane / GROUP * GROUP * words + lane % GROUP;
+        for (size_t k = 0; k < VF_LANES; k++)
+            prefetch_code(&all, lane + k + ROWS_AHEAD, words);
+        for (size_t j = 0; j < words; j += VF_LANES) {
+            vi parts[VF_LANES];
+            SX_UNROLL
+            for (size_t k = 0; k < VF_LANES; k++)
+                parts[k] = (vi)vu_load(all.codes + all.places[lane + k] * words + j);
+            store_transposed(parts, words - j, to + j * GROUP, GROUP);
+        }
+    }
+    for (; lane < all.count; lane++)
+        sx_copy_to_panel(panels, GROUP, lane, all.codes + all.places[lane] * words, words);
+}
+
+SX_INLINE void store_tile(const sx_selection *all, size_t first, size_t rows, size_t words,
+                          const sx_word *panel, float *out, size_t lanes) {
+    vi sums[TILE_ROWS][2];
+    multiply_tile(all, first, rows, words, panel, sums);
+    SX_UNROLL
+    for (size_t k = 0; k < 2 * rows; k++)
+        vf_store(out + (first + k / 2) * lanes + k % 2 * VF_LANES,
+                 vf_from_ints(sums[k / 2][k % 2]) * SX_COSINE_UNIT);
+}
+
+static void products(const sx_selection *given, const sx_word *panels, size_t lanes, float *out) {
+    const sx_selection all = *given;
+    size_t words = sx_code_words(all.dims);
+    for (size_t lane = 0; lane < lanes; lane += GROUP) {
+        size_t i = 0;
+        for (; i + TILE_ROWS <= all.count; i += TILE_ROWS)
+            store_tile(&all, i, TILE_ROWS, words, panels + lane * words, out + lane, lanes);
+        for (; i < all.count; i++)
+            store_tile(&all, i, 1, words, panels + lane * words, out + lane, lanes);
+    }
 }
 
 SX_INLINE vi code_product(const sx_word *row, const sx_word *code, size_t last, vs tail,
@@ -204,4 +315,5 @@ static void cosines(const sx_selection *rows, const sx_word *code, float *out) {
         cosines_up_to(*rows, code, last, out);
 }
 
-const sx_code_kernels SX_ISA_NAME(sx_code) = {GROUP, encode_rows, encode_weights, tally, cosines};
+const sx_code_kernels SX_ISA_NAME(sx_code) = {GROUP, encode_rows, encode_weights, tally,
+                                              seat,  products,    cosines};

@@ -18,6 +18,12 @@ static bool pack_columns(const sx_course *course, size_t begin, size_t end, doub
     return tame;
 }
 
+SX_INLINE void add_column_row(vd *w, double rate, const double *row, size_t stride, size_t dims) {
+    SX_UNROLL
+    for (size_t j = 0; j <= dims; j++)
+        w[j] += rate * vd_set(row[j * stride]);
+}
+
 /* Lanes are rows, so each sums in index order, and rounding is symmetric, so a score of y * x is
  * exactly y * score. The walk jumps to the first mistake among the rows in sight: no branch depends
  * on which that is. `dims` is a constant, which keeps the weights in registers. */
@@ -50,9 +56,10 @@ SX_INLINE void walk_columns_of(sx_walk *state, size_t end, uint64_t until, const
         place += (size_t)__builtin_ctz(wrong);
         if (place >= end)
             break;
-        SX_UNROLL
-        for (size_t j = 0; j <= dims; j++)
-            w[j] += walk.rate * vd_set(columns[j * stride + place]);
+        if (walk.rate == 1) /* which saves waiting for a product */
+            add_column_row(w, 1, columns + place, stride, dims);
+        else
+            add_column_row(w, walk.rate, columns + place, stride, dims);
         record_update(&walk, walk.log ? sx_row_at(&walk.course, place) : 0, place);
         place++;
         if (walk.updates == until)

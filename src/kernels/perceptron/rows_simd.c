@@ -100,10 +100,9 @@ static void tally(const sx_course *course, const uint32_t *places, size_t count,
 }
 
 static void replay(const sx_matrix *rows, double rate, const uint32_t *log, size_t count,
-                   const double *start, double *trail) {
+                   const double *start, double *trail, size_t stride) {
     const sx_matrix data = *rows;
     row_shape shape = shape_of(data.dims);
-    size_t stride = sx_weights_stride(data.dims);
     for (size_t first = 0; first < count; first += SX_BLOCK_ROWS) {
         update_queue queue;
         queue.count = 0;

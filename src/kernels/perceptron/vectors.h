@@ -8,6 +8,9 @@
 
 enum { QUAD = 4 * VD_LANES, LINE_DOUBLES = 8 };
 
+/* The sums of a tile, two vectors for each of its rows, take half the registers. */
+enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4 };
+
 /* With its bias, a row or set of weights is `whole` values in full vectors and one last vector. */
 typedef struct {
     size_t dims, whole;
@@ -79,6 +82,15 @@ SX_INLINE vu round_scaled(const double *values, size_t whole, vd last, double sc
     for (size_t word = 0; word < last_word(whole); word += VF_LANES)
         vu_store(code + word, (vu)round_quad(values, 2 * word, scale));
     return (vu)round_last_quad(values, whole, last, scale);
+}
+
+/* Stores the vectors of some codes as the `count` words that they hold of each, `stride` apart. */
+SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to, size_t stride) {
+    vi_transpose(parts, 1);
+    SX_UNROLL
+    for (size_t j = 0; j < VF_LANES; j++)
+        if (j < count)
+            vu_store(to + j * stride, (vu)parts[j]);
 }
 
 /* Lane k of the result is the sum of the lanes of rows[k]. */

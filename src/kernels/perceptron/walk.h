@@ -36,9 +36,10 @@ typedef struct {
 
     void (*update)(sx_walk *walk, size_t row, size_t place);
 
-    /* Repeats `count` logged updates from the weights `start`, writing the weights after each. */
+    /* Repeats `count` logged updates from the weights `start`, writing the weights after each
+     * `stride` apart. */
     void (*replay)(const sx_matrix *data, double rate, const uint32_t *log, size_t count,
-                   const double *start, double *trail);
+                   const double *start, double *trail, size_t stride);
 
     /* Whether the values together are tame, and so any row among them. */
     bool (*tame)(const double *values, size_t count);
@@ -48,7 +49,7 @@ SX_KERNEL_FAMILY(sx_row_kernels, sx_rows)
 
 /* Columns suit narrow rows. They hold y * x for each feature and then y, by place, and are each
  * followed by a slack of zeros. */
-enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16 };
+enum { SX_NARROW_DIMS = 6, SX_COLUMN_SLACK = 16 };
 
 /* An odd number of cache lines keeps the columns from competing for one cache set. */
 static inline size_t sx_column_stride(size_t rows) {

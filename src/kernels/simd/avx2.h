@@ -57,6 +57,19 @@ SX_INLINE vd vd_select(md mask, vd a, vd b) {
     return _mm256_blendv_pd(b, a, (vd)mask);
 }
 
+/* Each half is packed by itself, which needs only a small table. */
+SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
+    static const int32_t orders[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    unsigned bits = mf_bits(mask);
+    vf packed = _mm256_permutevar_ps(v, _mm256_loadu2_m128i((const __m128i *)orders[bits >> 4],
+                                                            (const __m128i *)orders[bits & 15]));
+    _mm_storeu_ps(to, _mm256_castps256_ps128(packed));
+    _mm_storeu_ps(to + __builtin_popcount(bits & 15), _mm256_extractf128_ps(packed, 1));
+    return (size_t)__builtin_popcount(bits);
+}
+
 SX_INLINE vi vi_swap(vi v, int distance) {
     if (distance == 1)
         return (vi)_mm256_shuffle_epi32((__m256i)v, 0xB1);

@@ -80,6 +80,10 @@ SX_INLINE vf vf_select(mf mask, vf a, vf b) {
 SX_INLINE vd vd_select(md mask, vd a, vd b) {
     return _mm512_mask_blend_pd(mask, b, a);
 }
+SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
+    vf_store(to, _mm512_maskz_compress_ps(mask, v));
+    return (size_t)__builtin_popcount(mask);
+}
 SX_INLINE vi vi_count(vi counts, mf mask) {
     return (vi)_mm512_mask_add_epi32((__m512i)counts, mask, (__m512i)counts, (__m512i)vi_set(1));
 }

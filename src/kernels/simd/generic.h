@@ -51,6 +51,16 @@ SX_INLINE vd vd_sqrt(vd v) {
     SX_BY_LANE(vd, sqrt(v[i]));
 }
 
+SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
+    size_t count = 0;
+    SX_UNROLL
+    for (int i = 0; i < VF_LANES; i++) {
+        __builtin_memcpy(to + count, &(float){v[i]}, sizeof *to);
+        count += (size_t)(mask[i] & 1);
+    }
+    return count;
+}
+
 SX_INLINE vi vi_swap(vi v, int distance) {
     SX_BY_LANE(vi, v[i ^ distance]);
 }

@@ -48,6 +48,16 @@ SX_INLINE vd vd_sqrt(vd v) {
     return vsqrtq_f64(v);
 }
 
+SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
+    size_t count = 0;
+    SX_UNROLL
+    for (int i = 0; i < VF_LANES; i++) {
+        __builtin_memcpy(to + count, &(float){v[i]}, sizeof *to);
+        count += (size_t)(mask[i] & 1);
+    }
+    return count;
+}
+
 SX_INLINE vi vi_swap(vi v, int distance) {
     return distance == 1 ? vrev64q_s32(v) : vextq_s32(v, v, 2);
 }

@@ -13,6 +13,8 @@
  *   vf_lt, vf_eq, vd_*, vi_*, vd_le   comparisons, false for NaN
  *   mf_bits, md_bits               a bit a lane, lane 0 lowest
  *   vf_select, vd_select           mask ? a : b
+ *   vf_store_chosen                stores the lanes of a mask side by side, and returns how many;
+ *                                  may fill up a whole vector
  *   vi_count                       adds 1 to the lanes of the mask
  *   vi_swap                        exchanges lanes i and i ^ distance, a constant power of two
  *   vd_widen, vf_narrow            loads floats as doubles; joins two vd into one vf

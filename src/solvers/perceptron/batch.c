@@ -9,7 +9,7 @@
 
 /* A block of rows stays in cache while every panel passes over it. Blocks and stages are multiples
  * of a step that suits every kernel's tiles. */
-enum { STEP = 48, BLOCK_ROWS = 16 * STEP, BLOCK_WORDS = 1 << 12 };
+enum { STEP = 48, BLOCK_ROWS = 5 * STEP, BLOCK_WORDS = 1 << 12 };
 
 /* Each stage adds a share of the rows so far, and a forecast looks about as far again. */
 enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
@@ -37,15 +37,17 @@ size_t sx_batch_bytes(const sx_engine *engine, size_t capacity) {
     return capacity * each + SX_EXACT_LANES * weights + engine->scratch * sizeof(float);
 }
 
-sx_batch sx_batch_new(sx_engine *engine, size_t capacity, int rank, sx_arena *arena) {
+sx_batch sx_batch_new(sx_engine *engine, const sx_rules *rules, size_t capacity, int rank,
+                      sx_arena *arena) {
     size_t values = capacity * sx_weights_stride(engine->course.data.dims);
     size_t words = capacity * engine->words;
     size_t suspects = capacity / engine->group * block_rows(engine);
     return (sx_batch){
         .engine = engine,
+        .rules = rules,
         .rank = rank,
         .weights = SX_NEW(arena, double, values),
-        .origins = SX_NEW(arena, uint32_t, capacity),
+        .updates = SX_NEW(arena, uint32_t, capacity),
         .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
         .panels = SX_NEW(arena, sx_word, words),
         .seated = SX_NEW(arena, uint32_t, capacity),
@@ -67,16 +69,15 @@ static void crown_if_better(sx_batch *batch, uint32_t candidate, uint32_t mistak
         return;
     batch->winner = candidate;
     batch->mistakes = mistakes;
-    batch->early_bar = batch->first_wins ? batch->cutoff : mistakes + 1;
-    batch->late_bar = batch->first_wins ? 0 : mistakes;
+    batch->early_bar = batch->rules->first_wins ? batch->cutoff : mistakes + 1;
+    batch->late_bar = batch->rules->first_wins ? 0 : mistakes;
 }
 
 static const double *weights_of(const sx_batch *batch, size_t candidate) {
     return batch->weights + candidate * sx_weights_stride(batch->engine->course.data.dims);
 }
 
-/* Reports work, and returns whether to go on. */
-static bool spend(sx_batch *batch, double work) {
+bool sx_batch_spend(sx_batch *batch, double work) {
     batch->work += work;
     return sx_watch_allows(&batch->engine->watch, batch->rank, (size_t)work);
 }
@@ -90,7 +91,7 @@ static size_t mistakes_among(const sx_batch *batch, size_t candidate, const uint
 /* The exact mistakes of one candidate among some rows. */
 static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_selection *rows) {
     const sx_engine *engine = batch->engine;
-    float cosines[BLOCK_ROWS], low = batch->certain, high = fmaxf(low, engine->doubt);
+    float cosines[BLOCK_ROWS], low = batch->certain, high = fmaxf(low, batch->doubt);
     uint32_t certain = 0, possible = 0, doubtful[BLOCK_ROWS];
     engine->cosines(engine, rows, batch->codes + candidate * engine->words, cosines,
                     batch->scratch);
@@ -112,9 +113,9 @@ static void settle_alone(sx_batch *batch, uint32_t candidate) {
 
     for (size_t done = 0; done < rows && mistakes < bar; done += BLOCK_ROWS) {
         sx_selection block =
-            sx_engine_select(engine, batch->ranking + done, sx_min(BLOCK_ROWS, rows - done));
+            sx_engine_select(engine, batch->rules->ranking + done, sx_min(BLOCK_ROWS, rows - done));
         mistakes += count_exactly(batch, candidate, &block);
-        if (!spend(batch, (double)block.count * sx_cosine_work(engine)))
+        if (!sx_batch_spend(batch, (double)block.count * sx_cosine_work(engine)))
             return;
     }
     crown_if_better(batch, candidate, (uint32_t)mistakes);
@@ -133,9 +134,9 @@ static void settle_together(sx_batch *batch, const uint32_t *candidates, size_t 
     bool hopeful = true;
     for (size_t done = 0; done < rows && hopeful; done += most) {
         size_t block = sx_min(most, rows - done);
-        engine->plain->tally(&engine->course, batch->ranking + done, block, batch->exact_panel,
-                             wrong);
-        if (!spend(batch, (double)(block * SX_EXACT_LANES) * 3 * sx_pair_work(engine)))
+        engine->plain->tally(&engine->course, batch->rules->ranking + done, block,
+                             batch->exact_panel, wrong);
+        if (!sx_batch_spend(batch, (double)(block * SX_EXACT_LANES) * 3 * sx_pair_work(engine)))
             return;
         hopeful = false;
         for (size_t k = 0; k < count; k++)
@@ -158,7 +159,7 @@ static size_t favourite(const sx_batch *batch, uint32_t stages) {
     for (size_t lane = 0; lane < batch->live; lane++) {
         uint32_t wrong = batch->wrong[lane];
         uint64_t forecast = wrong + (uint64_t)stages * (wrong - batch->wrong_before[lane]);
-        uint64_t key = batch->first_wins ? batch->seated[lane] : forecast;
+        uint64_t key = batch->rules->first_wins ? batch->seated[lane] : forecast;
         if (key < lowest && forecast < bar_for(batch, batch->seated[lane])) {
             chosen = lane;
             lowest = key;
@@ -167,27 +168,20 @@ static size_t favourite(const sx_batch *batch, uint32_t stages) {
     return chosen;
 }
 
-/* A group is a power of two. */
-static inline void copy_to_panel(sx_word *panels, size_t group, size_t lane, const sx_word *code,
-                                 size_t words) {
-    size_t k = lane & (group - 1);
-    for (size_t j = 0; j < words; j++)
-        memcpy(&panels[(lane - k) * words + j * group + k], &code[j], sizeof(sx_word));
-}
-
 /* Spare lanes repeat the last candidate. */
-static void seat_all(sx_batch *batch) {
-    const sx_batch fixed = *batch; /* a copy, which the stores below cannot change */
-    size_t words = fixed.engine->words, group = fixed.engine->group;
-    size_t lanes = sx_round_up(fixed.count, group);
-    for (size_t lane = 0; lane < lanes; lane++)
-        copy_to_panel(fixed.panels, group, lane,
-                      fixed.codes + sx_min(lane, fixed.count - 1) * words, words);
-    for (size_t lane = 0; lane < lanes; lane++) {
-        fixed.seated[lane] = (uint32_t)lane;
-        fixed.wrong[lane] = 0;
-    }
-    batch->live = fixed.count;
+void sx_batch_seat(sx_batch *batch) {
+    const sx_engine *engine = batch->engine;
+    batch->doubt =
+        engine->blur + engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
+    batch->certain = sx_certain_cosine(engine, batch->doubt, batch->rules->whole_row_length,
+                                       batch->weights, batch->count);
+    size_t lanes = sx_round_up(batch->count, engine->group);
+    uint32_t *seated = batch->seated, last = (uint32_t)batch->count - 1;
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        seated[lane] = lane < last ? lane : last;
+    memset(batch->wrong, 0, lanes * sizeof(uint32_t));
+    sx_engine_seat(engine, batch->codes, seated, lanes, batch->panels);
+    batch->live = batch->count;
 }
 
 static bool can_win(const sx_batch *batch, size_t lane) {
@@ -217,7 +211,7 @@ static void drop_losers(sx_batch *batch) {
         uint32_t candidate = race.seated[movers[k]];
         race.seated[holes[k]] = candidate;
         race.wrong[holes[k]] = race.wrong[movers[k]];
-        copy_to_panel(race.panels, group, holes[k], race.codes + candidate * words, words);
+        sx_copy_to_panel(race.panels, group, holes[k], race.codes + candidate * words, words);
     }
     batch->live = hopefuls;
 }
@@ -248,11 +242,11 @@ static bool run_stage(sx_batch *batch, sx_span ranks) {
     memcpy(batch->wrong_before, batch->wrong, batch->live * sizeof(uint32_t));
     for (size_t done = ranks.begin; done < ranks.end; done += most) {
         sx_selection block =
-            sx_engine_select(engine, batch->ranking + done, sx_min(most, ranks.end - done));
+            sx_engine_select(engine, batch->rules->ranking + done, sx_min(most, ranks.end - done));
         engine->tally(engine, &block, &panels, batch->scratch);
         if (batch->suspects)
             check_suspects(batch, &block);
-        if (!spend(batch, (double)(block.count * panels.lanes) * sx_pair_work(engine)))
+        if (!sx_batch_spend(batch, (double)(block.count * panels.lanes) * sx_pair_work(engine)))
             return false;
     }
     return true;
@@ -299,18 +293,15 @@ static void settle_finishers(sx_batch *batch) {
 }
 
 void sx_batch_judge(sx_batch *batch) {
-    const sx_engine *engine = batch->engine;
     batch->winner = 0;
     batch->mistakes = batch->early_bar = batch->late_bar = batch->cutoff;
     batch->work = 0;
     if (batch->count == 0)
         return;
-    engine->encode_weights(engine, batch->weights, batch->count, batch->codes);
-    batch->certain =
-        sx_certain_cosine(engine, batch->whole_row_length, batch->weights, batch->count);
-    seat_all(batch);
-    if (batch->cutoff == engine->course.data.rows) { /* any count will make a better bar */
-        settle(batch, batch->first_wins ? 0 : batch->live - 1);
+    sx_batch_seat(batch);
+    /* One alone needs no race, and any count will make a better bar than all the rows. */
+    if (batch->count == 1 || batch->cutoff == batch->engine->course.data.rows) {
+        settle(batch, batch->rules->first_wins ? 0 : batch->live - 1);
         drop_losers(batch);
     }
     race(batch);

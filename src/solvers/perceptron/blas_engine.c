@@ -16,7 +16,7 @@ static float *code_at(const sx_engine *engine, size_t place) {
 
 /* Rounding both unit vectors, and summing n products in any order, moves their product by less than
  * (n + 2) * 2^-24 * 16 / 15 for n up to a million. The rest covers double precision and underflow.
- */
+ * Summing belongs to neither code, so each takes all of this as its blur. */
 static float doubt_of(size_t words) {
     return (float)(words + 4) * 0x1.2p-24F;
 }
@@ -26,7 +26,7 @@ static void store_scaled(const double *values, size_t count, double scale, float
         code[j] = (float)(values[j] * scale);
 }
 
-static bool encode_rows(const sx_engine *engine, sx_span places) {
+static float encode_rows(const sx_engine *engine, sx_span places) {
     const sx_matrix *data = &engine->course.data;
     double unit = engine->bias_unit;
     for (size_t place = places.begin; place < places.end; place++) {
@@ -35,15 +35,16 @@ static bool encode_rows(const sx_engine *engine, sx_span places) {
         double square = sx_square_of(x, data->dims) + unit * unit,
                scale = data->y[row] / sqrt(square);
         if (!(square <= SX_TAME_SQUARE))
-            return false;
+            return INFINITY;
+        engine->lengths[place] = sx_short_length(sqrt(square));
         store_scaled(x, data->dims, scale, code_at(engine, place));
         code_at(engine, place)[data->dims] = (float)(unit * scale);
     }
-    return true;
+    return engine->doubt;
 }
 
-static void encode_weights(const sx_engine *engine, const double *weights, size_t count,
-                           sx_word *codes) {
+static float encode_weights(const sx_engine *engine, const double *weights, size_t count,
+                            sx_word *codes) {
     size_t dims = engine->course.data.dims;
     for (size_t k = 0; k < count; k++) {
         const double *w = weights + k * sx_weights_stride(dims);
@@ -53,6 +54,7 @@ static void encode_weights(const sx_engine *engine, const double *weights, size_
         store_scaled(w, dims, scale, code);
         code[dims] = (float)(bias * scale);
     }
+    return engine->doubt;
 }
 
 static void multiply(const sx_engine *engine, const float *rows, size_t count, const sx_word *code,
@@ -110,7 +112,8 @@ static size_t gathered_rows(size_t words) {
 static size_t gather(const sx_engine *engine, const sx_selection *rows, size_t first, float *to) {
     size_t words = engine->words, count = sx_min(gathered_rows(words), rows->count - first);
     for (size_t i = 0; i < count; i++)
-        memcpy(to + i * words, code_at(engine, rows->places[first + i]), words * sizeof(float));
+        memcpy(to + i * words, rows->codes + rows->places[first + i] * words,
+               words * sizeof(float));
     return count;
 }
 
@@ -121,18 +124,23 @@ static uint32_t suspects_among(const float products[GROUP], float certain) {
     return suspects;
 }
 
+/* The products of gathered codes with one panel, in rows of `lanes`. */
+static void multiply_panel(const sx_engine *engine, const float *codes, size_t count,
+                           const sx_word *panel, float *out, size_t lanes) {
+    int words = (int)engine->words;
+    blas(engine)->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, GROUP, words, 1,
+                        codes, words, (const float *)panel, GROUP, 0, out, (int)lanes);
+}
+
 static void tally(const sx_engine *engine, const sx_selection *rows, const sx_panels *panels,
                   float *scratch) {
-    int words = (int)engine->words;
     float *products = scratch + gathered_rows(engine->words) * engine->words,
           certain = panels->certain;
     for (size_t first = 0, count = 0; first < rows->count; first += count) {
         count = gather(engine, rows, first, scratch);
         for (size_t lane = 0; lane < panels->lanes; lane += GROUP) {
-            blas(engine)->sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, GROUP, words,
-                                1, scratch, words,
-                                (const float *)panels->codes + lane * engine->words, GROUP, 0,
-                                products, GROUP);
+            multiply_panel(engine, scratch, count, panels->codes + lane * engine->words, products,
+                           GROUP);
             for (size_t i = 0; i < count; i++)
                 for (size_t k = 0; k < GROUP; k++)
                     panels->wrong[lane + k] += products[i * GROUP + k] < certain;
@@ -140,6 +148,22 @@ static void tally(const sx_engine *engine, const sx_selection *rows, const sx_pa
                 panels->suspects[lane / GROUP * rows->count + first + i] =
                     suspects_among(products + i * GROUP, certain);
         }
+    }
+}
+
+static void seat(const sx_selection *codes, sx_word *panels) {
+    size_t words = codes->dims + 1;
+    for (size_t lane = 0; lane < codes->count; lane++)
+        sx_copy_to_panel(panels, GROUP, lane, codes->codes + codes->places[lane] * words, words);
+}
+
+static void products(const sx_engine *engine, const sx_selection *codes, const sx_word *panels,
+                     size_t lanes, float *out, float *scratch) {
+    for (size_t first = 0, count = 0; first < codes->count; first += count) {
+        count = gather(engine, codes, first, scratch);
+        for (size_t lane = 0; lane < lanes; lane += GROUP)
+            multiply_panel(engine, scratch, count, panels + lane * engine->words,
+                           out + first * lanes + lane, lanes);
     }
 }
 
@@ -156,7 +180,9 @@ sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user) {
     sx_blas library;
     SX_TRY(sx_blas_begin(&library, sx_team_size(&job->context, 1), job->error));
     engine->plain = sx_rows_for(SX_ISA_GENERIC);
-    engine->sectors = sx_sectors_for(SX_ISA_GENERIC);
+    engine->boxes = sx_boxes_for(SX_ISA_GENERIC);
+    engine->tracks = sx_tracks_for(SX_ISA_GENERIC);
+    engine->ledgers = sx_ledgers_for(SX_ISA_GENERIC);
     engine->library = &library;
     engine->most_threads = library.callers;
     engine->words = job->data->dims + 1;
@@ -168,6 +194,8 @@ sx_status sx_with_blas_engine(sx_engine *engine, sx_engine_user *user) {
     engine->encode_rows = encode_rows;
     engine->encode_weights = encode_weights;
     engine->tally = tally;
+    engine->seat = seat;
+    engine->products = products;
     engine->cosines = cosines;
     sx_status status = user(engine);
     sx_blas_end(&library);

@@ -1,5 +1,7 @@
 #include "solvers/perceptron/engine.h"
 
+#include <string.h>
+
 enum { PACK_BLOCK_VALUES = 1 << 18, SAMPLED_ROWS = 16 };
 
 static const double pack_value_seconds = 0.4e-9, pack_row_seconds = 2e-9;
@@ -47,7 +49,7 @@ sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer) {
     return SX_OK;
 }
 
-static bool pack_nothing(const sx_engine *engine, sx_span rows) {
+static bool pack_nothing(sx_engine *engine, sx_span rows) {
     const sx_matrix *data = &engine->course.data;
     return engine->plain->tame(data->x + rows.begin * data->dims,
                                (rows.end - rows.begin) * data->dims);
@@ -59,13 +61,30 @@ sx_status sx_engine_check_tame(sx_engine *engine) {
     return sx_engine_pack(engine, pack_nothing);
 }
 
+void sx_engine_encode_mean(const sx_engine *engine, const double *weights, size_t count,
+                           double *mean, sx_word *code) {
+    size_t dims = engine->course.data.dims, stride = sx_weights_stride(dims);
+    memset(mean, 0, stride * sizeof(double));
+    for (size_t k = 0; k < count; k++)
+        for (size_t j = 0; j <= dims; j++)
+            mean[j] += weights[k * stride + j];
+    engine->encode_weights(engine, mean, 1, code);
+}
+
 /* About the length of a row, if that is small. */
 static double bias_unit_for(const sx_matrix *data) {
     double square = 0;
     for (size_t k = 0; k < SAMPLED_ROWS; k++)
         square += sx_square_of(data->x + k * data->rows / SAMPLED_ROWS * data->dims, data->dims);
     double length = sqrt(square / SAMPLED_ROWS);
-    return length > 0 && length < 1 ? ldexp(1, ilogb(fmax(length, 0x1p-100))) : 1;
+    return length > 0 && length < 0.25 ? ldexp(1, ilogb(fmax(length, 0x1p-100))) : 1;
+}
+
+static bool pack_codes(sx_engine *engine, sx_span places) {
+    float blur = engine->encode_rows(engine, places), most = engine->blur;
+    while (blur > most && !atomic_compare_exchange_weak(&engine->blur, &most, blur)) {
+    }
+    return blur < INFINITY;
 }
 
 sx_status sx_engine_need_codes(sx_engine *engine) {
@@ -74,8 +93,9 @@ sx_status sx_engine_need_codes(sx_engine *engine) {
     sx_job *job = engine->watch.job;
     engine->bias_unit = bias_unit_for(job->data);
     engine->code = SX_NEW(&job->arena, sx_word, engine->words);
+    engine->lengths = SX_NEW(&job->arena, float, job->data->rows);
     engine->codes = SX_NEW(&job->arena, sx_word, job->data->rows * engine->words + SX_CODE_SLACK);
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
-    return sx_engine_pack(engine, engine->encode_rows);
+    return sx_engine_pack(engine, pack_codes);
 }

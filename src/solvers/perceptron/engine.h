@@ -5,7 +5,10 @@
 #ifndef SX_SOLVERS_PERCEPTRON_ENGINE_H
 #define SX_SOLVERS_PERCEPTRON_ENGINE_H
 
-#include "kernels/perceptron/sectors.h"
+#include "kernels/perceptron/boxes.h"
+#include "kernels/perceptron/bytes.h"
+#include "kernels/perceptron/ledger.h"
+#include "kernels/perceptron/tracks.h"
 #include "kernels/perceptron/walk.h"
 #include "machine/team.h"
 #include "solvers/perceptron/watch.h"
@@ -13,7 +16,7 @@
 typedef struct sx_engine sx_engine;
 
 /* Packs the rows of some places. False unless all are tame. */
-typedef bool sx_packer(const sx_engine *engine, sx_span places);
+typedef bool sx_packer(sx_engine *engine, sx_span places);
 
 /* kernels/perceptron/code.h and walk.h give the operations' contracts, but the engine decides what
  * the words of a code hold. */
@@ -21,19 +24,24 @@ struct sx_engine {
     sx_watch watch;
     sx_course course;
     const sx_row_kernels *plain; /* for updates, and for rows taken one by one */
-    const sx_sector_kernels *sectors;
-    const void *library; /* what the operations below call */
+    const sx_box_kernels *boxes;
+    const sx_track_kernels *tracks;
+    const sx_ledger_kernels *ledgers;
+    const sx_byte_kernels *bytes; /* NULL unless codes are those of code.h */
+    const void *library;          /* what the operations below call */
     int most_threads;
     size_t words;   /* in a code */
     size_t group;   /* weights in a panel */
     size_t scratch; /* floats that tally and cosines need */
 
-    float doubt; /* a cosine further from zero has the sign of y * score */
+    float doubt; /* any cosine further from zero has the sign of y * score */
 
     /* Packed rows, NULL until they are needed */
-    double bias_unit; /* of the codes */
-    sx_word *codes;   /* by place */
-    sx_word *code;    /* scratch for the weights' code */
+    double bias_unit;   /* of the codes */
+    sx_word *codes;     /* by place */
+    _Atomic float blur; /* the largest of their codes */
+    float *lengths;     /* by place, of the rows before they were scaled */
+    sx_word *code;      /* scratch for the weights' code */
     double *columns;
     sx_blocks blocks;
     bool tame; /* known of every row */
@@ -43,11 +51,14 @@ struct sx_engine {
     sx_status (*prepare_walk)(sx_engine *engine, double epochs_left, bool lasting);
     bool (*walk)(const sx_engine *engine, sx_walk *walk, size_t end, uint64_t until);
 
-    sx_packer *encode_rows;
-    void (*encode_weights)(const sx_engine *engine, const double *weights, size_t count,
-                           sx_word *codes);
+    float (*encode_rows)(const sx_engine *engine, sx_span places);
+    float (*encode_weights)(const sx_engine *engine, const double *weights, size_t count,
+                            sx_word *codes);
     void (*tally)(const sx_engine *engine, const sx_selection *rows, const sx_panels *panels,
                   float *scratch);
+    void (*seat)(const sx_selection *codes, sx_word *panels);
+    void (*products)(const sx_engine *engine, const sx_selection *codes, const sx_word *panels,
+                     size_t lanes, float *cosines, float *scratch);
     void (*cosines)(const sx_engine *engine, const sx_selection *rows, const sx_word *code,
                     float *cosines, float *scratch);
 };
@@ -55,6 +66,11 @@ struct sx_engine {
 static inline sx_selection sx_engine_select(const sx_engine *engine, const uint32_t *places,
                                             size_t count) {
     return (sx_selection){engine->codes, engine->course.data.dims, places, count};
+}
+
+static inline void sx_engine_seat(const sx_engine *engine, const sx_word *codes,
+                                  const uint32_t *which, size_t count, sx_word *panels) {
+    engine->seat(&(sx_selection){codes, engine->course.data.dims, which, count}, panels);
 }
 
 static inline double sx_square_of(const double *values, size_t count) {
@@ -86,6 +102,10 @@ sx_status sx_engine_pack(sx_engine *engine, sx_packer *packer);
 
 /* SX_ERR_NUMERIC unless every row is tame. */
 sx_status sx_engine_check_tame(sx_engine *engine);
+
+/* The code of the mean of `count` sets of weights. `mean` is scratch for one set. */
+void sx_engine_encode_mean(const sx_engine *engine, const double *weights, size_t count,
+                           double *mean, sx_word *code);
 
 /* Packs `codes`, unless that has been done. */
 sx_status sx_engine_need_codes(sx_engine *engine);

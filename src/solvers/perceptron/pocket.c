@@ -11,8 +11,8 @@ static sx_status search_plainly(sx_search *search, sx_walker *walker) {
     while (!walker->over) {
         SX_TRY(sx_journal_write(&journal, walker, SX_NO_LIMIT));
         if (walker->over && walker->stop == SX_STOP_CONVERGED) {
-            search->pocket = walker->walk.weights;
-            search->mistakes = 0;
+            search->contest.pocket = walker->walk.weights;
+            search->contest.mistakes = 0;
             return SX_OK;
         }
         SX_TRY(sx_search_journal(search, &journal));
@@ -25,16 +25,17 @@ static sx_status search_plainly(sx_search *search, sx_walker *walker) {
 static sx_status search_with_extra_steps(sx_search *search, sx_walker *walker) {
     sx_journal journal = {0};
     size_t weights_bytes = (walker->walk.course.data.dims + 1) * sizeof(double);
-    while (!walker->over && search->mistakes > 0) {
+    while (!walker->over && search->contest.mistakes > 0) {
         sx_walker before = *walker;
-        SX_TRY(sx_journal_write(&journal, walker, (walker->walk.updates - search->update) / 2 + 1));
+        size_t guess = (walker->walk.updates - search->contest.update) / 2 + 1;
+        SX_TRY(sx_journal_write(&journal, walker, sx_round_up(guess, walker->engine->group)));
         SX_TRY(sx_search_journal(search, &journal));
-        if (search->update <= journal.before)
+        if (search->contest.update <= journal.before)
             continue;
         *walker = before;
         memcpy(walker->walk.weights, journal.checkpoints, weights_bytes);
-        SX_TRY(sx_walker_run(walker, search->update));
-        bool was_extra_step = before.extra_step && search->update == journal.before + 1;
+        SX_TRY(sx_walker_run(walker, search->contest.update));
+        bool was_extra_step = before.extra_step && search->contest.update == journal.before + 1;
         walker->extra_step = !was_extra_step;
     }
     return SX_OK;
@@ -42,24 +43,26 @@ static sx_status search_with_extra_steps(sx_search *search, sx_walker *walker) {
 
 sx_status sx_pocket_on(sx_engine *engine) {
     sx_job *job = engine->watch.job;
-    sx_search search = {.engine = engine,
-                        .first_wins = job->params.extra_step,
-                        .pocket = sx_perceptron_start(job),
-                        .mistakes = job->data->rows};
+    sx_search search = {.contest = {.engine = engine,
+                                    .rules.first_wins = job->params.extra_step,
+                                    .busy = ATOMIC_FLAG_INIT,
+                                    .pocket = sx_perceptron_start(job),
+                                    .mistakes = job->data->rows}};
+    sx_contest *contest = &search.contest;
     sx_walker walker;
     SX_TRY(sx_walker_start(&walker, engine));
     if (job->params.init != SX_INIT_ZEROS) /* zeros get every row wrong */
-        search.mistakes = engine->plain->mistakes(&(sx_course){*job->data, NULL}, job->data->rows,
-                                                  search.pocket, NULL);
-    if (search.mistakes == SIZE_MAX)
+        contest->mistakes = engine->plain->mistakes(&(sx_course){*job->data, NULL}, job->data->rows,
+                                                    contest->pocket, NULL);
+    if (contest->mistakes == SIZE_MAX)
         return SX_ERR_NUMERIC;
-    if (search.mistakes > 0)
-        SX_TRY(search.first_wins ? search_with_extra_steps(&search, &walker)
-                                 : search_plainly(&search, &walker));
+    if (contest->mistakes > 0)
+        SX_TRY(job->params.extra_step ? search_with_extra_steps(&search, &walker)
+                                      : search_plainly(&search, &walker));
     SX_TRY(sx_engine_check_tame(engine)); /* or a score that was skipped might overflow */
     /* The walk may have gone on to confirm weights that Pocket would have stopped at. */
-    job->outcome.stop = search.mistakes == 0 ? SX_STOP_CONVERGED : walker.stop;
-    job->outcome.epochs = search.mistakes == 0 ? walker.last_updated_epoch : walker.epochs;
+    job->outcome.stop = contest->mistakes == 0 ? SX_STOP_CONVERGED : walker.stop;
+    job->outcome.epochs = contest->mistakes == 0 ? walker.last_updated_epoch : walker.epochs;
     job->outcome.updates = walker.walk.updates;
-    return sx_perceptron_finish(job, search.pocket);
+    return sx_perceptron_finish(job, contest->pocket);
 }

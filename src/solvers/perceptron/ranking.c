@@ -4,19 +4,17 @@
 
 enum { BLOCK = 256, STEPS = 64, GRADES = 2 * STEPS };
 
-size_t sx_ranking_bytes(const sx_engine *engine) {
-    const sx_matrix *data = &engine->course.data;
-    return data->rows * (sizeof(uint32_t) + 1) + sx_weights_stride(data->dims) * sizeof(double) +
-           (engine->words + engine->scratch) * sizeof(float);
-}
+typedef struct {
+    const sx_engine *engine;
+    sx_word *code;
+    uint32_t *places;
+    uint8_t *grades;            /* by place */
+    uint32_t (*counts)[GRADES]; /* by member */
+    float *scratch;             /* member after member */
+} sorting;
 
-sx_ranking sx_ranking_new(const sx_engine *engine, sx_arena *arena) {
-    const sx_matrix *data = &engine->course.data;
-    return (sx_ranking){.places = SX_NEW(arena, uint32_t, data->rows),
-                        .mean = SX_NEW(arena, double, sx_weights_stride(data->dims)),
-                        .code = SX_NEW(arena, sx_word, engine->words + SX_CODE_SLACK),
-                        .grades = SX_NEW(arena, uint8_t, data->rows),
-                        .scratch = SX_NEW(arena, float, engine->scratch)};
+double sx_ranking_work(const sx_engine *engine) {
+    return (double)engine->course.data.rows * (sx_cosine_work(engine) + 80);
 }
 
 /* Four steps to each doubling, on either side of zero, which suits cosines of any spread. They are
@@ -29,38 +27,60 @@ static uint8_t grade_of(float cosine) {
     return (uint8_t)(bits < 0 ? STEPS - 1 - step : STEPS + step);
 }
 
-static void encode_mean(const sx_engine *engine, const sx_ranking *ranking, const double *weights,
-                        size_t count) {
-    size_t dims = engine->course.data.dims, stride = sx_weights_stride(dims);
-    memset(ranking->mean, 0, stride * sizeof(double));
-    for (size_t k = 0; k < count; k++)
-        for (size_t j = 0; j <= dims; j++)
-            ranking->mean[j] += weights[k * stride + j];
-    engine->encode_weights(engine, ranking->mean, 1, ranking->code);
+static void grade_rows(const sorting *s, sx_span share, int rank) {
+    const sx_engine *engine = s->engine;
+    uint8_t *grades = s->grades;
+    for (size_t begin = share.begin; begin < share.end; begin += BLOCK) {
+        float cosines[BLOCK];
+        uint32_t places[BLOCK];
+        size_t count = sx_min(BLOCK, share.end - begin);
+        for (size_t i = 0; i < count; i++)
+            places[i] = (uint32_t)(begin + i);
+        sx_selection block = sx_engine_select(engine, places, count);
+        engine->cosines(engine, &block, s->code, cosines,
+                        s->scratch + (size_t)rank * engine->scratch);
+        for (size_t i = 0; i < count; i++)
+            grades[begin + i] = grade_of(cosines[i]);
+    }
 }
 
 /* A counting sort. It is stable, so each grade's rows are read in the order they lie in memory. */
-void sx_rank(const sx_engine *engine, const double *weights, size_t count,
-             const sx_ranking *ranking) {
-    uint32_t *places = ranking->places;
-    size_t rows = engine->course.data.rows;
-    uint8_t *grades = ranking->grades;
-    uint32_t starts[GRADES + 1] = {0};
-    encode_mean(engine, ranking, weights, count);
-    for (size_t begin = 0; begin < rows; begin += BLOCK) {
-        float cosines[BLOCK];
-        size_t end = sx_min(begin + BLOCK, rows);
-        for (size_t place = begin; place < end; place++)
-            places[place] = (uint32_t)place;
-        sx_selection block = sx_engine_select(engine, places + begin, end - begin);
-        engine->cosines(engine, &block, ranking->code, cosines, ranking->scratch);
-        for (size_t place = begin; place < end; place++)
-            grades[place] = grade_of(cosines[place - begin]);
+static void sort_share(void *work, sx_member me) {
+    const sorting s = *(const sorting *)work;
+    sx_span share = sx_team_share(me, s.engine->course.data.rows, BLOCK);
+    grade_rows(&s, share, me.rank);
+    uint32_t *counts = memset(s.counts[me.rank], 0, sizeof *s.counts), starts[GRADES] = {0},
+             before = 0;
+    for (size_t place = share.begin; place < share.end; place++)
+        counts[s.grades[place]]++;
+    sx_team_barrier(me);
+    for (size_t grade = 0; grade < GRADES; grade++) {
+        for (int rank = 0; rank < me.size; rank++) {
+            starts[grade] = rank == me.rank ? before : starts[grade];
+            before += s.counts[rank][grade];
+        }
     }
-    for (size_t place = 0; place < rows; place++)
-        starts[grades[place] + 1]++;
-    for (size_t grade = 1; grade < GRADES; grade++)
-        starts[grade] += starts[grade - 1];
-    for (size_t place = 0; place < rows; place++)
-        places[starts[grades[place]]++] = (uint32_t)place;
+    for (size_t place = share.begin; place < share.end; place++)
+        s.places[starts[s.grades[place]]++] = (uint32_t)place;
+}
+
+sx_status sx_rank(sx_engine *engine, const double *weights, size_t count, uint32_t *places) {
+    sx_job *job = engine->watch.job;
+    sx_arena *arena = &job->arena;
+    sx_arena_mark mark = sx_arena_here(arena);
+    size_t team =
+        sx_team_for(engine, sx_ranking_work(engine), (GRADES + engine->scratch) * sizeof(float));
+    double *mean = SX_NEW(arena, double, sx_weights_stride(job->data->dims));
+    sorting s = {.engine = engine,
+                 .code = SX_NEW(arena, sx_word, engine->words + SX_CODE_SLACK),
+                 .grades = SX_NEW(arena, uint8_t, job->data->rows),
+                 .counts = sx_arena_alloc(arena, team, sizeof *s.counts),
+                 .scratch = SX_NEW(arena, float, team * engine->scratch)};
+    s.places = places;
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(job->error);
+    sx_engine_encode_mean(engine, weights, count, mean, s.code);
+    SX_TRY(sx_engine_run(engine, (int)team, sort_share, &s));
+    sx_arena_rewind(arena, mark);
+    return SX_OK;
 }

@@ -17,7 +17,7 @@ static const sx_code_kernels *kernels(const sx_engine *engine) {
     return engine->library;
 }
 
-static bool pack_columns(const sx_engine *engine, sx_span places) {
+static bool pack_columns(sx_engine *engine, sx_span places) {
     return sx_columns_for(isa_of(engine))
         ->pack(&engine->course, places.begin, places.end, engine->columns);
 }
@@ -33,7 +33,7 @@ static sx_status need_columns(sx_engine *engine) {
     return sx_engine_pack(engine, pack_columns);
 }
 
-static bool pack_blocks(const sx_engine *engine, sx_span places) {
+static bool pack_blocks(sx_engine *engine, sx_span places) {
     return sx_blocks_for(isa_of(engine))
         ->pack(&engine->course, places.begin, places.end, &engine->blocks);
 }
@@ -72,15 +72,15 @@ static bool walk(const sx_engine *engine, sx_walk *state, size_t end, uint64_t u
     return true;
 }
 
-static bool encode_rows(const sx_engine *engine, sx_span places) {
+static float encode_rows(const sx_engine *engine, sx_span places) {
     return kernels(engine)->encode_rows(&engine->course, engine->bias_unit, places.begin,
-                                        places.end, engine->codes);
+                                        places.end, engine->codes, engine->lengths);
 }
 
-static void encode_weights(const sx_engine *engine, const double *weights, size_t count,
-                           sx_word *codes) {
-    kernels(engine)->encode_weights(weights, engine->course.data.dims, engine->bias_unit, count,
-                                    codes);
+static float encode_weights(const sx_engine *engine, const double *weights, size_t count,
+                            sx_word *codes) {
+    return kernels(engine)->encode_weights(weights, engine->course.data.dims, engine->bias_unit,
+                                           count, codes);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the other engine writes to its scratch */
@@ -88,6 +88,12 @@ static void tally(const sx_engine *engine, const sx_selection *rows, const sx_pa
                   float *scratch) {
     (void)scratch;
     kernels(engine)->tally(rows, panels);
+}
+
+static void products(const sx_engine *engine, const sx_selection *codes, const sx_word *panels,
+                     size_t lanes, float *out, float *scratch) {
+    (void)scratch;
+    kernels(engine)->products(codes, panels, lanes, out);
 }
 
 static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_word *code,
@@ -100,17 +106,22 @@ static void cosines(const sx_engine *engine, const sx_selection *rows, const sx_
 sx_status sx_with_simd_engine(sx_engine *engine, sx_engine_user *user) {
     sx_isa isa = isa_of(engine);
     engine->plain = sx_rows_for(isa);
-    engine->sectors = sx_sectors_for(isa);
+    engine->boxes = sx_boxes_for(isa);
+    engine->tracks = sx_tracks_for(isa);
+    engine->ledgers = sx_ledgers_for(isa);
+    engine->bytes = sx_bytes_for(isa);
     engine->library = sx_code_for(isa);
     engine->most_threads = INT_MAX;
     engine->words = sx_code_words(engine->course.data.dims);
     engine->group = kernels(engine)->group;
-    engine->doubt = (float)sx_code_doubt(engine->course.data.dims) * SX_COSINE_UNIT;
+    engine->doubt = sx_code_doubt(engine->course.data.dims);
     engine->prepare_walk = prepare_walk;
     engine->walk = walk;
     engine->encode_rows = encode_rows;
     engine->encode_weights = encode_weights;
     engine->tally = tally;
+    engine->seat = kernels(engine)->seat;
+    engine->products = products;
     engine->cosines = cosines;
     return user(engine);
 }

@@ -26,10 +26,10 @@ double sx_whole_row_length(const sx_engine *engine) {
 
 /* A y * score of 1 has a cosine of at least 1 over both lengths. A tenth of that is left for the
  * codes' being a little short, and for rounding here. */
-float sx_certain_cosine(const sx_engine *engine, double whole_row_length, const double *weights,
-                        size_t count) {
+float sx_certain_cosine(const sx_engine *engine, float doubt, double whole_row_length,
+                        const double *weights, size_t count) {
     if (whole_row_length == 0)
-        return -engine->doubt;
+        return -doubt;
     size_t dims = engine->course.data.dims;
     double longest = 1;
     for (size_t k = 0; k < count; k++, weights += sx_weights_stride(dims)) {
@@ -38,5 +38,5 @@ float sx_certain_cosine(const sx_engine *engine, double whole_row_length, const 
         longest = square > longest ? square : longest;
     }
     double gap = 0.9 / (sqrt(longest) * whole_row_length);
-    return gap > engine->doubt ? (float)gap - engine->doubt : -engine->doubt;
+    return gap > doubt ? (float)gap - doubt : -doubt;
 }

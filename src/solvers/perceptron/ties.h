@@ -11,7 +11,7 @@
 double sx_whole_row_length(const sx_engine *engine);
 
 /* The cosine below which a row is a mistake, for each of these weights. */
-float sx_certain_cosine(const sx_engine *engine, double whole_row_length, const double *weights,
-                        size_t count);
+float sx_certain_cosine(const sx_engine *engine, float doubt, double whole_row_length,
+                        const double *weights, size_t count);
 
 #endif

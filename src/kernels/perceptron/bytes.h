@@ -1,0 +1,67 @@
+/* Bytes: codes cut to 8 bits, whose products take half the time.
+ *
+ * Bytes alone would leave too much in doubt. But the codes of a panel lie close to one *anchor*, so
+ * only their offsets from it are cut, and a row's product with the anchor is taken in full. A
+ * vector v is cut to v = unit * (bytes + error). For a row r and an offset o,
+ *
+ *   r . o  <=  r.unit * o.unit * (r.bytes . o.bytes + |r.error| |o.bytes| + |r / r.unit| |o.error|)
+ *
+ * by Cauchy-Schwarz, with every length measured. */
+#ifndef SX_KERNELS_PERCEPTRON_BYTES_H
+#define SX_KERNELS_PERCEPTRON_BYTES_H
+
+#include "kernels/perceptron/code.h"
+
+enum { SX_MOST_PICKS = 1024 };
+
+static inline size_t sx_byte_words(size_t words) {
+    return (words + 1) / 2;
+}
+
+/* Some vectors, cut. Word j of lane k, with four values, is at bytes[j * stride + k]. */
+typedef struct {
+    size_t stride;
+    sx_word *bytes;
+    float *units;   /* by lane, whole numbers */
+    float *errors;  /* at least the error's length */
+    float *lengths; /* at least that of the bytes, with or without the error */
+    sx_word *seeds; /* what a sum of products with rows starts from */
+} sx_cut;
+
+/* The words of a cut whose arrays follow one another. */
+static inline size_t sx_cut_words(size_t words, size_t stride) {
+    return (sx_byte_words(words) + 4) * stride;
+}
+
+static inline sx_cut sx_cut_at(sx_word *memory, size_t stride) {
+    float *floats = (float *)memory;
+    return (sx_cut){stride,          memory + 4 * stride, floats,
+                    floats + stride, floats + 2 * stride, memory + 3 * stride};
+}
+
+/* Some rows of a block, and their cosines with one anchor. */
+typedef struct {
+    size_t words; /* of a code */
+    sx_cut rows;
+    size_t count;        /* in the block */
+    float error, length; /* the largest of any row */
+    float certain;       /* a cosine below this is a mistake */
+    const float *cosines;
+    const uint32_t *picks; /* indices in the block */
+    size_t picked;
+} sx_picking;
+
+typedef struct {
+    /* Cuts a panel into the lanes from `first` on: its offsets from an anchor, or rows if that is
+     * NULL. */
+    void (*cut)(const sx_word *panel, size_t words, const sx_word *anchor, const sx_cut *out,
+                size_t first);
+
+    /* Adds the certain mistakes among the picked rows to `wrong`, for offsets whose stride is the
+     * group. */
+    void (*tally)(const sx_picking *rows, const sx_cut *offsets, uint32_t *wrong);
+} sx_byte_kernels;
+
+SX_KERNEL_FAMILY(sx_byte_kernels, sx_bytes)
+
+#endif

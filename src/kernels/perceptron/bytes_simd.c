@@ -1,0 +1,160 @@
+#include "kernels/perceptron/bytes.h"
+
+#include "kernels/perceptron/vectors.h"
+
+/* Products are summed in 16 bits, in two halves: over the bytes of a code's even words, and of its
+ * odd ones. A half is cut so short that its product with another fits. A row's bytes are stored
+ * with 128 added, which the seeds take back, and a pair of bytes is kept so small that its product
+ * with such a pair fits too. */
+static const float longest_half = 180.9F, largest_pair = 126.9F;
+enum { ROW_BIAS = 128 };
+
+/* The two values of a word, lane by lane. */
+typedef struct {
+    vf low, high;
+} pair;
+
+SX_INLINE pair pair_of(vu word) {
+    return (pair){vf_from_ints((vi)(word << 16) >> 16), vf_from_ints((vi)word >> 16)};
+}
+
+SX_INLINE pair offsets_at(const sx_word *panel, const sx_word *anchor, size_t j) {
+    pair values = pair_of(vu_load(panel + j * GROUP));
+    if (!anchor)
+        return values;
+    pair centre = pair_of(vu_set(anchor[j]));
+    return (pair){values.low - centre.low, values.high - centre.high};
+}
+
+SX_INLINE vf add_squares(vf sum, pair p) {
+    return sum + vf_muladd(p.low, p.low, p.high * p.high);
+}
+
+/* A little more than the roots, to cover the roundings in single precision. */
+SX_INLINE vf roots_of(vf squares) {
+    float lanes[VF_LANES];
+    vf_store(lanes, squares);
+    for (size_t k = 0; k < VF_LANES; k++)
+        lanes[k] = sqrtf(lanes[k]) + 0.01F;
+    return vf_load(lanes);
+}
+
+/* The least whole unit that keeps halves and pairs within their limits, once they are rounded. */
+SX_INLINE vf unit_for(const sx_word *panel, const sx_word *anchor, size_t words, vf *length) {
+    vf half = vf_set(0), other_half = vf_set(0), largest = vf_set(0);
+    for (size_t j = 0; j < words; j++) {
+        pair p = offsets_at(panel, anchor, j);
+        vf longer = add_squares(half, p);
+        half = other_half;
+        other_half = longer;
+        largest = vf_max(largest, vf_abs(p.low) + vf_abs(p.high));
+    }
+    float room = longest_half - sqrtf((float)words + 1) / 2;
+    vf unit = vf_max(roots_of(vf_max(half, other_half)) / room, largest / largest_pair);
+    unit = vf_from_ints(__builtin_convertvector(unit, vi) + 1);
+    *length = roots_of((half + other_half) / (unit * unit));
+    return unit;
+}
+
+/* Rounds a pair to two bytes, and adds the squares of its errors. Adding 1.5 * 2^23 leaves the
+ * nearest integer in the low bits. */
+SX_INLINE vu round_pair(pair p, vf scale, vf *squares) {
+    vf low = p.low * scale + 0x1.8p23F, high = p.high * scale + 0x1.8p23F;
+    *squares = add_squares(
+        *squares, (pair){p.low * scale - (low - 0x1.8p23F), p.high * scale - (high - 0x1.8p23F)});
+    return ((vu)low & 0xFF) | ((vu)high & 0xFF) << 8;
+}
+
+SX_INLINE void cut_lanes(const sx_word *panel, size_t words, const sx_word *anchor, sx_cut out,
+                         size_t lane) {
+    vf length, unit = unit_for(panel, anchor, words, &length), scale = 1 / unit;
+    vf squares = vf_set(0);
+    vs sums = vs_set(0);
+    for (size_t j = 0; j < words; j += 2) {
+        vu word = round_pair(offsets_at(panel, anchor, j), scale, &squares);
+        if (j + 1 < words)
+            word |= round_pair(offsets_at(panel, anchor, j + 1), scale, &squares) << 16;
+        if (anchor)
+            sums = vs_dot8(sums, vb_set(1), (vb)word);
+        vu_store(out.bytes + j / 2 * out.stride + lane,
+                 word ^ (anchor ? 0 : ROW_BIAS * 0x01010101U));
+    }
+    vf error = roots_of(squares);
+    vf_store(out.units + lane, unit);
+    vf_store(out.errors + lane, error);
+    vf_store(out.lengths + lane, length + error);
+    vu_store(out.seeds + lane, (vu)((vw)-sums * ROW_BIAS));
+}
+
+/* A constant drops the anchor. */
+static void cut(const sx_word *panel, size_t words, const sx_word *anchor, const sx_cut *out,
+                size_t first) {
+    for (size_t k = 0; k < GROUP; k += VF_LANES) {
+        if (anchor)
+            cut_lanes(panel + k, words, anchor, *out, first + k);
+        else
+            cut_lanes(panel + k, words, NULL, *out, first + k);
+    }
+}
+
+/* A vector's worth of offsets, with what the bound adds to each one's product. */
+typedef struct {
+    vs seeds, units;
+    vi slack, wrong;
+} offset_lanes;
+
+/* The further 4 cover the roundings in a row's limit, none of which exceeds 1. */
+SX_INLINE offset_lanes lanes_at(const sx_picking *rows, const sx_cut *offsets, size_t lane) {
+    vf units = vf_load(offsets->units + lane);
+    vf slack = vf_load(offsets->lengths + lane) * rows->error +
+               vf_load(offsets->errors + lane) * rows->length;
+    return (offset_lanes){(vs)vu_load(offsets->seeds + lane),
+                          (vs)(__builtin_convertvector(units, vi) * 0x10001),
+                          __builtin_convertvector(slack * units, vi) + 5, vi_set(0)};
+}
+
+SX_INLINE void tally_tile(const sx_cut *block, const uint32_t *picks, size_t rows, size_t words,
+                          const sx_word *panel, const int32_t *limits, offset_lanes lanes[2]) {
+    vs sums[TILE_ROWS][2];
+    SX_UNROLL
+    for (size_t k = 0; k < 2 * rows; k++)
+        sums[k / 2][k % 2] = lanes[k % 2].seeds;
+    const sx_word *bytes = block->bytes, *end = panel + words * GROUP;
+    do {
+        vb low = (vb)vu_load(panel), high = (vb)vu_load(panel + VF_LANES);
+        SX_UNROLL
+        for (size_t r = 0; r < rows; r++) {
+            vb word = (vb)vu_set(bytes[picks[r]]);
+            sums[r][0] = vs_dot8(sums[r][0], word, low);
+            sums[r][1] = vs_dot8(sums[r][1], word, high);
+        }
+        bytes += block->stride;
+    } while ((panel += GROUP) < end);
+    SX_UNROLL
+    for (size_t k = 0; k < 2 * rows; k++) {
+        offset_lanes *side = &lanes[k % 2];
+        vi most = vi_dot16(side->slack, sums[k / 2][k % 2], side->units);
+        side->wrong = vi_count(side->wrong, vi_lt(most, vi_set(limits[picks[k / 2]])));
+    }
+}
+
+/* A row's limit is what its product with an offset must stay under, in the row's units. */
+static void tally(const sx_picking *given, const sx_cut *offsets, uint32_t *wrong) {
+    const sx_picking block = *given;
+    int32_t limits[SX_MOST_PICKS];
+    for (size_t i = 0; i < block.count; i += VF_LANES) {
+        vf room = (block.certain - vf_load(block.cosines + i)) * (1 / SX_COSINE_UNIT);
+        vi_store(limits + i, __builtin_convertvector(room / vf_load(block.rows.units + i), vi));
+    }
+    size_t words = sx_byte_words(block.words), i = 0;
+    const sx_word *panel = offsets->bytes;
+    offset_lanes lanes[2] = {lanes_at(&block, offsets, 0), lanes_at(&block, offsets, VF_LANES)};
+    for (; i + TILE_ROWS <= block.picked; i += TILE_ROWS)
+        tally_tile(&block.rows, block.picks + i, TILE_ROWS, words, panel, limits, lanes);
+    for (; i < block.picked; i++)
+        tally_tile(&block.rows, block.picks + i, 1, words, panel, limits, lanes);
+    vu_store(wrong, vu_load(wrong) + (vu)lanes[0].wrong);
+    vu_store(wrong + VF_LANES, vu_load(wrong + VF_LANES) + (vu)lanes[1].wrong);
+}
+
+const sx_byte_kernels SX_ISA_NAME(sx_bytes) = {cut, tally};
