@@ -104,7 +104,8 @@ static size_t chunk_for(size_t dims, bool quantised) {
  * a chunk of floats too. Each rounds at most the sum of the two half squares. */
 static double rounding_rate(const sx_screen_space *space) {
     size_t roundings = space->quantised ? 14 : 7 + sx_min(space->dims, space->chunk);
-    return M_LN2 * ROUNDING * (double)(roundings + space->dims / space->chunk);
+    roundings += space->dims / space->chunk;
+    return M_LN2 * ROUNDING * (double)roundings;
 }
 
 static sx_screen_space make_space(const sx_model *model, const double *centre, bool quantised,
