@@ -23,6 +23,7 @@ typedef struct {
     size_t stride;
     sx_word *bytes;
     float *units;   /* by lane, whole numbers */
+    float *scales;  /* one over those */
     float *errors;  /* at least the error's length */
     float *lengths; /* at least that of the bytes, with or without the error */
     sx_word *seeds; /* what a sum of products with rows starts from */
@@ -30,13 +31,18 @@ typedef struct {
 
 /* The words of a cut whose arrays follow one another. */
 static inline size_t sx_cut_words(size_t words, size_t stride) {
-    return (sx_byte_words(words) + 4) * stride;
+    return (sx_byte_words(words) + 5) * stride;
 }
 
 static inline sx_cut sx_cut_at(sx_word *memory, size_t stride) {
     float *floats = (float *)memory;
-    return (sx_cut){stride,          memory + 4 * stride, floats,
-                    floats + stride, floats + 2 * stride, memory + 3 * stride};
+    return (sx_cut){stride,
+                    memory + 5 * stride,
+                    floats,
+                    floats + stride,
+                    floats + 2 * stride,
+                    floats + 3 * stride,
+                    memory + 4 * stride};
 }
 
 /* Some rows of a block, and their cosines with one anchor. */

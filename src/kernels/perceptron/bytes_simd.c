@@ -81,6 +81,7 @@ SX_INLINE void cut_lanes(const sx_word *panel, size_t words, const sx_word *anch
     }
     vf error = roots_of(squares);
     vf_store(out.units + lane, unit);
+    vf_store(out.scales + lane, scale);
     vf_store(out.errors + lane, error);
     vf_store(out.lengths + lane, length + error);
     vu_store(out.seeds + lane, (vu)((vw)-sums * ROW_BIAS));
@@ -103,14 +104,15 @@ typedef struct {
     vi slack, wrong;
 } offset_lanes;
 
-/* The further 4 cover the roundings in a row's limit, none of which exceeds 1. */
+/* The further 6 cover the roundings here and in a row's limit. With a unit of at least 128, none of
+ * those exceeds 1. */
 SX_INLINE offset_lanes lanes_at(const sx_picking *rows, const sx_cut *offsets, size_t lane) {
     vf units = vf_load(offsets->units + lane);
     vf slack = vf_load(offsets->lengths + lane) * rows->error +
                vf_load(offsets->errors + lane) * rows->length;
     return (offset_lanes){(vs)vu_load(offsets->seeds + lane),
                           (vs)(__builtin_convertvector(units, vi) * 0x10001),
-                          __builtin_convertvector(slack * units, vi) + 5, vi_set(0)};
+                          __builtin_convertvector(slack * units, vi) + 6, vi_set(0)};
 }
 
 SX_INLINE void tally_tile(const sx_cut *block, const uint32_t *picks, size_t rows, size_t words,
@@ -144,7 +146,7 @@ static void tally(const sx_picking *given, const sx_cut *offsets, uint32_t *wron
     int32_t limits[SX_MOST_PICKS];
     for (size_t i = 0; i < block.count; i += VF_LANES) {
         vf room = (block.certain - vf_load(block.cosines + i)) * (1 / SX_COSINE_UNIT);
-        vi_store(limits + i, __builtin_convertvector(room / vf_load(block.rows.units + i), vi));
+        vi_store(limits + i, __builtin_convertvector(room * vf_load(block.rows.scales + i), vi));
     }
     size_t words = sx_byte_words(block.words), i = 0;
     const sx_word *panel = offsets->bytes;

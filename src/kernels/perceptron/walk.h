@@ -49,7 +49,7 @@ SX_KERNEL_FAMILY(sx_row_kernels, sx_rows)
 
 /* Columns suit narrow rows. They hold y * x for each feature and then y, by place, and are each
  * followed by a slack of zeros. */
-enum { SX_NARROW_DIMS = 6, SX_COLUMN_SLACK = 16 };
+enum { SX_NARROW_DIMS = 8, SX_COLUMN_SLACK = 16 };
 
 /* An odd number of cache lines keeps the columns from competing for one cache set. */
 static inline size_t sx_column_stride(size_t rows) {

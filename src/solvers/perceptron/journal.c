@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_PAGES = 16, GROWTH = 4, MOST_BYTES = 4 << 20 };
+enum { FIRST_PAGES = 16, GROWTH = 32, MOST_BYTES = 4 << 20 };
 
 static size_t stride_of(const sx_engine *engine) {
     return sx_weights_stride(engine->course.data.dims);

@@ -204,13 +204,15 @@ static void add_members(tracker *t, size_t team, sx_arena *arena) {
                                     .steps = SX_NEW(arena, sx_margins, t->rows.count + 1)};
 }
 
-/* A track has to see more rows than a race, whose candidates drop out one by one. */
+/* A track has to see more rows than a race, whose candidates drop out one by one. The
+ * share of updates that it leaves grows with its doubt, measured against the cosines' spread. */
 static double work_for(const sx_contest *contest, size_t distinct) {
     const sx_engine *engine = contest->engine;
     const sx_journal *journal = contest->journal;
     size_t rows = sx_min(5 * journal->usual_mistakes / 2 + SX_TRACK_ROWS, engine->course.data.rows);
+    double left = 200 * engine->doubt * engine->doubt * (double)engine->course.data.dims;
     return (double)rows * work_a_row(engine, distinct, sx_journal_pages(journal)) +
-           (double)journal->count * listing_work;
+           (double)journal->count * (listing_work + left * sx_race_work(engine, rows));
 }
 
 /* Each epoch's updates are with distinct rows. With one feature, too many tie with the best. */

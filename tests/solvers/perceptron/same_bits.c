@@ -4,60 +4,11 @@
 
 #include "base/random.h"
 #include "kernels/isa.h"
+#include "problems.h"
 #include "solvers/solver.h"
-#include "support/samples.h"
 #include "support/support.h"
 
 TestSuite(perceptron_same_bits, .timeout = 600);
-
-typedef enum {
-    PLAIN,
-    TENTHS,      /* scores that tie, or miss a tie by one rounding */
-    FEW_VALUES,  /* repeated and contradicting rows, and weights that return to zero */
-    FAR,         /* all rows in nearly one direction, so that codes decide little */
-    LARGE,       /* the most that a file may hold */
-    HUGE_VALUES, /* past the engines' bounds, yet without overflow */
-    OVERFLOWING,
-    FAINT, /* far smaller than the bias's 1 */
-    SMALL,
-    SUBNORMAL,
-    MIXED,  /* magnitudes that differ from value to value */
-    SPIKES, /* long rows that the next row takes back, and that drown the margins in between */
-    KINDS
-} kind;
-
-static double distort(double value, kind how, sx_random *random) {
-    static const double scales[KINDS] = {
-        [PLAIN] = 1,           [SPIKES] = 1,     [LARGE] = 1e99,       [HUGE_VALUES] = 1e140,
-        [OVERFLOWING] = 3e153, [SMALL] = 1e-155, [SUBNORMAL] = 1e-320, [FAINT] = 0.02};
-    switch (how) {
-    case TENTHS:
-        return round(value * 2) / 10;
-    case FEW_VALUES:
-        return round(value / 2);
-    case FAR:
-        return value + 1e5;
-    case MIXED:
-        return ldexp(value, (int)sx_random_below(random, 7) * 27 - 81);
-    default:
-        return value * scales[how];
-    }
-}
-
-static sx_matrix problem(size_t rows, size_t dims, double separation, kind how, uint64_t seed) {
-    sx_matrix data =
-        sample((sample_shape){.rows = rows, .dims = dims, .separation = separation, .seed = seed});
-    sx_random random = sx_random_start(seed, SX_STREAM_NOISE);
-    for (size_t i = 0; i < rows * dims; i++)
-        ((double *)data.x)[i] = distort(data.x[i], how, &random);
-    for (size_t i = 3; how == SPIKES && i + 1 < rows; i += 40) {
-        for (size_t j = 0; j < dims; j++)
-            ((double *)data.x)[i * dims + j] = ((double *)data.x)[(i + 1) * dims + j] = 1e9;
-        ((int8_t *)data.y)[i] = -1;
-        ((int8_t *)data.y)[i + 1] = 1;
-    }
-    return data;
-}
 
 typedef struct {
     sx_status status;
@@ -126,7 +77,8 @@ static void compare_every_tail(sx_algorithm algorithm, uint32_t most_updates) {
         for (uint64_t k = 0; k < (dims <= 9 ? 4 : 1) * (uint64_t)KINDS; k++) {
             uint64_t seed = dims * 1000 + k;
             size_t rows = 2 + (dims * 37 + k * 53) % 190;
-            sx_matrix data = problem(rows, dims, (double)(seed / 7 % 5), (kind)(k % KINDS), seed);
+            sx_matrix data =
+                awkward_problem(rows, dims, (double)(seed / 7 % 5), (kind)(k % KINDS), seed);
             sx_params params = draw_params(algorithm, seed, most_updates);
             result expected = compare_backends(&data, &params, 1);
             failures += expected.status == SX_ERR_NUMERIC;
@@ -149,7 +101,7 @@ Test(perceptron_same_bits, on_any_number_of_threads) {
     static const int teams[] = {2, 3, 7, 65};
     static const size_t widths[] = {2, 5, 19};
     for (uint64_t seed = 0; seed < 36; seed++) {
-        sx_matrix data = problem(300 + seed, widths[seed % 3], 2, (kind)(seed / 12), seed);
+        sx_matrix data = awkward_problem(300 + seed, widths[seed % 3], 2, (kind)(seed / 12), seed);
         sx_params params = draw_params(seed % 5 ? SX_POCKET : SX_PLA, seed, 1500);
         params.rate = 1;
         compare_backends(&data, &params, teams[seed % 4]);
@@ -168,8 +120,8 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
                   {90, 2100, 0, 90}, {6, 12001, 0, 300}, {4, 70001, 0, 20}};
     for (uint64_t k = 0; k < 2 * SX_COUNT(shapes); k++) {
         size_t at = k / 2;
-        sx_matrix data = problem(shapes[at].rows, shapes[at].dims, shapes[at].separation,
-                                 k % 2 ? TENTHS : PLAIN, k);
+        sx_matrix data = awkward_problem(shapes[at].rows, shapes[at].dims, shapes[at].separation,
+                                         k % 2 ? TENTHS : PLAIN, k);
         memcpy((double *)data.x + data.dims, data.x, data.dims * sizeof(double));
         ((int8_t *)data.y)[1] = (int8_t)-data.y[0];
         sx_params params = sx_params_default(SX_POCKET);
@@ -186,17 +138,19 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     }
 }
 
-/* Enough updates to make a sieve and refine it, on rows few enough that many counts nearly tie. */
-Test(perceptron_same_bits, pocket_through_a_sieve) {
-    static const uint64_t updates[] = {0, 1200, 3000, 40000};
-    for (uint64_t seed = 0; seed < 5 * (uint64_t)KINDS; seed++) {
-        size_t dims = 1 + seed / KINDS % 3;
-        sx_matrix data = problem(40 + seed, dims, 1, (kind)(seed % KINDS), seed);
+/* Shapes that each screen is chosen for, on rows few enough that many counts nearly tie. */
+Test(perceptron_same_bits, pocket_through_every_screen) {
+    static const size_t shapes[][3] = {{90, 1, 1500},  {1500, 2, 2500}, {50, 2, 3000},
+                                       {70, 3, 3000},  {130, 21, 2000}, {2500, 17, 400},
+                                       {1100, 95, 300}};
+    for (uint64_t seed = 0; seed < SX_COUNT(shapes) * KINDS; seed++) {
+        const size_t *shape = shapes[seed / KINDS];
+        sx_matrix data = awkward_problem(shape[0] + seed, shape[1], 1, (kind)(seed % KINDS), seed);
         sx_params params = draw_params(SX_POCKET, seed, 1);
-        params.rate = seed % 4 ? 1 : 0.1;
+        params.rate = seed % 5 ? 1 : 0.1;
         params.max_epochs = SX_NO_LIMIT;
-        params.max_updates = updates[dims];
-        compare_backends(&data, &params, 1 + (int)(seed % 2));
+        params.max_updates = shape[2];
+        compare_backends(&data, &params, 1 + (int)(seed / 2 % 3));
     }
 }
 
@@ -204,7 +158,7 @@ Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
     static const double bad[] = {NAN, INFINITY, -INFINITY, 1e308};
     int failures = 0, fits = 0;
     for (uint64_t seed = 0; seed < 64; seed++, fits++) {
-        sx_matrix data = problem(900, seed % 8 < 4 ? 2 : 20, 1, PLAIN, seed);
+        sx_matrix data = awkward_problem(900, seed % 8 < 4 ? 2 : 20, 1, PLAIN, seed);
         ((double *)data.x)[800 * data.dims + 1] = bad[seed % 4];
         sx_params params = draw_params(seed < 48 ? SX_PLA : SX_POCKET, seed, 600);
         failures += compare_backends(&data, &params, 1).status == SX_ERR_NUMERIC;
