@@ -42,9 +42,18 @@ typedef struct {
     thresholds *thresholds;
 } anchoring;
 
+/* The doubt of bytes grows with the features. Less of it will do where the updates are hardly
+ * better than a coin, because the best is then little ahead of the rest. */
+static bool suits_bytes(const sx_contest *contest) {
+    const sx_matrix *data = &contest->engine->course.data;
+    double edge = 0.5 - (double)contest->journal->usual_mistakes / (double)data->rows;
+    return contest->engine->bytes &&
+           (double)data->dims <= fmin(fmax(32 + 400 * edge, 32), MOST_BYTE_DIMS);
+}
+
 static anchoring plan_for(const sx_contest *contest) {
     const sx_engine *engine = contest->engine;
-    bool in_bytes = engine->bytes && engine->course.data.dims <= MOST_BYTE_DIMS;
+    bool in_bytes = suits_bytes(contest);
     size_t block = sx_round_up(BLOCK_WORDS / engine->words + 1, LEAST_BLOCK);
     return (anchoring){.in_bytes = in_bytes,
                        .block = sx_min(block, SX_MOST_PICKS),

@@ -3,32 +3,45 @@
 #include <string.h>
 
 #include "solvers/perceptron/perceptron.h"
-#include "solvers/perceptron/search.h"
+#include "solvers/perceptron/relay.h"
 
 /* A walk that converges ends on the only weights without a mistake, so none need counting. */
 static sx_status search_plainly(sx_search *search, sx_walker *walker) {
     sx_journal journal = {0};
     while (!walker->over) {
-        SX_TRY(sx_journal_write(&journal, walker, SX_NO_LIMIT));
+        size_t searched = 0;
+        SX_TRY(sx_relay(search, &journal, walker, &searched));
         if (walker->over && walker->stop == SX_STOP_CONVERGED) {
             search->contest.pocket = walker->walk.weights;
             search->contest.mistakes = 0;
             return SX_OK;
         }
-        SX_TRY(sx_search_journal(search, &journal));
+        sx_journal rest =
+            sx_journal_part(&journal, walker->engine, (sx_span){searched, journal.count});
+        SX_TRY(sx_search_journal(search, &rest));
     }
     return SX_OK;
 }
 
-/* An extra step does depend on the counts. The walk ahead is then a guess that nothing improves,
- * half as long as the wait so far; at the first update that does improve, it goes back there. */
+/* Half as long as the wait so far. A tree costs more for its rows than for its updates, so it is
+ * given more of those once the wait has begun. */
+static size_t guess_length(const sx_search *search, const sx_walker *walker) {
+    const sx_matrix *data = &walker->walk.course.data;
+    size_t wait = walker->walk.updates - search->contest.update, length = wait / 2;
+    if (data->dims < SX_CHART_DIMS)
+        length = sx_max(length, sx_min(16 * wait, data->rows / 2));
+    return sx_round_up(length + 1, walker->engine->group);
+}
+
+/* An extra step does depend on the counts. The walk ahead is then a guess that nothing improves;
+ * at the first update that does improve, it goes back there. */
 static sx_status search_with_extra_steps(sx_search *search, sx_walker *walker) {
     sx_journal journal = {0};
     size_t weights_bytes = (walker->walk.course.data.dims + 1) * sizeof(double);
     while (!walker->over && search->contest.mistakes > 0) {
         sx_walker before = *walker;
-        size_t guess = (walker->walk.updates - search->contest.update) / 2 + 1;
-        SX_TRY(sx_journal_write(&journal, walker, sx_round_up(guess, walker->engine->group)));
+        sx_journal_start(&journal, walker);
+        SX_TRY(sx_journal_write(&journal, walker, guess_length(search, walker)));
         SX_TRY(sx_search_journal(search, &journal));
         if (search->contest.update <= journal.before)
             continue;

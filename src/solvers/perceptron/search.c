@@ -34,17 +34,20 @@ static sx_status set_up(sx_contest *contest) {
     return SX_OK;
 }
 
-/* Gets codes and a ranking ready for this much work. A second ranking gains less than the first. */
+/* Gets codes and a ranking ready for this much work. A later ranking gains less than the first, and
+ * little until the walk is several times as long. */
 static sx_status prepare(sx_search *search, double work) {
     sx_contest *contest = &search->contest;
     const sx_journal *journal = contest->journal;
     if (!contest->rules.ranking)
         SX_TRY(set_up(contest));
     search->unranked_work += work;
-    if (search->unranked_work < (search->ranked ? 16 : 2) * sx_ranking_work(contest->engine))
+    uint64_t updates = journal->before + journal->count;
+    if (search->unranked_work < (search->ranked_at ? 16 : 2) * sx_ranking_work(contest->engine) ||
+        updates < 4 * search->ranked_at)
         return SX_OK;
     search->unranked_work = 0;
-    search->ranked = true;
+    search->ranked_at = updates;
     return sx_rank(contest->engine, journal->checkpoints, sx_journal_pages(journal),
                    contest->rules.ranking);
 }
@@ -74,6 +77,14 @@ static sx_status screen(sx_search *search, double race_work, sx_shortlist *list)
     return SX_OK;
 }
 
+double sx_search_work(const sx_search *search, const sx_journal *journal) {
+    sx_contest contest = {.engine = search->contest.engine, .journal = journal};
+    double race_work =
+        (double)journal->count * sx_race_work(contest.engine, journal->usual_mistakes);
+    return fmin(fmin(race_work, sx_anchors_work(&contest)),
+                fmin(sx_tree_work(&contest), sx_least_tracking_work(&contest)));
+}
+
 /* Updates that a screen leaves are close to the cutoff, and race through nearly all the rows. */
 sx_status sx_search_journal(sx_search *search, const sx_journal *journal) {
     sx_contest *contest = &search->contest;
@@ -88,7 +99,7 @@ sx_status sx_search_journal(sx_search *search, const sx_journal *journal) {
     if (list.updates)
         work = (double)list.count * sx_race_work(engine, job->data->rows);
     if (batched)
-        SX_TRY(prepare(search, list.updates && !search->ranked ? work : 0));
+        SX_TRY(prepare(search, list.updates && !search->ranked_at ? work : 0));
     sx_arena_mark mark = sx_arena_here(&job->arena);
     SX_TRY(batched ? sx_judge_in_batches(contest, list, work) : sx_judge_one_by_one(contest, list));
     sx_arena_rewind(&job->arena, mark);

@@ -8,9 +8,12 @@
  * rest. */
 typedef struct {
     sx_contest contest;
-    bool ranked;
+    uint64_t ranked_at;   /* the updates by the last ranking, or 0 */
     double unranked_work; /* foreseen for the journals since the last ranking */
 } sx_search;
+
+/* About the least that searching a journal would take, once the rows are ready. */
+double sx_search_work(const sx_search *search, const sx_journal *journal);
 
 sx_status sx_search_journal(sx_search *search, const sx_journal *journal);
 

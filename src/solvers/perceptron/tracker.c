@@ -73,17 +73,23 @@ static bool list_distinct_rows(tracker *t, sx_arena *arena) {
 static double measure(const tracker *t) {
     const sx_engine *engine = t->contest->engine;
     size_t dims = engine->course.data.dims;
-    double rate = engine->watch.job->params.rate, row = 0, start = 0;
-    for (size_t k = 0; k < t->rows.count; k++) {
-        t->rows.lengths[k] = engine->lengths[t->rows.places[k]];
-        row = t->rows.lengths[k] > row ? t->rows.lengths[k] : row;
-    }
+    double rate = engine->watch.job->params.rate, most = 0;
+    float *row_lengths = t->rows.lengths;
+    for (size_t k = 0; k < t->rows.count; k++)
+        row_lengths[k] = engine->lengths[t->rows.places[k]];
+    row_lengths[t->rows.count] = 0;
     for (size_t page = 0; page < t->pages.count; page++) {
         const double *weights = t->contest->journal->checkpoints + page * sx_weights_stride(dims);
-        t->pages.lengths[page] = sx_short_length(sqrt(sx_square_of(weights, dims + 1)) / rate);
-        start = t->pages.lengths[page] > start ? t->pages.lengths[page] : start;
+        const uint32_t *steps = t->step_of + page * SX_PAGE;
+        double square = sx_square_of(weights, dims + 1) / (rate * rate);
+        t->pages.lengths[page] = sx_short_length(sqrt(square));
+        float gain = 0;
+#pragma omp simd reduction(+ : gain)
+        for (size_t i = 0; i < SX_PAGE; i++)
+            gain += row_lengths[steps[i]] * row_lengths[steps[i]];
+        most = square + gain > most ? square + gain : most;
     }
-    return 1.001 * sqrt(start * start + SX_PAGE * row * row);
+    return 1.001 * sqrt(most);
 }
 
 static void rescale(const vectors *all, float unit) {
@@ -103,7 +109,7 @@ static bool scale_tracks(tracker *t, sx_arena *arena) {
     sx_word *codes = SX_NEW(arena, sx_word, t->pages.count * engine->words + SX_CODE_SLACK);
     t->pages.codes = codes;
     t->pages.lengths = SX_NEW(arena, float, t->pages.count);
-    t->rows.lengths = SX_NEW(arena, float, t->rows.count);
+    t->rows.lengths = SX_NEW(arena, float, t->rows.count + 1);
     if (arena->failed)
         return false;
     t->pages.blur =

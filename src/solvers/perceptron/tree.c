@@ -144,7 +144,7 @@ static size_t stride_for(size_t rows) {
 
 /* Rows are copied only to halve them at least, so all copies in use are shorter than the first. */
 static bool repays_a_copy(const node *n, const leftover *left) {
-    return 2 * stride_for(n->undecided) <= left->rows.stride && n->count > SX_BOXES;
+    return 2 * stride_for(n->undecided) <= left->rows.stride && n->count > FEW_POINTS;
 }
 
 static size_t scratch_floats(const sx_matrix *data) {
@@ -266,20 +266,24 @@ static node root_of(const tree *t) {
     return root;
 }
 
+/* Its floor is usually its count. */
 static void offer_best(const tree *t) {
     const sx_engine *engine = t->contest->engine;
     sx_course all = {engine->course.data, NULL};
     double weights[SX_POINT_VALUES];
     uint32_t update = (uint32_t)t->best - 1;
+    size_t mistakes = t->best >> 32;
     if (update == UINT32_MAX)
         return;
     sx_journal_replay(t->contest->journal, engine, &update, 1, weights);
-    sx_contest_offer(t->contest, weights,
-                     engine->plain->mistakes(&all, all.data.rows, weights, NULL), update);
+    if (t->floors[update] != mistakes)
+        mistakes = engine->plain->mistakes(&all, all.data.rows, weights, NULL);
+    sx_contest_offer(t->contest, weights, mistakes, update);
     t->floors[update] = UINT32_MAX;
 }
 
-/* Each feature multiplies the boxes that are too near the best to be out. */
+/* Each feature multiplies the boxes that are too near the best to be out. A box costs as much as
+ * a few hundred rows besides its own. */
 double sx_tree_work(const sx_contest *contest) {
     const sx_matrix *data = &contest->engine->course.data;
     if (data->dims > SX_CHART_DIMS)
@@ -287,7 +291,7 @@ double sx_tree_work(const sx_contest *contest) {
     static const double box_work[SX_CHART_DIMS + 1] = {0, 10, 200, 3600};
     double updates = (double)contest->journal->count;
     return updates * 450 + (double)data->rows * 150 +
-           (double)contest->journal->usual_mistakes * box_work[data->dims] * cbrt(updates);
+           ((double)contest->journal->usual_mistakes + 300) * box_work[data->dims] * cbrt(updates);
 }
 
 /* The points and the members share a team's bytes equally, but there is always one member. */

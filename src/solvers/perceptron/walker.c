@@ -143,7 +143,8 @@ sx_status sx_walker_run(sx_walker *walker, uint64_t until) {
             watch->job->outcome.epochs = walker->epochs;
             watch->job->outcome.updates = walk->updates;
         }
-        if (!sx_watch_allows(watch, 0, (walker->visits - visits) * walk->course.data.dims))
+        if (!sx_watch_allows(watch, walker->rank,
+                             (walker->visits - visits) * walk->course.data.dims))
             return sx_watch_status(watch);
     }
     return SX_OK;

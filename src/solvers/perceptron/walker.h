@@ -10,6 +10,7 @@ enum { SX_TRIES_AHEAD = 64 };
 /* A copy of this, and of the weights, can take up the walk from the same point. */
 typedef struct {
     sx_engine *engine;
+    int rank; /* of the member that walks */
     sx_walk walk;
     uint64_t epochs;
     uint64_t last_updated_epoch;

@@ -10,8 +10,12 @@
 typedef struct {
     sx_job *job;
     _Atomic sx_status status;
-    size_t products; /* the calling thread's, since it last polled */
+    _Alignas(
+        64) size_t products; /* the calling thread's, since it last polled; a cache line apart */
 } sx_watch;
+
+/* What a turn of waiting counts as. */
+enum { SX_WAIT_PRODUCTS = 1 << 12 };
 
 static inline sx_status sx_watch_status(const sx_watch *watch) {
     return atomic_load_explicit(&watch->status, memory_order_relaxed);

@@ -25,6 +25,16 @@ static inline double sx_race_work(const sx_engine *engine, size_t cutoff) {
            sx_update_work(engine);
 }
 
+/* To walk to the next update and make it, if so many rows are wrong. */
+static inline double sx_walk_work(const sx_engine *engine, size_t mistakes) {
+    double visits = (double)engine->course.data.rows / ((double)mistakes + 1);
+    return 350 + 15 * (double)engine->words + visits * (2 * (double)engine->words + 4);
+}
+
+static inline double sx_packing_work(const sx_engine *engine) {
+    return (double)engine->course.data.rows * (30 * (double)engine->words + 60);
+}
+
 /* The scratch that a team's members may take together. */
 static inline size_t sx_team_bytes(const sx_engine *engine) {
     return (16 << 20) + engine->course.data.rows * engine->course.data.dims * sizeof(double) / 4;

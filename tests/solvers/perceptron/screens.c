@@ -59,6 +59,7 @@ static sx_status screen_a_journal(sx_engine *engine) {
     sx_walker walker;
     sx_journal journal = {0};
     SX_TRY(sx_walker_start(&walker, engine));
+    sx_journal_start(&journal, &walker);
     SX_TRY(sx_journal_write(&journal, &walker, SX_NO_LIMIT));
     SX_TRY(sx_engine_need_codes(engine));
     uint32_t *ranking = SX_NEW(&job->arena, uint32_t, job->data->rows);
