@@ -32,8 +32,7 @@ static bool pays(const sx_search *search, const sx_journal *journal, size_t goal
     sx_journal part = sx_journal_part(journal, engine, (sx_span){0, goal / PARTS + 1});
     double update_work = sx_walk_work(engine, journal->usual_mistakes);
     double walk_work = (double)(goal - journal->count) * update_work;
-    double search_work =
-        PARTS * sx_search_work(search, &part) + (engine->codes ? 0 : sx_packing_work(engine));
+    double search_work = PARTS * sx_search_work(search, &part);
     return search_work < 2 * walk_work && sx_team_for(engine, walk_work + search_work, 1) > 1;
 }
 

@@ -34,55 +34,77 @@ static sx_status set_up(sx_contest *contest) {
     return SX_OK;
 }
 
-/* Gets codes and a ranking ready for this much work. A later ranking gains less than the first, and
+/* Unranked, a race goes through most of the rows. A later ranking gains less than the first, and
  * little until the walk is several times as long. */
-static sx_status prepare(sx_search *search, double work) {
+static bool ranking_is_due(sx_search *search, size_t updates) {
+    const sx_engine *engine = search->contest.engine;
+    const sx_journal *journal = search->contest.journal;
+    search->unranked_work += (double)(updates * engine->course.data.rows) * sx_pair_work(engine);
+    return search->unranked_work > (search->ranked_at ? 32 : 3) * sx_ranking_work(engine) &&
+           journal->before + journal->count >= 4 * search->ranked_at;
+}
+
+/* Gets codes and a ranking ready for so many updates. */
+static sx_status prepare(sx_search *search, size_t updates) {
     sx_contest *contest = &search->contest;
     const sx_journal *journal = contest->journal;
     if (!contest->rules.ranking)
         SX_TRY(set_up(contest));
-    search->unranked_work += work;
-    uint64_t updates = journal->before + journal->count;
-    if (search->unranked_work < (search->ranked_at ? 16 : 2) * sx_ranking_work(contest->engine) ||
-        updates < 4 * search->ranked_at)
+    if (!ranking_is_due(search, updates))
         return SX_OK;
     search->unranked_work = 0;
-    search->ranked_at = updates;
+    search->ranked_at = journal->before + journal->count;
     return sx_rank(contest->engine, journal->checkpoints, sx_journal_pages(journal),
                    contest->rules.ranking);
 }
 
-/* Shortens the list of all updates, unless racing them is the least work. Only the tracker can tell
- * what it would cost, and only the tree needs no codes. */
-static sx_status screen(sx_search *search, double race_work, sx_shortlist *list) {
-    sx_contest *contest = &search->contest;
+/* What each method would take for a journal. Only the tracker can tell its own exactly. */
+typedef struct {
+    double race, anchors, least_tracking;
+    double codes; /* that those three need, and a few exact counts on them */
+    double tree;
+} estimates;
+
+static estimates estimates_for(const sx_contest *contest) {
+    const sx_engine *engine = contest->engine;
     const sx_journal *journal = contest->journal;
-    sx_arena *arena = &contest->engine->watch.job->arena;
-    double tree_work = sx_tree_work(contest), anchors_work = sx_anchors_work(contest);
-    double least = fmin(race_work, fmin(tree_work, anchors_work));
-    bool may_track = sx_least_tracking_work(contest) < least, tracked = false;
-    if (may_track || least < tree_work)
-        SX_TRY(prepare(search, race_work));
-    memset(journal->floors, 0, sx_journal_pages(journal) * SX_PAGE * sizeof *journal->floors);
-    sx_arena_mark mark = sx_arena_here(arena);
-    if (may_track)
-        SX_TRY(sx_track(contest, least, &tracked));
-    sx_arena_rewind(arena, mark);
-    if (!tracked && least == race_work)
-        return SX_OK;
-    if (!tracked)
-        SX_TRY(least == tree_work ? sx_tree_screen(contest) : sx_anchors_screen(contest));
-    sx_arena_rewind(arena, mark);
-    *list = sx_contest_shortlist(contest);
-    return SX_OK;
+    double counts = 3 * (double)engine->course.data.rows * sx_cosine_work(engine);
+    return (estimates){
+        .race = (double)journal->count * sx_race_work(engine, journal->usual_mistakes),
+        .anchors = sx_anchors_work(contest),
+        .least_tracking = sx_least_tracking_work(contest),
+        .codes = counts + (engine->codes ? 0 : sx_packing_work(engine) + sx_ranking_work(engine)),
+        .tree = sx_tree_work(contest)};
 }
 
 double sx_search_work(const sx_search *search, const sx_journal *journal) {
-    sx_contest contest = {.engine = search->contest.engine, .journal = journal};
-    double race_work =
-        (double)journal->count * sx_race_work(contest.engine, journal->usual_mistakes);
-    return fmin(fmin(race_work, sx_anchors_work(&contest)),
-                fmin(sx_tree_work(&contest), sx_least_tracking_work(&contest)));
+    estimates work = estimates_for(&(sx_contest){search->contest.engine, .journal = journal});
+    return fmin(work.tree, work.codes + fmin(work.race, fmin(work.anchors, work.least_tracking)));
+}
+
+/* Shortens the list of all updates, unless racing them is the least work. */
+static sx_status screen(sx_search *search, sx_shortlist *list) {
+    sx_contest *contest = &search->contest;
+    const sx_journal *journal = contest->journal;
+    sx_arena *arena = &contest->engine->watch.job->arena;
+    estimates work = estimates_for(contest);
+    double untracked = fmin(work.race, work.anchors),
+           rival = fmin(untracked, work.tree - work.codes);
+    bool by_tree = rival < untracked, may_track = work.least_tracking < rival, tracked = false;
+    if (may_track || !by_tree)
+        SX_TRY(prepare(search, journal->count));
+    memset(journal->floors, 0, sx_journal_pages(journal) * SX_PAGE * sizeof *journal->floors);
+    sx_arena_mark mark = sx_arena_here(arena);
+    if (may_track)
+        SX_TRY(sx_track(contest, rival, &tracked));
+    sx_arena_rewind(arena, mark);
+    if (!tracked && rival == work.race)
+        return SX_OK;
+    if (!tracked)
+        SX_TRY(by_tree ? sx_tree_screen(contest) : sx_anchors_screen(contest));
+    sx_arena_rewind(arena, mark);
+    *list = sx_contest_shortlist(contest);
+    return SX_OK;
 }
 
 /* Updates that a screen leaves are close to the cutoff, and race through nearly all the rows. */
@@ -92,16 +114,15 @@ sx_status sx_search_journal(sx_search *search, const sx_journal *journal) {
     sx_job *job = engine->watch.job;
     contest->journal = journal;
     sx_shortlist list = {NULL, journal->count};
-    double work = (double)list.count * sx_race_work(engine, journal->usual_mistakes);
     if (suits_codes(contest, list.count))
-        SX_TRY(screen(search, work, &list));
+        SX_TRY(screen(search, &list));
     bool batched = suits_codes(contest, list.count);
-    if (list.updates)
-        work = (double)list.count * sx_race_work(engine, job->data->rows);
-    if (batched)
-        SX_TRY(prepare(search, list.updates && !search->ranked_at ? work : 0));
+    if (batched && list.updates)
+        SX_TRY(prepare(search, list.count));
+    double each = sx_race_work(engine, list.updates ? job->data->rows : journal->usual_mistakes);
     sx_arena_mark mark = sx_arena_here(&job->arena);
-    SX_TRY(batched ? sx_judge_in_batches(contest, list, work) : sx_judge_one_by_one(contest, list));
+    SX_TRY(batched ? sx_judge_in_batches(contest, list, (double)list.count * each)
+                   : sx_judge_one_by_one(contest, list));
     sx_arena_rewind(&job->arena, mark);
     sx_contest_report(contest, 1);
     return SX_OK;

@@ -12,7 +12,7 @@ typedef struct {
     double unranked_work; /* foreseen for the journals since the last ranking */
 } sx_search;
 
-/* About the least that searching a journal would take, once the rows are ready. */
+/* About the least that searching a journal would take. */
 double sx_search_work(const sx_search *search, const sx_journal *journal);
 
 sx_status sx_search_journal(sx_search *search, const sx_journal *journal);
