@@ -150,8 +150,7 @@ static void make_panel(const anchoring *a, const member *me, sx_batch *batch, si
 static void make_panels(void *method, sx_member who, sx_batch *batch) {
     const anchoring *a = method;
     size_t group = batch->engine->group;
-    sx_span share = sx_team_share(who, (a->updates.end - a->updates.begin + group - 1) / group,
-                                  SX_PAGE / group);
+    sx_span share = sx_team_share(who, (a->updates.end - a->updates.begin + group - 1) / group, 1);
     for (size_t index = share.begin; index < share.end; index++)
         make_panel(a, &a->members[who.rank], batch, index);
 }
@@ -167,14 +166,10 @@ static sx_picking seat_block(const anchoring *a, const member *me, const uint32_
     for (size_t lane = 0; lane < rows; lane += engine->group)
         engine->bytes->cut(me->panels + lane * engine->words, engine->words, NULL, &block.rows,
                            lane);
-    float error = 0, length = 0;
-#pragma omp simd reduction(max : error, length)
     for (size_t i = 0; i < rows; i++) {
-        error = block.rows.errors[i] > error ? block.rows.errors[i] : error;
-        length = block.rows.lengths[i] > length ? block.rows.lengths[i] : length;
+        block.error = block.rows.errors[i] > block.error ? block.rows.errors[i] : block.error;
+        block.length = block.rows.lengths[i] > block.length ? block.rows.lengths[i] : block.length;
     }
-    block.error = error;
-    block.length = length;
     return block;
 }
 
@@ -251,8 +246,13 @@ sx_status sx_anchors_screen(sx_contest *contest) {
     sx_arena_mark mark = sx_arena_here(arena);
     for (size_t end = count; end > 0; end = a.updates.begin) {
         a.updates = (sx_span){(end - 1) / most * most, end};
-        sx_screen screen = {contest, a.updates,   engine->group, a.block,
-                            &a,      make_panels, screen_block};
+        sx_screen screen = {.contest = contest,
+                            .updates = a.updates,
+                            .bunch = engine->group,
+                            .block = a.block,
+                            .method = &a,
+                            .start = make_panels,
+                            .count = screen_block};
         SX_TRY(sx_screen_run(&screen, team));
         sx_arena_rewind(arena, mark);
     }

@@ -228,7 +228,8 @@ double sx_least_tracking_work(const sx_contest *contest) {
     return work_for(contest, sx_min(contest->journal->count, contest->journal->usual_mistakes));
 }
 
-/* Prepares the tracks, and returns their team: 0 if they do not pay, or without memory. */
+/* Prepares the tracks, and returns their team: 0 if they do not pay, or without memory. A row's
+ * code is also that of its update, but only where the bias's unit is 1. */
 static size_t prepare(tracker *t, double rival_work, sx_arena *arena) {
     const sx_engine *engine = t->contest->engine;
     if (engine->bias_unit != 1 || !list_distinct_rows(t, arena))
@@ -250,7 +251,12 @@ sx_status sx_track(sx_contest *contest, double rival_work, bool *tracked) {
     if (!*tracked)
         return job->arena.failed ? SX_OUT_OF_MEMORY(job->error) : SX_OK;
     add_members(&t, team, &job->arena);
-    sx_screen screen = {contest,    {0, contest->journal->count}, SX_PAGE, SX_TRACK_ROWS, &t, start,
-                        track_block};
+    sx_screen screen = {.contest = contest,
+                        .updates = {0, contest->journal->count},
+                        .bunch = SX_PAGE,
+                        .block = SX_TRACK_ROWS,
+                        .method = &t,
+                        .start = start,
+                        .count = track_block};
     return sx_screen_run(&screen, team);
 }

@@ -244,7 +244,6 @@ static sx_chart chart_for(const sx_matrix *data) {
             squares += x[i * data->dims] * x[i * data->dims];
             count++;
         }
-#pragma omp simd reduction(max : largest)
         for (size_t i = 0; i < data->rows; i++)
             largest = fabs(x[i * data->dims]) > largest ? fabs(x[i * data->dims]) : largest;
         double mean = chart.means[j] = sum / count;

@@ -122,7 +122,11 @@ Test(perceptron, pocket_keeps_a_start_without_mistakes) {
 }
 
 Test(perceptron, scratch_stays_within_its_bound_on_a_large_team) {
-    static const size_t shapes[][3] = {{100000, 1, 1100}, {500, 300, 1100}, {24, 30000, 30}};
+    static const size_t shapes[][3] = {{100000, 1, 1100},
+                                       {20000, 3, 500000},
+                                       {9000, 20, 40000},
+                                       {500, 300, 1100},
+                                       {24, 30000, 30}};
     for (size_t k = 0; k < 2 * SX_COUNT(shapes); k++) {
         const size_t *shape = shapes[k / 2];
         sx_matrix data =
@@ -137,6 +141,20 @@ Test(perceptron, scratch_stays_within_its_bound_on_a_large_team) {
         cr_assert_leq(outcome.memory_bytes,
                       data.rows * (data.dims * sizeof(double) + 100) + (32 << 20));
         sx_model_free(model);
+    }
+}
+
+/* The first shape is searched behind its walk, and the others by a tree, tracks and anchors. */
+Test(perceptron, pocket_keeps_its_time_limit) {
+    static const size_t shapes[][2] = {{100, 4}, {200000, 2}, {3000, 30}, {100000, 30}};
+    for (size_t k = 0; k < SX_COUNT(shapes); k++) {
+        sx_matrix data = sample((sample_shape){.rows = shapes[k][0], .dims = shapes[k][1]});
+        sx_params params = sx_params_default(SX_POCKET);
+        params.max_epochs = SX_NO_LIMIT;
+        params.max_updates = 1000000000000;
+        sx_model *model = NULL;
+        sx_context context = {.threads = 2, .time_limit = 0.05};
+        cr_assert_eq(sx_fit(&data, &params, &context, &model, NULL, &error), SX_ERR_TIMEOUT);
     }
 }
 
@@ -165,5 +183,11 @@ Test(perceptron, survives_each_failed_allocation) {
         asked.params.extra_step = k / 2 % 4 == 1;
         asked.params.max_updates = k / 2 % 4 == 2 ? 3 : 600;
         fail_each_allocation(text_of("case %zu", k), fit_and_hash, &asked);
+    }
+    for (size_t dims = 1; dims <= 20; dims += 19) { /* a tree, and anchors */
+        request asked = {sample((sample_shape){.rows = 4000, .dims = dims, .separation = 1}),
+                         sx_params_default(SX_POCKET)};
+        asked.params.max_updates = 1000;
+        fail_each_allocation(text_of("%zu features", dims), fit_and_hash, &asked);
     }
 }

@@ -154,6 +154,21 @@ Test(perceptron_same_bits, pocket_through_every_screen) {
     }
 }
 
+/* Few rows and a steady walk, which a second thread takes over. Some end on each limit, and the
+ * last fills more than one journal. */
+Test(perceptron_same_bits, pocket_searches_behind_its_walk) {
+    static const size_t widths[] = {1, 2, 4, 9};
+    for (uint64_t seed = 0; seed <= 2 * (uint64_t)KINDS; seed++) {
+        sx_matrix data =
+            awkward_problem(50 + seed, widths[seed % 4], 1, (kind)(seed % KINDS), seed);
+        sx_params params = sx_params_default(SX_POCKET);
+        params.order = (sx_order)(seed / 4 % 3);
+        params.max_epochs = seed % 3 ? 200 : SX_NO_LIMIT;
+        params.max_updates = seed < 2 * (uint64_t)KINDS ? 5001 : 450000;
+        compare_backends(&data, &params, 2);
+    }
+}
+
 Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
     static const double bad[] = {NAN, INFINITY, -INFINITY, 1e308};
     int failures = 0, fits = 0;

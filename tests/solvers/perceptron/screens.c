@@ -76,7 +76,8 @@ static sx_status screen_a_journal(sx_engine *engine) {
 }
 
 /* Returns the share of the mistakes that the floors found. SX_ISA_AUTO stands for BLAS. */
-static double share_found(screen *method, const sx_matrix *data, sx_isa isa, uint64_t seed) {
+static double share_found(screen *method, const sx_matrix *data, sx_isa isa, uint64_t seed,
+                          uint64_t updates) {
     static const double rates[] = {1, 3, 0.1, 1e-99, 1e19};
     sx_job job = {.data = data,
                   .params = sx_params_default(SX_POCKET),
@@ -85,7 +86,8 @@ static double share_found(screen *method, const sx_matrix *data, sx_isa isa, uin
     job.params.seed = seed;
     job.params.rate = rates[seed % (seed % KINDS == FEW_VALUES ? 2 : SX_COUNT(rates))];
     job.params.order = seed / 2 % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
-    job.params.max_updates = 200 + seed % 97;
+    job.params.max_epochs = SX_NO_LIMIT;
+    job.params.max_updates = updates;
     sx_engine engine = {
         .watch.job = &job,
         .course = {*data, sx_perceptron_shuffle(&job.arena, &job.params, data->rows)}};
@@ -113,7 +115,7 @@ static void try_screen(screen *method, const size_t *widths, size_t count, doubl
         for (sx_isa isa = SX_ISA_AUTO; isa <= SX_ISA_GENERIC; isa++) {
             if (!sx_isa_available(isa))
                 continue;
-            double share = share_found(method, &data, isa, seed);
+            double share = share_found(method, &data, isa, seed, 200 + seed % 97);
             cr_assert(!(share < least), "%zu features, seed %d: %g", dims, (int)seed, share);
         }
     }
@@ -132,4 +134,15 @@ Test(perceptron_screens, anchors_stay_under_the_counts_and_close) {
 Test(perceptron_screens, boxes_stay_under_the_counts_and_close) {
     static const size_t widths[] = {1, 1, 2, 2, 3, 3};
     try_screen(sx_tree_screen, widths, SX_COUNT(widths), 0.999, 0);
+}
+
+/* The wide rows repeat four features, so that their walk does not converge. */
+Test(perceptron_screens, a_journal_too_long_to_hold_is_screened_in_spans) {
+    sx_matrix wide = awkward_problem(30, 6000, 0, PLAIN, 1),
+              narrow = awkward_problem(30, 2, 0, PLAIN, 1);
+    for (size_t i = 0; i < wide.rows * wide.dims; i++)
+        ((double *)wide.x)[i] = wide.x[i - i % wide.dims + i % 4];
+    sx_isa isa = sx_isa_resolve(SX_ISA_AUTO);
+    cr_assert_gt(share_found(sx_anchors_screen, &wide, isa, 0, 1500), 0.8);
+    cr_assert_gt(share_found(sx_tree_screen, &narrow, isa, 0, 300000), 0.999);
 }
