@@ -13,10 +13,6 @@ enum { BLOCK_WORDS = 1 << 13, LEAST_BLOCK = 128, BLOCK_GAP = 16 };
 
 enum { ANCHORS_AT_ONCE = 8, SAMPLED_ROWS = 32 };
 
-/* A row is picked up to this many deviations of a panel's cosines on the right side of its anchor.
- */
-static const float reach = 1.4F;
-
 typedef struct {
     float certain; /* a candidate's cosine below this is a mistake */
     float limit;   /* a row is picked if the anchor's cosine is below this */
@@ -101,6 +97,12 @@ double sx_anchors_work(const sx_contest *contest) {
            updates * (sx_update_work(engine) + SAMPLED_ROWS * (sx_pair_work(engine) + 8));
 }
 
+/* A row is picked up to this many deviations of a panel's cosines on the right side of its anchor.
+ * The more alike neighbours are, the fewer rows a wide reach costs. */
+static float reach_for(size_t dims) {
+    return 1.3F + sqrtf((float)dims) / 40;
+}
+
 /* How far the cosines of a panel's candidates stray from their mean, on a sample of the rows that
  * matter. */
 static float deviation_of(const sx_batch *batch, size_t usual_mistakes, float *cosines) {
@@ -134,7 +136,8 @@ static void make_panel(const anchoring *a, const member *me, sx_batch *batch, si
     sx_journal_replay(journal, engine, batch->updates, batch->count, batch->weights);
     sx_batch_seat(batch);
     float deviation = deviation_of(batch, journal->usual_mistakes, me->cosines);
-    a->thresholds[index] = (thresholds){batch->certain, reach * deviation};
+    a->thresholds[index] =
+        (thresholds){batch->certain, reach_for(engine->course.data.dims) * deviation};
 
     /* A code may spill, so it is made where no other member's lies behind it. */
     sx_word *anchor = batch->codes, *panel = a->panels + index * a->panel_words;
