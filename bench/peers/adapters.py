@@ -17,6 +17,7 @@ from protocol import Answer, Request, Skip, serve
 Array = Any  # numpy.ndarray
 T = TypeVar("T")
 WARM_UP_ROWS = 64
+SHORT_PREDICTION_SECONDS = 0.25
 
 
 def timed(call: Callable[[], T]) -> tuple[T, float]:
@@ -50,11 +51,15 @@ def timed_fit(fit: Callable[[Array, Array], T], request: Request) -> tuple[T, fl
 
 
 def prediction_time(predict: Callable[[Array], object], request: Request) -> Answer:
+    """A short prediction gets the best of a few calls, so that a peer is as warm as we are."""
     x = matrix(request.test, request)
     if not len(x):
         return {}
     predict(x[:WARM_UP_ROWS])
-    return {"predict_s": timed(lambda: predict(x))[1]}
+    times = [timed(lambda: predict(x))[1]]
+    while len(times) < 4 and sum(times) < SHORT_PREDICTION_SECONDS:
+        times.append(timed(lambda: predict(x))[1])
+    return {"predict_s": min(times)}
 
 
 def trust_input() -> None:
