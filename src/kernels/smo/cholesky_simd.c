@@ -11,7 +11,8 @@
 SX_INLINE void outer_tile(tile_mode mode, sx_block matrix, size_t row, sx_block factors) {
     const double *at = factors.at;
     for (size_t j = row - row % TILE_COLUMNS; j < matrix.columns; j += TILE_COLUMNS) {
-        tile_operands in = {at + row, at + j, 1, factors.stride, factors.stride, factors.rows, 1};
+        tile_operands in = {at + row,       at + j,       1,           factors.stride,
+                            factors.stride, factors.rows, SX_SMO_TILE, 1};
         multiply_tile(mode, in, row_of(matrix, row) + j, matrix.stride);
     }
 }

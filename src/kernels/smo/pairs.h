@@ -2,6 +2,8 @@
 #ifndef SX_KERNELS_SMO_PAIRS_H
 #define SX_KERNELS_SMO_PAIRS_H
 
+#include <string.h>
+
 #include "base/arena.h"
 #include "kernels/smo/tile.h"
 
@@ -9,56 +11,64 @@
  * cannot, so adding or subtracting it takes the row out of a search. */
 typedef struct {
     real *gradient, *diagonal, *wall_above, *wall_below;
-    size_t width;
+    real *indices; /* in their bits */
+    size_t width;  /* a whole number of turns */
 } pair_lanes;
+
+/* A search runs this many maxima in turn, so that none waits for the one before. */
+enum { TURN_VECTORS = 2, TURN = TURN_VECTORS * LANES };
+
+#define EACH_VECTOR(lanes, turn, k)                              \
+    for (size_t start = 0; start < (lanes).width; start += TURN) \
+    SX_UNROLL for (size_t turn = 0, k = start; turn < TURN_VECTORS; turn++, k += LANES)
 
 /* A search keeps each value's index in the value's last bits. One maximum then yields both, and no
  * two values tie, so the order of the comparisons does not matter. */
-SX_INLINE vr tagged(vr values, vr_bits indices) {
-    return (vr)(((vr_bits)values & ~(real_bits)(SX_SMO_LARGEST_SET - 1)) | indices);
+SX_INLINE vr tagged(pair_lanes lanes, size_t k, vr values) {
+    return (vr)(((vr_bits)values & ~(real_bits)(SX_SMO_LARGEST_SET - 1)) |
+                (vr_bits)vr_load(lanes.indices + k));
 }
 
-SX_INLINE size_t index_of_largest(vr tags) {
-    return ((vr_bits)vr_fold_max(tags))[0] & (SX_SMO_LARGEST_SET - 1);
-}
-
-SX_INLINE vr_bits first_indices(void) {
-    vr_bits indices = {0};
-    for (real_bits lane = 0; lane < LANES; lane++)
-        indices[lane] = lane;
-    return indices;
+SX_INLINE size_t index_of_largest(const vr best[TURN_VECTORS]) {
+    return ((vr_bits)vr_fold_max(vr_max(best[0], best[1])))[0] & (SX_SMO_LARGEST_SET - 1);
 }
 
 /* Applies a step that raised row i and lowered row j, and finds the next row to raise. */
 SX_INLINE size_t update_and_pick(pair_lanes lanes, const real *row_i, const real *row_j,
                                  real step) {
-    vr best = vr_set(-REAL_HUGE);
-    vr_bits indices = first_indices();
-    for (size_t k = 0; k < lanes.width; k += LANES, indices += LANES) {
+    vr best[TURN_VECTORS] = {vr_set(-REAL_HUGE), vr_set(-REAL_HUGE)};
+    EACH_VECTOR(lanes, turn, k) {
         vr gradient = vr_fma(vr_load(row_j + k) - vr_load(row_i + k), vr_set(step),
                              vr_load(lanes.gradient + k));
         vr_store(lanes.gradient + k, gradient);
-        best = vr_max(tagged(gradient - vr_load(lanes.wall_above + k), indices), best);
+        best[turn] = vr_max(tagged(lanes, k, gradient - vr_load(lanes.wall_above + k)), best[turn]);
     }
     return index_of_largest(best);
 }
 
-/* The row to lower that gains most with row i, and the largest violation among all partners. */
-SX_INLINE size_t pick_partner(pair_lanes lanes, const real *row_i, size_t i, real *gap) {
-    vr best = vr_set(0), widest = vr_set(0);
-    vr top = vr_set(lanes.gradient[i] - lanes.wall_above[i]), diagonal = vr_set(lanes.diagonal[i]);
-    vr_bits indices = first_indices();
-    for (size_t k = 0; k < lanes.width; k += LANES, indices += LANES) {
-        vr slope = top - (vr_load(lanes.gradient + k) + vr_load(lanes.wall_below + k));
-        slope = vr_max(slope, vr_set(0));
+SX_INLINE vr slopes_from(pair_lanes lanes, real top, size_t k) {
+    return top - (vr_load(lanes.gradient + k) + vr_load(lanes.wall_below + k));
+}
+
+/* The row to lower that gains most with row i, whose gradient is `top`. */
+SX_INLINE size_t pick_partner(pair_lanes lanes, const real *row_i, size_t i, real top) {
+    vr best[TURN_VECTORS] = {vr_set(0), vr_set(0)}, diagonal = vr_set(lanes.diagonal[i]);
+    EACH_VECTOR(lanes, turn, k) {
+        vr slope = vr_max(slopes_from(lanes, top, k), vr_set(0));
         vr curvature =
             vr_fma(vr_load(row_i + k), vr_set(-2), vr_load(lanes.diagonal + k) + diagonal);
         vr gain = slope * slope / vr_max(curvature, vr_set(REAL_TINY));
-        widest = vr_max(slope, widest);
-        best = vr_max(tagged(gain, indices), best);
+        best[turn] = vr_max(tagged(lanes, k, gain), best[turn]);
     }
-    *gap = vr_fold_max(widest)[0];
     return index_of_largest(best);
+}
+
+/* The largest violation among all partners. */
+SX_INLINE real steepest_slope(pair_lanes lanes, real top) {
+    vr steepest[TURN_VECTORS] = {vr_set(0), vr_set(0)};
+    EACH_VECTOR(lanes, turn, k)
+        steepest[turn] = vr_max(slopes_from(lanes, top, k), steepest[turn]);
+    return vr_fold_max(vr_max(steepest[0], steepest[1]))[0];
 }
 
 SX_INLINE void set_walls(const sx_pair_problem *problem, pair_lanes lanes, size_t i) {
@@ -69,12 +79,16 @@ SX_INLINE void set_walls(const sx_pair_problem *problem, pair_lanes lanes, size_
 
 /* Only differences of the gradient matter. Taking the bias off leaves all digits to them. */
 static pair_lanes start_lanes(const sx_pair_problem *problem) {
-    size_t count = problem->gram.rows, width = sx_round_up(count, LANES);
+    size_t count = problem->gram.block.rows, width = sx_round_up(count, TURN);
     real *scratch = problem->scratch;
-    pair_lanes lanes = {scratch, scratch + width, scratch + 2 * width, scratch + 3 * width, width};
+    pair_lanes lanes = {
+        scratch, scratch + width, scratch + 2 * width, scratch + 3 * width, scratch + 4 * width,
+        width};
+    for (real_bits i = 0; i < width; i++)
+        memcpy(lanes.indices + i, &i, sizeof i);
     for (size_t i = 0; i < count; i++) {
         lanes.gradient[i] = (real)(problem->gradient[i] - problem->bias);
-        lanes.diagonal[i] = row_of(problem->gram, i)[i];
+        lanes.diagonal[i] = problem->gram.missing ? 1 : row_of(problem->gram.block, i)[i];
         set_walls(problem, lanes, i);
     }
     for (size_t i = count; i < width; i++) {
@@ -95,23 +109,29 @@ SX_INLINE double move_pair(const sx_pair_problem *problem, size_t i, size_t j, d
     return step;
 }
 
+SX_INLINE const real *gram_row(const sx_gram *gram, size_t i) {
+    sx_gram_need(gram, i);
+    return row_of(gram->block, i);
+}
+
 static size_t pair_steps(const sx_pair_problem *problem, double tolerance, size_t limit) {
     pair_lanes lanes = start_lanes(problem);
-    size_t count = problem->gram.rows, steps = 0;
+    size_t count = problem->gram.block.rows, steps = 0;
     size_t i = update_and_pick(lanes, lanes.diagonal, lanes.diagonal, 0);
     for (; steps < limit && i < count; steps++) {
-        const real *row_i = row_of(problem->gram, i);
-        real gap = 0;
-        size_t j = pick_partner(lanes, row_i, i, &gap);
-        real slope = lanes.gradient[i] - (lanes.gradient[j] + lanes.wall_below[j]);
-        if (!((double)gap > tolerance && slope > 0))
+        const real *row_i = gram_row(&problem->gram, i);
+        real top = lanes.gradient[i] - lanes.wall_above[i];
+        size_t j = pick_partner(lanes, row_i, i, top);
+        real slope = top - (lanes.gradient[j] + lanes.wall_below[j]);
+        if (!(slope > 0 &&
+              ((double)slope > tolerance || (double)steepest_slope(lanes, top) > tolerance)))
             break;
         real curvature = (lanes.diagonal[i] - row_i[j]) + (lanes.diagonal[j] - row_i[j]);
         real ideal = slope / (curvature > REAL_TINY ? curvature : REAL_TINY);
         double step = move_pair(problem, i, j, (double)ideal);
         set_walls(problem, lanes, i);
         set_walls(problem, lanes, j);
-        i = update_and_pick(lanes, row_i, row_of(problem->gram, j), (real)step);
+        i = update_and_pick(lanes, row_i, gram_row(&problem->gram, j), (real)step);
     }
     return steps;
 }

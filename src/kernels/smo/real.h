@@ -1,6 +1,5 @@
-/* `real` and its vectors `vr`, for source that serves both precisions. Define SX_REAL_BYTES first,
- * and SX_FEATURES_A_REAL for the headers that build on this.
- */
+/* `real` and its vectors `vr`, for source that serves both precisions. Define SX_REAL_BYTES and
+ * SX_FEATURES_A_REAL first. */
 #ifndef SX_KERNELS_SMO_REAL_H
 #define SX_KERNELS_SMO_REAL_H
 
@@ -14,9 +13,12 @@ typedef uint32_t real_bits;
 typedef vf vr;
 typedef vu vr_bits;
 #define VR(name) vf_##name
-#define REAL_EPSILON 0x1p-24
 #define REAL_TINY 1e-20F
 #define REAL_HUGE 1e30F
+#define REAL_FLOOR (-90.0F) /* of exponents */
+SX_INLINE vr vr_exp2(vr x) {
+    return SX_FEATURES_A_REAL > 1 ? vf_exp2_roughly(x) : vf_exp2_within(x);
+}
 SX_INLINE vr vr_from_doubles(vd low, vd high) {
     return vf_narrow(low, high);
 }
@@ -29,9 +31,12 @@ typedef uint64_t real_bits;
 typedef vd vr;
 typedef vq vr_bits;
 #define VR(name) vd_##name
-#define REAL_EPSILON 0x1p-53
 #define REAL_TINY 1e-200
 #define REAL_HUGE 1e300
+#define REAL_FLOOR (-900.0)
+SX_INLINE vr vr_exp2(vr x) {
+    return vd_exp2(x);
+}
 SX_INLINE vr vr_from_doubles(vd low, vd high) {
     return (void)high, low;
 }
@@ -45,7 +50,6 @@ SX_INLINE vd vd_from_reals(const real *from) {
 #define vr_set VR(set)
 #define vr_fma VR(fma)
 #define vr_max VR(max)
-#define vr_exp2 VR(exp2)
 #define vr_fold_sum VR(fold_sum)
 #define vr_fold_max VR(fold_max)
 #define vr_transpose VR(transpose)

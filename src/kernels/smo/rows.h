@@ -23,7 +23,7 @@ typedef struct {
     double C, bias, gap;
     uint32_t salt,
         scatter; /* an unsettled row's rank is worse by a random number below `scatter` */
-} sx_ranking;
+} sx_standing;
 
 /* The warm start's rows. Each one's beta is anchor + stiffness * residual, kept within its bounds,
  * and along a line its residual grows by `rate` for each unit of length. */
@@ -47,6 +47,8 @@ typedef struct {
 typedef struct {
     /* These take x - centre, without the scale. */
     void (*norms)(const sx_space *space, const uint32_t *rows, size_t count, double *squares);
+    /* The least steps that keep bytes, and their sums, within the limits in kernels.h. */
+    void (*steps)(const sx_space *space, const uint32_t *rows, size_t count, double *steps);
     void (*subtract_scores)(const sx_space *space, const uint32_t *rows, size_t count,
                             const double *weights, double *values);
     /* Each row has a last feature of 1 here. */
@@ -60,7 +62,7 @@ typedef struct {
                         size_t count);
 
     /* Free rows and violators rank by their violation, settled rows by nearness to the margin. */
-    void (*rank)(const sx_ranking *ranking, size_t count, uint32_t *codes);
+    void (*rank)(const sx_standing *standing, size_t count, uint32_t *codes);
 
     /* The sums at a length along the line. */
     sx_pull (*pull_at)(const sx_springs *springs, double length);
@@ -68,8 +70,8 @@ typedef struct {
     size_t (*advance)(const sx_springs *springs, double length, const uint32_t *rows,
                       uint32_t *changed, double *changes);
     sx_stretch (*stretch)(const sx_springs *springs);
-} sx_row_kernels;
+} sx_smo_row_kernels;
 
-SX_KERNEL_FAMILY(sx_row_kernels, sx_smo_rows)
+SX_KERNEL_FAMILY(sx_smo_row_kernels, sx_smo_rows)
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/arena.h"
 #include "kernels/simd/exp.h"
 
 enum { DOT_LANES = 8, DOT_VECTORS = DOT_LANES / VD_LANES };
@@ -17,24 +18,16 @@ SX_INLINE double lanes_sum(vd lanes[DOT_VECTORS]) {
     return vd_fold_sum(lanes[0])[0];
 }
 
-/* The lists jump about the data, where the hardware does not foresee it. */
-SX_INLINE void fetch_ahead(const sx_space *space, const uint32_t *rows, size_t i, size_t count) {
-    enum { AHEAD = 8, MOST = 128 };
-    if (space->dims < DOT_LANES || i + AHEAD >= count)
-        return;
-    const double *row = space->x + rows[i + AHEAD] * space->dims;
-    for (size_t k = 0; k < space->dims && k < MOST; k += 8)
-        __builtin_prefetch(row + k);
-}
-
 /* (row - centre) . weights, or its own square where there are no weights. */
 SX_INLINE double centred_dot(const double *row, const double *centre, const double *weights,
-                             bool square, size_t dims) {
+                             bool square, size_t dims, const double *later) {
     double sum = 0;
     size_t k = 0;
     if (dims >= DOT_LANES) {
         vd lanes[DOT_VECTORS] = {{0}};
         for (; k + DOT_LANES <= dims; k += DOT_LANES) {
+            if (later)
+                __builtin_prefetch(later + k);
             SX_UNROLL
             for (size_t v = 0; v < DOT_VECTORS; v++) {
                 size_t at = k + v * VD_LANES;
@@ -58,16 +51,54 @@ static void norms(const sx_space *space, const uint32_t *rows, size_t count, dou
     const double *x = space->x, *centre = space->centre;
     size_t dims = space->dims;
     for (size_t i = 0; i < count; i++)
-        squares[i] = centred_dot(x + rows[i] * dims, centre, NULL, true, dims);
+        squares[i] = centred_dot(x + rows[i] * dims, centre, NULL, true, dims, NULL);
+}
+
+/* Needs a vector's worth of features. */
+SX_INLINE double largest_feature(const sx_space *space, const double *row) {
+    vd largest = {0};
+    for (size_t k = 0; k < space->dims; k += VD_LANES) {
+        size_t at = sx_min(k, space->dims - VD_LANES);
+        largest = vd_max(vd_abs(vd_load(row + at) - vd_load(space->centre + at)), largest);
+    }
+    return vd_fold_max(largest)[0];
+}
+
+/* The largest sum of squares among the features whose products share a 16-bit sum. */
+SX_INLINE double largest_stretches(const sx_space *space, const double *row) {
+    size_t dims = space->dims, words = (dims + 3) / 4;
+    double largest = 0;
+    for (size_t first = 0; first < words; first += SX_SMO_STRETCH) {
+        double squares[2] = {0};
+        SX_UNROLL
+        for (size_t quarter = 0; quarter < 4; quarter++) {
+            size_t begin = sx_min(quarter * words + first, dims);
+            size_t count = sx_min(sx_min(SX_SMO_STRETCH, words - first), dims - begin);
+            squares[quarter / 2] +=
+                centred_dot(row + begin, space->centre + begin, NULL, true, count, NULL);
+        }
+        largest = fmax(largest, fmax(squares[0], squares[1]));
+    }
+    return largest;
+}
+
+static void steps(const sx_space *space, const uint32_t *rows, size_t count, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        const double *row = space->x + rows[i] * space->dims;
+        out[i] = fmax(largest_feature(space, row) / SX_SMO_LARGEST_BYTE,
+                      sqrt(largest_stretches(space, row)) / SX_SMO_LONGEST_STRETCHES) +
+                 1e-100;
+    }
 }
 
 static void subtract_scores(const sx_space *shared, const uint32_t *rows, size_t count,
                             const double *weights, double *values) {
     const sx_space space = *shared;
+    size_t ahead = 1 + 256 / (space.dims + 16);
     for (size_t i = 0; i < count; i++) {
-        fetch_ahead(&space, rows, i, count);
+        const double *later = space.x + rows[sx_min(i + ahead, count - 1)] * space.dims;
         const double *row = space.x + rows[i] * space.dims;
-        values[i] -= centred_dot(row, space.centre, weights, false, space.dims);
+        values[i] -= centred_dot(row, space.centre, weights, false, space.dims, later);
     }
 }
 
@@ -157,38 +188,38 @@ static sx_survey survey(const double *beta, const double *gradient, const double
 
 /* The halves of a vector of floats: the gradient's excess over the bias, in gaps, and 1 if beta can
  * rise plus 2 if it can fall. */
-SX_INLINE void standing_at(const sx_ranking *ranking, size_t i, bool tail, vd *excess, vd *ways) {
-    vd beta = values_at(ranking->beta, i, tail), high = values_at(ranking->high, i, tail);
-    *excess = (values_at(ranking->gradient, i, tail) - ranking->bias) * (1 / ranking->gap);
+SX_INLINE void standing_at(const sx_standing *standing, size_t i, bool tail, vd *excess, vd *ways) {
+    vd beta = values_at(standing->beta, i, tail), high = values_at(standing->high, i, tail);
+    *excess = (values_at(standing->gradient, i, tail) - standing->bias) * (1 / standing->gap);
     *ways = vd_select(vd_lt(beta, high), vd_set(1), vd_set(0)) +
-            vd_select(vd_lt(high - ranking->C, beta), vd_set(2), vd_set(0));
+            vd_select(vd_lt(high - standing->C, beta), vd_set(2), vd_set(0));
 }
 
-SX_INLINE vi codes_at(const sx_ranking *ranking, size_t i, bool tail) {
+SX_INLINE vi codes_at(const sx_standing *standing, size_t i, bool tail) {
     vd excesses[2], ways[2];
-    standing_at(ranking, i, tail, &excesses[0], &ways[0]);
-    standing_at(ranking, tail ? i : i + VD_LANES, tail, &excesses[1], &ways[1]);
+    standing_at(standing, i, tail, &excesses[0], &ways[0]);
+    standing_at(standing, tail ? i : i + VD_LANES, tail, &excesses[1], &ways[1]);
     vf excess = vf_narrow(excesses[0], excesses[1]), way = vf_narrow(ways[0], ways[1]);
     mf rises = vf_eq(way, vf_set(1)), free = vf_eq(way, vf_set(3));
     mf violates = vf_lt(vf_set(0), vf_select(rises, excess, -excess));
 
     /* A float's bits are nearly its logarithm. */
     vi place = (((vi)vf_set(1) - (vi)vf_abs(excess)) >> 8) * 3 >> 15;
-    vu noise = ((vu)vi_lanes() + ((uint32_t)i + ranking->salt)) * 0x9E3779B1U;
-    noise = ((noise ^ noise >> 15) * 0x85EBCA6BU >> 16) * ranking->scatter >> 16;
+    vu noise = ((vu)vi_lanes() + ((uint32_t)i + standing->salt)) * 0x9E3779B1U;
+    noise = ((noise ^ noise >> 15) * 0x85EBCA6BU >> 16) * standing->scatter >> 16;
     place = vi_select(free | violates, place + (vi)noise, SX_RANKS / 2 - place);
     vi group = vi_select(rises, vi_set(SX_RISING), vi_set(SX_FALLING));
     group = vi_select(free, vi_set(SX_FREE), vi_select(violates, group, vi_set(SX_SETTLED)));
     return group * SX_RANKS + vi_min(vi_max(place, vi_set(0)), vi_set(SX_RANKS - 1));
 }
 
-static void rank(const sx_ranking *shared, size_t count, uint32_t *codes) {
-    const sx_ranking ranking = *shared;
+static void rank(const sx_standing *shared, size_t count, uint32_t *codes) {
+    const sx_standing standing = *shared;
     size_t i = 0;
     for (; i + VF_LANES <= count; i += VF_LANES)
-        vu_store(codes + i, (vu)codes_at(&ranking, i, false));
+        vu_store(codes + i, (vu)codes_at(&standing, i, false));
     for (; i < count; i++)
-        codes[i] = (uint32_t)codes_at(&ranking, i, true)[0];
+        codes[i] = (uint32_t)codes_at(&standing, i, true)[0];
 }
 
 typedef struct {
@@ -272,8 +303,9 @@ static sx_stretch stretch(const sx_springs *springs) {
     return all;
 }
 
-const sx_row_kernels SX_ISA_NAME(sx_smo_rows) = {
+const sx_smo_row_kernels SX_ISA_NAME(sx_smo_rows) = {
     .norms = norms,
+    .steps = steps,
     .subtract_scores = subtract_scores,
     .add_rows = add_rows,
     .powers = powers,

@@ -5,18 +5,15 @@
 
 const sx_smo_kernels SX_REAL_TABLE = {
     .size = sizeof(real),
-    /* The coarse figure is a measured one for typical rows, not a bound. */
-    .epsilon = COARSE ? 2e-6 : REAL_EPSILON,
-    .packing = SX_FEATURES_A_REAL,
+    .depth = depth_of,
     .panel = PANEL,
     .gather = gather,
     .pack = pack,
     .convert = convert,
-    .products = products,
-    .distances = COARSE ? NULL : distances,
     .add_sums = add_sums,
-    .finish = finish,
-    .mirror = mirror,
-    .add_row = add_row,
-    .pair_steps = pair_steps,
+    .multiply = BYTES ? NULL : multiply,
+    .finish = BYTES ? NULL : finish,
+    .mirror = BYTES ? NULL : mirror,
+    .add_rows = BYTES ? NULL : add_rows,
+    .pair_steps = BYTES ? NULL : pair_steps,
 };

@@ -2,8 +2,11 @@
 #ifndef SX_KERNELS_SMO_TILE_H
 #define SX_KERNELS_SMO_TILE_H
 
+#include "base/arena.h"
 #include "kernels/smo/kernels.h"
 #include "kernels/smo/real.h"
+
+enum { PARTS = SX_FEATURES_A_REAL, BYTES = PARTS == 4 };
 
 /* The tile's sums fill three quarters of the registers. */
 enum {
@@ -20,64 +23,82 @@ typedef enum { TILE_PRODUCT, TILE_DISTANCE, TILE_ADD, TILE_SUBTRACT } tile_mode;
 typedef struct {
     const real *a, *b;
     size_t a_row, a_step, b_step, depth;
-    real unit; /* what 1 is worth in a sum of integers */
+    size_t rows; /* a constant, at most SX_SMO_TILE */
+    real unit;   /* what 1 is worth in a sum of integers */
 } tile_operands;
 
-#if SX_FEATURES_A_REAL == 2
-/* Each real's bits are two 16-bit integers, and TILE_PRODUCT is the only mode. */
+/* In the integer forms, TILE_PRODUCT is the only mode. Sums have their own type, since a compiler
+ * that casts them in the loop keeps two copies. */
+#if SX_FEATURES_A_REAL == 4
+typedef vs tile_sum;
+#elif SX_FEATURES_A_REAL == 2
 typedef vi tile_sum;
-
-SX_INLINE tile_sum tile_term(tile_mode mode, vr a, vr b, tile_sum sum) {
-    (void)mode;
-    return vi_dot16(sum, (vs)a, (vs)b);
-}
-
-SX_INLINE vr tile_result(tile_sum sum, real unit) {
-    return vf_from_ints(sum) * unit;
-}
 #else
 typedef vr tile_sum;
-
-SX_INLINE tile_sum tile_term(tile_mode mode, vr a, vr b, tile_sum sum) {
-    if (mode == TILE_DISTANCE)
-        return vr_fma(-(a - b), a - b, sum);
-    return vr_fma(mode == TILE_SUBTRACT ? -a : a, b, sum);
-}
-
-SX_INLINE vr tile_result(tile_sum sum, real unit) {
-    (void)unit;
-    return sum;
-}
 #endif
 
-/* Sets SX_SMO_TILE rows by TILE_COLUMNS of `out`, or adds to or subtracts from them. */
-SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t stride) {
-    tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
-    SX_UNROLL
-    for (size_t r = 0; r < SX_SMO_TILE; r++) {
-        SX_UNROLL
-        for (size_t v = 0; v < TILE_VECTORS; v++)
-            sums[r][v] =
-                (tile_sum)(mode >= TILE_ADD ? vr_load(out + r * stride + v * LANES) : vr_set(0));
-    }
+SX_INLINE tile_sum tile_term(tile_mode mode, vr a, vr b, tile_sum sum) {
+    if (BYTES)
+        return (tile_sum)vs_dot8((vs)sum, (vb)a, (vb)b);
+    if (PARTS == 2)
+        return (tile_sum)vi_dot16((vi)sum, (vs)a, (vs)b);
+    if (mode == TILE_DISTANCE)
+        return (tile_sum)vr_fma(-(a - b), a - b, (vr)sum);
+    return (tile_sum)vr_fma(mode == TILE_SUBTRACT ? -a : a, b, (vr)sum);
+}
+
+#define EACH_SUM(r, v)                   \
+    SX_UNROLL                            \
+    for (size_t r = 0; r < in.rows; r++) \
+    SX_UNROLL for (size_t v = 0; v < TILE_VECTORS; v++)
+
+SX_INLINE void add_terms(tile_mode mode, tile_operands in,
+                         tile_sum sums[SX_SMO_TILE][TILE_VECTORS]) {
 #pragma GCC unroll 2
     for (size_t k = 0; k < in.depth; k++) {
-        SX_UNROLL
-        for (size_t r = 0; r < SX_SMO_TILE; r++) {
-            vr a = vr_set(in.a[r * in.a_row]);
-            SX_UNROLL
-            for (size_t v = 0; v < TILE_VECTORS; v++)
-                sums[r][v] = tile_term(mode, a, vr_load(in.b + v * LANES), sums[r][v]);
+        EACH_SUM(r, v) {
+            sums[r][v] =
+                tile_term(mode, vr_set(in.a[r * in.a_row]), vr_load(in.b + v * LANES), sums[r][v]);
         }
         in.a += in.a_step;
         in.b += in.b_step;
     }
-    SX_UNROLL
-    for (size_t r = 0; r < SX_SMO_TILE; r++) {
-        SX_UNROLL
-        for (size_t v = 0; v < TILE_VECTORS; v++)
-            vr_store(out + r * stride + v * LANES, tile_result(sums[r][v], in.unit));
+}
+
+/* Sets its rows by TILE_COLUMNS of `out`, or adds to or subtracts from them. */
+SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t stride) {
+    tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
+    EACH_SUM(r, v)
+    sums[r][v] = (tile_sum)(mode >= TILE_ADD ? vr_load(out + r * stride + v * LANES) : vr_set(0));
+    add_terms(mode, in, sums);
+    EACH_SUM(r, v) {
+        vr sum = (vr)sums[r][v];
+        if (PARTS > 1)
+            sum = (vr)vf_from_ints((vi)sum) * in.unit;
+        if (mode == TILE_DISTANCE)
+            sum = vr_max(sum, vr_set(REAL_FLOOR));
+        vr_store(out + r * stride + v * LANES, sum);
     }
+}
+
+/* The same for bytes. Their sums have 16 bits, and are widened after each stretch. */
+SX_INLINE void multiply_byte_tile(tile_operands in, real *out, size_t stride) {
+    size_t words = in.depth;
+    const real *a_worths = in.a + words, *b_worths = in.b + words * in.b_step, *starts = b_worths;
+    vi totals[SX_SMO_TILE][TILE_VECTORS] = {{{0}}};
+    for (size_t first = 0; first < words; first += SX_SMO_STRETCH) {
+        tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
+        starts += in.b_step;
+        EACH_SUM(r, v) sums[r][v] = (tile_sum)vr_load(starts + v * LANES);
+        in.depth = sx_min(SX_SMO_STRETCH, words - first);
+        add_terms(TILE_PRODUCT, in, sums);
+        EACH_SUM(r, v) totals[r][v] = vi_dot16(totals[r][v], (vs)sums[r][v], vs_set(1));
+        in.a += SX_SMO_STRETCH;
+        in.b += SX_SMO_STRETCH * in.b_step;
+    }
+    EACH_SUM(r, v)
+    vr_store(out + r * stride + v * LANES, (vr)vf_from_ints(totals[r][v]) * a_worths[r * in.a_row] *
+                                               vr_load(b_worths + v * LANES));
 }
 
 static inline real *row_of(sx_block block, size_t row) {

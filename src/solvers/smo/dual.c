@@ -29,27 +29,20 @@ sx_terms sx_dual_new_terms(sx_dual *dual, size_t count) {
     return arena->failed ? (sx_terms){0} : terms;
 }
 
-/* Without a branch, which would be unpredictable; so there must be room for a zero too. */
-static void add_unless_zero(sx_terms *terms, uint32_t row, double coefficient) {
-    terms->rows[terms->count] = row;
-    terms->coefficients[terms->count] = coefficient;
-    terms->count += coefficient != 0;
-}
-
 sx_terms sx_dual_support(sx_dual *dual) {
     sx_terms support = sx_dual_new_terms(dual, dual->count);
     size_t count = support.count;
     support.count = 0;
     for (size_t i = 0; i < count; i++)
-        add_unless_zero(&support, dual->rows[i], dual->beta[i]);
+        sx_add_unless_zero(&support, dual->rows[i], dual->beta[i]);
     return support;
 }
 
-sx_terms sx_dual_snapshot(sx_dual *dual, size_t count) {
+sx_terms sx_dual_snapshot(sx_dual *dual, const double *values, size_t count) {
     sx_terms snapshot = sx_dual_new_terms(dual, count);
     if (snapshot.count) {
         memcpy(snapshot.rows, dual->rows, count * sizeof *dual->rows);
-        memcpy(snapshot.coefficients, dual->beta, count * sizeof *dual->beta);
+        memcpy(snapshot.coefficients, values, count * sizeof *values);
     }
     return snapshot;
 }
@@ -59,13 +52,13 @@ sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot) {
         dual->by_row[snapshot.rows[i]] = snapshot.coefficients[i];
     sx_terms changes = {snapshot.rows, snapshot.coefficients, 0};
     for (size_t i = 0; i < snapshot.count; i++)
-        add_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
+        sx_add_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
     return changes;
 }
 
 void sx_dual_apply(sx_dual *dual, sx_terms changes, size_t begin, size_t end) {
-    sx_engine_subtract(&dual->engine, changes, dual->rows + begin, end - begin,
-                       dual->gradient + begin);
+    sx_engine_subtract(&dual->engine, dual->engine.precision, changes, dual->rows + begin,
+                       end - begin, dual->gradient + begin);
 }
 
 void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t first) {
@@ -73,18 +66,6 @@ void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t f
         dual->gradient[i] = sx_label(dual, i) - bias;
     sx_engine_subtract_scores(&dual->engine, weights, dual->rows + first, dual->count - first,
                               dual->gradient + first);
-}
-
-double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision) {
-    double variance = 0;
-    for (size_t i = 0; i < terms.count; i++) {
-        double error = precision->epsilon * terms.coefficients[i];
-        variance += error * error * dual->engine.roughness[terms.rows[i]];
-    }
-    /* Sums are always doubles. Where the terms are too, the long sum's own rounding outweighs
-     * theirs, here and in whatever checks the model. */
-    return precision == dual->engine.in_double ? variance * (1 + (double)terms.count / 16)
-                                               : variance;
 }
 
 static void swap_values(double *values, size_t i, size_t j) {
@@ -113,26 +94,29 @@ void sx_dual_sample(sx_dual *dual, size_t count, size_t size) {
 }
 
 double sx_dual_attainable(const sx_dual *dual) {
-    return fmax(dual->job->params.tolerance, sqrt(dual->variance) + dual->blur);
+    /* Integers are refined in any case, so they can stop sooner. */
+    double deviations = dual->engine.precision < SX_SINGLE ? SX_DEVIATIONS : 1;
+    return fmax(dual->job->params.tolerance, deviations * sqrt(dual->variance) + dual->blur);
 }
 
 size_t sx_dual_gram_budget(const sx_dual *dual) {
     return dual->count * dual->job->data->dims * sizeof(double) / 4 * 3 + (22 << 20);
 }
 
-size_t sx_dual_largest_set(const sx_dual *dual, const sx_smo_kernels *precision) {
-    size_t values = sx_dual_gram_budget(dual) / precision->size;
+size_t sx_dual_largest_set(const sx_dual *dual) {
+    size_t values = sx_dual_gram_budget(dual) / sx_engine_gram_kernels(&dual->engine)->size;
     return sx_min((size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL, SX_SMO_LARGEST_SET);
 }
 
-sx_watch sx_watch_start(const sx_dual *dual) {
-    return (sx_watch){HUGE_VAL, dual->gained, 0};
+sx_patience sx_patience_start(const sx_dual *dual) {
+    return (sx_patience){HUGE_VAL, dual->gained, 0};
 }
 
-bool sx_watch_stalled(sx_watch *watch, const sx_dual *dual, double gap) {
-    bool gained = dual->gained - watch->gained > 1e-12 * fabs(dual->gained);
-    watch->idle_rounds = gained || gap < 0.9 * watch->best_gap ? 0 : watch->idle_rounds + 1;
-    watch->best_gap = fmin(watch->best_gap, gap);
-    watch->gained = fmax(watch->gained, dual->gained);
-    return watch->idle_rounds >= PATIENCE;
+bool sx_patience_ended(sx_patience *patience, const sx_dual *dual, double gap) {
+    bool gained = dual->gained - patience->gained > 1e-12 * fabs(dual->gained);
+    patience->idle_rounds =
+        gained || gap < 0.9 * patience->best_gap ? 0 : patience->idle_rounds + 1;
+    patience->best_gap = fmin(patience->best_gap, gap);
+    patience->gained = fmax(patience->gained, dual->gained);
+    return patience->idle_rounds >= PATIENCE;
 }

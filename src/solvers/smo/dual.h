@@ -52,10 +52,15 @@ static inline bool sx_is_free(const sx_dual *dual, size_t i) {
     return rises & falls; /* here and below, a branch would be unpredictable */
 }
 
-/* Whether the row would be a violator under some bias from `low` to `high`. */
-static inline bool sx_may_violate(const sx_dual *dual, size_t i, double low, double high) {
+/* A range of the bias. */
+typedef struct {
+    double low, high;
+} sx_band;
+
+/* Whether the row would be a violator under some bias in the band. */
+static inline bool sx_may_violate(const sx_dual *dual, size_t i, sx_band band) {
     bool rises = sx_can_rise(dual, i), falls = sx_can_fall(dual, i);
-    return (rises & (dual->gradient[i] >= low)) | (falls & (dual->gradient[i] <= high));
+    return (rises & (dual->gradient[i] >= band.low)) | (falls & (dual->gradient[i] <= band.high));
 }
 
 /* A cheap hash, for choices that need only look random. */
@@ -94,9 +99,10 @@ bool sx_dual_continues(sx_dual *dual, double seconds);
 sx_terms sx_dual_new_terms(sx_dual *dual, size_t count);
 /* The rows whose beta is not 0. */
 sx_terms sx_dual_support(sx_dual *dual);
-/* The first `count` rows and their betas. */
-sx_terms sx_dual_snapshot(sx_dual *dual, size_t count);
-/* What has changed since a snapshot, which this uses up. Its rows may have been reordered. */
+/* The first `count` rows, each with its entry in one of the dual's arrays. */
+sx_terms sx_dual_snapshot(sx_dual *dual, const double *values, size_t count);
+/* What has changed since a snapshot of beta, which this uses up. Its rows may have been reordered.
+ */
 sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot);
 
 /* Tells the gradient of rows `begin` to `end` about changes of beta. */
@@ -104,9 +110,6 @@ void sx_dual_apply(sx_dual *dual, sx_terms changes, size_t begin, size_t end);
 
 /* For the linear kernel: sets the gradient to y - weights.x - bias, from row `first` on. */
 void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t first);
-
-/* What applying these terms in the given precision adds to the gradient's variance. */
-double sx_dual_variance(const sx_dual *dual, sx_terms terms, const sx_smo_kernels *precision);
 
 /* Moves the rows at these places, which ascend, to the front. */
 void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count);
@@ -121,17 +124,17 @@ double sx_dual_attainable(const sx_dual *dual);
 size_t sx_dual_gram_budget(const sx_dual *dual);
 
 /* The most rows that a working set may have. */
-size_t sx_dual_largest_set(const sx_dual *dual, const sx_smo_kernels *precision);
+size_t sx_dual_largest_set(const sx_dual *dual);
 
 /* Tells slow progress from none. */
 typedef struct {
     double best_gap, gained;
     int idle_rounds;
-} sx_watch;
+} sx_patience;
 
-sx_watch sx_watch_start(const sx_dual *dual);
+sx_patience sx_patience_start(const sx_dual *dual);
 
 /* Call once a round. True when neither the gap nor the objective has improved for several. */
-bool sx_watch_stalled(sx_watch *watch, const sx_dual *dual, double gap);
+bool sx_patience_ended(sx_patience *patience, const sx_dual *dual, double gap);
 
 #endif

@@ -4,6 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "solvers/smo/bytes.h"
+
+/* From here on, products of 16-bit integers and of bytes save more than refining them costs. */
+enum { FEWEST_ROWS_FOR_INTEGERS = 1000, FEWEST_COARSE_DIMS = 12, FEWEST_ROUGH_DIMS = 64 };
+
 /* Of the rows' squared distances from the centre. */
 typedef struct {
     double widest, mean;
@@ -45,9 +50,9 @@ static void start_rbf(sx_engine *engine, size_t rows, double gamma, double wides
     const double log2_e = 1.4426950408889634, widest_for_products = 40;
     double rate = gamma * log2_e, *norms = engine->roughness;
     engine->largest = 1;
-    engine->by_distance = !(rate * widest <= widest_for_products);
-    engine->space.scale = sqrt(engine->by_distance ? rate : 2 * rate);
-    if (engine->by_distance) {
+    engine->space.by_distance = !(rate * widest <= widest_for_products);
+    engine->space.scale = sqrt(engine->space.by_distance ? rate : 2 * rate);
+    if (engine->space.by_distance) {
         /* Rows much further apart than rounding moves them have a kernel of 0 either way. */
         for (size_t i = 0; i < rows; i++)
             norms[i] = 4 + fmin(rate * norms[i], 1e12);
@@ -76,17 +81,17 @@ static void start_poly(sx_engine *engine, size_t rows, double gamma, double wide
 /* A wrong guess costs only time: the result is confirmed either way. The linear kernel's gradient
  * is always exact, but its Gram matrix must resolve steps as long as C. Sixteen bits pay where the
  * products are most of the work, and suffice where no row is far longer than the others. */
-static const sx_smo_kernels *first_precision(const sx_engine *engine, const sx_job *job,
-                                             spread squares) {
+static sx_precision first_precision(const sx_engine *engine, const sx_job *job, spread squares) {
     bool linear = engine->space.kernel == SX_KERNEL_LINEAR;
     double C = job->params.C, largest = engine->largest;
     bool in_range = engine->space.reach < 1e3 && largest > 1e-10 && largest < 1e10 && C > 1e-10;
     if (!in_range || C * largest > (linear ? 1e5 : 1e12))
-        return engine->in_double;
-    bool pays = !linear && job->data->dims >= 12 && job->data->rows >= 1000;
+        return SX_DOUBLE;
+    bool pays = !linear && job->data->dims >= FEWEST_COARSE_DIMS &&
+                job->data->rows >= FEWEST_ROWS_FOR_INTEGERS;
     bool suffices = engine->space.reach > 1e-10 && squares.widest < 16 * squares.mean;
-    bool possible = !engine->blas && !engine->by_distance;
-    return pays && suffices && possible ? engine->in_coarse : engine->in_single;
+    bool possible = !engine->blas && !engine->space.by_distance;
+    return pays && suffices && possible ? SX_COARSE : SX_SINGLE;
 }
 
 void sx_engine_start(sx_engine *engine, const uint32_t *all) {
@@ -96,19 +101,26 @@ void sx_engine_start(sx_engine *engine, const uint32_t *all) {
     bool linear = params->kernel == SX_KERNEL_LINEAR;
     engine->rows = sx_smo_rows_for(job->context.isa);
     engine->cholesky = sx_smo_cholesky_for(job->context.isa);
-    engine->in_coarse = sx_smo_coarse_for(job->context.isa);
-    engine->in_single = sx_smo_single_for(job->context.isa);
-    engine->in_double = sx_smo_double_for(job->context.isa);
+    engine->tables[SX_ROUGH] = sx_smo_rough_for(job->context.isa);
+    engine->tables[SX_COARSE] = sx_smo_coarse_for(job->context.isa);
+    engine->tables[SX_SINGLE] = sx_smo_single_for(job->context.isa);
+    engine->tables[SX_DOUBLE] = sx_smo_double_for(job->context.isa);
+    engine->epsilons[SX_COARSE] = 2e-6; /* measured on typical rows, and not a bound */
+    engine->epsilons[SX_SINGLE] = 0x1p-24;
+    engine->epsilons[SX_DOUBLE] = 0x1p-53;
     engine->space = (sx_space){.x = job->data->x,
                                .centre = SX_ZEROS(engine->arena, double, dims),
                                .dims = dims,
                                .kernel = params->kernel,
-                               .coef0 = linear ? 0 : params->coef0,
+                               .coef0 = params->kernel == SX_KERNEL_POLY ? params->coef0 : 0,
                                .degree = linear ? 1 : params->degree};
     if (params->kernel != SX_KERNEL_POLY) /* which alone changes when the origin moves */
         find_centre(engine, rows);
     engine->roughness = SX_NEW(engine->arena, double, rows);
-    sx_engine_norms(engine, all, rows, engine->roughness);
+    if (params->kernel == SX_KERNEL_RBF && dims >= FEWEST_ROUGH_DIMS &&
+        rows >= FEWEST_ROWS_FOR_INTEGERS && !engine->blas)
+        engine->space.steps = SX_NEW(engine->arena, double, rows);
+    sx_engine_measure(engine, all, rows, engine->roughness);
     if (!sx_crew_continues(&engine->crew, 0))
         return;
 
@@ -118,16 +130,39 @@ void sx_engine_start(sx_engine *engine, const uint32_t *all) {
     else
         start_poly(engine, rows, linear ? 1 : params->gamma, squares.widest);
     engine->space.reach = engine->space.scale * sqrt(squares.widest);
-    engine->kernels = first_precision(engine, job, squares);
+    engine->precision = first_precision(engine, job, squares);
     if (!isfinite(squares.mean) || !isfinite(engine->largest))
         engine->crew.status = SX_FAIL(job->error, SX_ERR_NUMERIC,
                                       "a value of the kernel is not finite; scale the data");
+    else if (engine->precision == SX_COARSE && engine->space.steps)
+        sx_consider_bytes(engine);
+}
+
+/* It undoes start_rbf. */
+double sx_engine_length(const sx_engine *engine, uint32_t row) {
+    return sqrt(2 * (sqrt(engine->roughness[row]) - 2));
+}
+
+double sx_engine_entry_seconds(size_t dims) {
+    return 2e-10 + 2.4e-11 * (double)dims;
+}
+
+double sx_engine_variance(const sx_engine *engine, sx_terms terms, sx_precision precision) {
+    double variance = 0;
+    for (size_t i = 0; i < terms.count; i++) {
+        double error = engine->epsilons[precision] * terms.coefficients[i];
+        variance += error * error * engine->roughness[terms.rows[i]];
+    }
+    /* Sums are always doubles. Where the terms are too, the long sum's own rounding outweighs
+     * theirs, here and in whatever checks the model. */
+    return precision == SX_DOUBLE ? variance * (1 + (double)terms.count / 16) : variance;
 }
 
 void sx_engine_drop_gram(sx_engine *engine) {
-    engine->peak = sx_max(engine->peak, engine->arena->peak + engine->gram_arena.used);
+    engine->peak = sx_max(engine->peak, engine->arena->peak + engine->kept.arena.used);
     engine->arena->peak = engine->arena->used;
-    sx_arena_free(&engine->gram_arena);
+    sx_arena_free(&engine->kept.arena);
+    engine->kept = (sx_kept_gram){0};
 }
 
 void sx_engine_end(sx_engine *engine) {

@@ -1,11 +1,11 @@
-/* The warm start for RBF and poly. Where classes overlap, most support vectors end at their bound,
- * and the solution for a quarter of the rows tells which. They are put there at once, and the rows
- * near the margin make up for the errors. The quarter is solved in the same way. */
+/* The warm start for RBF and poly. A quarter of the rows is solved first, in the same way. Where
+ * classes overlap, most support vectors end at their bound, and the quarter's solution tells which.
+ * They are put there at once, and the rows near the margin make up for the errors. */
 #include "solvers/smo/steps.h"
 #include "solvers/smo/subset.h"
 
 enum { RATIO = 4, SMALLEST_LEVEL = 200 };
-static const double rough_gap = 0.3; /* to which a sample and a band are solved */
+static const double rough_gap = 0.5; /* to which a sample and a band are solved */
 /* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
 static const double jump_share = 0.8;
 
@@ -20,30 +20,30 @@ static sx_terms jump(sx_dual *dual, size_t sample, size_t count, size_t bounded)
         jumped.rows[k] = dual->rows[i];
         jumped.coefficients[k] = dual->beta[i] = sx_label(dual, i) * dual->C;
     }
-    dual->variance += sx_dual_variance(dual, jumped, dual->engine.kernels);
+    dual->variance += sx_engine_variance(&dual->engine, jumped, dual->engine.precision);
     return jumped;
 }
 
 /* The band is chosen by the gradient from before the jump, which is the better guess. */
 static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bounded) {
-    sx_terms before = sx_dual_snapshot(dual, count);
+    sx_terms before = sx_dual_snapshot(dual, dual->beta, count);
     sx_terms jumped = jump(dual, sample, count, bounded);
-    size_t band = sx_choose_subset(dual, count, sx_dual_survey(dual, count), sample).count;
+    sx_survey survey = sx_dual_survey(dual, count);
+    size_t band = sx_choose_subset(dual, count, survey, (sx_wanted){.least = sample}).count;
     sx_dual_apply(dual, jumped, 0, band);
     sx_descend(dual, band, rough_gap);
     sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
 }
 
 /* If most rows will be support vectors, subsets compute each kernel value twice, or many times if
- * many rows are free. So where memory allows, one working set takes all rows. Its precision is not
- * coarse, since nearly all would have to be computed again. */
+ * many rows are free. So where memory allows, one working set takes all rows. Its products are not
+ * of integers, since nearly all would have to be computed again. */
 static bool solve_whole(sx_dual *dual) {
     sx_engine *engine = &dual->engine;
-    const sx_smo_kernels *precision =
-        engine->kernels == engine->in_coarse ? engine->in_single : engine->kernels;
-    if (dual->count > sx_dual_largest_set(dual, precision) || !sx_dual_continues(dual, 0))
+    if (dual->count > sx_dual_largest_set(dual) || !sx_dual_continues(dual, 0))
         return false;
-    engine->kernels = precision;
+    if (engine->precision < SX_SINGLE)
+        engine->precision = SX_SINGLE;
     sx_dual_reset(dual);
     sx_solve_working_set(dual, dual->count, 0);
     return true;
@@ -58,10 +58,10 @@ static bool grow(sx_dual *dual, size_t sample, size_t count) {
     bool wasteful = !mostly_bounded || sx_engine_is_dear(&dual->engine);
     if (wasteful && 5 * support.count > 3 * sample && solve_whole(dual))
         return false;
-    sx_dual_apply(dual, support, sample, mostly_bounded ? count : dual->count);
+    sx_dual_apply(dual, support, sample, count);
     if (mostly_bounded)
         jump_and_mend(dual, sample, count, support.count - free);
-    return mostly_bounded;
+    return true;
 }
 
 void sx_multilevel_warm_start(sx_dual *dual) {

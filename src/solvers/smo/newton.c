@@ -12,22 +12,24 @@
 
 typedef struct {
     sx_dual *dual;
-    sx_block factor; /* its last two columns are the gradient and the ones */
-    size_t *places;  /* of the factor's rows in the dual */
+    sx_block factor;  /* its last two columns are the gradient and the ones */
+    uint32_t *places; /* of the factor's rows in the dual */
     bool *fixed;
     size_t moving;
     double bias; /* roughly; taking it off the gradient saves digits */
     double *move, *gram_row;
 } newton;
 
-static void fill_matrix(newton *n, sx_block gram, double ridge, double lift) {
+static void fill_matrix(newton *n, const sx_gram *gram, double ridge, double lift) {
     const sx_dual *dual = n->dual;
     size_t size = n->factor.rows;
     sx_symmetric_clear(n->factor);
     for (size_t i = 0; i < size; i++) {
         double *row = sx_symmetric_row(n->factor, i);
-        memset(n->gram_row, 0, gram.columns * sizeof(double));
-        dual->engine.kernels->add_row(gram, n->places[i], 1, n->gram_row);
+        memset(n->gram_row, 0, gram->block.stride * sizeof(double));
+        sx_gram_need(gram, n->places[i]);
+        sx_engine_gram_kernels(&dual->engine)
+            ->add_rows(gram->block, n->places + i, &(double){1}, 1, n->gram_row);
         for (size_t j = i; j < size; j++)
             row[j] = n->gram_row[n->places[j]] + lift;
         row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->engine.largest);
@@ -38,9 +40,9 @@ static void fill_matrix(newton *n, sx_block gram, double ridge, double lift) {
 
 /* Rounding, or a kernel that is not positive definite, may call for a larger ridge. Since the
  * move sums to 0, a constant may be added to the kernel, which can make up for a negative coef0. */
-static bool factorise(newton *n, sx_block gram) {
+static bool factorise(newton *n, const sx_gram *gram) {
     const sx_engine *engine = &n->dual->engine;
-    double epsilon = engine->kernels == engine->in_double ? DBL_EPSILON : (double)FLT_EPSILON;
+    double epsilon = engine->precision == SX_DOUBLE ? DBL_EPSILON : (double)FLT_EPSILON;
     double ridge = 2 * epsilon * sqrt((double)n->factor.rows);
     for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
         fill_matrix(n, gram, ridge, engine->space.coef0 < 0 ? engine->largest : 0);
@@ -103,25 +105,32 @@ static bool take_move(newton *n) {
     return true;
 }
 
-size_t sx_newton_steps(sx_dual *dual, sx_block gram, sx_survey survey) {
+/* What the kept Gram matrix leaves of the budget. Its padding is taken at its widest, so that the
+ * answer is the same on every instruction set. */
+static size_t largest_factor(const sx_dual *dual) {
+    size_t budget = sx_dual_gram_budget(dual),
+           side = dual->engine.kept.room + 2 * (size_t)SX_SMO_WIDEST_PANEL;
+    size_t gram = side * side * sx_engine_gram_kernels(&dual->engine)->size;
+    size_t values = (budget + budget / 4 - sx_min(gram, budget)) / sizeof(double);
+    return (size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL;
+}
+
+size_t sx_newton_steps(sx_dual *dual, const sx_gram *gram, sx_survey survey) {
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    size_t budget = sx_dual_gram_budget(dual);
-    size_t values = (budget + budget / 4 - dual->engine.gram_arena.used) / sizeof(double);
-    size_t largest = (size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL;
-    size_t size = sx_min(survey.free, largest), steps = 0;
+    size_t size = sx_min(survey.free, largest_factor(dual)), steps = 0;
     newton n = {
         .dual = dual,
         .bias = sx_bias(survey),
         .factor = sx_symmetric_new(&dual->engine, size, 2),
-        .places = SX_NEW(arena, size_t, size),
+        .places = SX_NEW(arena, uint32_t, size),
         .fixed = SX_ZEROS(arena, bool, size),
         .move = SX_NEW(arena, double, size),
-        .gram_row = SX_NEW(arena, double, gram.columns),
+        .gram_row = SX_NEW(arena, double, gram->block.stride),
     };
     for (size_t i = 0; !arena->failed && n.moving < size; i++)
         if (sx_is_free(dual, i))
-            n.places[n.moving++] = i;
+            n.places[n.moving++] = (uint32_t)i;
 
     uint64_t limit = sx_dual_steps_left(dual);
     for (bool more = n.moving > 1 && factorise(&n, gram); more && steps < limit; steps++) {

@@ -56,11 +56,15 @@ void sx_engine_subtract_scores(sx_engine *engine, const double *weights, const u
 static void measure_rows(void *work, sx_span items, int rank) {
     (void)rank;
     const pass *p = work;
-    p->engine->rows->norms(&p->engine->space, p->rows + items.begin, items.end - items.begin,
-                           p->out + items.begin);
+    const sx_engine *engine = p->engine;
+    const uint32_t *rows = p->rows + items.begin;
+    engine->rows->norms(&engine->space, rows, items.end - items.begin, p->out + items.begin);
+    if (engine->space.steps)
+        engine->rows->steps(&engine->space, rows, items.end - items.begin,
+                            engine->space.steps + items.begin);
 }
 
-void sx_engine_norms(sx_engine *engine, const uint32_t *rows, size_t count, double *squares) {
-    pass p = {engine, rows, NULL, squares, pass_grain(engine), 0};
+void sx_engine_measure(sx_engine *engine, const uint32_t *all, size_t count, double *squares) {
+    pass p = {engine, all, NULL, squares, pass_grain(engine), 0};
     run_pass(engine, &p, count, measure_rows);
 }

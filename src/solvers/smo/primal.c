@@ -43,7 +43,7 @@ static void add_moments(sx_primal *primal, const uint32_t *rows, size_t count, b
     sx_engine *engine = &primal->dual->engine;
     for (size_t first = 0; first < count; first += TILE_ROWS) {
         primal->tile.rows = sx_min(TILE_ROWS, count - first);
-        engine->in_double->gather(&engine->space, rows + first, primal->tile);
+        engine->tables[SX_DOUBLE]->gather(&engine->space, rows + first, primal->tile);
         sx_symmetric_add(engine, primal->moments, 0, primal->tile, negate);
     }
 }

@@ -75,7 +75,8 @@ static size_t list_near(const sx_primal *primal, double margin) {
     size_t near = 0;
     for (size_t i = 0; i < primal->springs.count; i++) {
         dual->places[near] = (uint32_t)i;
-        near += sx_may_violate(dual, i, -margin, margin) | primal->counted[dual->rows[i]];
+        near +=
+            sx_may_violate(dual, i, (sx_band){-margin, margin}) | primal->counted[dual->rows[i]];
     }
     return near;
 }
@@ -161,7 +162,7 @@ static double settle(schedule *s) {
     for (size_t i = 0; i < support.count; i++)
         gained += fabs(support.coefficients[i]);
     dual->gained = gained;
-    dual->variance = sx_dual_variance(dual, support, dual->engine.in_double);
+    dual->variance = sx_engine_variance(&dual->engine, support, SX_DOUBLE);
     sx_arena_rewind(&dual->job->arena, mark);
     primal->weights[dims] = 0;
     primal->springs.count = 0;

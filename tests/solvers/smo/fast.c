@@ -192,6 +192,52 @@ Test(smo_fast, keeps_its_pace_and_memory_when_free_rows_outnumber_a_working_set)
     cr_expect_lt(result.outcome.updates, 15 * data.rows);
 }
 
+Test(smo_fast, matches_libsvm_where_sums_come_from_the_series) {
+    sx_matrix line = sample((sample_shape){3001, 1, 26, .separation = 1});
+    expect_libsvm(&line, smo(SX_KERNEL_RBF, 1));
+    sx_matrix data = sample((sample_shape){2503, 2, 27, .separation = 1.5});
+    for (size_t i = 0; i < 40; i++) /* beyond the series' reach */
+        ((double *)data.x)[i * 61] *= 2.5;
+    expect_libsvm(&data, smo(SX_KERNEL_RBF, 0.5));
+}
+
+/* Between them: every tail of a word and of a stretch. */
+Test(smo_fast, matches_libsvm_on_bytes) {
+    static const size_t widths[] = {64, 67, 101, 130};
+    for (size_t w = 0; w < SX_COUNT(widths); w++) {
+        sx_matrix data = sample((sample_shape){1001 + w, widths[w], 30 + w, .separation = 4});
+        expect_libsvm(&data, smo(SX_KERNEL_RBF, w % 2 ? 5 : 0.3));
+    }
+}
+
+/* A row and its copies have a far larger error in bytes than other pairs, and long rows most. */
+Test(smo_fast, minds_the_error_of_long_rows_and_of_copies) {
+    for (size_t n = 0; n < 24; n++) {
+        sx_matrix data = sample((sample_shape){1100, 130, 40 + n, .separation = (double)(n % 4),
+                                               .positive_share = n % 3 ? 0.08 : 0.3});
+        double *x = (double *)data.x;
+        for (size_t i = 0; i < data.rows; i++)
+            for (size_t j = 0; i % 8 == 7 && j < data.dims; j++)
+                x[i * data.dims + j] =
+                    (n % 6 || i % 32 != 31) ? 2.5 * x[i * data.dims + j] : x[7 * data.dims + j];
+        verdict result = solve(&data, smo(SX_KERNEL_RBF, n < 12 ? 0.03 : 0.05));
+        cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged,
+                  "problem %zu: violation %g", n, result.optimality.kkt_violation);
+    }
+}
+
+/* With a cubic of one feature, far rows drift much more than those at the margin. */
+Test(smo_fast, hears_from_far_rows_before_it_stops) {
+    for (size_t n = 0; n < 60; n++) {
+        sx_matrix data =
+            sample((sample_shape){900 + 7 * n, 1, 50 + n, .separation = (double)(n % 4),
+                                  .positive_share = 0.08, .scale = 3});
+        verdict result = solve(&data, smo(SX_KERNEL_POLY, 10));
+        cr_expect(result.outcome.stop != SX_STOP_CONVERGED || result.optimality.converged,
+                  "problem %zu: violation %g", n, result.optimality.kkt_violation);
+    }
+}
+
 Test(smo_fast, gives_up_soon_on_what_no_precision_can_reach) {
     sx_matrix data = sample((sample_shape){400, 4, 22, .separation = 1});
     for (size_t k = 0; k < SX_COUNT(kernels); k++) {
@@ -266,7 +312,8 @@ static uint64_t hash_on(const sx_matrix *data, const sx_params *params, sx_conte
     return hash;
 }
 
-/* Between them: every precision, both warm starts, both forms of RBF, and Newton steps. */
+/* Between them: every precision, both warm starts, all forms of RBF, a growing Gram matrix, and
+ * Newton steps. */
 Test(smo_fast, simd_gives_one_hash_on_every_instruction_set_and_team) {
     static const int teams[] = {2, 3, 7, 65};
     static const struct {
@@ -279,6 +326,9 @@ Test(smo_fast, simd_gives_one_hash_on_every_instruction_set_and_team) {
         {{67, 203, 3, .separation = 2}, SX_KERNEL_LINEAR, 1, 0},
         {{1001, 35, 4, .separation = 3}, SX_KERNEL_RBF, 2, 0.005},
         {{1101, 13, 8, .separation = 5}, SX_KERNEL_RBF, 2, 0},
+        {{1051, 141, 9, .separation = 5}, SX_KERNEL_RBF, 1, 0},
+        {{1301, 15, 10, .separation = 3}, SX_KERNEL_RBF, 9, 0.1},
+        {{2203, 1, 11, .separation = 1}, SX_KERNEL_RBF, 1, 0},
         {{903, 2, 5, .separation = 1.5}, SX_KERNEL_RBF, 300, 0},
         {{411, 3, 6, .separation = 2}, SX_KERNEL_RBF, 1, 9},
         {{613, 5, 7, .separation = 2}, SX_KERNEL_POLY, 5, 0},
@@ -317,6 +367,7 @@ Test(smo_fast, survives_each_failed_allocation) {
         {sample((sample_shape){700, 2, 1, .separation = 2}), smo(SX_KERNEL_LINEAR, 1)},
         {sample((sample_shape){40, 9, 2, .separation = 1}), smo(SX_KERNEL_LINEAR, 10)},
         {sample((sample_shape){800, 1, 3, .separation = 2}), smo(SX_KERNEL_RBF, 0.05)},
+        {sample((sample_shape){1000, 64, 5, .separation = 7}), smo(SX_KERNEL_RBF, 1)},
         {sample((sample_shape){60, 2, 4, .separation = 1}), smo(SX_KERNEL_POLY, 1e4)},
     };
     for (size_t r = 0; r < SX_COUNT(requests); r++)
