@@ -17,6 +17,9 @@ enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
 /* Settling this many alone costs about as much as settling a panel together. */
 enum { FEW_FINISHERS = 3 };
 
+/* A bar is high from one row in this many. */
+enum { HIGH_BAR_SHARE = 16 };
+
 /* The count of a lane that has been settled: above any real count, even after more rows. */
 static const uint32_t settled = 1U << 31;
 
@@ -106,14 +109,19 @@ static size_t count_exactly(const sx_batch *batch, size_t candidate, const sx_se
     return certain + mistakes_among(batch, candidate, doubtful, count);
 }
 
-/* Counts a candidate exactly, as far as its bar. */
+/* Counts a candidate exactly, as far as its bar. The ranking would reach a high bar too late to
+ * make up for reading the rows out of order. */
 static void settle_alone(sx_batch *batch, uint32_t candidate) {
     const sx_engine *engine = batch->engine;
     size_t rows = engine->course.data.rows, bar = bar_for(batch, candidate), mistakes = 0;
-
+    bool ranked = bar < rows / HIGH_BAR_SHARE;
     for (size_t done = 0; done < rows && mistakes < bar; done += BLOCK_ROWS) {
+        uint32_t in_order[BLOCK_ROWS];
+        for (uint32_t i = 0; i < BLOCK_ROWS; i++)
+            in_order[i] = (uint32_t)done + i;
         sx_selection block =
-            sx_engine_select(engine, batch->rules->ranking + done, sx_min(BLOCK_ROWS, rows - done));
+            sx_engine_select(engine, ranked ? batch->rules->ranking + done : in_order,
+                             sx_min(BLOCK_ROWS, rows - done));
         mistakes += count_exactly(batch, candidate, &block);
         if (!sx_batch_spend(batch, (double)block.count * sx_cosine_work(engine)))
             return;
