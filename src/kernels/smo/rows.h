@@ -61,6 +61,10 @@ typedef struct {
     sx_survey (*survey)(const double *beta, const double *gradient, const double *high, double C,
                         size_t count);
 
+    /* How far each row is from violating a bias within half the gap of the given one; at most 0 if
+     * it does. */
+    void (*slacks)(const sx_standing *standing, size_t count, double *slacks);
+
     /* Free rows and violators rank by their violation, settled rows by nearness to the margin. */
     void (*rank)(const sx_standing *standing, size_t count, uint32_t *codes);
 

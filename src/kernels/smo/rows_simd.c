@@ -186,6 +186,23 @@ static sx_survey survey(const double *beta, const double *gradient, const double
                        (size_t)all.free[0], sum};
 }
 
+SX_INLINE vd slacks_at(const sx_standing *standing, size_t i, bool tail) {
+    vd beta = values_at(standing->beta, i, tail), high = values_at(standing->high, i, tail);
+    vd excess = values_at(standing->gradient, i, tail) - standing->bias, far = vd_set(HUGE_VAL);
+    return vd_min(vd_select(vd_lt(beta, high), -excess, far),
+                  vd_select(vd_lt(high - standing->C, beta), excess, far)) -
+           standing->gap / 2;
+}
+
+static void slacks(const sx_standing *shared, size_t count, double *out) {
+    const sx_standing standing = *shared;
+    size_t i = 0;
+    for (; i + VD_LANES <= count; i += VD_LANES)
+        vd_store(out + i, slacks_at(&standing, i, false));
+    for (; i < count; i++)
+        out[i] = slacks_at(&standing, i, true)[0];
+}
+
 /* The halves of a vector of floats: the gradient's excess over the bias, in gaps, and 1 if beta can
  * rise plus 2 if it can fall. */
 SX_INLINE void standing_at(const sx_standing *standing, size_t i, bool tail, vd *excess, vd *ways) {
@@ -310,6 +327,7 @@ const sx_smo_row_kernels SX_ISA_NAME(sx_smo_rows) = {
     .add_rows = add_rows,
     .powers = powers,
     .survey = survey,
+    .slacks = slacks,
     .rank = rank,
     .pull_at = pull_at,
     .advance = advance,

@@ -4,7 +4,9 @@
 #include <string.h>
 
 /* A row is likely to be a violator within this many spreads of the margin. */
-static const double likely_spreads = 3;
+static double likely_spreads(const sx_dual *dual) {
+    return sx_engine_is_narrow(&dual->engine) ? 12 : 3;
+}
 
 /* When the log is full, all rows are told. */
 static size_t log_capacity(const sx_dual *dual) {
@@ -60,7 +62,9 @@ static void tell(sx_backlog *backlog, size_t count) {
     const sx_dual *dual = backlog->dual;
     for (uint32_t *places = dual->places; count > 0;) {
         size_t heard = backlog->heard[dual->rows[places[0]]], alike = 0;
-        for (size_t k = 0; k < count; k++) {
+        while (alike < count && backlog->heard[dual->rows[places[alike]]] == heard)
+            alike++;
+        for (size_t k = alike; k < count; k++) {
             uint32_t place = places[k];
             places[k] = places[alike];
             places[alike] = place;
@@ -84,23 +88,31 @@ void sx_backlog_tell_first(sx_backlog *backlog, size_t count) {
 /* Tells the rows that the band takes in, once widened by so many spreads but at most the bound. */
 static bool tell_within(sx_backlog *backlog, sx_band band, double spreads) {
     const sx_dual dual = *backlog->dual; /* a copy, which the stores below cannot change */
-    size_t rounds = backlog->rounds, count = 0;
-    sx_band bands[SX_BACKLOG_ROUNDS + 1];
-    for (size_t r = 0; r <= rounds; r++) {
-        double reach = fmin(spreads * backlog->drifts[r].spread, backlog->drifts[r].bound);
-        bands[r] = (sx_band){band.low - reach, band.high + reach};
-    }
-    for (size_t i = 0; rounds > 0 && i < dual.count; i++) {
-        size_t heard = backlog->heard[dual.rows[i]];
+    const uint8_t *heard = backlog->heard;
+    if (!backlog->rounds)
+        return false;
+    double reaches[SX_BACKLOG_ROUNDS + 1], *slacks = dual.by_row;
+    for (size_t r = 0; r < backlog->rounds; r++)
+        reaches[r] = fmin(spreads * backlog->drifts[r].spread, backlog->drifts[r].bound);
+    reaches[backlog->rounds] = NAN; /* which takes in no row */
+    sx_standing standing = {dual.beta,
+                            dual.gradient,
+                            dual.high,
+                            dual.C,
+                            .bias = (band.low + band.high) / 2,
+                            .gap = band.high - band.low};
+    dual.engine.rows->slacks(&standing, dual.count, slacks);
+    size_t count = 0;
+    for (size_t i = 0; i < dual.count; i++) {
         dual.places[count] = (uint32_t)i;
-        count += sx_may_violate(&dual, i, bands[heard]) & (heard < rounds);
+        count += slacks[i] <= reaches[heard[dual.rows[i]]];
     }
     tell(backlog, count);
     return count > 0;
 }
 
 bool sx_backlog_tell_likely(sx_backlog *backlog, sx_band band) {
-    return tell_within(backlog, band, likely_spreads);
+    return tell_within(backlog, band, likely_spreads(backlog->dual));
 }
 
 bool sx_backlog_tell_possible(sx_backlog *backlog, sx_band band) {

@@ -66,13 +66,13 @@ static double deviation_of_support(sx_dual *dual, sx_precision precision) {
     return sqrt(variance);
 }
 
-/* Mending an error takes changes of about its size, whose own error is about its square. Where that
- * is too much for bytes, 16 bits still do. */
+/* Mending an error takes changes of about its size, whose own error is a fifth of its square. Where
+ * that is too much for bytes, 16 bits still do. */
 static sx_precision precision_for_mending(const audit *a, double error) {
     sx_precision in_use = a->dual->engine.precision;
     if (in_use >= SX_SINGLE || a->restarts > 0 || !(error < 0.3))
         return a->fine;
-    if (error * error < 2 * a->allowed)
+    if (error * error < 4 * a->allowed)
         return in_use;
     return in_use == SX_ROUGH ? SX_COARSE : a->fine;
 }

@@ -11,7 +11,7 @@ static const size_t subset_ratio = 6;
 static const size_t lazy_ratio = 9;
 /* Rows that exceed a working set by no more than this are not worth dividing. */
 static const double undivided = 1.7;
-static const double roomy = 1.25;
+static const double roomy = 1.15;
 
 /* The next working set. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 static size_t working_set_size(const sx_dual *dual, size_t free) {
     size_t least = sx_min(220 + 2 * dual->engine.space.dims, 512),
            largest = sx_dual_largest_set(dual);
-    if (free > largest && dual->engine.precision == SX_ROUGH)
+    if (sx_max(free, dual->free) > largest && dual->engine.precision == SX_ROUGH)
         return least;
     return sx_min(sx_max(least, (size_t)(roomy * (double)free)), largest);
 }
@@ -77,8 +77,10 @@ static double descend(sx_dual *dual, size_t count, double target, sx_backlog *ba
     for (;;) {
         sx_survey survey = sx_dual_survey(dual, count);
         double gap = sx_gap(survey);
-        if (count == dual->count)
+        if (count == dual->count) {
             dual->engine.crew.gap = gap;
+            dual->free = survey.free;
+        }
         target = fmax(target, sx_dual_attainable(dual));
         if (!(gap > target) || !sx_dual_continues(dual, 4e-9 * (double)count) ||
             sx_patience_ended(&patience, dual, gap))

@@ -31,6 +31,7 @@ typedef struct {
     double variance; /* of the error that rounding has left in a value of the gradient */
     double blur;     /* the error that even a fresh gradient has, once that is known */
     double gained;   /* the fall of the objective so far */
+    size_t free;     /* rows, when all were last surveyed */
     sx_trial trial;
     uint32_t draws; /* random choices made */
 } sx_dual;

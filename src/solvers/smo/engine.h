@@ -79,6 +79,12 @@ static inline bool sx_engine_is_dear(const sx_engine *engine) {
     return engine->space.dims >= 32;
 }
 
+/* With very few features, a kernel has few directions to speak of. Steps are then cheap and few
+ * rows free, but a model that is a little off at the margin may be far off elsewhere. */
+static inline bool sx_engine_is_narrow(const sx_engine *engine) {
+    return engine->space.dims <= 4;
+}
+
 static inline double sx_engine_factor(const sx_engine *engine, uint32_t row) {
     return engine->factors ? engine->factors[row] : 1;
 }

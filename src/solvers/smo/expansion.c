@@ -8,7 +8,7 @@ enum { TARGETS_AT_ONCE = 4 * SX_SERIES_GROUP };
 
 /* The series' bounds are far from tight, so they may be this many times a direct sum's deviation.
  */
-static const double slack = 30;
+static const double slack = 10;
 
 typedef struct {
     sx_series *series;

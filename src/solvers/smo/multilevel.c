@@ -5,7 +5,10 @@
 #include "solvers/smo/subset.h"
 
 enum { RATIO = 4, SMALLEST_LEVEL = 200 };
-static const double rough_gap = 0.5; /* to which a sample and a band are solved */
+/* The gaps to which a band and a sample are solved. */
+static const double band_gap = 0.5;
+static const double sample_gap = 1;
+static const double narrow_sample_gap = 0.15;
 /* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
 static const double jump_share = 0.8;
 
@@ -31,7 +34,7 @@ static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bou
     sx_survey survey = sx_dual_survey(dual, count);
     size_t band = sx_choose_subset(dual, count, survey, (sx_wanted){.least = sample}).count;
     sx_dual_apply(dual, jumped, 0, band);
-    sx_descend(dual, band, rough_gap);
+    sx_descend(dual, band, band_gap);
     sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
 }
 
@@ -51,7 +54,7 @@ static bool solve_whole(sx_dual *dual) {
 
 /* Goes from a sample, outside which beta is 0, to `count` rows. Returns whether to go on. */
 static bool grow(sx_dual *dual, size_t sample, size_t count) {
-    sx_descend(dual, sample, rough_gap);
+    sx_descend(dual, sample, sx_engine_is_narrow(&dual->engine) ? narrow_sample_gap : sample_gap);
     sx_terms support = sx_dual_support(dual);
     size_t free = sx_dual_survey(dual, sample).free;
     bool mostly_bounded = support.count > 2 * free && sx_dual_continues(dual, 0);

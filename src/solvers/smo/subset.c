@@ -16,9 +16,10 @@ typedef struct {
 } manner;
 
 /* Many free rows show that rows are less alike, and the worst can be trusted more. */
-static const size_t many_free = 256;
-static manner manner_for(sx_survey survey) {
-    return survey.free > many_free ? (manner){16, 1} : (manner){32, 1.4};
+static manner manner_for(const sx_engine *engine, sx_survey survey) {
+    if (sx_engine_is_narrow(engine))
+        return (manner){32, 2};
+    return (manner){survey.free > 128 ? 16 : 24, 0.8};
 }
 
 /* Violations beyond this, which is 8 margins, all get the first rank. */
@@ -102,7 +103,7 @@ static void give_codes(sx_dual *dual, size_t count, sx_survey survey, size_t kep
                             .bias = sx_bias(survey),
                             .gap = sx_gap(survey),
                             .salt = sx_dual_draw(dual),
-                            .scatter = manner_for(survey).scatter};
+                            .scatter = manner_for(&dual->engine, survey).scatter};
     uint32_t *codes = dual->places;
     dual->engine.rows->rank(&standing, count, codes);
     for (size_t i = 0; i < kept; i++)
@@ -121,7 +122,7 @@ sx_subset sx_choose_subset(sx_dual *dual, size_t count, sx_survey survey, sx_wan
     size_t violators = present[SX_RISING] + present[SX_FALLING], quotas[SX_GROUPS];
     size_t unsettled = present[SX_FREE] + violators, needed = unsettled + unsettled / 3 + 32;
     size_t size = sx_max(wanted.least, sx_min(wanted.kept + needed, wanted.most));
-    size_t roomy = (size_t)(manner_for(survey).room * (double)unsettled);
+    size_t roomy = (size_t)(manner_for(&dual->engine, survey).room * (double)unsettled);
     size_t left = sx_max(size - wanted.kept - 2, wanted.kept + roomy <= count / 2 ? roomy : 0);
     bool complete = unsettled <= left;
     left -= quotas[SX_FREE] = fair_part(present[SX_FREE], violators, left);
