@@ -46,10 +46,11 @@ typedef struct {
 } sx_operands;
 
 /* A Gram matrix. If `missing` is not NULL, the rows that it marks are yet to be computed, by
- * `fill`, and the diagonal is all ones. */
+ * `fill`, and `diagonal` stands in for the block's. */
 typedef struct sx_gram {
     sx_block block;
     bool *missing;
+    double *diagonal;
     void (*fill)(const struct sx_gram *gram, size_t row);
     void *source; /* for `fill` */
 } sx_gram;

@@ -88,7 +88,8 @@ static pair_lanes start_lanes(const sx_pair_problem *problem) {
         memcpy(lanes.indices + i, &i, sizeof i);
     for (size_t i = 0; i < count; i++) {
         lanes.gradient[i] = (real)(problem->gradient[i] - problem->bias);
-        lanes.diagonal[i] = problem->gram.missing ? 1 : row_of(problem->gram.block, i)[i];
+        lanes.diagonal[i] = problem->gram.missing ? (real)problem->gram.diagonal[i]
+                                                  : row_of(problem->gram.block, i)[i];
         set_walls(problem, lanes, i);
     }
     for (size_t i = count; i < width; i++) {

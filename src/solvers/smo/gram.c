@@ -117,10 +117,15 @@ static void fill_on_demand(sx_engine *engine, filling *f, sx_gram *gram) {
     f->columns = sx_arena_alloc(engine->arena, f->gram.stride * f->by.depth, size);
     f->factors = sx_arena_alloc(engine->arena, f->gram.stride, size);
     f->tiles.at = sx_arena_alloc(engine->arena, (count + SX_SMO_TILE) * f->by.depth, size);
-    *gram = (sx_gram){f->gram, SX_NEW(engine->arena, bool, count), fill_row, f};
+    *gram = (sx_gram){f->gram, SX_NEW(engine->arena, bool, count),
+                      SX_NEW(engine->arena, double, count), fill_row, f};
     if (engine->arena->failed)
         return;
     memset(gram->missing, true, count);
+    if (engine->space.kernel == SX_KERNEL_LINEAR)
+        engine->rows->norms(&engine->space, f->rows, count, gram->diagonal);
+    for (size_t i = 0; engine->space.kernel == SX_KERNEL_RBF && i < count; i++)
+        gram->diagonal[i] = 1;
     sx_left_operand(&f->by, f->rows, count, f->tiles.at);
     for (size_t first = 0; first < count; first += panel)
         pack_columns(f, (sx_span){first, sx_min(first + panel, count)}, 0);
@@ -169,10 +174,11 @@ static void use_kept(sx_engine *engine, filling *f, size_t room) {
     kept->count = count;
 }
 
-/* A row alone costs as much a value as a block does, if features are few. */
+/* A row alone costs as much a value as a block does, if features are few. And the
+ * diagonal must be known beforehand. */
 static bool is_cheap_by_the_row(const sx_multiplier *by) {
     const sx_space *space = &by->engine->space;
-    return space->kernel == SX_KERNEL_RBF && !space->by_distance && !by->by_blas &&
+    return space->kernel != SX_KERNEL_POLY && !space->by_distance && !by->by_blas &&
            space->dims <= 24;
 }
 

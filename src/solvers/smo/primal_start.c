@@ -215,12 +215,16 @@ static void run_on_all(schedule *s) {
 
 /* With many features this start costs more than an easy problem does. So the descent has a try
  * first, until it has done a part of that work, or has more free rows than the features can
- * support, which is when it crawls. Returns whether the try was enough. */
+ * support, which is when it crawls. A few rows get a very short try, in case they are far apart,
+ * where their Gram matrix need not be filled first.
+ * Returns whether the try was enough. */
 static bool descent_suffices(sx_dual *dual) {
     size_t dims = dual->engine.space.dims;
-    if (dual->count > 64 * dims)
+    bool tall = dual->count > 64 * dims;
+    if (tall && (dual->count > SX_BRIEF_GRAM_ROWS || dual->engine.blas))
         return false;
-    dual->trial = (sx_trial){.steps = dims * dims / 4 + 64, .free = dims + dims / 2 + 8};
+    dual->trial =
+        (sx_trial){.steps = tall ? 10 : dims * dims / 4 + 64, .free = dims + dims / 2 + 8};
     double gap = sx_descend(dual, dual->count, 0);
     if (gap < 1 && !sx_dual_steps_left(dual)) { /* well on its way */
         dual->trial.steps *= 3;

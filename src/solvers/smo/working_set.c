@@ -110,7 +110,8 @@ void sx_solve_working_set(sx_dual *dual, size_t count, double target) {
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
     const sx_smo_kernels *kernels = sx_engine_gram_kernels(&dual->engine);
-    size_t room = sx_min(count + count / 2, sx_min(sx_dual_largest_set(dual), dual->count));
+    size_t room = sx_min(count + (sx_engine_is_dear(&dual->engine) ? count : count / 2),
+                         sx_min(sx_dual_largest_set(dual), dual->count));
     sx_gram gram = sx_engine_gram(&dual->engine, dual->rows, count, room);
     working_set set = {
         .dual = dual,
