@@ -21,7 +21,8 @@ SX_INLINE void multiply_at(tile_mode mode, const sx_space *space, sx_operands gi
                         .b_step = TILE_COLUMNS,
                         .depth = words_of(space->dims),
                         .rows = height,
-                        .unit = product_unit(space)};
+                        .unit = mode == TILE_DISTANCE ? (real)space->distance_unit
+                                                      : product_unit(space)};
     if (BYTES)
         multiply_byte_tile(in, out, stride);
     else

@@ -20,7 +20,8 @@ enum {
 enum { SX_SMO_STRETCH = 32, SX_SMO_LARGEST_BYTE = 63, SX_SMO_LONGEST_STRETCHES = 177 };
 
 /* The rows as kernels see them: (x - centre) * scale. The scale takes gamma out of the formulas:
- * poly is (a.b + coef0)^degree, and RBF is either 2^-|a - b|^2 or 2^(a.b) times a factor a row. */
+ * poly is (a.b + coef0)^degree, and RBF is either 2^(-unit |a - b|^2) or 2^(a.b) times a factor a
+ * row. */
 typedef struct {
     const double *x, *centre;
     size_t dims;
@@ -29,6 +30,7 @@ typedef struct {
     double *steps; /* for bytes: by row, the part of x - centre that becomes 1 */
     sx_kernel kernel;
     bool by_distance; /* the first form of RBF */
+    double distance_unit;
     double coef0;
     int degree;
 } sx_space;
@@ -84,13 +86,11 @@ typedef struct {
     void (*pack)(const sx_space *space, const uint32_t *rows, size_t count, void *panels);
     void (*convert)(const double *values, size_t count, void *reals);
 
-    /* With v[i][j] = a.b or -|a - b|^2, for row i of the left operand and row j of the right, and k
-     * the kernel's last step (2^v, (v + coef0)^degree or v itself), these give:
-     *   sums[j] += the sum over i of k(v[i][j]) * weights[i]
-     *   out = v
-     *   block[i][j] = k(block[i][j]) * row_weights[i] * weights[j]
-     * The first takes whole tiles of weights and whole panels of sums. Its block gives the size
-     * alone, unless `at` is set: v is then there already. */
+    /* With v[i][j] = a.b or -unit |a - b|^2, for row i of the left operand and row j of the right,
+     * and k the kernel's last step (2^v, (v + coef0)^degree or v itself), these give: sums[j] +=
+     * the sum over i of k(v[i][j]) * weights[i] out = v block[i][j] = k(block[i][j]) *
+     * row_weights[i] * weights[j] The first takes whole tiles of weights and whole panels of sums.
+     * Its block gives the size alone, unless `at` is set: v is then there already. */
     void (*add_sums)(const sx_space *space, sx_operands operands, sx_block block,
                      const void *weights, double *sums);
     void (*multiply)(const sx_space *space, sx_operands operands, sx_block out);

@@ -24,7 +24,7 @@ typedef struct {
     const real *a, *b;
     size_t a_row, a_step, b_step, depth;
     size_t rows; /* a constant, at most SX_SMO_TILE */
-    real unit;   /* what 1 is worth in a sum of integers */
+    real unit;   /* what 1 is worth in a sum of integers, or in a distance */
 } tile_operands;
 
 /* In the integer forms, TILE_PRODUCT is the only mode. Sums have their own type, since a compiler
@@ -76,7 +76,7 @@ SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t
         if (PARTS > 1)
             sum = (vr)vf_from_ints((vi)sum) * in.unit;
         if (mode == TILE_DISTANCE)
-            sum = vr_max(sum, vr_set(REAL_FLOOR));
+            sum = vr_max(sum * in.unit, vr_set(REAL_FLOOR));
         vr_store(out + r * stride + v * LANES, sum);
     }
 }

@@ -9,6 +9,8 @@
 /* From here on, products of 16-bit integers and of bytes save more than refining them costs. */
 enum { FEWEST_ROWS_FOR_INTEGERS = 1000, FEWEST_COARSE_DIMS = 12, FEWEST_ROUGH_DIMS = 64 };
 
+static const double farthest_in_single = 1e3; /* a row's length, once scaled */
+
 /* Of the rows' squared distances from the centre. */
 typedef struct {
     double widest, mean;
@@ -45,19 +47,32 @@ static double whole_power(double base, int degree) {
     return power;
 }
 
+/* Rows are scaled by a power of two, which is exact. Those beyond the range of single precision are
+ * not centred either: one wild value would drag the centre away, and wipe out the others' digits.
+ */
+static void start_by_distance(sx_engine *engine, size_t rows, double rate, double widest) {
+    sx_space *space = &engine->space;
+    double *norms = engine->roughness;
+    space->by_distance = true;
+    space->scale = ldexp(1, ilogb(rate) / 2);
+    space->distance_unit = rate / space->scale / space->scale;
+    bool centred = space->scale * sqrt(widest) < farthest_in_single;
+    if (!centred)
+        space->centre = SX_ZEROS(engine->arena, double, space->dims);
+    for (size_t i = 0; i < rows; i++)
+        norms[i] = 4 + (centred ? rate * norms[i] : 0);
+}
+
 /* `roughness` holds the rows' squared norms on entry, and `widest` is their largest. */
 static void start_rbf(sx_engine *engine, size_t rows, double gamma, double widest) {
     const double log2_e = 1.4426950408889634, widest_for_products = 40;
     double rate = gamma * log2_e, *norms = engine->roughness;
     engine->largest = 1;
-    engine->space.by_distance = !(rate * widest <= widest_for_products);
-    engine->space.scale = sqrt(engine->space.by_distance ? rate : 2 * rate);
-    if (engine->space.by_distance) {
-        /* Rows much further apart than rounding moves them have a kernel of 0 either way. */
-        for (size_t i = 0; i < rows; i++)
-            norms[i] = 4 + fmin(rate * norms[i], 1e12);
+    if (!(rate * widest <= widest_for_products)) {
+        start_by_distance(engine, rows, rate, widest);
         return;
     }
+    engine->space.scale = sqrt(2 * rate);
     engine->factors = SX_NEW(engine->arena, double, rows);
     if (!engine->factors)
         return;
@@ -84,7 +99,8 @@ static void start_poly(sx_engine *engine, size_t rows, double gamma, double wide
 static sx_precision first_precision(const sx_engine *engine, const sx_job *job, spread squares) {
     bool linear = engine->space.kernel == SX_KERNEL_LINEAR;
     double C = job->params.C, largest = engine->largest;
-    bool in_range = engine->space.reach < 1e3 && largest > 1e-10 && largest < 1e10 && C > 1e-10;
+    bool in_range =
+        engine->space.reach < farthest_in_single && largest > 1e-10 && largest < 1e10 && C > 1e-10;
     if (!in_range || C * largest > (linear ? 1e5 : 1e12))
         return SX_DOUBLE;
     bool pays = !linear && job->data->dims >= FEWEST_COARSE_DIMS &&

@@ -103,6 +103,23 @@ Test(smo_fast, matches_libsvm_far_from_the_origin) {
     expect_libsvm(&data, smo(SX_KERNEL_RBF, 1));
 }
 
+/* Some rows, or most, have a huge stand-in for a missing value; or they lie in far clusters. */
+Test(smo_fast, keeps_the_digits_of_rows_beside_wild_values) {
+    static const double wild[] = {1e14, 1e20, -3.4e38};
+    static const size_t every[] = {300, 7, 2};
+    for (size_t n = 0; n < 18; n++) {
+        sx_matrix data = sample((sample_shape){300, 3, n, .separation = 2});
+        double *x = (double *)data.x;
+        for (size_t i = 0; i < data.rows; i += every[n / 3 % 3])
+            x[i * data.dims] = wild[n % 3] + (n < 9 ? 0 : x[i * data.dims]);
+        sx_params params = smo(SX_KERNEL_RBF, 1);
+        double ours = expect_converged(&data, params);
+        params.backend = SX_BACKEND_REFERENCE;
+        double theirs = solve(&data, params).optimality.objective;
+        cr_expect_float_eq(ours, theirs, 1e-4 * fabs(theirs), "problem %zu", n);
+    }
+}
+
 Test(smo_fast, matches_libsvm_at_huge_and_tiny_gamma) {
     static const double gammas[] = {1e-30, 1e-6, 30, 1e4, 1e30};
     sx_matrix data = sample((sample_shape){300, 3, 13, .separation = 2});
