@@ -52,10 +52,12 @@ SX_INLINE tile_sum tile_term(tile_mode mode, vr a, vr b, tile_sum sum) {
     for (size_t r = 0; r < in.rows; r++) \
     SX_UNROLL for (size_t v = 0; v < TILE_VECTORS; v++)
 
-SX_INLINE void add_terms(tile_mode mode, tile_operands in,
+SX_INLINE void add_terms(tile_mode mode, tile_operands in, size_t first, size_t end,
                          tile_sum sums[SX_SMO_TILE][TILE_VECTORS]) {
+    in.a += first * in.a_step;
+    in.b += first * in.b_step;
 #pragma GCC unroll 2
-    for (size_t k = 0; k < in.depth; k++) {
+    for (size_t k = first; k < end; k++) {
         EACH_SUM(r, v) {
             sums[r][v] =
                 tile_term(mode, vr_set(in.a[r * in.a_row]), vr_load(in.b + v * LANES), sums[r][v]);
@@ -70,7 +72,10 @@ SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t
     tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
     EACH_SUM(r, v)
     sums[r][v] = (tile_sum)(mode >= TILE_ADD ? vr_load(out + r * stride + v * LANES) : vr_set(0));
-    add_terms(mode, in, sums);
+    /* Apart, the first terms need no addition. Rows of integers are never shorter. */
+    enum { FIRST = PARTS == 2 ? 2 : 0 };
+    add_terms(mode, in, 0, FIRST, sums);
+    add_terms(mode, in, FIRST, in.depth, sums);
     EACH_SUM(r, v) {
         vr sum = (vr)sums[r][v];
         if (PARTS > 1)
@@ -90,11 +95,8 @@ SX_INLINE void multiply_byte_tile(tile_operands in, real *out, size_t stride) {
         tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
         starts += in.b_step;
         EACH_SUM(r, v) sums[r][v] = (tile_sum)vr_load(starts + v * LANES);
-        in.depth = sx_min(SX_SMO_STRETCH, words - first);
-        add_terms(TILE_PRODUCT, in, sums);
+        add_terms(TILE_PRODUCT, in, first, sx_min(first + SX_SMO_STRETCH, words), sums);
         EACH_SUM(r, v) totals[r][v] = vi_dot16(totals[r][v], (vs)sums[r][v], vs_set(1));
-        in.a += SX_SMO_STRETCH;
-        in.b += SX_SMO_STRETCH * in.b_step;
     }
     EACH_SUM(r, v)
     vr_store(out + r * stride + v * LANES, (vr)vf_from_ints(totals[r][v]) * a_worths[r * in.a_row] *

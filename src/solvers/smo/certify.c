@@ -23,7 +23,7 @@ typedef struct {
 } audit;
 
 /* Computes the gradient afresh at the first `count` of the dual's `places`. Returns its largest
- * change. */
+ * change, which is only measured unless it is to be kept. */
 static double recompute(sx_dual *dual, sx_precision precision, size_t count, bool keep) {
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
     sx_terms support = sx_dual_support(dual), fresh = sx_dual_new_terms(dual, count);
@@ -104,6 +104,7 @@ static sx_band doubtful_band(const audit *a) {
     return widened((sx_band){survey.bottom, survey.top}, 2 * a->doubt);
 }
 
+/* Beside the doubt about all rows, bytes may have left this one an error of its own. */
 static bool is_doubtful(const audit *a, size_t i, sx_band band) {
     const sx_dual *dual = a->dual;
     double own = sx_byte_error(&dual->engine, dual->rows[i]);
@@ -137,6 +138,7 @@ static bool recompute_doubtful(audit *a) {
     return true;
 }
 
+/* Returns whether there were any that might be violators. */
 static bool tell_far_rows(audit *a) {
     double largest = 0;
     for (uint32_t row = 0; a->dual->engine.byte_errors && row < a->dual->count; row++)

@@ -15,8 +15,9 @@ enum { SX_MANY_FEATURES = 4096 }; /* beyond this, a member's scratch holds as fe
 /* Of kernel values. Products are of bytes, 16-bit integers, floats and doubles. */
 typedef enum { SX_ROUGH, SX_COARSE, SX_SINGLE, SX_DOUBLE, SX_PRECISIONS } sx_precision;
 
-enum { SX_BRIEF_GRAM_ROWS = 400 }; /* a Gram matrix with more outlives its working set */
+enum { SX_BRIEF_GRAM_ROWS = 400 };
 
+/* A Gram matrix with more rows than that, which outlives its working set. */
 typedef struct {
     sx_arena arena;
     const sx_smo_kernels *kernels;

@@ -1,6 +1,5 @@
-/* A working set's Gram matrix. Mostly it is the part up to the diagonal and then its mirror image,
- * but for what the last one had already. A small one may instead get only the rows that steps use.
- */
+/* A working set's Gram matrix. It is computed up to the diagonal and then mirrored, but for what
+ * the last one had already. A small one may instead get only the rows that steps use. */
 #include <string.h>
 
 #include "solvers/smo/operands.h"
@@ -38,8 +37,8 @@ static void fill_tile(void *work, sx_span items, int rank) {
     const filling *f = work;
     const sx_multiplier *by = &f->by;
     size_t top = sx_max(f->first, f->known), last_tile = (f->gram.rows - top - 1) / f->tile_rows;
-    size_t row = top + (last_tile - items.begin / f->tile_rows) * f->tile_rows,
-           below = row - f->first;
+    size_t row = top + (last_tile - items.begin / f->tile_rows) * f->tile_rows;
+    size_t below = row - f->first;
     sx_block block = {sx_reals_from(by, f->gram.at, row * f->gram.stride + f->first),
                       sx_min(f->tile_rows, f->gram.rows - row), 0, f->gram.stride};
     block.columns = sx_min(sx_round_up(below + block.rows, by->kernels->panel), f->count);
@@ -174,8 +173,8 @@ static void use_kept(sx_engine *engine, filling *f, size_t room) {
     kept->count = count;
 }
 
-/* A row alone costs as much a value as a block does, if features are few. And the
- * diagonal must be known beforehand. */
+/* A row alone costs as much a value as a block does, if features are few. Steps need the
+ * diagonal beforehand, which is not at hand for poly. */
 static bool is_cheap_by_the_row(const sx_multiplier *by) {
     const sx_space *space = &by->engine->space;
     return space->kernel != SX_KERNEL_POLY && !space->by_distance && !by->by_blas &&
