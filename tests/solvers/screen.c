@@ -168,3 +168,24 @@ Test(screen, a_team_splits_the_vectors_for_a_few_rows) {
     }
     sx_model_free(model);
 }
+
+/* The exact kernel is 0 where a squared distance overflows, though gamma times it would be small.
+ */
+Test(screen, labels_follow_the_scores_where_squares_overflow) {
+    enum { MANY = 400, DIMS = 8 };
+    sample_shape shape = {.rows = MANY, .dims = DIMS, .seed = 3};
+    sx_model *model = random_kernel_model(SX_KERNEL_RBF, 1e-311, shape);
+    sx_matrix rows = sample(shape);
+    for (size_t k = 0; k < (size_t)MANY * DIMS; k++)
+        ((double *)rows.x)[k] *= 1e155;
+    double scores[MANY];
+    int8_t labels[MANY];
+    for (int sign = -1; sign <= 1; sign += 2) {
+        model->bias = sign * 1e-3;
+        assert_ok(sx_scores(model, &rows, NULL, scores, &error));
+        assert_ok(sx_predict(model, &rows, NULL, labels, &error));
+        for (size_t i = 0; i < MANY; i++)
+            cr_assert_eq(labels[i], scores[i] > 0 ? 1 : -1, "row %zu", i);
+    }
+    sx_model_free(model);
+}

@@ -14,6 +14,10 @@ enum {
     UNLUCKY_DOUBTS = 8      /* too few to judge a look by */
 };
 
+/* Below this, a rough look could give weight to a pair whose squared distance overflows, and whose
+ * exact kernel is therefore 0. */
+static const double least_gamma = 1e-300;
+
 typedef struct {
     _Alignas(64) size_t rows, doubts;
 } tally;
@@ -228,7 +232,7 @@ sx_status sx_sift(sx_query *query, sx_sifting sifting) {
     if (!sx_is_rbf(query->model) || !query->model->support_count || rows > UINT32_MAX)
         return SX_OK;
     look task = {.query = query, .sifting = sifting};
-    if (rows >= FEWEST_ROWS)
+    if (rows >= FEWEST_ROWS && query->model->params.gamma >= least_gamma)
         SX_TRY(look_roughly(task));
     return look_through_split(task);
 }

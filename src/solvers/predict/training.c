@@ -44,10 +44,11 @@ static sx_status score_support(sx_query *query, double *scores) {
     int members =
         sx_pass_members(&pass, &query->context, sx_score_seconds(model) * (double)count / 2);
     sx_arena *arena = &query->arena;
+    size_t panel_values = sx_min(sx_round_up(count, task.kernels->panel), BLOCK) * model->dims;
     task.desks = SX_NEW(arena, desk, (size_t)members);
     for (int rank = 0; task.desks && rank < members; rank++)
-        task.desks[rank] = (desk){SX_NEW(arena, double, BLOCK * model->dims),
-                                  SX_NEW(arena, double, room), SX_ZEROS(arena, int64_t, count)};
+        task.desks[rank] = (desk){SX_NEW(arena, double, panel_values), SX_NEW(arena, double, room),
+                                  SX_ZEROS(arena, int64_t, count)};
     if (arena->failed)
         return SX_OUT_OF_MEMORY(query->error);
     SX_TRY(sx_pass_run(&pass, &query->context, members, query->error));
