@@ -38,9 +38,17 @@ static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bou
     sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
 }
 
-/* If most rows will be support vectors, subsets compute each kernel value twice, or many times if
- * many rows are free. So where memory allows, one working set takes all rows. Its products are not
- * of integers, since nearly all would have to be computed again. */
+/* If a large share of the rows will be support vectors, subsets compute each kernel value twice, or
+ * many times if many rows are free. Twice is no waste where values are cheap, or of integers. */
+static bool subsets_would_waste(const sx_engine *engine, double share, bool mostly_bounded) {
+    bool dear = sx_engine_is_dear(engine);
+    if (mostly_bounded)
+        return dear && engine->precision >= SX_SINGLE && share > 0.6;
+    return share > (dear ? 0.4 : 0.6);
+}
+
+/* Where memory allows, one working set takes all rows. Its products are not of integers, since
+ * nearly all would have to be computed again. */
 static bool solve_whole(sx_dual *dual) {
     sx_engine *engine = &dual->engine;
     if (dual->count > sx_dual_largest_set(dual) || !sx_dual_continues(dual, 0))
@@ -58,8 +66,8 @@ static bool grow(sx_dual *dual, size_t sample, size_t count) {
     sx_terms support = sx_dual_support(dual);
     size_t free = sx_dual_survey(dual, sample).free;
     bool mostly_bounded = support.count > 2 * free && sx_dual_continues(dual, 0);
-    bool wasteful = !mostly_bounded || sx_engine_is_dear(&dual->engine);
-    if (wasteful && 5 * support.count > 3 * sample && solve_whole(dual))
+    double share = (double)support.count / (double)sample;
+    if (subsets_would_waste(&dual->engine, share, mostly_bounded) && solve_whole(dual))
         return false;
     sx_dual_apply(dual, support, sample, count);
     if (mostly_bounded)
