@@ -56,7 +56,8 @@ Test(perceptron_code, blur_is_measured_on_wide_codes) {
     }
 }
 
-enum { WORDS = 16, MOST_LANES = 32 };
+/* Two runs of bytes, and part of a third. */
+enum { WORDS = 4 * SX_BYTE_RUN + 7, MOST_LANES = 32 };
 
 /* Each lane's values have one size, so that all round the same way, and signs that follow the same
  * pattern, so that the errors add up and the sums are as large as they get. */
@@ -77,7 +78,7 @@ static void check_bytes(sx_isa isa, size_t used_words, sx_random *random) {
     size_t group = sx_code_for(isa)->group;
     sx_word panel[WORDS * MOST_LANES], anchor[WORDS] = {0}, memory[2][WORDS * MOST_LANES];
     int32_t row_sizes[MOST_LANES], offset_sizes[MOST_LANES];
-    sx_cut rows = sx_cut_at(memory[0], group), offsets = sx_cut_at(memory[1], group);
+    sx_cut rows = sx_cut_at(memory[0], WORDS, group), offsets = sx_cut_at(memory[1], WORDS, group);
     fill_panel(panel, group, used_words, random, row_sizes);
     kernels->cut(panel, WORDS, NULL, &rows, 0);
     fill_panel(panel, group, used_words, random, offset_sizes);
@@ -98,6 +99,6 @@ static void check_bytes(sx_isa isa, size_t used_words, sx_random *random) {
 Test(perceptron_code, bytes_call_no_product_of_zero_negative) {
     sx_random random = sx_random_start(1, SX_STREAM_NOISE);
     for (sx_isa isa = SX_ISA_AUTO + 1; isa <= SX_ISA_GENERIC; isa++)
-        for (size_t turn = 0; sx_isa_available(isa) && turn < 20 * (size_t)WORDS; turn++)
+        for (size_t turn = 0; sx_isa_available(isa) && turn < 5 * (size_t)WORDS; turn++)
             check_bytes(isa, 1 + turn % WORDS, &random);
 }

@@ -12,37 +12,37 @@
 
 #include "kernels/perceptron/code.h"
 
-enum { SX_MOST_PICKS = 1024 };
+/* Bytes are multiplied in runs of this many words. Up to this many features, some half of
+ * a run in a row's code is long enough to give it a unit of 16 or more. */
+enum { SX_BYTE_RUN = 16, SX_MOST_BYTE_DIMS = 4000, SX_MOST_PICKS = 1024 };
 
 static inline size_t sx_byte_words(size_t words) {
     return (words + 1) / 2;
 }
 
-/* Some vectors, cut. Word j of lane k, with four values, is at bytes[j * stride + k]. */
+/* Some vectors, cut. A word has four values. Offsets make a panel, and rows follow one another. */
 typedef struct {
-    size_t stride;
-    sx_word *bytes;
     float *units;   /* by lane, whole numbers */
     float *scales;  /* one over those */
     float *errors;  /* at least the error's length */
     float *lengths; /* at least that of the bytes, with or without the error */
-    sx_word *seeds; /* what a sum of products with rows starts from */
+    sx_word *bytes;
+    sx_word *seeds; /* of offsets, run after run: what a sum of products with rows starts from */
 } sx_cut;
 
 /* The words of a cut whose arrays follow one another. */
-static inline size_t sx_cut_words(size_t words, size_t stride) {
-    return (sx_byte_words(words) + 5) * stride;
+static inline size_t sx_cut_words(size_t words, size_t lanes) {
+    return (4 + sx_byte_words(words) + (sx_byte_words(words) - 1) / SX_BYTE_RUN + 1) * lanes;
 }
 
-static inline sx_cut sx_cut_at(sx_word *memory, size_t stride) {
+static inline sx_cut sx_cut_at(sx_word *memory, size_t words, size_t lanes) {
     float *floats = (float *)memory;
-    return (sx_cut){stride,
-                    memory + 5 * stride,
-                    floats,
-                    floats + stride,
-                    floats + 2 * stride,
-                    floats + 3 * stride,
-                    memory + 4 * stride};
+    return (sx_cut){floats,
+                    floats + lanes,
+                    floats + 2 * lanes,
+                    floats + 3 * lanes,
+                    memory + 4 * lanes,
+                    memory + (4 + sx_byte_words(words)) * lanes};
 }
 
 /* Some rows of a block, and their cosines with one anchor. */
@@ -63,8 +63,7 @@ typedef struct {
     void (*cut)(const sx_word *panel, size_t words, const sx_word *anchor, const sx_cut *out,
                 size_t first);
 
-    /* Adds the certain mistakes among the picked rows to `wrong`, for offsets whose stride is the
-     * group. */
+    /* Adds the certain mistakes among the picked rows to `wrong`, for a panel of offsets. */
     void (*tally)(const sx_picking *rows, const sx_cut *offsets, uint32_t *wrong);
 } sx_byte_kernels;
 

@@ -2,12 +2,12 @@
 
 #include "kernels/perceptron/vectors.h"
 
-/* Products are summed in 16 bits, in two halves: over the bytes of a code's even words, and of its
- * odd ones. A half is cut so short that its product with another fits. A row's bytes are stored
- * with 128 added, which the seeds take back, and a pair of bytes is kept so small that its product
- * with such a pair fits too. */
+/* A run's products are summed in 16 bits, in two halves: over the bytes of a code's even words, and
+ * of its odd ones. A half is cut so short that its product with another fits. A row's bytes are
+ * stored with 128 added, which the seeds take back, and a pair of bytes is kept so small that its
+ * product with such a pair fits too. */
 static const float longest_half = 180.9F, largest_pair = 126.9F;
-enum { ROW_BIAS = 128 };
+enum { ROW_BIAS = 128, RUN_OF_CODE = 2 * SX_BYTE_RUN };
 
 /* The two values of a word, lane by lane. */
 typedef struct {
@@ -35,24 +35,29 @@ SX_INLINE vf roots_of(vf squares) {
     float lanes[VF_LANES];
     vf_store(lanes, squares);
     for (size_t k = 0; k < VF_LANES; k++)
-        lanes[k] = sqrtf(lanes[k]) + 0.01F;
+        lanes[k] = sqrtf(lanes[k]) * 1.0001F + 0.01F;
     return vf_load(lanes);
 }
 
 /* The least whole unit that keeps halves and pairs within their limits, once they are rounded. */
 SX_INLINE vf unit_for(const sx_word *panel, const sx_word *anchor, size_t words, vf *length) {
-    vf half = vf_set(0), other_half = vf_set(0), largest = vf_set(0);
-    for (size_t j = 0; j < words; j++) {
-        pair p = offsets_at(panel, anchor, j);
-        vf longer = add_squares(half, p);
-        half = other_half;
-        other_half = longer;
-        largest = vf_max(largest, vf_abs(p.low) + vf_abs(p.high));
+    vf total = vf_set(0), longest = vf_set(0), largest = vf_set(0);
+    for (size_t first = 0; first < words; first += RUN_OF_CODE) {
+        vf half = vf_set(0), other_half = vf_set(0);
+        for (size_t j = first; j < sx_min(first + RUN_OF_CODE, words); j++) {
+            pair p = offsets_at(panel, anchor, j);
+            vf longer = add_squares(half, p);
+            half = other_half;
+            other_half = longer;
+            largest = vf_max(largest, vf_abs(p.low) + vf_abs(p.high));
+        }
+        longest = vf_max(longest, vf_max(half, other_half));
+        total += half + other_half;
     }
-    float room = longest_half - sqrtf((float)words + 1) / 2;
-    vf unit = vf_max(roots_of(vf_max(half, other_half)) / room, largest / largest_pair);
+    float room = longest_half - sqrtf((float)sx_min(words, RUN_OF_CODE) + 1) / 2;
+    vf unit = vf_max(roots_of(longest) / room, largest / largest_pair);
     unit = vf_from_ints(__builtin_convertvector(unit, vi) + 1);
-    *length = roots_of((half + other_half) / (unit * unit));
+    *length = roots_of(total / (unit * unit));
     return unit;
 }
 
@@ -74,17 +79,19 @@ SX_INLINE void cut_lanes(const sx_word *panel, size_t words, const sx_word *anch
         vu word = round_pair(offsets_at(panel, anchor, j), scale, &squares);
         if (j + 1 < words)
             word |= round_pair(offsets_at(panel, anchor, j + 1), scale, &squares) << 16;
-        if (anchor)
-            sums = vs_dot8(sums, vb_set(1), (vb)word);
-        vu_store(out.bytes + j / 2 * out.stride + lane,
-                 word ^ (anchor ? 0 : ROW_BIAS * 0x01010101U));
+        if (anchor) {
+            sums = vs_dot8(j % RUN_OF_CODE ? sums : vs_set(0), vb_set(1), (vb)word);
+            vu_store(out.bytes + j / 2 * GROUP + lane, word);
+            vu_store(out.seeds + j / RUN_OF_CODE * GROUP + lane, (vu)((vw)-sums * ROW_BIAS));
+        }
+        for (size_t k = 0; !anchor && k < VF_LANES; k++)
+            out.bytes[(lane + k) * sx_byte_words(words) + j / 2] = word[k] ^ ROW_BIAS * 0x01010101U;
     }
     vf error = roots_of(squares);
     vf_store(out.units + lane, unit);
     vf_store(out.scales + lane, scale);
     vf_store(out.errors + lane, error);
     vf_store(out.lengths + lane, length + error);
-    vu_store(out.seeds + lane, (vu)((vw)-sums * ROW_BIAS));
 }
 
 /* A constant drops the anchor. */
@@ -100,44 +107,80 @@ static void cut(const sx_word *panel, size_t words, const sx_word *anchor, const
 
 /* A vector's worth of offsets, with what the bound adds to each one's product. */
 typedef struct {
-    vs seeds, units;
+    vs units;
     vi slack, wrong;
 } offset_lanes;
 
-/* The further 6 cover the roundings here and in a row's limit. With a unit of at least 128, none of
- * those exceeds 1. */
+/* The further 64 cover six roundings here and in a row's limit. A row's unit is at least 16, so
+ * none of those exceeds 8. */
 SX_INLINE offset_lanes lanes_at(const sx_picking *rows, const sx_cut *offsets, size_t lane) {
     vf units = vf_load(offsets->units + lane);
     vf slack = vf_load(offsets->lengths + lane) * rows->error +
                vf_load(offsets->errors + lane) * rows->length;
-    return (offset_lanes){(vs)vu_load(offsets->seeds + lane),
-                          (vs)(__builtin_convertvector(units, vi) * 0x10001),
-                          __builtin_convertvector(slack * units, vi) + 6, vi_set(0)};
+    return (offset_lanes){(vs)(__builtin_convertvector(units, vi) * 0x10001),
+                          __builtin_convertvector(slack * units, vi) + 64, vi_set(0)};
 }
 
-SX_INLINE void tally_tile(const sx_cut *block, const uint32_t *picks, size_t rows, size_t words,
-                          const sx_word *panel, const int32_t *limits, offset_lanes lanes[2]) {
+/* Adds the products over the words of one run, in the offsets' units. */
+SX_INLINE void add_run(const sx_word *const *row, size_t rows, size_t begin, size_t end,
+                       const sx_cut *offsets, const offset_lanes lanes[2], vi most[TILE_ROWS][2]) {
+    const sx_word *seeds = offsets->seeds + begin / SX_BYTE_RUN * GROUP;
     vs sums[TILE_ROWS][2];
     SX_UNROLL
     for (size_t k = 0; k < 2 * rows; k++)
-        sums[k / 2][k % 2] = lanes[k % 2].seeds;
-    const sx_word *bytes = block->bytes, *end = panel + words * GROUP;
+        sums[k / 2][k % 2] = (vs)vu_load(seeds + k % 2 * VF_LANES);
+    const sx_word *panel = offsets->bytes + begin * GROUP;
+    size_t j = begin;
     do {
         vb low = (vb)vu_load(panel), high = (vb)vu_load(panel + VF_LANES);
         SX_UNROLL
         for (size_t r = 0; r < rows; r++) {
-            vb word = (vb)vu_set(bytes[picks[r]]);
+            vb word = (vb)vu_set(row[r][j]);
             sums[r][0] = vs_dot8(sums[r][0], word, low);
             sums[r][1] = vs_dot8(sums[r][1], word, high);
         }
-        bytes += block->stride;
-    } while ((panel += GROUP) < end);
+        panel += GROUP;
+    } while (++j < end);
     SX_UNROLL
-    for (size_t k = 0; k < 2 * rows; k++) {
-        offset_lanes *side = &lanes[k % 2];
-        vi most = vi_dot16(side->slack, sums[k / 2][k % 2], side->units);
-        side->wrong = vi_count(side->wrong, vi_lt(most, vi_set(limits[picks[k / 2]])));
+    for (size_t k = 0; k < 2 * rows; k++)
+        most[k / 2][k % 2] = vi_dot16(most[k / 2][k % 2], sums[k / 2][k % 2], lanes[k % 2].units);
+}
+
+/* Rows of several runs are too many to stay in cache, so the next tile's are fetched meanwhile. */
+SX_INLINE void tally_tile(const sx_picking *block, size_t first, size_t rows, size_t words,
+                          const sx_cut *offsets, const int32_t *limits, offset_lanes lanes[2]) {
+    const uint32_t *picks = block->picks + first;
+    const sx_word *row[TILE_ROWS];
+    vi most[TILE_ROWS][2];
+    SX_UNROLL
+    for (size_t r = 0; r < rows; r++) {
+        row[r] = block->rows.bytes + picks[r] * words;
+        most[r][0] = lanes[0].slack;
+        most[r][1] = lanes[1].slack;
     }
+    size_t j = 0;
+    for (; j + SX_BYTE_RUN < words; j += SX_BYTE_RUN) {
+        for (size_t r = 0; first + 2 * rows <= block->picked && r < rows; r++)
+            __builtin_prefetch(block->rows.bytes + picks[rows + r] * words + j);
+        add_run(row, rows, j, j + SX_BYTE_RUN, offsets, lanes, most);
+    }
+    add_run(row, rows, j, words, offsets, lanes, most);
+    SX_UNROLL
+    for (size_t k = 0; k < 2 * rows; k++)
+        lanes[k % 2].wrong =
+            vi_count(lanes[k % 2].wrong, vi_lt(most[k / 2][k % 2], vi_set(limits[picks[k / 2]])));
+}
+
+SX_INLINE void tally_picks(sx_picking block, size_t words, sx_cut offsets, const int32_t *limits,
+                           uint32_t *wrong) {
+    offset_lanes lanes[2] = {lanes_at(&block, &offsets, 0), lanes_at(&block, &offsets, VF_LANES)};
+    size_t i = 0;
+    for (; i + TILE_ROWS <= block.picked; i += TILE_ROWS)
+        tally_tile(&block, i, TILE_ROWS, words, &offsets, limits, lanes);
+    for (; i < block.picked; i++)
+        tally_tile(&block, i, 1, words, &offsets, limits, lanes);
+    vu_store(wrong, vu_load(wrong) + (vu)lanes[0].wrong);
+    vu_store(wrong + VF_LANES, vu_load(wrong + VF_LANES) + (vu)lanes[1].wrong);
 }
 
 /* A row's limit is what its product with an offset must stay under, in the row's units. */
@@ -148,15 +191,11 @@ static void tally(const sx_picking *given, const sx_cut *offsets, uint32_t *wron
         vf room = (block.certain - vf_load(block.cosines + i)) * (1 / SX_COSINE_UNIT);
         vi_store(limits + i, __builtin_convertvector(room * vf_load(block.rows.scales + i), vi));
     }
-    size_t words = sx_byte_words(block.words), i = 0;
-    const sx_word *panel = offsets->bytes;
-    offset_lanes lanes[2] = {lanes_at(&block, offsets, 0), lanes_at(&block, offsets, VF_LANES)};
-    for (; i + TILE_ROWS <= block.picked; i += TILE_ROWS)
-        tally_tile(&block.rows, block.picks + i, TILE_ROWS, words, panel, limits, lanes);
-    for (; i < block.picked; i++)
-        tally_tile(&block.rows, block.picks + i, 1, words, panel, limits, lanes);
-    vu_store(wrong, vu_load(wrong) + (vu)lanes[0].wrong);
-    vu_store(wrong + VF_LANES, vu_load(wrong + VF_LANES) + (vu)lanes[1].wrong);
+    size_t words = sx_byte_words(block.words);
+    if (words <= SX_BYTE_RUN) /* which lets the compiler drop the loop over runs */
+        tally_picks(block, sx_min(words, SX_BYTE_RUN), *offsets, limits, wrong);
+    else
+        tally_picks(block, words, *offsets, limits, wrong);
 }
 
 const sx_byte_kernels SX_ISA_NAME(sx_bytes) = {cut, tally};

@@ -29,9 +29,10 @@ typedef struct {
      * bunches that have a floor under `cutoff`, and returns how many such floors there are. */
     size_t (*merge)(sx_ledger *ledger, uint32_t cutoff, sx_forecast *forecast);
 
-    /* Lists the names of the values under `limit`, and returns how many. `picks` has room for all.
+    /* Lists the names of the values from `low` to under `high`, and returns how many. `picks` has
+     * room for all.
      */
-    size_t (*pick)(const float *values, const uint32_t *names, size_t count, float limit,
+    size_t (*pick)(const float *values, const uint32_t *names, size_t count, float low, float high,
                    uint32_t *picks);
 } sx_ledger_kernels;
 

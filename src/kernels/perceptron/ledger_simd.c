@@ -39,15 +39,16 @@ static size_t merge(sx_ledger *given, uint32_t cutoff, sx_forecast *result) {
     return (size_t)vi_fold_sum(hopefuls)[0];
 }
 
-static size_t pick(const float *values, const uint32_t *names, size_t count, float limit,
+static size_t pick(const float *values, const uint32_t *names, size_t count, float low, float high,
                    uint32_t *picks) {
     size_t picked = 0, i = 0;
     for (; i + VF_LANES <= count; i += VF_LANES)
         picked += vf_store_chosen((float *)picks + picked, (vf)vu_load(names + i),
-                                  vf_lt(vf_load(values + i), vf_set(limit)));
+                                  vf_lt(vf_load(values + i), vf_set(high)) &
+                                      ~vf_lt(vf_load(values + i), vf_set(low)));
     for (; i < count; i++) {
         picks[picked] = names[i];
-        picked += values[i] < limit;
+        picked += (values[i] >= low) & (values[i] < high);
     }
     return picked;
 }

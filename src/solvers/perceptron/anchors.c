@@ -4,17 +4,19 @@
 
 #include "solvers/perceptron/screen.h"
 
-/* Below the first, neighbours are too unlike. Above the second, bytes leave too much in doubt. */
-enum { FEWEST_DIMS = 12, MOST_BYTE_DIMS = 90 };
+/* Below the first, neighbours are too unlike. Above the second, bytes alone leave too much in
+ * doubt. */
+enum { FEWEST_DIMS = 12, MOST_DIMS_FOR_BYTES_ALONE = 90 };
 
-/* A block stays in cache while every panel picks from it. Its bytes lie a little further apart than
- * a power of two, which would make them compete for one cache set. */
-enum { BLOCK_WORDS = 1 << 13, LEAST_BLOCK = 128, BLOCK_GAP = 16 };
+/* A block of narrow rows stays in cache while every panel picks from it. A wide panel is costly to
+ * fetch, and has to meet more rows than that. */
+enum { BLOCK_WORDS = 1 << 13, LEAST_BLOCK = 128, WIDE_WORDS = 128, WIDE_BLOCK = 512 };
 
 enum { ANCHORS_AT_ONCE = 8, SAMPLED_ROWS = 32 };
 
 typedef struct {
     float certain; /* a candidate's cosine below this is a mistake */
+    float deep;    /* a row is counted in bytes if the anchor's cosine is below this */
     float limit;   /* a row is picked if the anchor's cosine is below this */
 } thresholds;
 
@@ -27,44 +29,50 @@ typedef struct {
 
 typedef struct {
     sx_contest *contest;
-    bool in_bytes;
-    size_t block, panel_words;
+    bool in_bytes, in_words; /* either or both */
+    size_t block;
+    size_t code_words, cut_words; /* of a panel */
     sx_span updates;
     member *members;
 
     /* By panel of those updates */
     sx_word *anchors;
-    sx_word *panels; /* codes, or their cut offsets */
+    sx_word *panels, *offsets;
     thresholds *thresholds;
 } anchoring;
 
 /* The doubt of bytes grows with the features. Less of it will do where the updates are hardly
  * better than a coin, because the best is then little ahead of the rest. */
-static bool suits_bytes(const sx_contest *contest) {
+static bool bytes_suffice(const sx_contest *contest) {
     const sx_matrix *data = &contest->engine->course.data;
     double edge = 0.5 - (double)contest->journal->usual_mistakes / (double)data->rows;
-    return contest->engine->bytes &&
-           (double)data->dims <= fmin(fmax(32 + 400 * edge, 32), MOST_BYTE_DIMS);
+    return (double)data->dims <= fmin(fmax(32 + 400 * edge, 32), MOST_DIMS_FOR_BYTES_ALONE);
 }
 
 static anchoring plan_for(const sx_contest *contest) {
     const sx_engine *engine = contest->engine;
-    bool in_bytes = suits_bytes(contest);
-    size_t block = sx_round_up(BLOCK_WORDS / engine->words + 1, LEAST_BLOCK);
+    bool in_bytes = engine->bytes && engine->course.data.dims <= SX_MOST_BYTE_DIMS;
+    bool in_words = !in_bytes || !bytes_suffice(contest);
+    size_t block = in_bytes && engine->words > WIDE_WORDS
+                       ? sx_min(WIDE_BLOCK, engine->course.data.rows / 16 + 1)
+                       : BLOCK_WORDS / engine->words + 1;
     return (anchoring){.in_bytes = in_bytes,
-                       .block = sx_min(block, SX_MOST_PICKS),
-                       .panel_words = in_bytes ? sx_cut_words(engine->words, engine->group)
-                                               : engine->words * engine->group};
+                       .in_words = in_words,
+                       .block = sx_min(sx_round_up(block, LEAST_BLOCK), SX_MOST_PICKS),
+                       .code_words = in_words ? engine->words * engine->group : 0,
+                       .cut_words = in_bytes ? sx_cut_words(engine->words, engine->group) : 0};
 }
 
 /* For a row that a panel has picked. */
 static double pick_work(const anchoring *a, const sx_engine *engine) {
-    return (double)engine->group *
-           (a->in_bytes ? (double)sx_byte_words(engine->words) + 2.5 : sx_pair_work(engine));
+    double bytes = (double)sx_byte_words(engine->words) + 2.5, words = sx_pair_work(engine);
+    return (double)engine->group * (!a->in_words  ? bytes
+                                    : a->in_bytes ? (bytes + words) / 2
+                                                  : words);
 }
 
 static size_t cut_block_words(const anchoring *a, const sx_engine *engine) {
-    return a->in_bytes ? sx_cut_words(engine->words, a->block + BLOCK_GAP) : 0;
+    return a->in_bytes ? sx_cut_words(engine->words, a->block) : 0;
 }
 
 static size_t member_bytes(const anchoring *a, const sx_contest *contest) {
@@ -80,7 +88,8 @@ static size_t team_for(const anchoring *a, const sx_contest *contest, double wor
 }
 
 static size_t most_panels(const anchoring *a, const sx_engine *engine) {
-    return sx_team_bytes(engine) / 2 / ((a->panel_words + engine->words + 2) * sizeof(sx_word));
+    return sx_team_bytes(engine) / 2 /
+           ((a->code_words + a->cut_words + engine->words + 3) * sizeof(sx_word));
 }
 
 /* Anchors see somewhat more rows than a race, and pick a good half of those. */
@@ -101,6 +110,11 @@ double sx_anchors_work(const sx_contest *contest) {
  * The more alike neighbours are, the fewer rows a wide reach costs. */
 static float reach_for(size_t dims) {
     return 1.3F + sqrtf((float)dims) / 40;
+}
+
+/* From this many deviations on the wrong side, few candidates come within the doubt of bytes. */
+static float depth_for(size_t dims) {
+    return 0.7F + sqrtf((float)dims) / 12;
 }
 
 /* How far the cosines of a panel's candidates stray from their mean, on a sample of the rows that
@@ -126,6 +140,11 @@ static float deviation_of(const sx_batch *batch, size_t usual_mistakes, float *c
     return sqrtf(fabsf(total) / (float)(SAMPLED_ROWS * group));
 }
 
+static sx_cut offsets_of(const anchoring *a, size_t index) {
+    const sx_engine *engine = a->contest->engine;
+    return sx_cut_at(a->offsets + index * a->cut_words, engine->words, engine->group);
+}
+
 static void make_panel(const anchoring *a, const member *me, sx_batch *batch, size_t index) {
     const sx_engine *engine = batch->engine;
     const sx_journal *journal = a->contest->journal;
@@ -136,18 +155,21 @@ static void make_panel(const anchoring *a, const member *me, sx_batch *batch, si
     sx_journal_replay(journal, engine, batch->updates, batch->count, batch->weights);
     sx_batch_seat(batch);
     float deviation = deviation_of(batch, journal->usual_mistakes, me->cosines);
-    a->thresholds[index] =
-        (thresholds){batch->certain, reach_for(engine->course.data.dims) * deviation};
+    float limit = reach_for(engine->course.data.dims) * deviation;
+    float deep = !a->in_words  ? limit
+                 : a->in_bytes ? -depth_for(engine->course.data.dims) * deviation
+                               : -INFINITY;
+    a->thresholds[index] = (thresholds){batch->certain, deep, limit};
 
     /* A code may spill, so it is made where no other member's lies behind it. */
-    sx_word *anchor = batch->codes, *panel = a->panels + index * a->panel_words;
+    sx_word *anchor = batch->codes;
     sx_engine_encode_mean(engine, batch->weights, batch->count, me->mean, anchor);
     memcpy(a->anchors + index * engine->words, anchor, engine->words * sizeof(sx_word));
-    sx_cut offsets = sx_cut_at(panel, engine->group);
-    if (a->in_bytes)
+    memcpy(a->panels + index * a->code_words, batch->panels, a->code_words * sizeof(sx_word));
+    if (a->in_bytes) {
+        sx_cut offsets = offsets_of(a, index);
         engine->bytes->cut(batch->panels, engine->words, anchor, &offsets, 0);
-    else
-        memcpy(panel, batch->panels, a->panel_words * sizeof(sx_word));
+    }
 }
 
 static void make_panels(void *method, sx_member who, sx_batch *batch) {
@@ -165,7 +187,7 @@ static sx_picking seat_block(const anchoring *a, const member *me, const uint32_
     sx_picking block = {.words = engine->words, .count = rows};
     if (!a->in_bytes)
         return block;
-    block.rows = sx_cut_at(me->bytes, a->block + BLOCK_GAP);
+    block.rows = sx_cut_at(me->bytes, engine->words, a->block);
     for (size_t lane = 0; lane < rows; lane += engine->group)
         engine->bytes->cut(me->panels + lane * engine->words, engine->words, NULL, &block.rows,
                            lane);
@@ -176,16 +198,31 @@ static sx_picking seat_block(const anchoring *a, const member *me, const uint32_
     return block;
 }
 
-static void tally_picks(const anchoring *a, const sx_batch *batch, const sx_picking *block,
-                        sx_panels panel) {
+/* Counts a panel on the rows of a block that its anchor picks, and returns how many. */
+static size_t tally_picks(const anchoring *a, const sx_batch *batch, const sx_picking *block,
+                          const uint32_t *positions, const uint32_t *places, size_t index,
+                          uint32_t *wrong) {
     const sx_engine *engine = batch->engine;
+    thresholds own = a->thresholds[index];
+    uint32_t picks[SX_MOST_PICKS];
+    sx_picking deep = *block;
+    sx_selection near = sx_engine_select(engine, picks, 0);
     if (a->in_bytes) {
-        sx_cut offsets = sx_cut_at(panel.codes, engine->group);
-        engine->bytes->tally(block, &offsets, panel.wrong);
-        return;
+        sx_cut offsets = offsets_of(a, index);
+        deep.certain = own.certain;
+        deep.picks = picks;
+        deep.picked = engine->ledgers->pick(block->cosines, positions, block->count, -INFINITY,
+                                            own.deep, picks);
+        engine->bytes->tally(&deep, &offsets, wrong);
     }
-    sx_selection rows = sx_engine_select(engine, block->picks, block->picked);
-    engine->tally(engine, &rows, &panel, batch->scratch);
+    if (a->in_words) {
+        sx_panels panel = {a->panels + index * a->code_words, engine->group, own.certain, wrong,
+                           NULL};
+        near.count =
+            engine->ledgers->pick(block->cosines, places, block->count, own.deep, own.limit, picks);
+        engine->tally(engine, &near, &panel, batch->scratch);
+    }
+    return deep.picked + near.count;
 }
 
 static double screen_block(void *method, const sx_batch *batch, const sx_ledger *ledger,
@@ -194,12 +231,10 @@ static double screen_block(void *method, const sx_batch *batch, const sx_ledger 
     const sx_engine *engine = batch->engine;
     const member *me = &a->members[batch->rank];
     size_t group = engine->group, lanes = sx_round_up(rows, group), total = 0;
-    uint32_t picks[SX_MOST_PICKS], positions[SX_MOST_PICKS];
+    uint32_t positions[SX_MOST_PICKS];
     for (uint32_t i = 0; i < SX_MOST_PICKS; i++)
         positions[i] = i;
-    const uint32_t *names = a->in_bytes ? positions : places;
     sx_picking block = seat_block(a, me, places, rows);
-    block.picks = picks;
     for (size_t first = 0; first < ledger->open_count; first += ANCHORS_AT_ONCE) {
         uint32_t indices[ANCHORS_AT_ONCE];
         sx_selection some = {a->anchors, engine->course.data.dims, indices,
@@ -208,14 +243,9 @@ static double screen_block(void *method, const sx_batch *batch, const sx_ledger 
             indices[k] = ledger->open[first + k] - (uint32_t)(a->updates.begin / group);
         engine->products(engine, &some, me->panels, lanes, me->cosines, batch->scratch);
         for (size_t k = 0; k < some.count; k++) {
-            thresholds own = a->thresholds[indices[k]];
-            block.certain = own.certain;
             block.cosines = me->cosines + k * lanes;
-            total += block.picked =
-                engine->ledgers->pick(block.cosines, names, rows, own.limit, picks);
-            tally_picks(a, batch, &block,
-                        (sx_panels){a->panels + indices[k] * a->panel_words, group, own.certain,
-                                    ledger->fresh + ledger->open[first + k] * group, NULL});
+            total += tally_picks(a, batch, &block, positions, places, indices[k],
+                                 ledger->fresh + ledger->open[first + k] * group);
         }
     }
     return (double)total * pick_work(a, engine) +
@@ -225,7 +255,8 @@ static double screen_block(void *method, const sx_batch *batch, const sx_ledger 
 static void allocate(anchoring *a, size_t panels, size_t team, sx_arena *arena) {
     const sx_engine *engine = a->contest->engine;
     a->anchors = SX_NEW(arena, sx_word, panels * engine->words);
-    a->panels = SX_NEW(arena, sx_word, panels * a->panel_words);
+    a->panels = SX_NEW(arena, sx_word, panels * a->code_words);
+    a->offsets = SX_NEW(arena, sx_word, panels * a->cut_words);
     a->thresholds = SX_NEW(arena, thresholds, panels);
     a->members = SX_NEW(arena, member, team);
     for (size_t rank = 0; a->members && rank < team; rank++)
