@@ -16,6 +16,9 @@
  * a run in a row's code is long enough to give it a unit of 16 or more. */
 enum { SX_BYTE_RUN = 16, SX_MOST_BYTE_DIMS = 4000, SX_MOST_PICKS = 1024 };
 
+/* Codes up to this long can do without an anchor. */
+enum { SX_ROUGH_WORDS = 7 };
+
 static inline size_t sx_byte_words(size_t words) {
     return (words + 1) / 2;
 }
@@ -65,6 +68,10 @@ typedef struct {
 
     /* Adds the certain mistakes among the picked rows to `wrong`, for a panel of offsets. */
     void (*tally)(const sx_picking *rows, const sx_cut *offsets, uint32_t *wrong);
+
+    /* As the tally of code.h, for short codes and without suspects. It takes half the time, and
+     * misses the mistakes whose cosine is within a hundredth or two of zero. */
+    void (*tally_roughly)(const sx_selection *rows, const sx_panels *panels);
 } sx_byte_kernels;
 
 SX_KERNEL_FAMILY(sx_byte_kernels, sx_bytes)

@@ -198,4 +198,107 @@ static void tally(const sx_picking *given, const sx_cut *offsets, uint32_t *wron
         tally_picks(block, words, *offsets, limits, wrong);
 }
 
-const sx_byte_kernels SX_ISA_NAME(sx_bytes) = {cut, tally};
+/* The rough tally keeps the high byte u of each value of the weights' code W, counted from the
+ * least, so that W = 256 (u - 127.5 + f) with every |f| under a half. A row is cut to unit * (r +
+ * error). Since |W| < 2^15, their product over 256 units is at most
+ *
+ *   r . u  -  127.5 sum(r)  +  sum(|r|) / 2  +  128 |error|
+ *
+ * and all terms but the first go into the row's limit. Bytes and limits fill both halves of a word.
+ */
+enum { ROUGH_ROWS = 256 };
+
+typedef struct {
+    sx_word bytes[SX_ROUGH_WORDS][ROUGH_ROWS], limits[ROUGH_ROWS];
+} rough_rows;
+
+/* Cuts a vector's worth of codes in place. The unit keeps each pair within its limit, and r . u,
+ * which is under 127.5 |sum(r)| + 130 |r|, within 16 bits. The further 2 cover the limit's
+ * roundings. */
+SX_INLINE void cut_roughly(rough_rows *rows, size_t first, size_t words, float certain) {
+    vf sum = vf_set(0), size = vf_set(0), largest = vf_set(0), squares = vf_set(0);
+    SX_UNROLL
+    for (size_t j = 0; j < words; j++) {
+        pair p = pair_of(vu_load(rows->bytes[j] + first));
+        sum += p.low + p.high;
+        largest = vf_max(largest, vf_abs(p.low) + vf_abs(p.high));
+    }
+    vf scale = 1 / vf_max(largest * (1 / largest_pair), (vf_abs(sum) + 33500) * (1.0F / 248));
+    sum = vf_set(0);
+    SX_UNROLL
+    for (size_t j = 0; j < words; j++) {
+        vu word = round_pair(pair_of(vu_load(rows->bytes[j] + first)), scale, &squares);
+        vf low = vf_from_ints((vi)(word << 24) >> 24), high = vf_from_ints((vi)(word << 16) >> 24);
+        sum += low + high;
+        size += vf_abs(low) + vf_abs(high);
+        vu_store(rows->bytes[j] + first, word | word << 16);
+    }
+    vf limit = 127.5F * sum - size / 2 - 128 * roots_of(squares) +
+               certain / SX_COSINE_UNIT / 256 * scale - 2;
+    vu whole = (vu) __builtin_convertvector(
+        vf_min(vf_max(limit, vf_set(INT16_MIN)), vf_set(INT16_MAX)), vi);
+    vu_store(rows->limits + first, (whole & 0xFFFF) | whole << 16);
+}
+
+SX_INLINE vu high_bytes(vu word) {
+    return (word >> 8 & 0xFF) | (word >> 16 & 0xFF00);
+}
+
+/* One or two panels. Each one's two vectors share a register, where a lane has half a word. */
+SX_INLINE void tally_rough_tile(const rough_rows *rows, size_t count, size_t words, size_t panels,
+                                const sx_word *codes, uint32_t *counts) {
+    vb bytes[2 * SX_ROUGH_WORDS];
+    SX_UNROLL
+    for (size_t j = 0; j < panels * words; j++, codes += GROUP)
+        bytes[j] = (vb)((high_bytes(vu_load(codes)) | high_bytes(vu_load(codes + VF_LANES)) << 16) ^
+                        0x80808080U);
+    vs wrong[2] = {vs_set(0), vs_set(0)};
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        vs sums[2] = {vs_set(0), vs_set(0)};
+        SX_UNROLL
+        for (size_t k = 0; k < panels * words; k++)
+            sums[k % panels] = vs_dot8(sums[k % panels], bytes[k % panels * words + k / panels],
+                                       (vb)vu_set(rows->bytes[k / panels][i]));
+        SX_UNROLL
+        for (size_t p = 0; p < panels; p++)
+            wrong[p] -= sums[p] < (vs)vu_set(rows->limits[i]);
+    }
+    SX_UNROLL
+    for (size_t p = 0; p < panels; p++, counts += GROUP) {
+        vu_store(counts, vu_load(counts) + ((vu)wrong[p] & 0xFFFF));
+        vu_store(counts + VF_LANES, vu_load(counts + VF_LANES) + ((vu)wrong[p] >> 16));
+    }
+}
+
+SX_INLINE void tally_roughly_of(sx_selection all, sx_panels panels, size_t words) {
+    for (size_t first = 0; first < all.count; first += ROUGH_ROWS) {
+        rough_rows rows;
+        size_t count = sx_min(ROUGH_ROWS, all.count - first);
+        for (size_t i = 0; i < sx_round_up(count, VF_LANES); i++) {
+            const sx_word *code = all.codes + all.places[first + sx_min(i, count - 1)] * words;
+            SX_UNROLL
+            for (size_t j = 0; j < words; j++)
+                rows.bytes[j][i] = code[j];
+        }
+        for (size_t i = 0; i < count; i += VF_LANES)
+            cut_roughly(&rows, i, words, panels.certain);
+        size_t lane = 0;
+        for (; lane + 2 * GROUP <= panels.lanes; lane += 2 * GROUP)
+            tally_rough_tile(&rows, count, words, 2, panels.codes + lane * words,
+                             panels.wrong + lane);
+        if (lane < panels.lanes)
+            tally_rough_tile(&rows, count, words, 1, panels.codes + lane * words,
+                             panels.wrong + lane);
+    }
+}
+
+/* A constant keeps a panel in registers. */
+static void tally_roughly(const sx_selection *rows, const sx_panels *panels) {
+    SX_UNROLL
+    for (size_t words = 1; words <= SX_ROUGH_WORDS; words++)
+        if (words == sx_code_words(rows->dims))
+            tally_roughly_of(*rows, *panels, words);
+}
+
+const sx_byte_kernels SX_ISA_NAME(sx_bytes) = {cut, tally, tally_roughly};

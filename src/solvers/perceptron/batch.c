@@ -17,6 +17,9 @@ enum { STAGE_SHARE = 16, STAGES_AHEAD = 16 };
 /* Settling this many alone costs about as much as settling a panel together. */
 enum { FEW_FINISHERS = 3 };
 
+/* Settling on a forecast is held to a share of the work. Rough counts forecast too many winners. */
+enum { SETTLE_SHARE = 2, ROUGH_SETTLE_SHARE = 32 };
+
 /* A bar is high from one row in this many. */
 enum { HIGH_BAR_SHARE = 16 };
 
@@ -51,6 +54,7 @@ sx_batch sx_batch_new(sx_engine *engine, const sx_rules *rules, size_t capacity,
         .rank = rank,
         .weights = SX_NEW(arena, double, values),
         .updates = SX_NEW(arena, uint32_t, capacity),
+        .rough = sx_races_roughly(engine),
         .codes = SX_NEW(arena, sx_word, words + SX_CODE_SLACK),
         .panels = SX_NEW(arena, sx_word, words),
         .seated = SX_NEW(arena, uint32_t, capacity),
@@ -242,7 +246,7 @@ static void check_suspects(const sx_batch *batch, const sx_selection *block) {
     }
 }
 
-static bool run_stage(sx_batch *batch, sx_span ranks) {
+static bool run_stage(sx_batch *batch, sx_span ranks, bool roughly) {
     const sx_engine *engine = batch->engine;
     sx_panels panels = {batch->panels, sx_round_up(batch->live, engine->group), batch->certain,
                         batch->wrong, batch->suspects};
@@ -251,7 +255,10 @@ static bool run_stage(sx_batch *batch, sx_span ranks) {
     for (size_t done = ranks.begin; done < ranks.end; done += most) {
         sx_selection block =
             sx_engine_select(engine, batch->rules->ranking + done, sx_min(most, ranks.end - done));
-        engine->tally(engine, &block, &panels, batch->scratch);
+        if (roughly)
+            engine->bytes->tally_roughly(&block, &panels);
+        else
+            engine->tally(engine, &block, &panels, batch->scratch);
         if (batch->suspects)
             check_suspects(batch, &block);
         if (!sx_batch_spend(batch, (double)(block.count * panels.lanes) * sx_pair_work(engine)))
@@ -260,24 +267,33 @@ static bool run_stage(sx_batch *batch, sx_span ranks) {
     return true;
 }
 
-/* None can lose in fewer rows than the bar, so the first stage passes those. Settling on a forecast
- * is held to a share of the work. */
-static void race(sx_batch *batch) {
+/* None can lose in fewer rows than the bar, so the first stage passes those. */
+static void race(sx_batch *batch, bool roughly) {
     size_t rows = batch->engine->course.data.rows;
     double settle_work = (double)rows * sx_cosine_work(batch->engine), next_settle = 0;
     for (sx_span ranks = {0, batch->mistakes}; batch->live > 0; ranks.begin = ranks.end) {
         ranks.end = sx_min(sx_round_up(ranks.end + ranks.end / STAGE_SHARE + 1, STEP), rows);
-        if (!run_stage(batch, ranks) || ranks.end == rows)
+        if (!run_stage(batch, ranks, roughly) || ranks.end == rows)
             return;
         if (ranks.begin > 0 && batch->work >= next_settle) {
             size_t lane = favourite(batch, STAGES_AHEAD);
             if (lane < batch->live) {
-                next_settle = batch->work + 2 * settle_work;
+                next_settle =
+                    batch->work + (roughly ? ROUGH_SETTLE_SHARE : SETTLE_SHARE) * settle_work;
                 settle(batch, lane);
             }
         }
         drop_losers(batch);
     }
+}
+
+/* Those that finish a race in bytes start afresh. */
+static void race_roughly(sx_batch *batch) {
+    race(batch, true);
+    drop_losers(batch);
+    batch->rough = batch->live < batch->count / 2;
+    for (size_t lane = 0; lane < batch->live; lane++)
+        batch->wrong[lane] = can_win(batch, lane) ? 0 : settled;
 }
 
 /* The best finisher usually rules out the others. Many remain where many weights point the same
@@ -312,6 +328,8 @@ void sx_batch_judge(sx_batch *batch) {
         settle(batch, batch->rules->first_wins ? 0 : batch->live - 1);
         drop_losers(batch);
     }
-    race(batch);
+    if (batch->rough && batch->live >= SX_FEWEST_ROUGH)
+        race_roughly(batch);
+    race(batch, false);
     settle_finishers(batch);
 }

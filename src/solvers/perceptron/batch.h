@@ -31,6 +31,7 @@ typedef struct {
     sx_word *codes, *panels;
     float doubt;   /* a cosine above this is no mistake */
     float certain; /* a cosine below this is a mistake */
+    bool rough;    /* whether a race in bytes is likely to rule out most */
     size_t live;
     uint32_t early_bar, late_bar; /* for candidates before the winner so far, and after */
     uint32_t *seated;             /* by lane, the candidate */

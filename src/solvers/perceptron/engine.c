@@ -97,5 +97,6 @@ sx_status sx_engine_need_codes(sx_engine *engine) {
     engine->codes = SX_NEW(&job->arena, sx_word, job->data->rows * engine->words + SX_CODE_SLACK);
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
+    memset(engine->codes + job->data->rows * engine->words, 0, SX_CODE_SLACK * sizeof(sx_word));
     return sx_engine_pack(engine, pack_codes);
 }

@@ -1,6 +1,6 @@
 #include "solvers/perceptron/judging.h"
 
-enum { LEAST_BATCH = 128, LARGEST_BATCH = 1024, BATCH_BYTES = 2 << 20 };
+enum { LEAST_BATCH = 128, LARGEST_BATCH = 2560, BATCH_BYTES = 2 << 20 };
 
 /* The team's pass over a list of updates. */
 typedef struct {

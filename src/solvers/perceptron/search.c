@@ -69,8 +69,12 @@ static estimates estimates_for(const sx_contest *contest) {
     const sx_engine *engine = contest->engine;
     const sx_journal *journal = contest->journal;
     double counts = 3 * (double)engine->course.data.rows * sx_cosine_work(engine);
+    /* A rough race costs as much as a full one to a lower cutoff. */
+    bool rough = sx_races_roughly(engine) &&
+                 sx_min(journal->count, engine->course.data.rows) >= 4 * SX_FEWEST_ROUGH;
+    size_t cutoff = rough ? journal->usual_mistakes * 2 / 3 : journal->usual_mistakes;
     return (estimates){
-        .race = (double)journal->count * sx_race_work(engine, journal->usual_mistakes),
+        .race = (double)journal->count * sx_race_work(engine, cutoff),
         .anchors = sx_anchors_work(contest),
         .least_tracking = sx_least_tracking_work(contest),
         .codes = counts + (engine->codes ? 0 : sx_packing_work(engine) + sx_ranking_work(engine)),

@@ -287,10 +287,11 @@ double sx_tree_work(const sx_contest *contest) {
     const sx_matrix *data = &contest->engine->course.data;
     if (data->dims > SX_CHART_DIMS)
         return INFINITY;
-    static const double box_work[SX_CHART_DIMS + 1] = {0, 10, 200, 3600};
+    static const double box_work[SX_CHART_DIMS + 1] = {0, 6, 110, 2000};
     double updates = (double)contest->journal->count;
     return updates * 450 + (double)data->rows * 150 +
-           ((double)contest->journal->usual_mistakes + 300) * box_work[data->dims] * cbrt(updates);
+           ((double)contest->journal->usual_mistakes + 300) * box_work[data->dims] *
+               (cbrt(updates) + 12);
 }
 
 /* The points and the members share a team's bytes equally, but there is always one member. */

@@ -10,8 +10,8 @@
 typedef struct {
     sx_job *job;
     _Atomic sx_status status;
-    _Alignas(
-        64) size_t products; /* the calling thread's, since it last polled; a cache line apart */
+    /* The calling thread's, since it last polled; a cache line apart */
+    _Alignas(64) size_t products;
 } sx_watch;
 
 /* What a turn of waiting counts as. */

@@ -25,6 +25,13 @@ static inline double sx_race_work(const sx_engine *engine, size_t cutoff) {
            sx_update_work(engine);
 }
 
+/* Short codes race in bytes first, in a batch with enough candidates to repay cutting the rows. */
+enum { SX_FEWEST_ROUGH = 256 };
+
+static inline bool sx_races_roughly(const sx_engine *engine) {
+    return engine->bytes && engine->words <= SX_ROUGH_WORDS;
+}
+
 /* To walk to the next update and make it, if so many rows are wrong. */
 static inline double sx_walk_work(const sx_engine *engine, size_t mistakes) {
     double visits = (double)engine->course.data.rows / ((double)mistakes + 1);

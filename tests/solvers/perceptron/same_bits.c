@@ -138,11 +138,12 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     }
 }
 
-/* Shapes that each screen is chosen for, on rows few enough that many counts nearly tie. */
+/* Shapes that each screen and the rough race are chosen for, on rows few enough that many counts
+ * nearly tie. */
 Test(perceptron_same_bits, pocket_through_every_screen) {
-    static const size_t shapes[][3] = {{90, 1, 1500},  {1500, 2, 2500}, {50, 2, 3000},
-                                       {70, 3, 3000},  {130, 21, 2000}, {2500, 17, 400},
-                                       {1100, 95, 300}};
+    static const size_t shapes[][3] = {{90, 1, 1500},   {1500, 2, 2500}, {50, 2, 3000},
+                                       {70, 3, 3000},   {130, 21, 2000}, {2500, 17, 400},
+                                       {1100, 95, 300}, {2500, 5, 1200}};
     for (uint64_t seed = 0; seed < SX_COUNT(shapes) * KINDS; seed++) {
         const size_t *shape = shapes[seed / KINDS];
         sx_matrix data = awkward_problem(shape[0] + seed, shape[1], 1, (kind)(seed % KINDS), seed);

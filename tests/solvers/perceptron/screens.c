@@ -27,6 +27,26 @@ static sx_status track(sx_contest *contest) {
     return sx_track(contest, INFINITY, &tracked);
 }
 
+/* The rough race's counts, with nobody dropping out. BLAS has no bytes, and counts in full. */
+static sx_status count_roughly(sx_contest *contest) {
+    sx_engine *engine = contest->engine;
+    const sx_journal *journal = contest->journal;
+    size_t lanes = sx_round_up(journal->count, engine->group);
+    sx_batch batch = sx_batch_new(engine, &contest->rules, lanes, 0, &engine->watch.job->arena);
+    for (; batch.count < journal->count; batch.count++)
+        batch.updates[batch.count] = (uint32_t)batch.count;
+    sx_journal_replay(journal, engine, batch.updates, batch.count, batch.weights);
+    sx_batch_seat(&batch);
+    sx_selection rows = sx_engine_select(engine, contest->rules.ranking, engine->course.data.rows);
+    sx_panels panels = {batch.panels, lanes, batch.certain, batch.wrong, NULL};
+    if (engine->bytes)
+        engine->bytes->tally_roughly(&rows, &panels);
+    else
+        engine->tally(engine, &rows, &panels, batch.scratch);
+    memcpy(journal->floors, batch.wrong, journal->count * sizeof *journal->floors);
+    return SX_OK;
+}
+
 static size_t exact_mistakes(const sx_matrix *data, const double *weights) {
     size_t mistakes = 0, dims = data->dims;
     for (size_t i = 0; i < data->rows; i++)
@@ -127,8 +147,13 @@ Test(perceptron_screens, tracks_stay_under_the_counts_and_close) {
 }
 
 Test(perceptron_screens, anchors_stay_under_the_counts_and_close) {
-    static const size_t widths[] = {12, 13, 14, 15, 32, 58, 64, 90, 91, 270};
+    static const size_t widths[] = {14, 15, 16, 17, 32, 58, 64, 90, 91, 270};
     try_screen(sx_anchors_screen, widths, SX_COUNT(widths), 0.85, 0.85);
+}
+
+Test(perceptron_screens, rough_counts_stay_under_the_counts_and_close) {
+    static const size_t widths[] = {1, 2, 3, 4, 6, 9, 10, 12, 13};
+    try_screen(count_roughly, widths, SX_COUNT(widths), 0.85, 0.85);
 }
 
 Test(perceptron_screens, boxes_stay_under_the_counts_and_close) {
