@@ -86,14 +86,16 @@ typedef struct {
     void (*pack)(const sx_space *space, const uint32_t *rows, size_t count, void *panels);
     void (*convert)(const double *values, size_t count, void *reals);
 
-    /* With v[i][j] = a.b or -unit |a - b|^2, for row i of the left operand and row j of the right,
-     * and k the kernel's last step (2^v, (v + coef0)^degree or v itself), these give: sums[j] +=
-     * the sum over i of k(v[i][j]) * weights[i] out = v block[i][j] = k(block[i][j]) *
-     * row_weights[i] * weights[j] The first takes whole tiles of weights and whole panels of sums.
-     * Its block gives the size alone, unless `at` is set: v is then there already. */
+    /* Below, v[i][j] is a.b or -unit |a - b|^2, for row i of the left operand and row j of the
+     * right. The kernel's last step, k, is 2^v, (v + coef0)^degree or v itself. */
+
+    /* sums[j] += the sum over i of k(v[i][j]) * weights[i], for whole tiles of i and whole panels
+     * of j. The block gives the size alone, unless `at` is set: v is then there already. */
     void (*add_sums)(const sx_space *space, sx_operands operands, sx_block block,
                      const void *weights, double *sums);
+    /* out = v */
     void (*multiply)(const sx_space *space, sx_operands operands, sx_block out);
+    /* block[i][j] = k(block[i][j]) * row_weights[i] * weights[j] */
     void (*finish)(const sx_space *space, sx_block block, const double *row_weights,
                    const void *weights);
 

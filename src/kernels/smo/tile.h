@@ -47,10 +47,9 @@ SX_INLINE tile_sum tile_term(tile_mode mode, vr a, vr b, tile_sum sum) {
     return (tile_sum)vr_fma(mode == TILE_SUBTRACT ? -a : a, b, (vr)sum);
 }
 
-#define EACH_SUM(r, v)                   \
-    SX_UNROLL                            \
-    for (size_t r = 0; r < in.rows; r++) \
-    SX_UNROLL for (size_t v = 0; v < TILE_VECTORS; v++)
+#define EACH_SUM(rows, r, v) \
+    SX_EACH(r, rows)         \
+        SX_EACH(v, TILE_VECTORS)
 
 SX_INLINE void add_terms(tile_mode mode, tile_operands in, size_t first, size_t end,
                          tile_sum sums[SX_SMO_TILE][TILE_VECTORS]) {
@@ -58,7 +57,7 @@ SX_INLINE void add_terms(tile_mode mode, tile_operands in, size_t first, size_t 
     in.b += first * in.b_step;
 #pragma GCC unroll 2
     for (size_t k = first; k < end; k++) {
-        EACH_SUM(r, v) {
+        EACH_SUM(in.rows, r, v) {
             sums[r][v] =
                 tile_term(mode, vr_set(in.a[r * in.a_row]), vr_load(in.b + v * LANES), sums[r][v]);
         }
@@ -70,13 +69,14 @@ SX_INLINE void add_terms(tile_mode mode, tile_operands in, size_t first, size_t 
 /* Sets its rows by TILE_COLUMNS of `out`, or adds to or subtracts from them. */
 SX_INLINE void multiply_tile(tile_mode mode, tile_operands in, real *out, size_t stride) {
     tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
-    EACH_SUM(r, v)
-    sums[r][v] = (tile_sum)(mode >= TILE_ADD ? vr_load(out + r * stride + v * LANES) : vr_set(0));
+    EACH_SUM(in.rows, r, v)
+        sums[r][v] =
+            (tile_sum)(mode >= TILE_ADD ? vr_load(out + r * stride + v * LANES) : vr_set(0));
     /* Apart, the first terms need no addition. Rows of integers are never shorter. */
     enum { FIRST = PARTS == 2 ? 2 : 0 };
     add_terms(mode, in, 0, FIRST, sums);
     add_terms(mode, in, FIRST, in.depth, sums);
-    EACH_SUM(r, v) {
+    EACH_SUM(in.rows, r, v) {
         vr sum = (vr)sums[r][v];
         if (PARTS > 1)
             sum = (vr)vf_from_ints((vi)sum) * in.unit;
@@ -94,13 +94,16 @@ SX_INLINE void multiply_byte_tile(tile_operands in, real *out, size_t stride) {
     for (size_t first = 0; first < words; first += SX_SMO_STRETCH) {
         tile_sum sums[SX_SMO_TILE][TILE_VECTORS];
         starts += in.b_step;
-        EACH_SUM(r, v) sums[r][v] = (tile_sum)vr_load(starts + v * LANES);
+        EACH_SUM(in.rows, r, v)
+            sums[r][v] = (tile_sum)vr_load(starts + v * LANES);
         add_terms(TILE_PRODUCT, in, first, sx_min(first + SX_SMO_STRETCH, words), sums);
-        EACH_SUM(r, v) totals[r][v] = vi_dot16(totals[r][v], (vs)sums[r][v], vs_set(1));
+        EACH_SUM(in.rows, r, v)
+            totals[r][v] = vi_dot16(totals[r][v], (vs)sums[r][v], vs_set(1));
     }
-    EACH_SUM(r, v)
-    vr_store(out + r * stride + v * LANES, (vr)vf_from_ints(totals[r][v]) * a_worths[r * in.a_row] *
-                                               vr_load(b_worths + v * LANES));
+    EACH_SUM(in.rows, r, v)
+        vr_store(out + r * stride + v * LANES, (vr)vf_from_ints(totals[r][v]) *
+                                                   a_worths[r * in.a_row] *
+                                                   vr_load(b_worths + v * LANES));
 }
 
 static inline real *row_of(sx_block block, size_t row) {

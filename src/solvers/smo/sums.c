@@ -66,14 +66,14 @@ static void subtract_from_targets(void *work, sx_span items, int rank) {
     const sx_engine *engine = s->by.engine;
     const uint32_t *rows = s->targets + items.begin;
     size_t count = items.end - items.begin;
-    double sums[2 * BLAS_TARGETS], linear[BLOCK_TARGETS];
+    double sums[2 * BLAS_TARGETS], linear[BLOCK_TARGETS] = {0};
     memset(sums, 0, 2 * s->columns * sizeof *sums);
     if (s->linear_part) /* first, since it fetches the rows best */
         add_linear_part(s, rows, count, linear);
     add_sources(s, rows, count, rank, sums);
     for (size_t j = 0; s->in_bytes && j < count; j++) {
         sx_note_byte_error(engine, rows[j], sums[j], sums[s->columns + j]);
-        sums[j] += s->linear_part ? linear[j] : 0;
+        sums[j] += linear[j];
     }
     for (size_t j = 0; j < count; j++)
         s->values[items.begin + j] -= sums[j] * sx_engine_factor(engine, rows[j]);
