@@ -63,12 +63,11 @@ static anchoring plan_for(const sx_contest *contest) {
                        .cut_words = in_bytes ? sx_cut_words(engine->words, engine->group) : 0};
 }
 
-/* For a row that a panel has picked. */
+/* For a row that a panel has picked. Where neighbours are unlike, few rows are deep, so bytes that
+ * only help the codes are not counted on. */
 static double pick_work(const anchoring *a, const sx_engine *engine) {
-    double bytes = (double)sx_byte_words(engine->words) + 2.5, words = sx_pair_work(engine);
-    return (double)engine->group * (!a->in_words  ? bytes
-                                    : a->in_bytes ? (bytes + words) / 2
-                                                  : words);
+    return (double)engine->group *
+           (a->in_words ? sx_pair_work(engine) : (double)sx_byte_words(engine->words) + 2.5);
 }
 
 static size_t cut_block_words(const anchoring *a, const sx_engine *engine) {
