@@ -6,7 +6,7 @@
 
 /* Below the first, neighbours are too unlike. Above the second, bytes alone leave too much in
  * doubt. */
-enum { FEWEST_DIMS = 14, MOST_DIMS_FOR_BYTES_ALONE = 90 };
+enum { FEWEST_DIMS = 12, MOST_DIMS_FOR_BYTES_ALONE = 90 };
 
 /* A block of narrow rows stays in cache while every panel picks from it. A wide panel is costly to
  * fetch, and has to meet more rows than that. */

@@ -69,8 +69,10 @@ static estimates estimates_for(const sx_contest *contest) {
     const sx_engine *engine = contest->engine;
     const sx_journal *journal = contest->journal;
     double counts = 3 * (double)engine->course.data.rows * sx_cosine_work(engine);
-    /* A rough race costs as much as a full one to a lower cutoff. */
+    /* A rough race costs as much as a full one to a lower cutoff. Where mistakes are few, the rows
+     * that it misses use up that gain. */
     bool rough = sx_races_roughly(engine) &&
+                 journal->usual_mistakes > engine->course.data.rows / 8 &&
                  sx_min(journal->count, engine->course.data.rows) >= 4 * SX_FEWEST_ROUGH;
     size_t cutoff = rough ? journal->usual_mistakes * 2 / 3 : journal->usual_mistakes;
     return (estimates){

@@ -147,7 +147,7 @@ Test(perceptron_screens, tracks_stay_under_the_counts_and_close) {
 }
 
 Test(perceptron_screens, anchors_stay_under_the_counts_and_close) {
-    static const size_t widths[] = {14, 15, 16, 17, 32, 58, 64, 90, 91, 270};
+    static const size_t widths[] = {12, 13, 14, 15, 32, 58, 64, 90, 91, 270};
     try_screen(sx_anchors_screen, widths, SX_COUNT(widths), 0.85, 0.85);
 }
 
