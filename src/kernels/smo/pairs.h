@@ -20,7 +20,7 @@ enum { TURN_VECTORS = 2, TURN = TURN_VECTORS * LANES };
 
 #define EACH_VECTOR(lanes, turn, k)                              \
     for (size_t start = 0; start < (lanes).width; start += TURN) \
-    SX_UNROLL for (size_t turn = 0, k = start; turn < TURN_VECTORS; turn++, k += LANES)
+    SX_UNROLL for (size_t turn = 0, (k) = start; (turn) < TURN_VECTORS; (turn)++, (k) += LANES)
 
 /* A search keeps each value's index in the value's last bits. One maximum then yields both, and no
  * two values tie, so the order of the comparisons does not matter. */
