@@ -213,18 +213,29 @@ static void run_on_all(schedule *s) {
     settle(s);
 }
 
-/* With many features this start costs more than an easy problem does. So the descent has a try
- * first, until it has done a part of that work, or has more free rows than the features can
- * support, which is when it crawls. A few rows get a very short try, in case they are far apart,
- * where their Gram matrix need not be filled first.
- * Returns whether the try was enough. */
+/* Whether the line through the two classes' centres has them apart. Every beta must be 0. */
+static bool are_far_apart(sx_dual *dual) {
+    sx_engine *engine = &dual->engine;
+    double *scores = memset(dual->by_row, 0, dual->count * sizeof(double));
+    sx_terms labels = {dual->rows, dual->gradient, dual->count};
+    sx_engine_subtract(engine, SX_DOUBLE, labels, dual->rows, dual->count, scores);
+    double nearest[2] = {-HUGE_VAL, -HUGE_VAL}; /* by class, the highest of -y * score */
+    for (size_t i = 0; i < dual->count; i++) {
+        double against = dual->gradient[i] * scores[i], *most = &nearest[dual->high[i] > 0];
+        *most = against > *most ? against : *most;
+    }
+    return nearest[0] + nearest[1] < 0;
+}
+
+/* With many features, or few rows that are far apart, this start costs more than an easy problem
+ * does. So the descent has a try first, until it has done a part of that work, or has more free
+ * rows than the features can support, which is when it crawls. Returns whether the try was enough.
+ */
 static bool descent_suffices(sx_dual *dual) {
     size_t dims = dual->engine.space.dims;
-    bool tall = dual->count > 64 * dims;
-    if (tall && (dual->count > SX_BRIEF_GRAM_ROWS || dual->engine.blas))
+    if (dual->count > 64 * dims && (dual->count > SX_BRIEF_GRAM_ROWS || !are_far_apart(dual)))
         return false;
-    dual->trial =
-        (sx_trial){.steps = tall ? 10 : dims * dims / 4 + 64, .free = dims + dims / 2 + 8};
+    dual->trial = (sx_trial){.steps = dims * dims / 4 + 64, .free = dims + dims / 2 + 8};
     double gap = sx_descend(dual, dual->count, 0);
     if (gap < 1 && !sx_dual_steps_left(dual)) { /* well on its way */
         dual->trial.steps *= 3;
