@@ -29,7 +29,7 @@ Test(cli_outside, an_adapter_without_its_library_is_a_skipped_row) {
 Test(cli_outside, each_backend_reaches_its_own_solver) {
     for (const char *name = "ab"; *name; name++)
         scratch_file(text_of("%c.sh", *name),
-                     text_of("while read -r _; do echo '{\"skip\": \"I am %c\"}'; done", *name));
+                     text_of("read -r _; echo '{\"skip\": \"I am %c\"}'; cat > /dev/null", *name));
     scratch_file("two.cfg", "algorithm = pla\nbackend = a, b\nrows = 6\n"
                             "[solver a]\ncommand = sh a.sh\n[solver b]\ncommand = sh b.sh\n");
     command_result ran = run("bench --sweep two.cfg --out two.csv >&2 && grep -o 'I am .' two.csv");
