@@ -39,7 +39,7 @@ SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
     return a * b + c;
 }
 
-#include "kernels/simd/min_max.h"
+#include "kernels/simd/portable.h"
 
 SX_INLINE vi vi_min(vi a, vi b) {
     return (vi)vf_select(vi_lt(a, b), (vf)a, (vf)b);
@@ -49,16 +49,6 @@ SX_INLINE vi vi_max(vi a, vi b) {
 }
 SX_INLINE vd vd_sqrt(vd v) {
     SX_BY_LANE(vd, sqrt(v[i]));
-}
-
-SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
-    size_t count = 0;
-    SX_UNROLL
-    for (int i = 0; i < VF_LANES; i++) {
-        __builtin_memcpy(to + count, &(float){v[i]}, sizeof *to);
-        count += (size_t)(mask[i] & 1);
-    }
-    return count;
 }
 
 SX_INLINE vi vi_swap(vi v, int distance) {
@@ -123,10 +113,6 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
 }
 #endif
 
-SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
-    vw low = (vw)((vs)((vw)b << 8) >> 8), high = (vw)((vs)b >> 8);
-    return (vs)((vw)sum + ((vw)a & 0xFF) * low + ((vw)a >> 8) * high);
-}
 /* The product gathers the four counts of each 64 bits in its top lane. */
 SX_INLINE unsigned vs_negatives(vs a, vs b) {
     vq signs = (vq)(((vw)a >> 15) + ((vw)b >> 15));

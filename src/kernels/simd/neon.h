@@ -36,7 +36,7 @@ SX_INLINE vd vd_muladd(vd a, vd b, vd c) {
     return vd_fma(a, b, c);
 }
 
-#include "kernels/simd/min_max.h"
+#include "kernels/simd/portable.h"
 
 SX_INLINE vi vi_min(vi a, vi b) {
     return vminq_s32(a, b);
@@ -46,16 +46,6 @@ SX_INLINE vi vi_max(vi a, vi b) {
 }
 SX_INLINE vd vd_sqrt(vd v) {
     return vsqrtq_f64(v);
-}
-
-SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
-    size_t count = 0;
-    SX_UNROLL
-    for (int i = 0; i < VF_LANES; i++) {
-        __builtin_memcpy(to + count, &(float){v[i]}, sizeof *to);
-        count += (size_t)(mask[i] & 1);
-    }
-    return count;
 }
 
 SX_INLINE vi vi_swap(vi v, int distance) {
@@ -82,10 +72,6 @@ SX_INLINE vs vs_round(const vd v[4]) {
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     int32x4_t low = vmull_s16(vget_low_s16(a), vget_low_s16(b));
     return vaddq_s32(sum, vpaddq_s32(low, vmull_high_s16(a, b)));
-}
-SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
-    vw low = (vw)((vs)((vw)b << 8) >> 8), high = (vw)((vs)b >> 8);
-    return (vs)((vw)sum + ((vw)a & 0xFF) * low + ((vw)a >> 8) * high);
 }
 SX_INLINE unsigned vs_negatives(vs a, vs b) {
     return vaddvq_u16((uint16x8_t)(((vw)a >> 15) + ((vw)b >> 15)));

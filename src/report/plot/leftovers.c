@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "data/source.h"
 #include "report/plot/page/page.h"
 
@@ -37,8 +38,7 @@ sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report) {
     sx_source page;
     if (!open_plain_file(&page, report->page))
         return found;
-    const char *slash = strrchr(report->page, '/');
-    int folder_length = slash ? (int)(slash + 1 - report->page) : 0;
+    int folder_length = (int)(sx_base_name(report->page) - report->page);
     for (const char *at = page.begin;
          found.count < SX_MAX_FIGURES && (at = strstr(at, SX_CAPTION_START));) {
         const char *hash = at += strlen(SX_CAPTION_START), *name = hash + strcspn(hash, ">") + 1;

@@ -24,8 +24,7 @@ double sx_whole_row_length(const sx_engine *engine) {
     return sqrt(longest + engine->bias_unit * engine->bias_unit);
 }
 
-/* A y * score of 1 has a cosine of at least 1 over both lengths. A tenth of that is left for the
- * codes' being a little short, and for rounding here. */
+/* A y * score of 1 has a cosine of at least 1 over both lengths. */
 float sx_certain_cosine(const sx_engine *engine, float doubt, double whole_row_length,
                         const double *weights, size_t count) {
     if (whole_row_length == 0)
@@ -37,6 +36,6 @@ float sx_certain_cosine(const sx_engine *engine, float doubt, double whole_row_l
         double square = sx_square_of(weights, dims) + bias * bias;
         longest = square > longest ? square : longest;
     }
-    double gap = 0.9 / (sqrt(longest) * whole_row_length);
+    double gap = SX_TIE_GAP / (sqrt(longest) * whole_row_length);
     return gap > doubt ? (float)gap - doubt : -doubt;
 }

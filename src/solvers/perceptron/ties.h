@@ -6,6 +6,9 @@
 
 #include "solvers/perceptron/engine.h"
 
+/* Stands for that 1. A tenth is left for the codes' being a little short, and for rounding. */
+#define SX_TIE_GAP 0.9
+
 /* The length of the longest row, as its code sees it. 0 unless every score is whole, and the rows
  * are short enough for that to help. Needs the codes. */
 double sx_whole_row_length(const sx_engine *engine);

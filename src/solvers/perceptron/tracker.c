@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "solvers/perceptron/screen.h"
+#include "solvers/perceptron/ties.h"
 
 /* Vectors are multiplied by a block this many at a time. */
 enum { CHUNK = 32 };
@@ -115,7 +116,7 @@ static bool scale_tracks(tracker *t, sx_arena *arena) {
     t->pages.blur =
         engine->encode_weights(engine, t->contest->journal->checkpoints, t->pages.count, codes);
     double longest = measure(t), whole_length = t->contest->rules.whole_row_length;
-    double gap = whole_length > 0 ? 0.9 / whole_length / engine->watch.job->params.rate : 0;
+    double gap = whole_length > 0 ? SX_TIE_GAP / whole_length / engine->watch.job->params.rate : 0;
     double reach = longest * (1 + 2 * engine->doubt * (sqrt(SX_PAGE + 1) + 1)) + gap;
     if (!(reach < SX_LONGEST_SHORT))
         return false;

@@ -102,6 +102,11 @@ static inline const sx_smo_kernels *sx_engine_gram_kernels(const sx_engine *engi
     return engine->tables[sx_engine_gram_precision(engine)];
 }
 
+/* An odd number of panels to a row keeps a column from filling one set of the cache. */
+static inline size_t sx_stride_for(const sx_smo_kernels *kernels, size_t count) {
+    return (sx_round_up(count, kernels->panel) / kernels->panel | 1) * kernels->panel;
+}
+
 enum { SX_DEVIATIONS = 4 }; /* an error is taken to be at most this many standard ones */
 
 /* Of the error that rounding gives a sum of these terms. */

@@ -130,14 +130,9 @@ static void fill_on_demand(sx_engine *engine, filling *f, sx_gram *gram) {
         pack_columns(f, (sx_span){first, sx_min(first + panel, count)}, 0);
 }
 
-/* An odd number of panels to a row keeps a column from filling one set of the cache. */
-static size_t stride_for(const sx_smo_kernels *kernels, size_t count) {
-    return (sx_round_up(count, kernels->panel) / kernels->panel | 1) * kernels->panel;
-}
-
 static void *new_matrix(sx_arena *arena, const sx_smo_kernels *kernels, size_t count) {
     size_t rows = sx_round_up(count, kernels->panel) + SX_SMO_TILE;
-    return sx_arena_alloc(arena, rows * stride_for(kernels, count), kernels->size);
+    return sx_arena_alloc(arena, rows * sx_stride_for(kernels, count), kernels->size);
 }
 
 size_t sx_engine_kept_rows(const sx_engine *engine, const uint32_t *rows, size_t count) {
@@ -168,7 +163,7 @@ static void use_kept(sx_engine *engine, filling *f, size_t room) {
     size_t same = sx_engine_kept_rows(engine, f->rows, count), panel = f->by.kernels->panel;
     f->known = same == count && count == kept->count ? count : same / panel * panel;
     f->gram.at = kept->at;
-    f->gram.stride = stride_for(f->by.kernels, kept->room);
+    f->gram.stride = sx_stride_for(f->by.kernels, kept->room);
     memcpy(kept->rows, f->rows, count * sizeof *kept->rows);
     kept->count = count;
 }
@@ -186,7 +181,7 @@ sx_gram sx_engine_gram(sx_engine *engine, const uint32_t *rows, size_t count, si
     if (!f)
         return (sx_gram){0};
     *f = (filling){.by = sx_multiplier_for(engine, sx_engine_gram_precision(engine)), .rows = rows};
-    f->gram = (sx_block){NULL, count, count, stride_for(f->by.kernels, count)};
+    f->gram = (sx_block){NULL, count, count, sx_stride_for(f->by.kernels, count)};
     if (count > SX_BRIEF_GRAM_ROWS)
         use_kept(engine, f, room);
     else

@@ -5,8 +5,7 @@
 enum { CHOLESKY_BLOCK = 8 * SX_SMO_TILE };
 
 sx_block sx_symmetric_new(sx_engine *engine, size_t size, size_t sides) {
-    size_t panel = engine->tables[SX_DOUBLE]->panel;
-    size_t stride = (sx_round_up(size + sx_max(sides, SX_SMO_TILE), panel) / panel | 1) * panel;
+    size_t stride = sx_stride_for(engine->tables[SX_DOUBLE], size + sx_max(sides, SX_SMO_TILE));
     double *values = SX_NEW(engine->arena, double, (size + SX_SMO_TILE) * stride);
     return (sx_block){values, size, size + sides, stride};
 }
