@@ -1,8 +1,8 @@
 /* Powers of two with the same bits on every instruction set. For e^x, scale x by SX_LOG2_E.
  *
  * x splits into a whole number, which goes into the exponent field, and a rest within +-0.5, whose
- * power a polynomial gives. 2^0 is exactly 1. vf_exp2 and vd_exp2 raise arguments to a floor that
- * keeps results, and their products with a coefficient, clear of slow subnormal numbers. */
+ * power a polynomial gives. 2^0 is exactly 1. vd_exp2 raises its argument to a floor that keeps
+ * results, and their products with a coefficient, clear of slow subnormal numbers. */
 #ifndef SX_KERNELS_SIMD_EXP_H
 #define SX_KERNELS_SIMD_EXP_H
 
@@ -32,11 +32,6 @@ SX_INLINE vf vf_exp2_within(vf x) {
 SX_INLINE vf vf_exp2_roughly(vf x) {
     static const float terms[] = {0.009582853F, 0.055906426F, 0.24024099F, 0.69312418F, 1};
     return vf_exp2_by(x, terms, 4);
-}
-
-/* Relative error under 4e-7 for x from -90 to 127. */
-SX_INLINE vf vf_exp2(vf x) {
-    return vf_exp2_within(vf_max(x, vf_set(-90)));
 }
 
 /* A power is a long chain of dependent steps, and a CPU looks ahead over only a few of those. A hot
