@@ -2,7 +2,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(packages REQUIRED IMPORTED_TARGET hwloc inih jansson libxxhash zlib)
+pkg_check_modules(packages REQUIRED IMPORTED_TARGET hwloc inih jansson libarchive libutf8proc libxxhash zlib)
 find_library(csv_library csv REQUIRED)
 
 # Debian keeps each build of OpenBLAS in a folder of its own, and prefers the one whose threads

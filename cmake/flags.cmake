@@ -21,7 +21,7 @@ endif()
 
 if(SEPARATRIX_SANITIZE OR SEPARATRIX_FUZZ)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_options(${sanitize} -O1 -g1 -fno-omit-frame-pointer)
+  add_compile_options(${sanitize} -O1 -g1 -fno-omit-frame-pointer -UNDEBUG) # asserts are on
   add_link_options(${sanitize})
 endif()
 if(SEPARATRIX_FUZZ)

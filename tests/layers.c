@@ -7,8 +7,9 @@
 TestSuite(layers, .timeout = 120);
 
 /* Each folder of src/ may include only itself and those before it. */
-static const char *const layers[] = {"base",     "kernels", "machine", "data",  "solvers",
-                                     "settings", "results", "sweep",   "report"};
+static const char *const layers[] = {"base",    "kernels", "machine",  "data",
+                                     "kmatrix", "model",   "solvers",  "settings",
+                                     "results", "sweep",   "analysis", "report"};
 
 /* The lines that match an extended regular expression. `where` is a folder, and any filter. */
 static const char *matches(const char *where, const char *pattern) {

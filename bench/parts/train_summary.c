@@ -4,8 +4,8 @@
 
 #include "base/prose.h"
 #include "base/text.h"
+#include "model/model.h"
 #include "parts/train.h"
-#include "solvers/model.h"
 #include "solvers/solver.h"
 
 enum { MOST_TERMS = 8, MOST_LISTED_ROWS = 10, MARGIN = 11 };

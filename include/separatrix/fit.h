@@ -17,6 +17,7 @@ typedef enum { SX_BACKEND_SIMD, SX_BACKEND_BLAS, SX_BACKEND_REFERENCE } sx_backe
 typedef enum { SX_INIT_ZEROS, SX_INIT_ONES } sx_init;
 typedef enum { SX_ORDER_CYCLIC, SX_ORDER_SHUFFLED, SX_ORDER_RANDOM_MISTAKE } sx_order;
 typedef enum { SX_KERNEL_LINEAR, SX_KERNEL_RBF, SX_KERNEL_POLY } sx_kernel;
+typedef enum { SX_STEPS_AUTO, SX_STEPS_PAIRS } sx_steps;
 
 #define SX_NO_LIMIT UINT64_MAX
 /* For max_updates and max_steps: the limit follows from the order or from the rows. */
@@ -44,6 +45,8 @@ typedef struct {
     double tolerance;
     uint64_t max_steps;  /* auto: max(100M, 100 rows) */
     uint64_t max_passes; /* smo-simplified */
+    sx_steps steps;      /* pairs: two-variable steps from alpha = 0, and nothing else */
+    double cache;        /* the most MiB of kernel values to keep; 0 is 1000 */
 } sx_params;
 
 /* Why a fit ended. Reaching a limit is an outcome, not an error. */
@@ -61,7 +64,8 @@ typedef struct {
     uint64_t updates;    /* SMO: steps */
     size_t memory_bytes; /* peak scratch */
     int threads_used;
-    sx_isa isa_used; /* SX_ISA_AUTO unless the backend is simd */
+    sx_isa isa_used;                   /* SX_ISA_AUTO unless the backend is simd */
+    uint64_t pair_steps, newton_steps; /* SMO: `updates`, by kind */
 } sx_outcome;
 
 /* An SMO model measured against its training rows, by code that no solver shares. Of a linear model

@@ -1,4 +1,4 @@
-/* The arithmetic of solvers/series/series.h, in double precision. Lanes are points, and every
+/* The arithmetic of kmatrix/series/series.h, in double precision. Lanes are points, and every
  * instruction set gives the same bits. */
 #ifndef SX_KERNELS_SERIES_H
 #define SX_KERNELS_SERIES_H

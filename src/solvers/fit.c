@@ -32,6 +32,11 @@ static void start_clocks(sx_job *job) {
     job->next_progress = now + SX_PROGRESS_SECONDS;
 }
 
+static sx_status poll_job(void *owner) {
+    sx_job *job = owner;
+    return job->arena.failed ? SX_OUT_OF_MEMORY(job->error) : sx_job_poll(job, job->gap);
+}
+
 sx_status sx_fit(const sx_matrix *data, const sx_params *params, const sx_context *context,
                  sx_model **model, sx_outcome *outcome, sx_error *error) {
     *model = NULL;
@@ -43,6 +48,10 @@ sx_status sx_fit(const sx_matrix *data, const sx_params *params, const sx_contex
         return SX_FAIL(error, SX_ERR_INPUT, "only the reference backend traces its updates");
     job.params = sx_params_resolve(*params, data->rows, data->dims);
     job.outcome.isa_used = params->backend == SX_BACKEND_SIMD ? job.context.isa : SX_ISA_AUTO;
+    job.view = sx_view_of_matrix(data);
+    job.gap = NAN;
+    job.parallel = (sx_parallel){
+        .context = &job.context, .error = error, .poll = poll_job, .owner = &job, .size = 1};
     start_clocks(&job);
 
     sx_status status = sx_solvers[params->algorithm]->fit[params->backend](&job);

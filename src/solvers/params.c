@@ -3,6 +3,8 @@
 
 #include "solvers/solver.h"
 
+static const double default_cache_mib = 1000;
+
 sx_params sx_params_default(sx_algorithm algorithm) {
     sx_backend fastest = SX_BACKEND_SIMD;
     while ((size_t)algorithm < sx_solver_count && !sx_solvers[algorithm]->fit[fastest])
@@ -17,12 +19,15 @@ sx_params sx_params_default(sx_algorithm algorithm) {
                        .degree = 3,
                        .tolerance = 0.001,
                        .max_steps = SX_AUTO_LIMIT,
-                       .max_passes = 1000};
+                       .max_passes = 1000,
+                       .cache = default_cache_mib};
 }
 
 sx_params sx_params_resolve(sx_params params, size_t rows, size_t dims) {
     if (params.gamma == 0)
         params.gamma = 1 / (double)dims;
+    if (params.cache == 0)
+        params.cache = default_cache_mib;
     if (params.max_updates == SX_AUTO_LIMIT)
         params.max_updates = params.order == SX_ORDER_RANDOM_MISTAKE ? 1000 : SX_NO_LIMIT;
     if (params.max_steps == SX_AUTO_LIMIT)

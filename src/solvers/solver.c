@@ -17,6 +17,7 @@ const char *const sx_backend_names[] = {"simd", "blas", "reference"};
 const char *const sx_init_names[] = {"zeros", "ones"};
 const char *const sx_order_names[] = {"cyclic", "shuffled", "random-mistake"};
 const char *const sx_kernel_names[] = {"linear", "rbf", "poly"};
+const char *const sx_steps_names[] = {"auto", "pairs"};
 const char *const sx_stop_names[] = {"converged", "max_epochs", "max_updates", "max_steps",
                                      "no progress"};
 
@@ -48,4 +49,23 @@ sx_status sx_job_poll(sx_job *job, double gap) {
                           context->user);
     }
     return SX_OK;
+}
+
+typedef struct {
+    sx_job *job;
+    void (*leader)(void *work);
+    void *work;
+} job_leader;
+
+static void lead_job(void *work) {
+    const job_leader *lead = work;
+    sx_job *job = lead->job;
+    if (job->parallel.size > job->outcome.threads_used)
+        job->outcome.threads_used = job->parallel.size;
+    lead->leader(lead->work);
+}
+
+sx_status sx_job_run(sx_job *job, int threads, void (*leader)(void *work), void *work) {
+    SX_TRY(sx_parallel_run(&job->parallel, threads, lead_job, &(job_leader){job, leader, work}));
+    return job->arena.failed ? SX_OUT_OF_MEMORY(job->error) : SX_OK;
 }

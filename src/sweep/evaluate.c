@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "kernels/isa.h"
-#include "solvers/check.h"
-#include "solvers/model.h"
+#include "model/check.h"
+#include "model/model.h"
 #include "solvers/solver.h"
 #include "sweep/describe.h"
 #include "sweep/timing.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "solvers/model.h"
+#include "model/model.h"
 #include "solvers/perceptron/perceptron.h"
 #include "solvers/solver.h"
 

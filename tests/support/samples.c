@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "solvers/model.h"
+#include "model/model.h"
 #include "solvers/solver.h"
 
 static sx_arena kept;

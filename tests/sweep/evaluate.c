@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "solvers/model.h"
+#include "model/model.h"
 #include "support/support.h"
 
 /* The rule "x > 0" gets one of these four training rows wrong, and two of the five test rows. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "solvers/model.h"
+#include "model/model.h"
 #include "support/support.h"
 
 TestSuite(outside, .timeout = 300);

@@ -1,8 +1,8 @@
 #include "report/plot/boundary.h"
 
 #include "base/random.h"
+#include "model/model.h"
 #include "report/plot/contour.h"
-#include "solvers/model.h"
 
 /* More rows than this only fill the picture with ink. */
 enum { MOST_ROWS_SHOWN = 1200 };

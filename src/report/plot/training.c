@@ -5,9 +5,9 @@
 #include <strings.h>
 
 #include "base/clock.h"
+#include "model/model.h"
 #include "report/plot/boundary.h"
 #include "report/plot/draw/render.h"
-#include "solvers/model.h"
 #include "solvers/solver.h"
 
 /* The error after k updates is that of the same fit, stopped at k. This holds for every solver and

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "kernels/perceptron/code.h"
-#include "solvers/model.h"
+#include "model/model.h"
 
 double *sx_perceptron_start(sx_job *job) {
     size_t dims = job->data->dims;

@@ -1,0 +1,10 @@
+/* The fast SMO: one solver over two engines. docs/smo.md tells how it works. */
+#ifndef SX_SOLVERS_SVM_SMO_FAST_H
+#define SX_SOLVERS_SVM_SMO_FAST_H
+
+#include "solvers/solver.h"
+
+sx_status sx_smo_fit_simd(sx_job *job);
+sx_status sx_smo_fit_blas(sx_job *job);
+
+#endif
