@@ -1,0 +1,77 @@
+/* Speed ratios between runs, machines or backends. Everything lives in the arena. */
+#ifndef SX_ANALYSIS_COMPARISON_H
+#define SX_ANALYSIS_COMPARISON_H
+
+#include "analysis/selection.h"
+#include "analysis/sentences.h"
+#include "results/pair.h"
+
+/* Some pairs, summed up. */
+typedef struct {
+    size_t count;
+    sx_estimate speedup; /* the geometric mean; a time-out opens an end, to 0 or to infinity */
+    sx_verdict verdict;  /* of that mean; SX_UNSURE is "inconclusive" */
+    const sx_pair *worst, *best;
+    size_t verdicts[SX_VERDICT_COUNT], works[SX_WORK_DIFFERENT + 1], bounds[SX_AT_MOST + 1];
+    size_t judged; /* pairs with an interval */
+} sx_score;
+
+/* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
+typedef struct sx_matchup {
+    const char *base, *other; /* their names */
+    sx_pairing pairing;
+    double threshold;
+    sx_rows base_rows, other_rows; /* of the pairs, in their order */
+    sx_setting_set telling;        /* the settings that tell the pairs apart */
+    sx_score total;
+    /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
+     * was the same, a disturbed run, and for machines.cfg the three ratios and what limits them. */
+    sx_sentences answer;
+    /* Where the base is each cell's fastest other backend: the matchup with each of those. */
+    const struct sx_matchup *rivals;
+    size_t rival_count;
+} sx_matchup;
+
+typedef struct {
+    sx_matchup *matchups;
+    size_t count;
+} sx_comparison;
+
+typedef struct {
+    const char *by;   /* the column whose values are compared; NULL compares the files */
+    const char *base; /* with `by`, the value to compare the others with; may be NULL */
+    const char *time; /* a column of seconds; NULL is fit_s */
+    double threshold;
+} sx_compare_options;
+
+/* Compares each later file with the first, or with `by` the values of a column in all of them.
+ * Sides with no cell in common are an error. */
+sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t file_count,
+                           const sx_compare_options *options, sx_comparison *comparison,
+                           sx_error *error);
+
+/* A matchup's pairs, grouped by the other side's values in some columns, in order of first
+ * appearance. A group's values are those of its `worst->other`. */
+typedef struct {
+    sx_score *at;
+    size_t count;
+    const uint32_t *numbers; /* each pair's group */
+} sx_breakdown;
+
+sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_matchup *matchup, const sx_columns *columns);
+
+/* By algorithm and kernel. */
+sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_matchup *matchup);
+
+/* Writes up to `most` of the pairs whose verdict is `slower`, the slowest first. Returns how many.
+ */
+size_t sx_slowest_pairs(const sx_matchup *matchup, const sx_pair **slowest, size_t most);
+
+/* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a score without pairs. */
+const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
+const char *sx_phrase_score(sx_arena *arena, const sx_score *score);
+
+/* What tells a pair from the matchup's others: "data = wine.csv, algorithm = smo". */
+const char *sx_phrase_pair(sx_arena *arena, const sx_matchup *matchup, const sx_pair *pair);
+
+#endif

@@ -1,0 +1,38 @@
+/* Values and findings in words. All text lives in the arena, and is plain: whoever shows it escapes
+ * it. Without memory it is "", and the arena's `failed` is set. */
+#ifndef SX_ANALYSIS_SENTENCES_H
+#define SX_ANALYSIS_SENTENCES_H
+
+#include "base/prose.h"
+#include "results/group.h"
+
+/* All zeros is none. */
+typedef struct {
+    const char **at;
+    size_t count;
+} sx_sentences;
+
+void sx_sentence(sx_sentences *list, sx_arena *arena, const char *format, ...) SX_PRINTF(3, 4);
+
+/* A measured value as people read it: "12.3 us", "93.1%", "1.25 MiB". NULL for NaN. */
+const char *sx_phrase_measure(sx_arena *arena, sx_column column, double value);
+
+/* "2.31x". */
+const char *sx_phrase_ratio(sx_arena *arena, double ratio);
+
+/* The algorithm and its kernel: "pla", "smo rbf". */
+const char *sx_phrase_family(sx_arena *arena, const sx_row *row);
+
+/* "algorithm = smo, C = 10": the row's values in some settings, empty ones aside. */
+const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_set settings);
+
+/* The values that a column takes, as "a, b, c" or "a, b, c and 5 more"; "" if there are none. */
+const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column);
+
+/* "on battery (12 of 40 cells); ...": each warning with how often it was given; "" if none was. */
+const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows);
+
+/* Adds "3 faster" to a list that is separated by commas, unless the count is 0. */
+const char *sx_phrase_count(sx_arena *arena, const char *list, size_t count, const char *what);
+
+#endif
