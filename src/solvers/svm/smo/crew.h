@@ -8,16 +8,6 @@
 #include "machine/team.h"
 #include "solvers/solver.h"
 
-/* Does items begin to end - 1. `rank` picks scratch, and must not affect the result. */
-typedef void sx_loop_body(void *work, sx_span items, int rank);
-
-typedef struct {
-    sx_loop_body *body;
-    void *work;
-    size_t count, grain; /* items, and how many make one call */
-    double seconds;      /* roughly, on one thread */
-} sx_loop;
-
 typedef struct {
     sx_job *job;
     sx_status status; /* the first failure, after which loops do nothing */
