@@ -18,26 +18,38 @@ static const sx_column own_columns[] = {
 
     COLUMN(train_rows, COUNT, NEITHER, "rows fitted"),
     COLUMN(test_rows, COUNT, NEITHER, "rows held out"),
+    COLUMN(classes, COUNT, NEITHER, "classes in the training rows"),
+    COLUMN(nonzeros, COUNT, NEITHER, "values in the training rows that are not 0"),
     COLUMN(data_hash, TEXT, NEITHER, "hash of the data as the solver got it"),
 
     COLUMN(status, STATUS, NEITHER, "converged, limit, timeout, skipped or failed"),
     COLUMN(note, TEXT, NEITHER, "which limit was reached, or why there is no result"),
 
-    COLUMN(fit_s, SECONDS, LOW, "median wall time of one fit"),
+    COLUMN(fit_s, SECONDS, LOW, "median wall time of one undisturbed fit"),
     COLUMN(fit_lo_s, SECONDS, LOW, "lower end of its 95% interval; empty under six samples"),
     COLUMN(fit_hi_s, SECONDS, LOW, "upper end of that interval"),
     COLUMN(fit_samples_s, SAMPLES, NEITHER, "every sample, in the order taken"),
+    COLUMN(fit_all_s, SECONDS, LOW, "the median with no fit set aside: what the machine delivered"),
+    COLUMN(fit_all_samples_s, SAMPLES, NEITHER, "its samples, one a round"),
+    COLUMN(disturbed, SHARE, LOW, "timed fits that were set aside"),
+    COLUMN(sampling, TEXT, NEITHER, "how fit_s was sampled: undisturbed, corrected or unchecked"),
     COLUMN(cpu_s, SECONDS, LOW, "processor time of one fit, all threads together"),
-    COLUMN(predict_s, SECONDS, LOW, "median wall time to score the test rows"),
+    COLUMN(predict_s, SECONDS, LOW, "median wall time to label the test rows"),
+    COLUMN(predict_lo_s, SECONDS, LOW, "lower end of its 95% interval; empty under six samples"),
+    COLUMN(predict_hi_s, SECONDS, LOW, "upper end of that interval"),
+    COLUMN(predict_samples_s, SAMPLES, NEITHER, "its samples, in the order taken"),
 
     COLUMN(train_accuracy, SHARE, HIGH, "training rows predicted right"),
     COLUMN(test_accuracy, SHARE, HIGH, "test rows predicted right"),
-    COLUMN(test_balanced_accuracy, SHARE, HIGH, "mean of the two classes' test accuracies"),
-    COLUMN(majority_accuracy, SHARE, NEITHER, "accuracy of always naming the larger class"),
+    COLUMN(test_balanced_accuracy, SHARE, HIGH, "mean of the classes' test accuracies"),
+    COLUMN(test_auc, SHARE, HIGH, "area under the test rows' ROC curve; two classes only"),
+    COLUMN(majority_accuracy, SHARE, NEITHER, "accuracy of always naming the largest class"),
     COLUMN(bayes_accuracy, SHARE, NEITHER, "the best that any model can expect; generated data"),
 
     COLUMN(epochs, COUNT, LOW, "passes over the rows; PLA and Pocket"),
     COLUMN(updates, COUNT, LOW, "changes of the weights; for SMO, steps"),
+    COLUMN(pair_steps, COUNT, LOW, "SMO's updates that moved two alphas"),
+    COLUMN(newton_steps, COUNT, LOW, "SMO's updates that were Newton steps"),
     COLUMN(update_bound, NUMBER, NEITHER, "PLA's bound (R/margin)^2, where the theorem holds"),
     COLUMN(support_vectors, COUNT, LOW, "rows whose alpha is above 0"),
     COLUMN(objective, NUMBER, LOW, "SMO's dual objective, with LIBSVM's sign: negative"),
@@ -60,10 +72,14 @@ static const sx_column own_columns[] = {
     COLUMN(peak_gflops, NUMBER, HIGH, "measured peak arithmetic, GFLOP/s"),
     COLUMN(bandwidth_gbs, NUMBER, HIGH, "measured memory bandwidth, GB/s"),
 
+    COLUMN(shard, TEXT, NEITHER, "the part of the sweep that ran it, as 3 of 8; empty for a whole"),
+    COLUMN(sweep_cells, COUNT, NEITHER, "cells in all the shards together"),
+
     COLUMN(started, TEXT, NEITHER, "when, in ISO 8601"),
     COLUMN(power, TEXT, NEITHER, "ac or battery; empty if the machine does not say"),
     COLUMN(governor, TEXT, NEITHER, "the CPU frequency governor"),
-    COLUMN(slowdown, NUMBER, LOW, "a calibration kernel's time near this cell over its best"),
+    COLUMN(probe_s, SECONDS, LOW, "the time of a fixed probe loop on an undisturbed core"),
+    COLUMN(slowdown, NUMBER, LOW, "the probe's time beside this cell's fits over that"),
     COLUMN(warnings, TEXT, NEITHER, "what may have spoiled the times, separated by semicolons"),
 };
 
@@ -154,7 +170,7 @@ bool sx_rows_agree(const sx_row *a, const sx_row *b, sx_column column) {
     }
     if (column.type == SX_COLUMN_STATUS)
         return a->status == b->status;
-    sx_samples x = a->fit_samples_s, y = b->fit_samples_s;
+    sx_samples x = sx_held_samples(a, column), y = sx_held_samples(b, column);
     size_t same = 0;
     while (same < sx_min(x.count, y.count) && x.values[same] == y.values[same])
         same++;

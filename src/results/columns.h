@@ -32,7 +32,7 @@ typedef struct {
     const char *meaning;
 } sx_column;
 
-enum { SX_MAX_COLUMNS = 128 };
+enum { SX_MAX_COLUMNS = 160 };
 
 /* In the order of the file. */
 size_t sx_column_count(void);
@@ -66,7 +66,7 @@ static inline bool sx_column_holds_number(sx_column column) {
     return column.type >= SX_COLUMN_COUNT && column.type <= SX_COLUMN_BYTES;
 }
 
-/* A row's value in a column that holds text, or a number; then the places to set them. */
+/* A row's value in a column that holds text, a number or samples; then the places to set them. */
 static inline const char *sx_held_text(const sx_row *row, sx_column column) {
     const char *text = *(const char *const *)(const void *)((const char *)row + column.offset);
     return text && *text ? text : NULL;
@@ -74,6 +74,14 @@ static inline const char *sx_held_text(const sx_row *row, sx_column column) {
 
 static inline double sx_held_number(const sx_row *row, sx_column column) {
     return *(const double *)(const void *)((const char *)row + column.offset);
+}
+
+static inline sx_samples sx_held_samples(const sx_row *row, sx_column column) {
+    return *(const sx_samples *)(const void *)((const char *)row + column.offset);
+}
+
+static inline sx_samples *sx_samples_slot(sx_row *row, sx_column column) {
+    return (sx_samples *)(void *)((char *)row + column.offset);
 }
 
 static inline const char **sx_text_slot(sx_row *row, sx_column column) {

@@ -104,7 +104,7 @@ void sx_csv_value(sx_csv *csv, const sx_row *row, sx_column column) {
     else if (column.type == SX_COLUMN_STATUS)
         sx_csv_text(csv, sx_row_status_name(row->status));
     else
-        csv_samples(csv, row->fit_samples_s);
+        csv_samples(csv, sx_held_samples(row, column));
 }
 
 void sx_csv_end_line(sx_csv *csv) {

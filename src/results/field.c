@@ -41,7 +41,8 @@ static sx_status read_measure(const sx_field_reader *reader, sx_field field, sx_
     return SX_OK;
 }
 
-static sx_status read_samples(sx_field field, sx_arena *arena, sx_row *row, sx_error *error) {
+static sx_status read_samples(sx_field field, sx_arena *arena, sx_samples *samples,
+                              sx_error *error) {
     const char *at = field.text, *end = at + field.length;
     size_t most = 1, count = 0;
     for (const char *byte = at; byte < end; byte++)
@@ -56,7 +57,7 @@ static sx_status read_samples(sx_field field, sx_arena *arena, sx_row *row, sx_e
             return refuse(field, "is not a list of times in seconds", error);
         at += strspn(at, " ");
     }
-    row->fit_samples_s = (sx_samples){values, count};
+    *samples = (sx_samples){values, count};
     return SX_OK;
 }
 
@@ -138,5 +139,5 @@ sx_status sx_field_read(sx_field_reader *reader, sx_field field, sx_arena *arena
         return read_text(reader, field, arena, row, error);
     if (sx_column_holds_number(reader->column))
         return read_measure(reader, field, row, error);
-    return read_samples(field, arena, row, error);
+    return read_samples(field, arena, sx_samples_slot(row, reader->column), error);
 }

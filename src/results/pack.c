@@ -1,4 +1,4 @@
-/* The layout: a header, the samples, then for each column that is not empty its index in one byte
+/* The layout: a header, then for each column that is not empty its index in one byte
  * and its number or terminated text. */
 #include "results/pack.h"
 
@@ -10,7 +10,6 @@
 
 typedef struct {
     uint16_t status, column_count;
-    uint32_t sample_count;
 } header;
 
 /* Counts every byte, and writes them if there is somewhere to. */
@@ -26,9 +25,8 @@ static void append(packer *out, const void *bytes, size_t size) {
 }
 
 static size_t pack(const sx_row *row, void *bytes) {
-    header head = {(uint16_t)row->status, 0, (uint32_t)row->fit_samples_s.count};
+    header head = {(uint16_t)row->status, 0};
     packer out = {bytes, sizeof head};
-    append(&out, row->fit_samples_s.values, head.sample_count * sizeof(double));
     for (size_t i = 0, count = sx_column_count(); i < count; i++) {
         sx_column column = sx_column_at(i);
         const char *text = sx_column_holds_text(column) ? sx_held_text(row, column) : NULL;
@@ -57,9 +55,6 @@ void sx_row_unpack(sx_row *row, const void *bytes) {
     memcpy(&head, bytes, sizeof head);
     const char *at = (const char *)bytes + sizeof head;
     row->status = (sx_row_status)head.status;
-    if (head.sample_count > 0)
-        row->fit_samples_s = (sx_samples){(const double *)(const void *)at, head.sample_count};
-    at += head.sample_count * sizeof(double);
     for (size_t i = 0; i < head.column_count; i++) {
         sx_column column = sx_column_at((unsigned char)*at++);
         if (sx_column_holds_text(column)) {

@@ -5,11 +5,11 @@
 #include "results/row.h"
 
 /* Returns the size of the packed row, and writes it if it is at most `capacity`. Empty columns
- * take next to no room. */
+ * take no room, and lists of samples are left out. */
 size_t sx_row_pack(const sx_row *row, void *bytes, size_t capacity);
 
 /* Sets the columns that were not empty, and the status, leaving the others as they are. Their
- * text and samples point into `bytes`, which must be aligned for a double. */
+ * text points into `bytes`. */
 void sx_row_unpack(sx_row *row, const void *bytes);
 
 #endif

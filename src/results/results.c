@@ -8,17 +8,20 @@
 #include "results/field.h"
 #include "results/layout.h"
 
-/* A spreadsheet may round the times, but several samples are text to it, so they are believed. */
-static sx_status settle_times(sx_row *row, sx_error *error) {
-    sx_samples samples = row->fit_samples_s;
-    bool rounded_away = false;
-    for (size_t i = 0; i < samples.count; i++)
-        rounded_away |= samples.values[i] == 0;
-    if (rounded_away)
-        row->fit_samples_s = (sx_samples){0};
-    else if (samples.count > 1 || (samples.count == 1 && !(row->fit_s > 0)))
-        return sx_row_set_samples(row, samples.values, samples.count) ? SX_OK
-                                                                      : SX_OUT_OF_MEMORY(error);
+/* A spreadsheet may round a time, but several samples are text to it, so they are believed. */
+static bool recompute_times(sx_row *row, sx_time_kind kind, sx_samples *samples) {
+    for (size_t i = 0; i < samples->count; i++)
+        if (samples->values[i] == 0) /* rounded away */
+            *samples = (sx_samples){0};
+    bool believed = samples->count > 1 || (samples->count == 1 && !(sx_row_time(row, kind) > 0));
+    return !believed || sx_row_set_times(row, kind, *samples);
+}
+
+static sx_status check_times(sx_row *row, sx_error *error) {
+    if (!recompute_times(row, SX_TIME_FIT, &row->fit_samples_s) ||
+        !recompute_times(row, SX_TIME_FIT_ALL, &row->fit_all_samples_s) ||
+        !recompute_times(row, SX_TIME_PREDICT, &row->predict_samples_s))
+        return SX_OUT_OF_MEMORY(error);
     if (row->fit_s > 0)
         return SX_OK;
     return SX_FAIL(error, SX_ERR_INPUT, "fit_s is %s; save the file with all its digits",
@@ -30,7 +33,7 @@ static sx_status check_row(sx_row *row, sx_error *error) {
         return SX_FAIL(error, SX_ERR_INPUT, "format must be %d", SX_RESULTS_FORMAT);
     if (!row->cell || !row->settings[SX_SETTING_ALGORITHM])
         return SX_FAIL(error, SX_ERR_INPUT, "%s is empty", row->cell ? "algorithm" : "cell");
-    return sx_row_finished(row) ? settle_times(row, error) : SX_OK;
+    return sx_row_finished(row) ? check_times(row, error) : SX_OK;
 }
 
 /* The rows in one stretch of a file, read by one thread. */
@@ -74,6 +77,8 @@ static sx_status read_row(part *in, const sx_records *records, sx_row *row, sx_e
             return status;
         }
     }
+    if (!file->has_sampling && sx_row_finished(row))
+        row->sampling = SX_SAMPLING_UNCHECKED;
     return check_row(row, error);
 }
 

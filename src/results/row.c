@@ -18,20 +18,45 @@ sx_row sx_row_empty(void) {
     return row;
 }
 
-bool sx_row_set_samples(sx_row *row, const double *seconds, size_t count) {
+sx_samples sx_row_samples(const sx_row *row, sx_time_kind kind) {
+    return (sx_samples[]){row->fit_samples_s, row->fit_all_samples_s, row->predict_samples_s}[kind];
+}
+
+double sx_row_time(const sx_row *row, sx_time_kind kind) {
+    return (double[]){row->fit_s, row->fit_all_s, row->predict_s}[kind];
+}
+
+static void store_times(sx_row *row, sx_time_kind kind, sx_samples samples, sx_estimate median) {
+    if (kind == SX_TIME_FIT) {
+        row->fit_samples_s = samples;
+        row->fit_s = median.value;
+        row->fit_lo_s = median.lo;
+        row->fit_hi_s = median.hi;
+    } else if (kind == SX_TIME_FIT_ALL) {
+        row->fit_all_samples_s = samples;
+        row->fit_all_s = median.value;
+    } else {
+        row->predict_samples_s = samples;
+        row->predict_s = median.value;
+        row->predict_lo_s = median.lo;
+        row->predict_hi_s = median.hi;
+    }
+}
+
+bool sx_row_set_times(sx_row *row, sx_time_kind kind, sx_samples samples) {
     double few[32];
-    double *sorted = count <= SX_COUNT(few) ? few : malloc(count * sizeof *sorted);
+    double *sorted = samples.count <= SX_COUNT(few) ? few : malloc(samples.count * sizeof *sorted);
     if (!sorted)
         return false;
-    sx_sort_into(sorted, seconds, count);
-    sx_estimate median = sx_median(sorted, count);
+    sx_sort_into(sorted, samples.values, samples.count);
+    store_times(row, kind, samples, sx_median(sorted, samples.count));
     if (sorted != few)
         free(sorted);
-    row->fit_samples_s = (sx_samples){seconds, count};
-    row->fit_s = median.value;
-    row->fit_lo_s = median.lo;
-    row->fit_hi_s = median.hi;
     return true;
+}
+
+bool sx_row_set_samples(sx_row *row, const double *seconds, size_t count) {
+    return sx_row_set_times(row, SX_TIME_FIT, (sx_samples){seconds, count});
 }
 
 const char *sx_row_status_name(sx_row_status status) {

@@ -22,6 +22,17 @@ typedef struct {
     size_t count;
 } sx_samples;
 
+/* The values of `sampling`, which say what `fit_samples_s` holds. Times that were sampled in
+ * different ways may differ for that reason alone. */
+/* Fits that probes and the kernel's counters show to have had their cores to themselves. */
+#define SX_SAMPLING_UNDISTURBED "undisturbed"
+/* Too few fits were undisturbed: every round's time, less the CPU time that it is known to have
+ * lost. */
+#define SX_SAMPLING_CORRECTED "corrected"
+/* The lower quartile of each round's fits, with no check for disturbance, as release 1.0 took them.
+ */
+#define SX_SAMPLING_UNCHECKED "unchecked"
+
 /* Each member is the column of its name; columns.c says what it means. A row owns nothing. NULL
  * text and a NaN number are empty, so start from sx_row_empty(). Hashes are sx_hash_text's. */
 typedef struct {
@@ -29,7 +40,7 @@ typedef struct {
     const char *experiment, *cell;
     const char *settings[SX_SETTING_COUNT]; /* canonical text; NULL where one does not apply */
 
-    double train_rows, test_rows;
+    double train_rows, test_rows, classes, nonzeros;
     const char *data_hash;
 
     sx_row_status status;
@@ -37,12 +48,18 @@ typedef struct {
 
     double fit_s, fit_lo_s, fit_hi_s; /* sx_row_set_samples fills these and the samples */
     sx_samples fit_samples_s;
-    double cpu_s, predict_s;
+    double fit_all_s;
+    sx_samples fit_all_samples_s;
+    double disturbed;
+    const char *sampling;
+    double cpu_s;
+    double predict_s, predict_lo_s, predict_hi_s;
+    sx_samples predict_samples_s;
 
-    double train_accuracy, test_accuracy, test_balanced_accuracy;
+    double train_accuracy, test_accuracy, test_balanced_accuracy, test_auc;
     double majority_accuracy, bayes_accuracy;
 
-    double epochs, updates, update_bound;
+    double epochs, updates, pair_steps, newton_steps, update_bound;
     double support_vectors, objective, kkt_violation, duality_gap;
     const char *model_hash;
     double memory_bytes;
@@ -54,16 +71,30 @@ typedef struct {
     const char *blas, *compiler, *os, *version;
     double peak_gflops, bandwidth_gbs;
 
+    const char *shard; /* "3 of 8", from 0 */
+    double sweep_cells;
+
     const char *started, *power, *governor;
-    double slowdown;
+    double probe_s, slowdown;
     const char *warnings; /* separated by "; " */
 } sx_row;
 
 /* Every column empty but `format`, and the status `failed`. */
 sx_row sx_row_empty(void);
 
-/* Borrows `seconds`, which stay in the order taken, and sets their median and its interval. False
+/* The times that a row has samples of: `fit_s`, `fit_all_s` and `predict_s`. */
+typedef enum { SX_TIME_FIT, SX_TIME_FIT_ALL, SX_TIME_PREDICT, SX_TIME_COUNT } sx_time_kind;
+
+sx_samples sx_row_samples(const sx_row *row, sx_time_kind kind);
+
+/* Their median, which a row may hold without the samples. NaN if it is empty. */
+double sx_row_time(const sx_row *row, sx_time_kind kind);
+
+/* Borrows the samples, which stay in the order taken, and sets their median and its interval. False
  * without memory. */
+bool sx_row_set_times(sx_row *row, sx_time_kind kind, sx_samples samples);
+
+/* The same for SX_TIME_FIT. */
 bool sx_row_set_samples(sx_row *row, const double *seconds, size_t count);
 
 const char *sx_row_status_name(sx_row_status status);

@@ -26,7 +26,7 @@ void sx_results_write(FILE *stream, sx_rows rows) {
 }
 
 static json_t *samples_json(sx_samples samples) {
-    json_t *array = json_array();
+    json_t *array = samples.count ? json_array() : json_null();
     for (size_t i = 0; array && i < samples.count; i++) {
         if (json_array_append_new(array, json_real(samples.values[i])) != 0) {
             json_decref(array);
@@ -38,7 +38,7 @@ static json_t *samples_json(sx_samples samples) {
 
 static json_t *value_json(const sx_row *row, sx_column column, sx_arena *arena) {
     if (column.type == SX_COLUMN_SAMPLES)
-        return row->fit_samples_s.count ? samples_json(row->fit_samples_s) : json_null();
+        return samples_json(sx_held_samples(row, column));
 
     sx_setting_id setting = sx_column_setting(column);
     bool numeric = setting == SX_SETTING_COUNT || sx_setting_is_numeric(setting);
