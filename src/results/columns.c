@@ -20,6 +20,7 @@ static const sx_column own_columns[] = {
     COLUMN(test_rows, COUNT, NEITHER, "rows held out"),
     COLUMN(classes, COUNT, NEITHER, "classes in the training rows"),
     COLUMN(nonzeros, COUNT, NEITHER, "values in the training rows that are not 0"),
+    COLUMN(file_hash, TEXT, NEITHER, "hash of the data files' contents; empty for generated data"),
     COLUMN(data_hash, TEXT, NEITHER, "hash of the data as the solver got it"),
 
     COLUMN(status, STATUS, NEITHER, "converged, limit, timeout, skipped or failed"),

@@ -29,7 +29,7 @@ typedef struct {
 /* Too few fits were undisturbed: every round's time, less the CPU time that it is known to have
  * lost. */
 #define SX_SAMPLING_CORRECTED "corrected"
-/* The lower quartile of each round's fits, with no check for disturbance, as release 1.0 took them.
+/* The lower quartile of each round's fits, with no check for disturbance, as in release 0.1.0.
  */
 #define SX_SAMPLING_UNCHECKED "unchecked"
 
@@ -41,7 +41,7 @@ typedef struct {
     const char *settings[SX_SETTING_COUNT]; /* canonical text; NULL where one does not apply */
 
     double train_rows, test_rows, classes, nonzeros;
-    const char *data_hash;
+    const char *file_hash, *data_hash;
 
     sx_row_status status;
     const char *note;

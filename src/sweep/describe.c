@@ -9,9 +9,14 @@ const char *sx_describe_hash(uint64_t hash, sx_arena *arena) {
     return sx_arena_text(arena, sx_hash_text(hash, text), SX_HASH_TEXT - 1);
 }
 
+uint64_t sx_files_hash(const sx_cell *cell) {
+    return sx_hash(cell->data_content, &cell->test_content, sizeof cell->test_content);
+}
+
 void sx_describe_cell(sx_row *row, const sx_cell *cell, sx_arena *arena) {
     row->experiment = sx_given(cell->experiment) ? cell->experiment : NULL;
     row->cell = sx_describe_hash(sx_cell_id(cell), arena);
+    row->file_hash = cell->data_content ? sx_describe_hash(sx_files_hash(cell), arena) : NULL;
     memcpy(row->settings, cell->text, sizeof row->settings);
 }
 

@@ -10,7 +10,10 @@
 #include "results/row.h"
 #include "settings/cell.h"
 
-/* `experiment`, `cell` and the settings that apply. */
+/* Of the contents of the files that the cell reads. */
+uint64_t sx_files_hash(const sx_cell *cell);
+
+/* `experiment`, `cell`, `file_hash` and the settings that apply. */
 void sx_describe_cell(sx_row *row, const sx_cell *cell, sx_arena *arena);
 
 /* `train_rows`, `test_rows`, `data_hash`, `dims` and `bayes_accuracy`. Call it after
