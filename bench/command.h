@@ -7,7 +7,14 @@
 
 #include "base/error.h"
 
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SLOWER = 3, EXIT_INTERRUPTED = 130 };
+enum {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_SLOWER = 3,
+    EXIT_INCONCLUSIVE = 4,
+    EXIT_INTERRUPTED = 130
+};
 
 /* Each gets its own name as argv[0], handles --help, and returns the exit status. */
 int command_sweep(int argc, char **argv);

@@ -1,8 +1,10 @@
 /* Picks the command. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "command.h"
@@ -91,7 +93,18 @@ static int dispatch(int argc, char **argv) {
     return refuse_command(argv[1]);
 }
 
+/* With a standard descriptor closed, the next file opened would take its number and receive what
+ * is printed. False if one stays closed. */
+static bool open_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) != descriptor)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv) {
+    if (!open_standard_descriptors())
+        return EXIT_FAILED;
     /* A file-size limit then fails the write, which is reported, instead of ending the program. */
     signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(argc, argv);

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
 
 typedef struct {
     double size;
@@ -59,42 +61,38 @@ static size_t edit_distance(const char *a, const char *b) {
     return edits[a_length][b_length];
 }
 
-/* A word cut short, or a part of a longer name ("epochs"), counts as one slip. */
+/* True for a word cut short, and for a later word of a longer name, as "epochs" of "max_epochs". */
+static bool begins_a_word(const char *typed, const char *candidate) {
+    size_t length = strlen(typed);
+    for (const char *at = candidate; length >= 3 && *at; at++)
+        if ((at == candidate || strchr("_- ", at[-1])) && strncasecmp(at, typed, length) == 0)
+            return true;
+    return false;
+}
+
+/* A near miss has one slip, or two in a long word. Words of two letters are too short to guess. */
 void sx_guess_offer(sx_guess *guess, const char *candidate) {
-    size_t length = strlen(guess->typed);
-    bool contained = length >= 3 && strstr(candidate, guess->typed);
-    size_t distance = contained ? 1 : edit_distance(guess->typed, candidate);
-    if (distance <= 1 + length / 3 && (!guess->best || distance < guess->distance)) {
+    size_t distance = edit_distance(guess->typed, candidate);
+    if (distance > 1 && begins_a_word(guess->typed, candidate))
+        distance = 1;
+    size_t longer = sx_max(strlen(guess->typed), strlen(candidate));
+    size_t most_slips = longer < 3 ? 0 : longer < 8 ? 1 : 2;
+    if (distance <= most_slips && (!guess->best || distance < guess->distance)) {
         guess->best = candidate;
         guess->distance = distance;
     }
-}
-
-/* The length of the well-formed character at `at`, or 0. */
-static size_t character_length(const unsigned char *at) {
-    if (at[0] < 0x80)
-        return 1;
-    if (at[0] < 0xC2 || at[0] > 0xF4)
-        return 0;
-    size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-    bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
-    bool unassignable = (at[0] == 0xED && at[1] > 0x9F) || (at[0] == 0xF4 && at[1] > 0x8F);
-    return overlong || unassignable ? 0 : length;
-}
-
-static bool is_control(const unsigned char *at) {
-    return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
 }
 
 /* Returns the length of the mended text, and writes it to `out` unless that is NULL. */
 static size_t mend(const char *text, bool keep_controls, char *out) {
     size_t written = 0;
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t length = character_length(at);
-        bool kept = length && (keep_controls || !is_control(at));
+        utf8proc_int32_t character;
+        utf8proc_ssize_t read =
+            utf8proc_iterate(at, (utf8proc_ssize_t)strnlen((const char *)at, 4), &character);
+        size_t length = read > 0 ? (size_t)read : 0;
+        bool kept =
+            length && (keep_controls || utf8proc_category(character) != UTF8PROC_CATEGORY_CC);
         size_t size = kept ? length : 3;
         if (out)
             memcpy(out + written, kept ? (const char *)at : SX_REPLACEMENT_CHARACTER, size);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "data/problem.h"
 #include "solvers/solver.h"
 
@@ -119,8 +120,8 @@ static const char *preset_of(const sx_cell *cell, sx_setting_id id, sx_purpose p
         return sx_backend_names[SX_BACKEND_REFERENCE];
     if (setting->train_preset && purpose == SX_FOR_TRAIN)
         return setting->train_preset;
-    if (setting->file_preset && sx_data_kind_of(cell->data.data) == SX_DATA_FILE)
-        return setting->file_preset;
+    if (setting->other_preset && setting->other_scope->holds(cell))
+        return setting->other_preset;
     return setting->preset;
 }
 
@@ -193,10 +194,15 @@ static uint64_t hash_setting(uint64_t hash, const sx_cell *cell, sx_setting_id i
     return hash_text(hash, cell->text[id]);
 }
 
+static bool is_in_id(const sx_cell *cell, sx_setting_id id) {
+    const sx_setting *setting = &sx_settings[id];
+    return cell->text[id] && !setting->effort && !sx_same_text(cell->text[id], setting->implied);
+}
+
 uint64_t sx_cell_id(const sx_cell *cell) {
     uint64_t hash = 0;
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (cell->text[id] && !sx_settings[id].effort)
+        if (is_in_id(cell, id))
             hash = hash_setting(hash, cell, id);
     return hash;
 }

@@ -7,6 +7,7 @@
 #include "settings/list.h"
 
 enum { SX_THREADS_AUTO = 0, SX_THREADS_ALL = -1, SX_THREADS_PERFORMANCE = -2 };
+enum { SX_REPEATS_AUTO = 0 };
 
 /* A plain value: copy it freely. Its strings belong to the plan or arena that it came from. */
 typedef struct sx_cell {
@@ -20,9 +21,10 @@ typedef struct sx_cell {
     sx_params params;
     const char *outside; /* an outside solver's name, which replaces params.backend; else NULL */
     sx_isa isa;
-    int threads; /* a count, or one of SX_THREADS_*; 1 where the setting does not apply */
-    int copies;  /* a count, SX_THREADS_ALL, or 0 for an ordinary fit */
-    int repeats;
+    int threads;       /* a count, or one of SX_THREADS_*; 1 where the setting does not apply */
+    int copies;        /* a count, SX_THREADS_ALL, or 0 for an ordinary fit */
+    int repeats;       /* a count, or SX_REPEATS_AUTO */
+    double precision;  /* a share of the median */
     double budget;     /* seconds; infinite for none */
     double time_limit; /* seconds; 0 is none, as in sx_context */
 

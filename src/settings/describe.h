@@ -2,14 +2,7 @@
 #ifndef SX_SETTINGS_DESCRIBE_H
 #define SX_SETTINGS_DESCRIBE_H
 
-#include "settings/table.h"
-
-typedef struct {
-    char text[160];
-} sx_phrase;
-
-/* "a whole number from 1, or none"; "" for a setting that takes any text. */
-sx_phrase sx_setting_takes(sx_setting_id id);
+#include "settings/takes.h"
 
 /* "100", or "cyclic; files: shuffled"; "" for an optional setting. */
 sx_phrase sx_setting_default(sx_setting_id id, sx_purpose purpose);

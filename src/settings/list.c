@@ -6,53 +6,8 @@
 
 #include "settings/range.h"
 
-static bool is_quote(char c) {
-    return c == '"' || c == '\'';
-}
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
-}
-
-/* The byte after the closing quote, or NULL. A doubled quote stands for itself. */
-static const char *past_quotes(const char *open) {
-    const char *at = open;
-    do {
-        at = strchr(at + 1, *open);
-    } while (at && *++at == *open);
-    return at;
-}
-
-sx_status sx_next_item(const char **rest, sx_item *item, sx_error *error) {
-    const char *start = *rest + strspn(*rest, " \t");
-    const char *at = is_quote(*start) ? past_quotes(start) : start;
-    if (!at)
-        return SX_FAIL(error, SX_ERR_INPUT, "the quote in %.80s is never closed", start);
-    for (size_t depth = 0; *at && (*at != ',' || depth > 0); at++) {
-        if (*at == '(')
-            depth++;
-        else if (*at == ')' && depth > 0)
-            depth--;
-    }
-    *rest = *at ? at + 1 : NULL;
-    while (at > start && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    *item = (sx_item){start, (size_t)(at - start)};
-    return SX_OK;
-}
-
-/* NULL without memory. */
-static char *unquoted(sx_arena *arena, sx_item item) {
-    char *text = sx_arena_text(arena, item.text, item.length);
-    if (!text || !is_quote(*text) || past_quotes(text) != text + item.length)
-        return text;
-    char *to = text;
-    for (size_t from = 1; from + 1 < item.length; from++) {
-        *to++ = item.text[from];
-        from += item.text[from] == item.text[0];
-    }
-    *to = '\0';
-    return text;
 }
 
 typedef struct {
@@ -87,13 +42,13 @@ static sx_status add_range(list_builder *list, const char *text) {
 }
 
 static sx_status add_item(list_builder *list, sx_item item) {
-    const char *text = unquoted(list->arena, item);
+    const char *text = sx_item_unquoted(list->arena, item);
     if (!text)
         return SX_OUT_OF_MEMORY(list->error);
     if (!*text)
         return SX_FAIL(list->error, SX_ERR_INPUT, "%s has an empty value: give one or remove it",
                        sx_settings[list->id].name);
-    if (sx_settings[list->id].type < SX_TYPE_TEXT && is_quote(*item.text) && strchr(text, ','))
+    if (sx_settings[list->id].type < SX_TYPE_TEXT && sx_is_quote(*item.text) && strchr(text, ','))
         return SX_FAIL(list->error, SX_ERR_INPUT,
                        "%s cannot be '%.80s': write a list without quotes, and decimals with '.'",
                        sx_settings[list->id].name, text);

@@ -9,7 +9,6 @@
 #include "settings/describe.h"
 #include "settings/paths.h"
 #include "settings/product.h"
-#include "settings/sweep_file.h"
 #include "solvers/solver.h"
 
 typedef struct {

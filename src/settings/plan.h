@@ -4,15 +4,9 @@
 #define SX_SETTINGS_PLAN_H
 
 #include "settings/cell.h"
+#include "settings/sweep_file.h"
 
 typedef struct sx_plan sx_plan;
-
-/* A `[solver NAME]` section. */
-typedef struct {
-    const char *name;
-    const char *command; /* as written, quotes included */
-    const char *folder;  /* of the sweep file, to which paths in the command are relative */
-} sx_outside_solver;
 
 /* The cells of a sweep file, or of the options alone if `path` is NULL. `options`, indexed by
  * sx_setting_id, are lists and ranges as a file would have them, and override the file's; NULL is

@@ -3,7 +3,13 @@
 #define SX_SETTINGS_SWEEP_FILE_H
 
 #include "settings/layer.h"
-#include "settings/plan.h"
+
+/* A `[solver NAME]` section. */
+typedef struct {
+    const char *name;
+    const char *command; /* as written, quotes included */
+    const char *folder;  /* of the sweep file, to which paths in the command are relative */
+} sx_outside_solver;
 
 /* All zeros is a file with nothing in it. Text and entries are in the arena given to the reader. */
 typedef struct {

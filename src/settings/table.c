@@ -32,17 +32,20 @@ static bool is_simd(const sx_cell *cell) {
 static bool is_threaded(const sx_cell *cell) {
     return cell->params.backend != SX_BACKEND_REFERENCE && !cell->copies;
 }
-static bool is_walk(const sx_cell *cell) {
+static bool is_perceptron(const sx_cell *cell) {
     return sx_has_trait(&cell->params, SX_TRAIT_WALK);
 }
-static bool is_epoch_walk(const sx_cell *cell) {
-    return is_walk(cell) && cell->params.order != SX_ORDER_RANDOM_MISTAKE;
+static bool counts_epochs(const sx_cell *cell) {
+    return is_perceptron(cell) && cell->params.order != SX_ORDER_RANDOM_MISTAKE;
 }
 static bool is_pocket(const sx_cell *cell) {
     return sx_has_trait(&cell->params, SX_TRAIT_POCKET);
 }
 static bool is_dual(const sx_cell *cell) {
     return sx_has_trait(&cell->params, SX_TRAIT_DUAL);
+}
+static bool is_fast_smo(const sx_cell *cell) {
+    return is_dual(cell) && !cell->outside && cell->params.backend != SX_BACKEND_REFERENCE;
 }
 static bool is_curved(const sx_cell *cell) {
     return is_dual(cell) && cell->params.kernel != SX_KERNEL_LINEAR;
@@ -62,10 +65,11 @@ static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
 static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
 static const sx_scope simd = {"the simd backend", is_simd};
 static const sx_scope threaded = {"backends other than reference, without copies", is_threaded};
-static const sx_scope walk = {"pla and pocket", is_walk};
-static const sx_scope epoch_walk = {"pla and pocket in cyclic or shuffled order", is_epoch_walk};
+static const sx_scope perceptron = {"pla and pocket", is_perceptron};
+static const sx_scope epochs = {"pla and pocket in cyclic or shuffled order", counts_epochs};
 static const sx_scope pocket = {"pocket", is_pocket};
 static const sx_scope dual = {"smo and smo-simplified", is_dual};
+static const sx_scope fast_smo = {"smo on simd and blas", is_fast_smo};
 static const sx_scope curved = {"the rbf and poly kernels", is_curved};
 static const sx_scope poly = {"the poly kernel", is_poly};
 static const sx_scope passes = {"smo-simplified", counts_passes};
@@ -79,6 +83,7 @@ static const sx_scope passes = {"smo-simplified", counts_passes};
 static const sx_word absent[] = {ABSENT, END};
 static const sx_word all_rows[] = {WORD("all", 0), END};
 static const sx_word automatic[] = {WORD("auto", .real = 0), END};
+static const sx_word auto_repeats[] = {WORD("auto", SX_REPEATS_AUTO), END};
 static const sx_word endless[] = {WORD("none", .real = (double)INFINITY), END};
 static const sx_word no_deadline[] = {WORD("none", .real = 0), END};
 static const sx_word no_limit[] = {WORD("none", SX_NO_LIMIT), END};
@@ -96,6 +101,7 @@ static const sx_word thread_words[] = {WORD("auto", SX_THREADS_AUTO),
 #define POSITIVE(member) REAL(member, 0, SX_MAX_REAL), .above_least = true
 #define TEXT(member) FIELD(SX_TYPE_TEXT, member)
 #define PATH(member) FIELD(SX_TYPE_PATH, member)
+#define PRESET_FOR(cells, text) .other_scope = &(cells), .other_preset = (text)
 #define CHOICE(member, names) \
     FIELD(SX_TYPE_CHOICE, member), .choices = (names), .choice_count = SX_COUNT(names)
 

@@ -79,7 +79,12 @@ typedef struct {
     const char *const *choices; /* by value; those before `first_choice` are not offered */
     size_t first_choice, choice_count;
 
-    const char *preset, *file_preset, *train_preset; /* defaults; the last that fits wins */
+    /* Defaults; the last that fits wins. `other_preset` is for the cells of `other_scope`. */
+    const char *preset, *other_preset, *train_preset;
+    const sx_scope *other_scope;
+    /* For a setting that the first release lacks: what a row without it ran with. This value is
+     * left out of a cell's id, so such rows keep theirs. */
+    const char *implied;
     bool resolved;      /* the default is what sx_params_resolve makes of the solver's */
     bool follows_means; /* `means`, where given, decides it */
     bool steers;        /* a later setting's scope or default depends on it */

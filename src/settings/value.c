@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "data/records.h"
 #include "data/settings.h"
-#include "settings/describe.h"
-#include "settings/list.h"
+#include "settings/item.h"
+#include "settings/takes.h"
 
 static sx_status keep_text(sx_arena *arena, const char *text, sx_value *value, sx_error *error) {
     value->text = sx_arena_text(arena, text, strlen(text));
@@ -22,14 +22,18 @@ static sx_status refuse(sx_setting_id id, const char *text, const char *hint, sx
                    text, sx_setting_takes(id).text, hint);
 }
 
+/* Multiplies by a power of ten in decimal, since 1.1 * 1000 is not 1100. */
+static bool scan_with_exponent(const char *first, const char *last, int exponent, double *number) {
+    char text[2 * SX_NUMBER_TEXT];
+    int length = snprintf(text, sizeof text, "%.*se%d", (int)(last - first), first, exponent);
+    return (size_t)length < sizeof text && sx_parse_double(text, number);
+}
+
 const char *sx_scan_quantity(const char *first, const char *last, double *number) {
     const char *end = sx_scan_double(first, last, '.', number);
     if (end && end < last && *end && strchr("kKMG", *end)) {
-        /* Read again with an exponent, since 1.1 * 1000 is not 1100. */
-        char text[2 * SX_NUMBER_TEXT];
         int exponent = *end == 'G' ? 9 : *end == 'M' ? 6 : 3;
-        int length = snprintf(text, sizeof text, "%.*se%d", (int)(end - first), first, exponent);
-        return (size_t)length < sizeof text && sx_parse_double(text, number) ? end + 1 : NULL;
+        return scan_with_exponent(first, end, exponent, number) ? end + 1 : NULL;
     }
     return end && isfinite(*number) ? end : NULL;
 }
@@ -80,8 +84,6 @@ sx_status sx_value_from_number(sx_arena *arena, sx_setting_id id, double number,
 static const char *number_hint(const char *text) {
     if (strchr(text, ',') || strstr(text, ".."))
         return "; decimals use '.', and only a sweep takes lists and ranges";
-    if (strchr(text, '%'))
-        return "; write 20% as 0.2";
     return strpbrk(text, " \t;") ? "; commas separate the values of a list" : "";
 }
 
@@ -89,7 +91,11 @@ static sx_status parse_number(sx_arena *arena, sx_setting_id id, const char *tex
                               sx_error *error) {
     const char *last = text + strlen(text);
     double number;
-    if (sx_scan_quantity(text, last, &number) != last)
+    const char *end = sx_scan_quantity(text, last, &number);
+    bool is_share = sx_settings[id].most == 1;
+    if (end && is_share && strcmp(end + strspn(end, " "), "%") == 0)
+        end = scan_with_exponent(text, end, -2, &number) ? last : NULL;
+    if (end != last)
         return refuse(id, text, number_hint(text), error);
     return sx_value_from_number(arena, id, number, value, error);
 }

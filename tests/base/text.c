@@ -20,7 +20,7 @@ Test(text, human_units_have_three_digits) {
 }
 
 static const char *guessed(const char *typed) {
-    static const char *const known[] = {"sweep", "train", "train_rows", "max_epochs"};
+    static const char *const known[] = {"sweep", "train", "train_rows", "max_epochs", "C", "force"};
     sx_guess guess = {.typed = typed};
     for (size_t i = 0; i < SX_COUNT(known); i++)
         sx_guess_offer(&guess, known[i]);
@@ -29,8 +29,9 @@ static const char *guessed(const char *typed) {
 
 Test(text, a_guess_forgives_slips_case_and_short_forms_but_no_more) {
     const char *const cases[][2] = {
-        {"TRIAN", "train"},       {"rtian", "train"}, {"trainrow", "train_rows"},
-        {"epochs", "max_epochs"}, {"step", "sweep"},  {"run", "nothing"},
+        {"TRIAN", "train"},       {"rtain", "train"},    {"trainrow", "train_rows"},
+        {"epochs", "max_epochs"}, {"step", "nothing"},   {"run", "nothing"},
+        {"auc", "nothing"},       {"format", "nothing"}, {"c", "C"},
         {"", "nothing"}};
     for (size_t i = 0; i < SX_COUNT(cases); i++)
         cr_expect_str_eq(guessed(cases[i][0]), cases[i][1], "%s", cases[i][0]);
