@@ -156,6 +156,13 @@ static void add_theory(const sx_data_settings *settings, sx_problem *problem) {
     }
 }
 
+static sx_data data_of(const sx_matrix *matrix, sx_arena *arena) {
+    int32_t *classes = SX_NEW(arena, int32_t, matrix->rows);
+    for (size_t i = 0; classes && i < matrix->rows; i++)
+        classes[i] = matrix->y[i] ? matrix->y[i] > 0 : SX_NO_CLASS;
+    return (sx_data){{matrix->x, NULL, NULL, matrix->rows, matrix->dims}, classes, 2, NULL};
+}
+
 static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,
                        const sx_context *context, sx_problem *problem, sx_error *error) {
     part parts[SX_PREDICT + 1];
@@ -173,6 +180,11 @@ static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,
     problem->unusable = sx_blank_incomplete_rows(parts[SX_PREDICT].x, parts[SX_PREDICT].rows,
                                                  schema->dims, &problem->arena);
     problem->data_hash = hash_matrix(hash_matrix(0, &problem->train), &problem->test);
+    problem->training = data_of(&problem->train, &problem->arena);
+    problem->testing = data_of(&problem->test, &problem->arena);
+    problem->unlabelled = data_of(&problem->predict, &problem->arena);
+    for (size_t k = 0; k < problem->train.rows * schema->dims; k++)
+        problem->nonzeros += problem->train.x[k] != 0;
     add_theory(settings, problem);
     return problem->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }

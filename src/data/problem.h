@@ -14,13 +14,17 @@ typedef struct {
 
 /* Owns all it points to. All zeros is an empty problem. */
 typedef struct {
-    sx_matrix train, test;      /* scaled; `test` may have no rows */
+    /* Scaled, all dense or all sparse, and without weights. `testing` may have no rows. */
+    sx_data training, testing;
+    size_t nonzeros;            /* of `training` */
+    sx_matrix train, test;      /* the same rows, for callers that do not take sx_data yet */
     const uint32_t *train_rows; /* each training row's place among the data's rows, from 0 */
 
     /* The rows without a label, scaled, in file order. One that lacks a value under
      * `missing = drop` keeps its place, as zeros, and is marked unusable. */
+    sx_data unlabelled;
     sx_matrix predict;
-    const bool *unusable; /* predict.rows flags */
+    const bool *unusable; /* one flag for each unlabelled row */
 
     sx_schema schema;
     sx_reading reading;
@@ -48,7 +52,8 @@ sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *ca
 void sx_problem_free(sx_problem *problem);
 
 typedef struct {
-    size_t train_rows, test_rows, dims;
+    size_t train_rows, test_rows, dims, classes;
+    size_t bytes; /* that the training and test rows take, roughly */
 } sx_shape;
 
 /* The shape that sx_problem_prepare would give, or its error. It is arithmetic for generated data;

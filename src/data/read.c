@@ -8,6 +8,7 @@
 
 struct sx_dataset {
     sx_matrix matrix;
+    sx_data data;
     const sx_schema *schema;
     const sx_notes *notes;
     const bool *unusable; /* NULL if every row is usable */
@@ -23,6 +24,7 @@ static sx_status read_to_train(const char *path, const sx_read_options *options,
     sx_problem *problem = &dataset->problem;
     SX_TRY(sx_problem_prepare(&settings, NULL, context, problem, error));
     dataset->matrix = problem->train;
+    dataset->data = problem->training;
     dataset->schema = &problem->schema;
     dataset->notes = &problem->reading.notes;
     return SX_OK;
@@ -50,6 +52,12 @@ static sx_status read_to_predict(sx_request request, sx_dataset *dataset, sx_err
                 rows->y[i] = 0;
     }
     dataset->matrix = (sx_matrix){rows->x, rows->y, rows->count, rows->dims};
+    int32_t *classes = SX_NEW(&rows->arena, int32_t, rows->count);
+    if (!classes)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < rows->count; i++)
+        classes[i] = rows->y[i] ? rows->y[i] > 0 : SX_NO_CLASS;
+    dataset->data = (sx_data){{rows->x, NULL, NULL, rows->count, rows->dims}, classes, 2, NULL};
     dataset->schema = request.schema;
     dataset->notes = &rows->reading.notes;
     return SX_OK;
@@ -81,6 +89,10 @@ sx_status sx_read(const char *path, const sx_read_options *options, const sx_con
 sx_status sx_read_like(const char *path, const sx_schema *schema, const sx_read_options *options,
                        const sx_context *context, sx_dataset **dataset, sx_error *error) {
     return read_dataset(path, schema, options, context, dataset, error);
+}
+
+const sx_data *sx_dataset_data(const sx_dataset *dataset) {
+    return &dataset->data;
 }
 
 const sx_matrix *sx_dataset_matrix(const sx_dataset *dataset) {

@@ -10,19 +10,27 @@
 
 enum { DEFAULT_ROWS = 400 };
 
+const char *const sx_generator_names[SX_DATA_FILE] = {"gaussian", "margin", "moons",
+                                                      "circles",  "xor",    "sparse"};
 const char *const sx_missing_names[3] = {"error", "drop", "mean"};
 const char *const sx_header_names[3] = {"auto", "yes", "no"};
 const char *const sx_scale_names[4] = {"auto", "none", "minmax", "standard"};
 
 sx_data_settings sx_data_settings_default(void) {
-    return (sx_data_settings){
-        .data = "gaussian", .seed = 1, .dims = 2, .separation = 2, .fold = 1, .test_fraction = 0.2};
+    return (sx_data_settings){.data = "gaussian",
+                              .seed = 1,
+                              .dims = 2,
+                              .separation = 2,
+                              .density = 0.01,
+                              .fold = 1,
+                              .test_fraction = 0.2};
 }
 
 sx_data_kind sx_data_kind_of(const char *data) {
-    if (!sx_given(data) || strcasecmp(data, "gaussian") == 0)
-        return SX_DATA_GAUSSIAN;
-    return strcasecmp(data, "margin") == 0 ? SX_DATA_MARGIN : SX_DATA_FILE;
+    sx_data_kind kind = SX_DATA_GAUSSIAN;
+    while (sx_given(data) && kind < SX_DATA_FILE && strcasecmp(data, sx_generator_names[kind]) != 0)
+        kind++;
+    return kind;
 }
 
 /* Moves past `mark` and the blanks around it, if it comes next. */

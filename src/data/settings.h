@@ -7,11 +7,19 @@
 
 #define SX_MAX_MAGNITUDE 1e100 /* of a feature: squares and sums of larger ones overflow */
 
-typedef enum { SX_DATA_GAUSSIAN, SX_DATA_MARGIN, SX_DATA_FILE } sx_data_kind;
+typedef enum {
+    SX_DATA_GAUSSIAN,
+    SX_DATA_MARGIN,
+    SX_DATA_MOONS,
+    SX_DATA_CIRCLES,
+    SX_DATA_XOR,
+    SX_DATA_SPARSE,
+    SX_DATA_FILE
+} sx_data_kind;
 
 /* Strings are borrowed; NULL and "" both mean "not given". */
 typedef struct {
-    const char *data; /* "gaussian", "margin", or the path of a file or image folder */
+    const char *data; /* a generator's name, or the path of a file or image folder */
     uint64_t rows;    /* 0 is 400 generated rows, or all of a file */
     uint64_t seed;
 
@@ -20,17 +28,25 @@ typedef struct {
     double separation;
     const char *means; /* gaussian: "(-5,0)/(0,5)", positive first; overrides the two above */
     double noise;
+    double density; /* sparse: the share of the values that are not zero */
 
     /* What is held out: a fold if there are folds, else the test file, else the fraction */
     uint64_t folds; /* 0 is none */
     uint64_t fold;  /* from 1 */
     const char *test;
+    const char *test_labels; /* for `test`, what read.labels is for `data` */
     double test_fraction;
 
     sx_read_options read; /* `scale` applies to all data, the rest to files */
+
+    /* What sx_content_hash gave for each file, or 0. Reading fails if it finds other bytes. */
+    struct {
+        uint64_t data, labels, test, test_labels;
+    } contents;
 } sx_data_settings;
 
 /* Spellings, indexed by the enums. */
+extern const char *const sx_generator_names[SX_DATA_FILE];
 extern const char *const sx_missing_names[3];
 extern const char *const sx_header_names[3];
 extern const char *const sx_scale_names[4];
