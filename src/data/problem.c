@@ -160,7 +160,7 @@ static sx_data data_of(const sx_matrix *matrix, sx_arena *arena) {
     int32_t *classes = SX_NEW(arena, int32_t, matrix->rows);
     for (size_t i = 0; classes && i < matrix->rows; i++)
         classes[i] = matrix->y[i] ? matrix->y[i] > 0 : SX_NO_CLASS;
-    return (sx_data){{matrix->x, NULL, NULL, matrix->rows, matrix->dims}, classes, 2, NULL};
+    return (sx_data){{matrix->x, NULL, NULL, matrix->rows, matrix->dims}, classes, 2, NULL, NULL};
 }
 
 static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,

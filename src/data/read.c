@@ -57,7 +57,8 @@ static sx_status read_to_predict(sx_request request, sx_dataset *dataset, sx_err
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < rows->count; i++)
         classes[i] = rows->y[i] ? rows->y[i] > 0 : SX_NO_CLASS;
-    dataset->data = (sx_data){{rows->x, NULL, NULL, rows->count, rows->dims}, classes, 2, NULL};
+    dataset->data =
+        (sx_data){{rows->x, NULL, NULL, rows->count, rows->dims}, classes, 2, NULL, NULL};
     dataset->schema = request.schema;
     dataset->notes = &rows->reading.notes;
     return SX_OK;
