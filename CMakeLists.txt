@@ -12,24 +12,29 @@ include(cmake/flags.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
-file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c bench/parts/*.c)
-add_executable(bench ${bench_sources})
-target_include_directories(bench PRIVATE bench)
-target_link_libraries(bench PRIVATE core strict_warnings)
+file(GLOB command_sources CONFIGURE_DEPENDS bench/*.c bench/parts/*.c)
+add_library(commands OBJECT ${command_sources})
+target_include_directories(commands PUBLIC bench)
+target_link_libraries(commands PUBLIC core strict_warnings)
+add_executable(bench bench/bundle/installed.c)
+target_link_libraries(bench PRIVATE commands)
 
 # The program finds its bundled files relative to itself.
+set(bundled_folders bench/sweeps bench/peers results/machines)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/separatrix)
-foreach(folder sweeps peers)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/bench/${folder}
-       ${PROJECT_BINARY_DIR}/share/separatrix/${folder} SYMBOLIC)
+foreach(folder IN LISTS bundled_folders)
+  get_filename_component(name ${folder} NAME)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/separatrix/${name}
+       SYMBOLIC)
 endforeach()
 
-file(GLOB peer_sources CONFIGURE_DEPENDS bench/peers/*.c)
-foreach(source IN LISTS peer_sources)
+file(GLOB benchmark_sources CONFIGURE_DEPENDS bench/peers/*.c bench/noise/*.c)
+foreach(source IN LISTS benchmark_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${name} PRIVATE core strict_warnings)
 endforeach()
 
+include(cmake/portable.cmake)
 include(cmake/tests.cmake)
 include(cmake/install.cmake)

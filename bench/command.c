@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "machine/process.h"
 
 void note(const char *format, ...) {
     sx_arena arena = {0};
@@ -59,22 +58,4 @@ const volatile sig_atomic_t *catch_interrupt(void) {
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as nohup sets */
         sigaction(SIGHUP, &action, NULL);
     return &interrupted;
-}
-
-/* In a build folder the files are beside the program; once installed, beside its folder. */
-char *bundled_path(const char *name) {
-    static const char *const places[] = {"share", "../share"};
-    char *program = sx_program_path(), *found = NULL;
-    if (!program)
-        return NULL;
-    sx_arena arena = {0};
-    int folder_length = (int)(strrchr(program, '/') - program);
-    for (size_t i = 0; !found && i < SX_COUNT(places); i++) {
-        char *path = sx_arena_printf(&arena, "%.*s/%s/separatrix/%s", folder_length, program,
-                                     places[i], name);
-        found = path ? realpath(path, NULL) : NULL;
-    }
-    sx_arena_free(&arena);
-    free(program);
-    return found;
 }

@@ -44,8 +44,8 @@ void clear_progress(void);
 /* From this call on, Ctrl-C, SIGTERM and a hang-up raise the flag and do not end the program. */
 const volatile sig_atomic_t *catch_interrupt(void);
 
-/* The path of a bundled file such as "sweeps/means.cfg", found relative to the running program.
- * The caller frees; NULL if there is none. */
+/* The path of a bundled file such as "sweeps/means.cfg", or of a bundled folder. The caller frees;
+ * NULL if there is none. */
 char *bundled_path(const char *name);
 
 #endif

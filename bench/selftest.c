@@ -7,6 +7,7 @@
 #include "command.h"
 #include "data/problem.h"
 #include "kernels/isa.h"
+#include "machine/blas.h"
 #include "options.h"
 #include "settings/cell.h"
 #include "solvers/solver.h"
@@ -125,8 +126,8 @@ static bool generates_alike(const trial *it, sx_isa isa) {
 
 static bool passes_everywhere(trial *it) {
     bool passed = passes(it, SX_BACKEND_REFERENCE, SX_ISA_AUTO, 1);
-    passed &= passes(it, SX_BACKEND_BLAS, SX_ISA_AUTO, 1);
-    passed &= passes(it, SX_BACKEND_BLAS, SX_ISA_AUTO, 2);
+    for (int threads = 1; threads <= 2 && sx_blas_is_built_in(); threads++)
+        passed &= passes(it, SX_BACKEND_BLAS, SX_ISA_AUTO, threads);
     for (sx_isa isa = SX_ISA_AVX512; isa <= SX_ISA_GENERIC; isa++) {
         passed &= generates_alike(it, isa);
         passed &= passes(it, SX_BACKEND_SIMD, isa, 1);
@@ -166,7 +167,7 @@ int command_selftest(int argc, char **argv) {
     for (sx_isa isa = SX_ISA_AVX512; isa <= SX_ISA_GENERIC; isa++)
         if (sx_isa_available(isa))
             fprintf(stderr, " %s", sx_isa_names[isa]);
-    fputs("\n", stderr);
+    fputs(sx_blas_is_built_in() ? "\n" : "; this build has no blas backend\n", stderr);
     size_t passed = 0;
     for (size_t i = 0; i < SX_COUNT(known_fits); i++)
         passed += run_known_fit(&known_fits[i]);

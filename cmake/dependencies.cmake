@@ -5,25 +5,25 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(packages REQUIRED IMPORTED_TARGET hwloc inih jansson libarchive libutf8proc libxxhash zlib)
 find_library(csv_library csv REQUIRED)
 
-# Debian keeps each build of OpenBLAS in a folder of its own, and prefers the one whose threads
-# fight OpenMP's. The program loads the very file found here when a fit first needs it (see
-# src/machine/blas.h), so that the system's default never takes its place.
-set(debian_folder /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp/pkgconfig)
-set(ENV{PKG_CONFIG_PATH} "$ENV{PKG_CONFIG_PATH}:${CMAKE_SYSROOT}${debian_folder}")
-pkg_check_modules(openblas REQUIRED openblas)
+# OpenBLAS is optional, and must be its build with OpenMP. Debian keeps that in a folder of its own,
+# and Fedora and RHEL call it libopenblaso. The program loads the very file found here when a fit
+# first needs it (see src/machine/blas.h), so that the system's default never takes its place.
+pkg_check_modules(openblas QUIET openblas)
 pkg_get_variable(openblas_config openblas openblas_config)
-if(NOT openblas_config MATCHES "USE_OPENMP(=1|=ON|;|$)")
-  message(FATAL_ERROR "OpenBLAS must be built with OpenMP: install libopenblas-openmp-dev")
+if(openblas_config MATCHES "USE_OPENMP(=1|=ON|;|$)")
+  find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 libopenblas.0.dylib
+               PATHS ${openblas_LIBDIR} NO_DEFAULT_PATH)
 endif()
-if(APPLE)
-  set(openblas_file libopenblas.0.dylib)
-else()
-  set(openblas_file libopenblas.so.0)
+find_library(OPENBLAS_LIBRARY NAMES libopenblaso.so.0)
+find_library(OPENBLAS_LIBRARY NAMES libopenblas.so.0 NO_DEFAULT_PATH
+             PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp)
+if(OPENBLAS_LIBRARY)
+  set(openblas_path ${OPENBLAS_LIBRARY})
+elseif(NOT SKBUILD)
+  message(WARNING "There is no OpenBLAS built with OpenMP, so the blas backend is left out")
 endif()
-get_filename_component(openblas_path ${openblas_LIBDIR}/${openblas_file} ABSOLUTE)
 
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies INTERFACE include src)
-target_include_directories(dependencies SYSTEM INTERFACE ${openblas_INCLUDE_DIRS})
 target_link_libraries(dependencies INTERFACE
   PkgConfig::packages OpenMP::OpenMP_C Threads::Threads ${csv_library} ${CMAKE_DL_LIBS} m)

@@ -1,7 +1,7 @@
 # `cmake --install`, and the Debian package that `cpack` makes of the same files. All of them find
 # each other by relative paths, so an installed tree can be moved.
 install(TARGETS bench)
-install(DIRECTORY bench/sweeps DESTINATION ${CMAKE_INSTALL_DATADIR}/separatrix)
+install(DIRECTORY bench/sweeps results/machines DESTINATION ${CMAKE_INSTALL_DATADIR}/separatrix)
 install(DIRECTORY bench/peers DESTINATION ${CMAKE_INSTALL_DATADIR}/separatrix
         FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE) # the rest needs the checkout
 

@@ -5,15 +5,21 @@ set(kernel_sources ${sources})
 list(FILTER kernel_sources INCLUDE REGEX "_simd\\.c$")
 list(REMOVE_ITEM sources ${kernel_sources})
 
+# A file's bytes and a closing zero, as the items of a C array.
+function(c_characters_of file variable)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE ".." "'\\\\x\\0'," bytes "${bytes}")
+  set(${variable} "${bytes}0" PARENT_SCOPE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()
+
 # Text that the program carries becomes the array sx_asset_<name>_<extension>.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.css src/*.js src/*.html src/*.gp)
 foreach(asset IN LISTS assets)
   get_filename_component(name ${asset} NAME)
   string(MAKE_C_IDENTIFIER sx_asset_${name} name)
-  file(READ ${asset} bytes HEX)
-  string(REGEX REPLACE ".." "'\\\\x\\0'," bytes "${bytes}")
-  file(CONFIGURE OUTPUT generated/${name}.c CONTENT "const char ${name}[] = {@bytes@0};\n" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+  c_characters_of(${asset} characters)
+  file(CONFIGURE OUTPUT generated/${name}.c CONTENT "const char ${name}[] = {@characters@};\n" @ONLY)
   list(APPEND sources ${PROJECT_BINARY_DIR}/generated/${name}.c)
 endforeach()
 
@@ -21,10 +27,10 @@ set(version_header ${PROJECT_BINARY_DIR}/generated/build_version.h)
 add_custom_target(version BYPRODUCTS ${version_header} VERBATIM COMMENT "Checking the version"
   COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DSOURCE=${PROJECT_SOURCE_DIR}
           -DOUTPUT=${version_header} -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake)
+set_source_files_properties(src/machine/blas.c PROPERTIES COMPILE_DEFINITIONS
+  SX_OPENBLAS_PATH="$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,core>:${openblas_path}>")
 set_source_files_properties(src/machine/version.c PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated OBJECT_DEPENDS ${version_header})
-set_source_files_properties(src/machine/blas.c PROPERTIES
-  COMPILE_DEFINITIONS SX_OPENBLAS_PATH="${openblas_path}")
 
 add_library(core STATIC ${sources})
 add_dependencies(core version)

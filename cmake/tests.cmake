@@ -4,7 +4,7 @@ file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
 if(SEPARATRIX_TESTS)
   pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.c)
-  list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz|fixtures)/")
+  list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz|fixtures|races)/")
   if(APPLE) # whose linker cannot wrap
     list(FILTER test_sources EXCLUDE REGEX "/tests/allocation/")
   else()

@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "kernels/isa.h"
 
-enum { MAX_CALLERS = 64 };
+enum { MAX_CALLERS = 64, BUILT_WITH_OPENMP = 2 };
 
 /* OpenBLAS maps one buffer for each of its own threads as it loads, and one for each caller. */
 static const size_t buffer_bytes = (size_t)129 << 20;
@@ -52,7 +52,14 @@ static bool find(void *handle, const char *name, void *function_pointer) {
     return symbol != NULL;
 }
 
+bool sx_blas_is_built_in(void) {
+    return SX_OPENBLAS_PATH[0];
+}
+
 static sx_status load(sx_error *error) {
+    if (!sx_blas_is_built_in())
+        return SX_FAIL(error, SX_ERR_UNSUPPORTED,
+                       "this build has no OpenBLAS for the blas backend");
     size_t bytes = bytes_mapped_by_loading() + buffer_bytes; /* and one caller's */
     char size[SX_HUMAN_TEXT];
     if (!can_map(bytes))
@@ -63,13 +70,19 @@ static sx_status load(sx_error *error) {
     void *handle = dlopen(SX_OPENBLAS_PATH, RTLD_LAZY | RTLD_LOCAL);
     sx_blas *routines = &library.routines;
     char *(*config)(void), *(*core)(void);
+    int (*threading)(void);
     if (!handle || !find(handle, "cblas_sgemv", &routines->sgemv) ||
         !find(handle, "cblas_dgemv", &routines->dgemv) ||
         !find(handle, "cblas_sgemm", &routines->sgemm) ||
         !find(handle, "cblas_dgemm", &routines->dgemm) ||
+        !find(handle, "openblas_get_parallel", &threading) ||
         !find(handle, "openblas_get_config", &config) ||
         !find(handle, "openblas_get_corename", &core))
         return SX_FAIL(error, SX_ERR_UNSUPPORTED, "cannot load OpenBLAS: %s", dlerror());
+    /* The serial build is unsafe to call from several threads, and the other fights OpenMP. */
+    if (threading() != BUILT_WITH_OPENMP)
+        return SX_FAIL(error, SX_ERR_UNSUPPORTED, "%s is not OpenBLAS's build with OpenMP",
+                       SX_OPENBLAS_PATH);
     find(handle, "blas_memory_alloc", &library.take_buffer);
     find(handle, "blas_memory_free", &library.return_buffer);
     library.config = config();

@@ -5,22 +5,38 @@
 #ifndef SX_MACHINE_BLAS_H
 #define SX_MACHINE_BLAS_H
 
-#include <cblas.h>
 #include <stdbool.h>
-#undef I /* cblas.h includes complex.h */
 
 #include "base/error.h"
 #include "separatrix/context.h"
 
+/* The values of the CBLAS standard, so that building needs no header of OpenBLAS. */
+typedef enum { CblasRowMajor = 101, CblasColMajor } sx_blas_order;
+typedef enum { CblasNoTrans = 111, CblasTrans } sx_blas_transpose;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SX_GEMV(name, real)                                                                  \
+    void (*name)(sx_blas_order, sx_blas_transpose, int rows, int columns, real alpha,        \
+                 const real *a, int a_stride, const real *x, int x_step, real beta, real *y, \
+                 int y_step)
+#define SX_GEMM(name, real)                                                                       \
+    void (*name)(sx_blas_order, sx_blas_transpose, sx_blas_transpose, int rows, int columns,      \
+                 int depth, real alpha, const real *a, int a_stride, const real *b, int b_stride, \
+                 real beta, real *c, int c_stride)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* Call these as their cblas_ namesakes. */
 typedef struct {
-    __typeof__(cblas_sgemv) *sgemv;
-    __typeof__(cblas_dgemv) *dgemv;
-    __typeof__(cblas_sgemm) *sgemm;
-    __typeof__(cblas_dgemm) *dgemm;
+    SX_GEMV(sgemv, float);
+    SX_GEMV(dgemv, double);
+    SX_GEMM(sgemm, float);
+    SX_GEMM(dgemm, double);
     int callers;        /* at most this many threads may call them at once */
     int openmp_default; /* the calling thread's, which sx_blas_end puts back */
 } sx_blas;
+
+/* False if the build found no OpenBLAS. Every use of it then gives SX_ERR_UNSUPPORTED. */
+bool sx_blas_is_built_in(void);
 
 /* Brackets a fit, on the thread that starts its team. `callers` is the team size wanted, and
  * `blas->callers` the size to use: no more than OpenBLAS allows or has address space for. */

@@ -14,8 +14,8 @@ typedef struct {
 
 /* The square is A times its transpose; the column is A times its first row. */
 static void multiply(const sx_blas *blas, products *p) {
-    const enum CBLAS_ORDER rows = CblasRowMajor;
-    const enum CBLAS_TRANSPOSE as_is = CblasNoTrans, turned = CblasTrans;
+    const sx_blas_order rows = CblasRowMajor;
+    const sx_blas_transpose as_is = CblasNoTrans, turned = CblasTrans;
     blas->dgemm(rows, as_is, turned, N, N, N, 1, p->a, N, p->a, N, 0, p->square, N);
     blas->sgemm(rows, as_is, turned, N, N, N, 1, p->a32, N, p->a32, N, 0, p->square32, N);
     blas->dgemv(rows, as_is, N, N, 1, p->a, N, p->a, 1, 0, p->column, 1);

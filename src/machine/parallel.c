@@ -1,6 +1,9 @@
 #include "machine/parallel.h"
 
 #include "base/arena.h"
+#include "base/clock.h"
+
+_Thread_local double *sx_shareable_seconds;
 
 /* A loop costs two barriers, whose price grows with the team. */
 static const double least_seconds_per_member = 4e-6;
@@ -61,12 +64,24 @@ static void share_loop(sx_parallel *parallel, sx_member me) {
     sx_team_barrier(me);
 }
 
+static bool is_worth_sharing(sx_loop loop, int members) {
+    return members > 1 && loop.count > loop.grain &&
+           loop.seconds >= least_seconds_per_member * members;
+}
+
+static void run_alone(sx_parallel *parallel, sx_loop loop) {
+    double *total = is_worth_sharing(loop, 2) ? sx_shareable_seconds : NULL;
+    double before = total ? *total : 0, start = total ? sx_now() : 0;
+    run_items(parallel, loop, (sx_span){0, loop.count}, 0);
+    if (total) /* what loops inside this one added is part of its time */
+        *total = before + sx_now() - start;
+}
+
 void sx_parallel_for(sx_parallel *parallel, sx_loop loop) {
     if (!loop.count || !sx_parallel_continues(parallel, 0, 0))
         return;
-    if (parallel->size <= 1 || loop.count <= loop.grain ||
-        loop.seconds < least_seconds_per_member * parallel->size) {
-        run_items(parallel, loop, (sx_span){0, loop.count}, 0);
+    if (!is_worth_sharing(loop, parallel->size)) {
+        run_alone(parallel, loop);
         return;
     }
     sx_member leader = {0, parallel->size};

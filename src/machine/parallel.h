@@ -54,4 +54,8 @@ bool sx_parallel_continues(sx_parallel *parallel, int rank, double seconds);
 /* Stops all loops, unless `status` is SX_OK. Any member may call it; the first failure stays. */
 void sx_parallel_fail(sx_parallel *parallel, sx_status status);
 
+/* For measuring a serial share: while this is not NULL, the calling thread adds to it the seconds
+ * that it spends alone in loops that a team of two would have shared. */
+extern _Thread_local double *sx_shareable_seconds;
+
 #endif

@@ -8,6 +8,8 @@
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 extern char **environ;
+#else
+#include <sys/auxv.h>
 #endif
 
 #include "base/clock.h"
@@ -21,7 +23,10 @@ char *sx_program_path(void) {
     uint32_t size = sizeof path;
     return _NSGetExecutablePath(path, &size) == 0 ? realpath(path, NULL) : NULL;
 #else
-    return realpath("/proc/self/exe", NULL);
+    char *path = realpath("/proc/self/exe", NULL);
+    const char *as_started =
+        (const char *)getauxval(AT_EXECFN);          // NOLINT(performance-no-int-to-ptr)
+    return path ? path : realpath(as_started, NULL); /* a bare root has no /proc */
 #endif
 }
 

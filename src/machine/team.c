@@ -1,7 +1,7 @@
 #include "machine/team.h"
 
-#include <math.h>
 #include <omp.h>
+#include <pthread.h>
 #include <stdint.h>
 
 #include "base/arena.h"
@@ -78,7 +78,7 @@ static bool take_current_cpu(team *t) {
 
 /* The kernel often starts or wakes a thread on the CPU of the one that asked for it, and leaves the
  * two there. Narrowing the mask for a moment moves this one away without pinning it. */
-static void step_aside(team *t) {
+static void move_to_vacant_cpu(team *t) {
     sx_cpus allowed, vacant = {.count = 0};
     sx_thread_cpus(&allowed);
     for (int i = 0; i < allowed.count; i++) {
@@ -96,19 +96,18 @@ static void run_as_helper(team *t, sx_member me) {
     int cpu = cpu_for(t->context, me.rank);
     pin_helper(cpu);
     if (cpu == UNPINNED && !take_current_cpu(t))
-        step_aside(t);
-    if (me.rank < me.size)
-        take_part(t, me);
+        move_to_vacant_cpu(t);
+    take_part(t, me);
 }
 
-/* libgomp ends the threads that a region leaves out, and has to start them again for the next large
- * one. So a small team keeps the spare ones, idle, as far as its context allows. */
-static int region_width(const sx_context *context, int size) {
-    static _Thread_local int last;
-    int allowed = last > size ? sx_team_size(context, INFINITY) : size;
-    int kept = last < allowed ? last : allowed;
-    last = kept > size ? kept : size;
-    return last;
+/* A child would wait for ever on the idle threads that it remembers and did not inherit. They end
+ * before a fork, and both processes start new ones when they next need them. */
+static void end_idle_threads(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+static void prepare_for_forks(void) {
+    pthread_atfork(end_idle_threads, NULL, NULL);
 }
 
 int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_member me),
@@ -117,13 +116,14 @@ int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_
         job(work, (sx_member){0, 1});
         return 1;
     }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
     team t = {.barrier = SX_BARRIER_START, .context = context, .job = job, .work = work};
     take_current_cpu(&t);
     int granted = 1;
-#pragma omp parallel num_threads(region_width(context, size))
+#pragma omp parallel num_threads(size)
     {
-        int width = omp_get_num_threads();
-        sx_member me = {omp_get_thread_num(), width < size ? width : size};
+        sx_member me = {omp_get_thread_num(), omp_get_num_threads()};
         if (me.rank == 0) {
             granted = me.size;
             run_as_caller(&t, me);

@@ -21,25 +21,33 @@ static const char *kind_info(hwloc_topology_t machine, int kind, const char *nam
     return NULL;
 }
 
-/* Linux's measure of a core's speed on Arm; 0 if there is none. */
-static long capacity(hwloc_topology_t machine, int kind) {
-    const char *text = kind_info(machine, kind, "LinuxCapacity");
-    return text ? strtol(text, NULL, 10) : 0;
+/* 0 if hwloc does not know it. */
+static double kind_number(hwloc_topology_t machine, int kind, const char *name) {
+    const char *text = kind_info(machine, kind, name);
+    return text ? (double)strtol(text, NULL, 10) : 0;
 }
 
-/* hwloc also tells apart kinds of core that differ only in top frequency, as favoured cores do, and
- * those do not make a machine hybrid. Only on macOS is it sure to list the weakest kind first. */
+/* Favoured cores are a few percent faster than the others, which does not make a machine hybrid.
+ * Efficiency cores are slower by a quarter or more. */
+static bool is_much_slower(hwloc_topology_t machine, int kind, const char *speed) {
+    double own = kind_number(machine, kind, speed);
+    for (int other = 0; own > 0 && other < hwloc_cpukinds_get_nr(machine, 0); other++)
+        if (own < 0.8 * kind_number(machine, other, speed))
+            return true;
+    return false;
+}
+
+/* Only x86 CPUs name their types of core, and only on macOS is the weakest kind sure to be first.
+ */
 static bool is_efficiency_core(hwloc_topology_t machine, hwloc_obj_t cpu) {
     int kind = hwloc_cpukinds_get_by_cpuset(machine, cpu->cpuset, 0);
-    int kinds = hwloc_cpukinds_get_nr(machine, 0);
     const char *type = kind_info(machine, kind, "CoreType");
     if (type)
-        return strcmp(type, "IntelAtom") == 0;
-    long own = capacity(machine, kind);
-    for (int other = 0; own > 0 && other < kinds; other++)
-        if (10 * own < 7 * capacity(machine, other))
-            return true;
-    return kind < kinds - 1 && kind_info(machine, kind, "DarwinCompatible");
+        return strstr(type, "Atom") || strstr(type, "Efficiency") || strstr(type, "LowPower");
+    if (kind_info(machine, kind, "DarwinCompatible"))
+        return kind < hwloc_cpukinds_get_nr(machine, 0) - 1;
+    return is_much_slower(machine, kind, "LinuxCapacity") ||
+           is_much_slower(machine, kind, "FrequencyMaxMHz");
 }
 
 /* Appends the first usable CPU of each core of one kind. hwloc's order keeps together the cores

@@ -25,7 +25,8 @@ typedef struct sx_cell {
     int copies;        /* a count, SX_THREADS_ALL, or 0 for an ordinary fit */
     int repeats;       /* a count, or SX_REPEATS_AUTO */
     double precision;  /* a share of the median */
-    double budget;     /* seconds; infinite for none */
+    double sustain;    /* seconds; 0 is none */
+    double budget;     /* seconds; 0 is auto, and infinity none */
     double time_limit; /* seconds; 0 is none, as in sx_context */
 
     uint64_t data_content, test_content; /* hashes of the files; 0 without one */

@@ -29,6 +29,9 @@ static bool is_held_out(const sx_cell *cell) {
 static bool is_simd(const sx_cell *cell) {
     return !cell->outside && cell->params.backend == SX_BACKEND_SIMD;
 }
+static bool is_own_backend(const sx_cell *cell) {
+    return !cell->outside;
+}
 static bool is_threaded(const sx_cell *cell) {
     return cell->params.backend != SX_BACKEND_REFERENCE && !cell->copies;
 }
@@ -64,6 +67,7 @@ static const sx_scope folded = {"runs with folds", is_folded};
 static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
 static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
 static const sx_scope simd = {"the simd backend", is_simd};
+static const sx_scope own_backend = {"simd, blas and reference", is_own_backend};
 static const sx_scope threaded = {"backends other than reference, without copies", is_threaded};
 static const sx_scope perceptron = {"pla and pocket", is_perceptron};
 static const sx_scope epochs = {"pla and pocket in cyclic or shuffled order", counts_epochs};
@@ -84,7 +88,8 @@ static const sx_word absent[] = {ABSENT, END};
 static const sx_word all_rows[] = {WORD("all", 0), END};
 static const sx_word automatic[] = {WORD("auto", .real = 0), END};
 static const sx_word auto_repeats[] = {WORD("auto", SX_REPEATS_AUTO), END};
-static const sx_word endless[] = {WORD("none", .real = (double)INFINITY), END};
+static const sx_word budgets[] = {WORD("auto", .real = 0), WORD("none", .real = (double)INFINITY),
+                                  END};
 static const sx_word no_deadline[] = {WORD("none", .real = 0), END};
 static const sx_word no_limit[] = {WORD("none", SX_NO_LIMIT), END};
 static const sx_word step_limits[] = {WORD("auto", SX_AUTO_LIMIT), WORD("none", SX_NO_LIMIT), END};

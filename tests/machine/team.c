@@ -1,8 +1,10 @@
 #include "machine/team.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "machine/affinity.h"
@@ -59,18 +61,31 @@ Test(team, barrier_holds_more_members_than_there_are_cores) {
     cr_assert(p.arrivals[PHASES - 1] == LARGE_TEAM && p.early_leavers == 0);
 }
 
-static void note_thread(void *threads, sx_member me) {
-    ((pid_t *)threads)[me.rank] = gettid();
+static void note_region_size(void *size, sx_member me) {
+    if (me.rank == 0)
+        *(int *)size = omp_get_num_threads();
 }
 
-Test(team, a_small_team_between_large_ones_ends_no_thread) {
-    sx_context context = {.threads = 4};
-    pid_t first[4], small[4] = {0}, again[4];
-    sx_team_run(&context, 4, note_thread, first);
-    cr_assert_eq(sx_team_run(&context, 2, note_thread, small), 2);
-    sx_team_run(&context, 4, note_thread, again);
-    cr_assert(small[1] != 0 && small[2] == 0);
-    cr_assert_arr_eq(first, again, sizeof first);
+Test(team, a_small_team_after_a_large_one_has_only_its_own_threads) {
+    sx_context context = {.threads = 16};
+    int size = 0;
+    sx_team_run(&context, 16, note_region_size, &size);
+    cr_assert_eq(size, 16);
+    sx_team_run(&context, 4, note_region_size, &size);
+    cr_assert_eq(size, 4);
+}
+
+Test(team, a_forked_child_has_threads_of_its_own) {
+    int size = 0, status = 0;
+    sx_team_run(NULL, 3, note_region_size, &size);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(sx_team_run(NULL, 3, note_region_size, &size));
+    }
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    cr_assert(WIFEXITED(status) && WEXITSTATUS(status) == 3);
+    cr_assert_eq(sx_team_run(NULL, 3, note_region_size, &size), 3);
 }
 
 Test(team, shares_cover_every_item_once_and_evenly) {

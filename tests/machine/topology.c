@@ -27,22 +27,31 @@ static sx_topology laptop(void) {
                 "laptop");
 }
 
-/* Four cores, of which the first two have `low` for `property` and the others `high`. */
-static sx_topology two_kinds(char *property, char *low, char *high) {
+typedef struct {
+    unsigned long cpus; /* one bit each; 0 ends a list */
+    char *value;
+} kind;
+
+/* A machine whose kinds of core differ in one of hwloc's properties. */
+static sx_topology with_kinds(const char *layout, char *property, const kind *kinds) {
     hwloc_topology_t machine;
     hwloc_topology_init(&machine);
-    hwloc_topology_set_synthetic(machine, "core:4 pu:1");
+    hwloc_topology_set_synthetic(machine, layout);
     hwloc_topology_load(machine);
     hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
-    for (int kind = 0; kind < 2; kind++) {
-        hwloc_bitmap_from_ulong(cpus, kind ? 0xc : 0x3);
-        struct hwloc_info_s info = {property, kind ? high : low};
-        cr_assert_eq(hwloc_cpukinds_register(machine, cpus, kind, 1, &info, 0), 0);
+    for (int i = 0; kinds[i].cpus; i++) {
+        hwloc_bitmap_from_ulong(cpus, kinds[i].cpus);
+        struct hwloc_info_s info = {property, kinds[i].value};
+        cr_assert_eq(hwloc_cpukinds_register(machine, cpus, i, 1, &info, 0), 0);
     }
     cr_assert_eq(hwloc_topology_export_xml(machine, scratch_path("kinds.xml"), 0), 0);
     hwloc_bitmap_free(cpus);
     hwloc_topology_destroy(machine);
     return load("HWLOC_XMLFILE", scratch_path("kinds.xml"), "server");
+}
+
+static sx_topology two_kinds(char *property, char *low, char *high) {
+    return with_kinds("core:4 pu:1", property, (kind[]){{0x3, low}, {0xc, high}, {0}});
 }
 
 static const char *order(const sx_topology *topology) {
@@ -66,6 +75,32 @@ Test(topology, little_arm_cores_come_last_though_numbered_first) {
     sx_topology t = two_kinds("LinuxCapacity", "414", "1024");
     cr_assert_str_eq(order(&t), "2 3 0 1");
     cr_assert_eq(t.efficiency_cores, 2);
+}
+
+Test(topology, low_power_cores_are_efficiency_cores_as_on_a_core_ultra_5_225u) {
+    const kind kinds[] = {{0xc00, "IntelLowPower"}, {0x3fc, "IntelAtom"}, {0x3, "IntelCore"}, {0}};
+    sx_topology t = with_kinds("core:12 pu:1", "CoreType", kinds);
+    cr_assert_eq(sx_topology_performance_threads(&t), 2);
+    cr_assert_eq(t.efficiency_cores, 10);
+}
+
+/* An older hwloc knows these cores only by their top frequency. */
+Test(topology, compact_cores_are_efficiency_cores_as_on_a_ryzen_ai_9_hx_370) {
+    const kind types[] = {{0xffff00, "AMDEfficiency"}, {0xff, "AMDPerformance"}, {0}};
+    const kind speeds[] = {{0xffff00, "3300"}, {0xff, "5100"}, {0}};
+    sx_topology named = with_kinds("core:12 pu:2", "CoreType", types);
+    sx_topology timed = with_kinds("core:12 pu:2", "FrequencyMaxMHz", speeds);
+    cr_assert(named.efficiency_cores == 8 && sx_topology_performance_threads(&named) == 4);
+    cr_assert_str_eq(order(&timed), order(&named));
+    cr_assert_eq(timed.efficiency_cores, 8);
+}
+
+Test(topology, five_capacities_are_two_kinds_of_core_as_on_a_gb10) {
+    const kind kinds[] = {{0x1f, "718"},     {0x7c00, "731"},   {0x3e0, "997"},
+                          {0x78000, "1017"}, {0x80000, "1024"}, {0}};
+    sx_topology t = with_kinds("l3:2 core:10 pu:1", "LinuxCapacity", kinds);
+    cr_assert_str_eq(order(&t), "5 6 7 8 9 15 16 17 18 19 0 1 2 3 4 10 11 12 13 14");
+    cr_assert_eq(t.efficiency_cores, 10);
 }
 
 Test(topology, favoured_cores_do_not_make_a_machine_hybrid) {
