@@ -81,9 +81,20 @@ static void set_backend(sx_cell *cell, sx_value value) {
     cell->threads = value.whole == SX_BACKEND_REFERENCE ? 1 : SX_THREADS_AUTO;
 }
 
+static uint64_t *content_of(sx_cell *cell, sx_setting_id id) {
+    return (uint64_t *)(void *)((char *)cell + sx_settings[id].content_offset);
+}
+
+static bool names_file(const sx_cell *cell, sx_setting_id id) {
+    return sx_settings[id].type == SX_TYPE_PATH && cell->text[id] &&
+           (id != SX_SETTING_DATA || sx_data_kind_of(cell->data.data) == SX_DATA_FILE);
+}
+
 void sx_cell_set(sx_cell *cell, sx_setting_id id, sx_value value) {
     cell->text[id] = value.text;
     store(cell, &sx_settings[id], value);
+    if (sx_settings[id].type == SX_TYPE_PATH)
+        *content_of(cell, id) = value.whole;
     if (id == SX_SETTING_DATA)
         cell->data_content = value.whole;
     else if (id == SX_SETTING_TEST)
@@ -176,9 +187,12 @@ sx_status sx_cell_from_texts(sx_arena *arena, const char *const texts[SX_SETTING
 }
 
 sx_status sx_cell_hash_files(sx_cell *cell, sx_error *error) {
-    if (sx_data_kind_of(cell->data.data) == SX_DATA_FILE)
-        SX_TRY(sx_content_hash(cell->data.data, &cell->data_content, error));
-    return cell->data.test ? sx_content_hash(cell->data.test, &cell->test_content, error) : SX_OK;
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (names_file(cell, id))
+            SX_TRY(sx_content_hash(cell->text[id], content_of(cell, id), error));
+    cell->data_content = cell->data.contents.data;
+    cell->test_content = cell->data.contents.test;
+    return SX_OK;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -187,10 +201,8 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 
 static uint64_t hash_setting(uint64_t hash, const sx_cell *cell, sx_setting_id id) {
     hash = hash_text(hash, sx_settings[id].name);
-    if (id == SX_SETTING_TEST)
-        return sx_hash(hash, &cell->test_content, sizeof cell->test_content);
-    if (id == SX_SETTING_DATA && sx_data_kind_of(cell->data.data) == SX_DATA_FILE)
-        return sx_hash(hash, &cell->data_content, sizeof cell->data_content);
+    if (names_file(cell, id))
+        return sx_hash(hash, (const char *)cell + sx_settings[id].content_offset, sizeof(uint64_t));
     return hash_text(hash, cell->text[id]);
 }
 

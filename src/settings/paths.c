@@ -1,5 +1,7 @@
 #include "settings/paths.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,6 +10,23 @@
 
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+/* Replaces a leading ${NAME} by that environment variable. */
+static sx_status expand_variable(sx_arena *arena, const char **path, sx_error *error) {
+    const char *end = strncmp(*path, "${", 2) == 0 ? strchr(*path, '}') : NULL;
+    if (!end)
+        return SX_OK;
+    const char *name = sx_arena_text(arena, *path + 2, (size_t)(end - *path - 2));
+    if (!name)
+        return SX_OUT_OF_MEMORY(error);
+    char folder[PATH_MAX];
+    const char *value = getenv(name);
+    if (!value || !realpath(value, folder))
+        return SX_FAIL(error, SX_ERR_INPUT, "set the variable %s to the folder that holds %s", name,
+                       end + 1 + (end[1] == '/'));
+    *path = sx_arena_printf(arena, "%s%s", folder, end + 1);
+    return *path ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 /* NULL without memory. */
@@ -25,8 +44,8 @@ static const char *located(sx_arena *arena, const char *path, sx_path_rule rule,
 static sx_status refuse_absent(sx_setting_id id, const char *typed, const char *path,
                                bool among_others, sx_path_rule rule, sx_error *error) {
     sx_guess guess = {.typed = typed};
-    sx_guess_offer(&guess, "gaussian");
-    sx_guess_offer(&guess, "margin");
+    for (size_t i = 0; i < SX_COUNT(sx_generator_names); i++)
+        sx_guess_offer(&guess, sx_generator_names[i]);
     if (guess.best && id == SX_SETTING_DATA)
         return SX_FAIL(error, SX_ERR_INPUT, "there is no file %s: did you mean %s?", path,
                        guess.best);
@@ -39,7 +58,7 @@ static sx_status refuse_absent(sx_setting_id id, const char *typed, const char *
         hint = "; a path in a sweep file starts from that file's folder, and --data or --test "
                "names another";
     else if (rule == SX_PATHS_HERE_OR_BESIDE)
-        hint = "; copy it there, or say where it is with --data and --test";
+        hint = "; copy it there, or say where it is with an option such as --data";
     return SX_FAIL(error, SX_ERR_INPUT, "there is no file %s%s%s", path, hint,
                    among_others ? "; commas separate files, so a name that has one needs quotes of "
                                   "its own, as in '\"a,b.csv\"'"
@@ -71,6 +90,7 @@ sx_status sx_locate_files(sx_arena *arena, sx_known_files *known, sx_setting_id 
             return SX_FAIL(error, SX_ERR_INPUT,
                            "a sweep reads its data many times, so standard input will not do: "
                            "save it to a file");
+        SX_TRY(expand_variable(arena, &typed, error));
         file->text = located(arena, typed, rule, origin);
         if (!file->text)
             return SX_OUT_OF_MEMORY(error);

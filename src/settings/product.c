@@ -41,13 +41,18 @@ static sx_status refuse_size(const builder *b) {
                    "a sweep may have at most 1M cells: shorten a list of values (%s)", lists);
 }
 
+/* A list of test or label files is no axis: each belongs to the data at the same position. */
+static bool pairs_with_data(sx_setting_id id) {
+    return sx_settings[id].type == SX_TYPE_PATH && id != SX_SETTING_DATA;
+}
+
 static sx_status values_of(const builder *b, const sx_cell *cell, sx_setting_id id, sx_list *list) {
     sx_entry *entry = b->layer->entries[id];
     if (!entry || !sx_cell_is_open(cell, id))
         return sx_cell_defaults(b->arena, cell, id, SX_FOR_SWEEP, list, b->error);
     entry->used = true;
     *list = entry->list;
-    if (id == SX_SETTING_TEST && list->count > 1)
+    if (pairs_with_data(id) && list->count > 1)
         *list = (sx_list){list->values + b->data_position, 1};
     return SX_OK;
 }
@@ -114,21 +119,24 @@ static sx_status build_chain(builder *b, sx_cell *cell, sx_setting_id id,
     return link->cells > SX_MAX_CELLS ? refuse_size(b) : SX_OK;
 }
 
-static sx_status check_pairing(const sx_layer *layer, sx_error *error) {
-    const sx_entry *data = layer->entries[SX_SETTING_DATA], *test = layer->entries[SX_SETTING_TEST];
+static sx_status check_pairing(const sx_layer *layer, sx_setting_id id, sx_error *error) {
+    const sx_entry *data = layer->entries[SX_SETTING_DATA], *files = layer->entries[id];
     size_t data_count = data ? data->list.count : 1;
-    if (!test || test->list.count == data_count ||
-        (test->list.count == 1 && !test->list.values[0].text))
+    if (!files || files->list.count == data_count ||
+        (files->list.count == 1 && !files->list.values[0].text))
         return SX_OK;
+    const char *name = sx_settings[id].name;
     return SX_FAIL(error, SX_ERR_INPUT,
-                   "test pairs with data by position, but data has %zu and test (%s) has %zu: give "
-                   "each data its test file, or none",
-                   data_count, test->where, test->list.count);
+                   "%s pairs with data by position, but data has %zu and %s (%s) has %zu: give "
+                   "each data its %s file, or none",
+                   name, data_count, name, files->where, files->list.count, name);
 }
 
 sx_status sx_product_build(sx_arena *arena, const sx_layer *layer, const sx_product **product,
                            sx_error *error) {
-    SX_TRY(check_pairing(layer, error));
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (pairs_with_data(id))
+            SX_TRY(check_pairing(layer, id, error));
     sx_cell cell = sx_cell_blank();
     return build_chain(&(builder){arena, layer, .error = error}, &cell, 0, product);
 }

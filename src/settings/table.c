@@ -17,6 +17,9 @@ static bool is_generated(const sx_cell *cell) {
 static bool is_gaussian(const sx_cell *cell) {
     return sx_data_kind_of(cell->data.data) == SX_DATA_GAUSSIAN;
 }
+static bool is_sparse(const sx_cell *cell) {
+    return sx_data_kind_of(cell->data.data) == SX_DATA_SPARSE;
+}
 static bool is_folded(const sx_cell *cell) {
     return cell->data.folds > 0;
 }
@@ -63,6 +66,7 @@ static bool counts_passes(const sx_cell *cell) {
 static const sx_scope file = {"files", is_file};
 static const sx_scope generated = {"generated data", is_generated};
 static const sx_scope gaussian = {"gaussian data", is_gaussian};
+static const sx_scope sparse = {"sparse data", is_sparse};
 static const sx_scope folded = {"runs with folds", is_folded};
 static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
 static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
@@ -105,7 +109,8 @@ static const sx_word thread_words[] = {WORD("auto", SX_THREADS_AUTO),
 #define LIMIT(member) COUNT(member, 1, SX_MAX_WHOLE)
 #define POSITIVE(member) REAL(member, 0, SX_MAX_REAL), .above_least = true
 #define TEXT(member) FIELD(SX_TYPE_TEXT, member)
-#define PATH(member) FIELD(SX_TYPE_PATH, member)
+#define PATH(member, hash) \
+    FIELD(SX_TYPE_PATH, member), .content_offset = offsetof(sx_cell, data.contents.hash)
 #define PRESET_FOR(cells, text) .other_scope = &(cells), .other_preset = (text)
 #define CHOICE(member, names) \
     FIELD(SX_TYPE_CHOICE, member), .choices = (names), .choice_count = SX_COUNT(names)

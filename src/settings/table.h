@@ -71,6 +71,7 @@ typedef struct {
     const char *heading; /* starts a group in --help and the manual */
     sx_setting_type type;
     size_t offset;         /* of its field in sx_cell */
+    size_t content_offset; /* of a path: where sx_cell holds the hash of the file's content */
     const sx_scope *scope; /* NULL is every cell */
 
     double least, most;           /* numbers */

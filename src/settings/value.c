@@ -144,10 +144,9 @@ static sx_status parse_choice(sx_arena *arena, sx_setting_id id, const char *tex
 
 static sx_status parse_path(sx_arena *arena, sx_setting_id id, const char *text, sx_value *value,
                             sx_error *error) {
-    static const char *const generators[] = {"gaussian", "margin"};
-    for (size_t i = 0; i < SX_COUNT(generators); i++)
-        if (id == SX_SETTING_DATA && sx_same_word(text, generators[i]))
-            text = generators[i];
+    for (size_t i = 0; i < SX_COUNT(sx_generator_names); i++)
+        if (id == SX_SETTING_DATA && sx_same_word(text, sx_generator_names[i]))
+            text = sx_generator_names[i];
     return keep_text(arena, text, value, error);
 }
 
