@@ -1,5 +1,6 @@
 #include "settings/plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "allocation/failing.h"
@@ -154,6 +155,36 @@ Test(settings_plan, an_id_is_of_the_work_alone) {
     cr_expect_eq(id_of("data = a.csv"), id_of("data = same.csv"));
     cr_expect_neq(id_of("data = a.csv"), id_of("data = other.csv"));
     cr_expect_neq(id_of("data = a.csv\ntest = a.csv"), id_of("data = a.csv\ntest = other.csv"));
+}
+
+Test(settings_plan, a_setting_at_the_value_of_the_first_release_leaves_the_id_as_it_was) {
+    const uint64_t released = 0x6315311874afb275; /* as that release wrote it */
+    cr_assert_eq(id_of("algorithm = smo"), released);
+    cr_assert_eq(id_of("algorithm = smo\nsteps = auto\ncache = 1k\nprecision = 1%"), released);
+    cr_assert_neq(id_of("algorithm = smo\nsteps = pairs"), released);
+    cr_assert_neq(id_of("algorithm = smo\ncache = 10"), released);
+}
+
+Test(settings_plan, labels_pair_with_data_and_count_by_content) {
+    scratch_file("x.csv", "1\n2\n");
+    scratch_file("a.txt", "0\n1\n");
+    scratch_file("copy.txt", "0\n1\n");
+    scratch_file("b.txt", "1\n0\n");
+    cr_assert_eq(count_of("algorithm = pla\ndata = x.csv, x.csv\nlabels = a.txt, b.txt", NULL), 2);
+    uint64_t id = id_of("data = x.csv\nlabels = a.txt");
+    cr_assert_eq(id_of("data = x.csv\nlabels = copy.txt"), id);
+    cr_assert_neq(id_of("data = x.csv\nlabels = b.txt"), id);
+    cr_assert_eq(read_plan("data = x.csv\nlabels = a.txt, b.txt", NULL), SX_ERR_INPUT);
+    assert_contains(error.message, "labels pairs with data by position");
+}
+
+Test(settings_plan, a_path_may_start_with_an_environment_variable) {
+    scratch_file("x.csv", "1,0\n2,1\n");
+    uint64_t id = id_of("data = x.csv");
+    cr_assert_eq(read_plan("data = ${MY_FOLDER}/x.csv", NULL), SX_ERR_INPUT);
+    assert_contains(error.message, "set the variable MY_FOLDER to the folder that holds x.csv");
+    setenv("MY_FOLDER", scratch_path("."), 1);
+    cr_assert_eq(id_of("data = ${MY_FOLDER}/x.csv"), id);
 }
 
 Test(settings_plan, cells_on_the_same_data_share_a_key) {
