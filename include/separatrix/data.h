@@ -28,7 +28,7 @@ typedef struct {
     sx_features x;
     const int32_t *classes; /* from 0 to class_count - 1 a row, or SX_NO_CLASS if it is unknown */
     size_t class_count;
-    const double *weights; /* SMO: multiplies each row's C; NULL weighs them all 1 */
+    const double *weights;          /* SMO: multiplies each row's C; NULL weighs them all 1 */
     const char *const *class_names; /* for `class_weight` and messages; NULL names them 0, 1 ... */
 } sx_data;
 

@@ -2,35 +2,108 @@
 #ifndef SX_MODEL_MODEL_H
 #define SX_MODEL_MODEL_H
 
-#include "separatrix/fit.h"
+#include "data/view.h"
+#include "model/params.h"
+#include "separatrix/model.h"
 
-/* A linear model scores w.x + bias; a kernel model, sum of coefficient * K(vector, x) + bias. All
- * of it is in the coordinates of the data as given, whatever a solver centres inside. */
+/* How one binary fit ended. */
+typedef struct {
+    uint64_t stop; /* an sx_stop */
+    uint64_t epochs, updates;
+} sx_fit_record;
+
+/* A model is one binary fit for two classes, and several for more (see sx_fit_classes). A linear
+ * fit scores w.x + bias; a kernel fit, the sum of coefficient * K(vector, x) + bias. All of it is
+ * in the coordinates of the data as given, whatever a solver centres inside.
+ *
+ * The fits share one list of support vectors. The coefficients are laid out as in LIBSVM: a vector
+ * of class c takes part only in the class_count - 1 fits of c against another class, so it has that
+ * many coefficients (see sx_coefficients_against). With two classes that is one plain array. */
 struct sx_model {
-    sx_params params; /* with gamma and the limits resolved */
-    size_t dims;
+    sx_params params; /* gamma and the limits resolved; class_weight is NULL */
+    size_t dims, class_count, fit_count;
+
+    double *biases;         /* one for each fit */
+    double *weights;        /* dims values for each fit; NULL for a kernel model */
+    sx_fit_record *records; /* one for each fit */
+    double *class_weights;  /* one for each class: what its C was multiplied by */
+
+    size_t support_count;     /* rows with an alpha above 0 in any fit */
+    uint32_t *support_rows;   /* their training rows, ascending */
+    int32_t *support_classes; /* their classes */
+    double *coefficients;     /* y * alpha: class_count - 1 rows of support_count values */
+    sx_features vectors;      /* stored as the training rows were; no rows for a linear model */
+
+    /* Being replaced by biases[0] and vectors.values, with which they share memory. */
     double bias;
-    double *weights;         /* dims values; NULL for a kernel model */
-    size_t support_count;    /* rows with alpha above 0 */
-    uint32_t *support_rows;  /* their training rows, ascending */
-    double *coefficients;    /* their y * alpha */
-    double *support_vectors; /* support_count * dims values; NULL for a linear model */
+    double *support_vectors;
 };
 
-/* True if a fit with these parameters gives a linear model. */
-bool sx_params_linear(const sx_params *params);
+typedef struct {
+    size_t dims, class_count, support_count;
+    bool sparse;
+    size_t stored_values; /* of sparse support vectors */
+} sx_model_shape;
 
-/* A model with its arrays allocated and left to fill. NULL without memory. */
-sx_model *sx_model_new(const sx_params *params, size_t dims, size_t support_count);
+/* SMO has a fit for each pair of classes; PLA and Pocket, one for each of more than two classes. */
+size_t sx_fit_count(const sx_params *params, size_t class_count);
 
-/* A linear model without alphas. */
+/* The number of SMO's fit of two classes, in the order (0, 1), (0, 2) ... (1, 2) ... The higher
+ * class is the positive one. */
+static inline size_t sx_pair_fit(size_t class_count, size_t low, size_t high) {
+    return low * (2 * class_count - low - 1) / 2 + high - low - 1;
+}
+
+typedef struct {
+    int32_t positive, negative; /* `negative` is SX_NO_CLASS for all the other classes */
+} sx_class_pair;
+
+sx_class_pair sx_fit_classes(const sx_params *params, size_t class_count, size_t fit);
+
+/* The row of coefficients that holds those of class `own`'s vectors in its fit against `other`. A
+ * vector that does not support that fit has 0 there. */
+static inline double *sx_coefficients_against(const sx_model *model, size_t own, size_t other) {
+    return model->coefficients + (other - (other > own)) * model->support_count;
+}
+
+/* The class that one row's fit_count scores give. SMO's fits vote, each for its positive class if
+ * the score is above 0; otherwise the highest score wins. Ties go to the lowest class. */
+int32_t sx_class_of_scores(const sx_model *model, const double *scores);
+
+/* A model with its arrays left to fill, but for class weights of 1 and zeroed records. NULL without
+ * memory. */
+sx_model *sx_model_new(const sx_params *params, sx_model_shape shape);
+
+/* A linear two-class model without alphas. */
 sx_status sx_model_from_weights(const sx_params *params, size_t dims, const double *weights,
                                 double bias, sx_model **model, sx_error *error);
 
-/* The model of an SMO fit, from one alpha a row. A linear model takes `weights` if given, and
- * otherwise sums them from the alphas. */
-sx_status sx_model_from_alphas(const sx_params *params, const sx_matrix *data, const double *alphas,
+/* The two-class model of an SMO fit, from one alpha for each row of the view; its support rows are
+ * rows of the view. A linear model takes `weights` if given, and otherwise sums them. */
+sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, const double *alphas,
                                const double *weights, double bias, sx_model **model,
                                sx_error *error);
+
+/* Until every caller passes a view. */
+static inline sx_status sx_model_from_matrix_alphas(const sx_params *params, const sx_matrix *data,
+                                                    const double *alphas, const double *weights,
+                                                    double bias, sx_model **model,
+                                                    sx_error *error) {
+    sx_view view = sx_view_of_matrix(data);
+    return sx_model_from_alphas(params, &view, alphas, weights, bias, model, error);
+}
+#define sx_model_from_alphas(params, data, ...) \
+    _Generic((data),                                        \
+        sx_matrix *: sx_model_from_matrix_alphas,           \
+        const sx_matrix *: sx_model_from_matrix_alphas,     \
+        default: sx_model_from_alphas)(params, data, __VA_ARGS__)
+
+/* A model whose support vectors are these rows of the view, with `support_rows` and `vectors`
+ * filled and the rest as sx_model_new leaves it. */
+sx_model *sx_model_on_rows(const sx_params *params, size_t class_count, const sx_view *view,
+                           const uint32_t *rows, size_t count);
+
+/* Frees the support vectors' values, of a model that will score no rows. */
+void sx_model_drop_vectors(sx_model *model);
 
 #endif

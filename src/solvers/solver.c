@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "kernels/isa.h"
+#include "model/model_check.h"
 
 const sx_solver *const sx_solvers[] = {
     [SX_PLA] = &sx_solver_pla,
@@ -13,28 +13,9 @@ const sx_solver *const sx_solvers[] = {
 };
 const size_t sx_solver_count = SX_COUNT(sx_solvers);
 
-const char *const sx_backend_names[] = {"simd", "blas", "reference"};
-const char *const sx_init_names[] = {"zeros", "ones"};
-const char *const sx_order_names[] = {"cyclic", "shuffled", "random-mistake"};
-const char *const sx_kernel_names[] = {"linear", "rbf", "poly"};
-const char *const sx_steps_names[] = {"auto", "pairs"};
-const char *const sx_stop_names[] = {"converged", "max_epochs", "max_updates", "max_steps",
-                                     "no progress"};
-
-sx_status sx_context_resolve(const sx_context *given, sx_context *resolved, sx_error *error) {
-    *resolved = given ? *given : (sx_context){0};
-    if ((unsigned)resolved->isa >= SX_ISA_COUNT)
-        return SX_FAIL(error, SX_ERR_INPUT, "isa is not one of the sx_isa values");
-    if (resolved->threads < 0 || resolved->max_threads < 0 || !(resolved->time_limit >= 0))
-        return SX_FAIL(error, SX_ERR_INPUT, "threads and time_limit cannot be negative");
-    if (!sx_isa_available(resolved->isa))
-        return SX_FAIL(error, SX_ERR_UNSUPPORTED, "this CPU lacks %s", sx_isa_names[resolved->isa]);
-    resolved->isa = sx_isa_resolve(resolved->isa);
-    return SX_OK;
-}
-
 sx_status sx_job_poll(sx_job *job, double gap) {
     const sx_context *context = &job->context;
+    job->gap = gap;
     if (context->cancel && *context->cancel)
         return SX_FAIL(job->error, SX_ERR_CANCELLED, "interrupted");
     if (context->time_limit == 0 && !context->progress)
@@ -68,4 +49,56 @@ static void lead_job(void *work) {
 sx_status sx_job_run(sx_job *job, int threads, void (*leader)(void *work), void *work) {
     SX_TRY(sx_parallel_run(&job->parallel, threads, lead_job, &(job_leader){job, leader, work}));
     return job->arena.failed ? SX_OUT_OF_MEMORY(job->error) : SX_OK;
+}
+
+static sx_status poll_job(void *owner) {
+    sx_job *job = owner;
+    return job->arena.failed ? SX_OUT_OF_MEMORY(job->error) : sx_job_poll(job, job->gap);
+}
+
+/* The fast SMO solvers verify their own convergence, and a step limit that is reached far from the
+ * tolerance speaks for itself. The textbook solvers go by a gradient that drifts, or by none. */
+static bool stop_is_certain(const sx_job *job) {
+    if (!sx_has_trait(&job->params, SX_TRAIT_DUAL))
+        return true;
+    if (job->outcome.stop == SX_STOP_CONVERGED)
+        return job->params.backend != SX_BACKEND_REFERENCE;
+    return job->outcome.stop == SX_STOP_MAX_STEPS && job->gap > 10 * job->params.tolerance;
+}
+
+static sx_status record_outcome(sx_job *job) {
+    sx_outcome *outcome = &job->outcome;
+    if (!stop_is_certain(job)) {
+        sx_optimality found;
+        SX_TRY(sx_check_binary(job->model, &job->view, &job->context, &found, NULL, job->error));
+        outcome->stop = sx_checked_stop(outcome->stop, &found);
+    }
+    job->model->records[0] = (sx_fit_record){outcome->stop, outcome->epochs, outcome->updates};
+    return SX_OK;
+}
+
+sx_status sx_job_solve(sx_job *job) {
+    const sx_solver *solver = sx_solvers[job->params.algorithm];
+    bool simd = job->params.backend == SX_BACKEND_SIMD;
+    job->outcome =
+        (sx_outcome){.threads_used = 1, .isa_used = simd ? job->context.isa : SX_ISA_AUTO};
+    job->gap = NAN;
+    job->parallel = (sx_parallel){
+        .context = &job->context, .error = job->error, .poll = poll_job, .owner = job, .size = 1};
+
+    sx_matrix dense = {job->view.storage.values, job->view.y, job->view.rows, job->view.dims};
+    job->data = &dense;
+    sx_status status = solver->reads_view || sx_view_to_matrix(&job->view, &job->arena, &dense)
+                           ? solver->fit[job->params.backend](job)
+                           : SX_OUT_OF_MEMORY(job->error);
+    job->data = NULL;
+    job->outcome.memory_bytes = job->arena.peak;
+    sx_arena_free(&job->arena);
+    if (status == SX_OK)
+        status = record_outcome(job);
+    if (status != SX_OK) {
+        sx_model_free(job->model);
+        job->model = NULL;
+    }
+    return status;
 }

@@ -2,12 +2,11 @@
 
 #include "base/hash.h"
 #include "data/settings.h"
-#include "solvers/solver.h"
 
 #define WORD_AT(names, value) ((value) < SX_COUNT(names) ? (names)[value] : NULL)
 
 static const char *algorithm_word(size_t value) {
-    return value < sx_solver_count ? sx_solvers[value]->name : NULL;
+    return WORD_AT(sx_algorithm_names, value);
 }
 static const char *backend_word(size_t value) {
     return WORD_AT(sx_backend_names, value);

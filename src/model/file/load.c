@@ -9,7 +9,6 @@
 #include "kernels/score.h"
 #include "model/file/format.h"
 #include "separatrix/model_file.h"
-#include "solvers/solver.h"
 
 enum { LONGEST_LINE = 80 };
 
@@ -225,13 +224,20 @@ static sx_status load(loader *l) {
     SX_TRY(read_version(l));
     SX_TRY(read_header(l));
     SX_TRY(check_size(l));
-    l->model = sx_model_new(&l->header.params, l->header.dims, l->header.support_count);
+    l->model =
+        sx_model_new(&l->header.params, (sx_model_shape){.dims = l->header.dims,
+                                                         .class_count = 2,
+                                                         .support_count = l->header.support_count});
     l->owned = calloc(1, sizeof *l->owned);
     if (!l->model || !l->owned)
         return SX_OUT_OF_MEMORY(l->error);
     l->model->bias = l->header.bias;
     SX_TRY(read_schema(l));
-    return read_arrays(l);
+    SX_TRY(read_arrays(l));
+    for (size_t s = 0; s < l->model->support_count; s++)
+        l->model->support_classes[s] = l->model->coefficients[s] > 0;
+    l->model->records[0].stop = SX_STOP_UNKNOWN;
+    return SX_OK;
 }
 
 sx_status sx_model_load(const char *path, sx_model **model, sx_schema **schema, sx_error *error) {

@@ -97,6 +97,8 @@ static sx_status check_schema(const sx_model *model, const sx_schema *schema, sx
 
 sx_status sx_model_save(const char *path, const sx_model *model, const sx_schema *schema,
                         bool replace, sx_error *error) {
+    if (model->class_count > 2 || model->vectors.starts)
+        return SX_FAIL(error, SX_ERR_UNSUPPORTED, "this model cannot be saved yet");
     sx_schema plain = {
         .dims = model->dims, .positive = "1", .negative = "-1", .scale = SX_SCALE_NONE};
     if (!schema)

@@ -1,0 +1,230 @@
+#include "solvers/multiclass.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "machine/tasks.h"
+#include "solvers/solver.h"
+
+typedef struct {
+    sx_model *model; /* its support rows are the data's; NULL if a side has no rows */
+    sx_outcome outcome;
+} binary_result;
+
+typedef struct {
+    const sx_fit_request *request;
+    size_t class_count, fit_count;
+    binary_result *results;
+    atomic_int at_once;            /* how many fits run side by side */
+    _Atomic uint64_t updates_done; /* by the fits that have ended */
+    double next_progress;          /* the calling thread's */
+} fitting;
+
+/* What the caller's callbacks are told is of the whole model, and in the data's own rows. */
+typedef struct {
+    const fitting *all;
+    const sx_view *view;
+} callback_relay;
+
+static void relay_progress(const sx_progress *progress, void *user) {
+    const fitting *all = ((const callback_relay *)user)->all;
+    sx_progress total = *progress;
+    total.updates += all->updates_done;
+    all->request->context.progress(&total, all->request->context.user);
+}
+
+static void relay_trace(const sx_step *step, void *user) {
+    const callback_relay *relay = user;
+    sx_step renumbered = *step;
+    renumbered.i = sx_view_storage_row(relay->view, step->i);
+    if (step->j < relay->view->rows)
+        renumbered.j = sx_view_storage_row(relay->view, step->j);
+    relay->all->request->context.trace(&renumbered, relay->all->request->context.user);
+}
+
+static const double *starting_alphas(const sx_fit_request *request, sx_class_pair classes,
+                                     const sx_view *view, sx_arena *arena) {
+    double *alphas = request->previous ? SX_NEW(arena, double, view->rows) : NULL;
+    if (alphas)
+        sx_binary_alphas(request->previous, classes, view, alphas);
+    return alphas;
+}
+
+static sx_status solve_view(fitting *all, sx_job *job, const sx_task *task) {
+    callback_relay relay = {all, &job->view};
+    job->context.user = &relay;
+    job->context.progress = task->context.progress ? relay_progress : NULL;
+    job->context.trace = task->context.trace ? relay_trace : NULL;
+    job->params.cache /= task->size;
+    if (task->rank == 0)
+        job->next_progress = all->next_progress;
+    /* Each of many fits may be too short to look at the clock itself. */
+    sx_status status = all->fit_count > 1 ? sx_job_poll(job, NAN) : SX_OK;
+    if (status == SX_OK)
+        status = sx_job_solve(job);
+    if (task->rank == 0)
+        all->next_progress = job->next_progress;
+    all->updates_done += job->outcome.updates;
+    job->context.user = NULL;
+    return status;
+}
+
+static sx_status fit_binary(void *work, size_t fit, const sx_task *task) {
+    fitting *all = work;
+    const sx_fit_request *request = all->request;
+    sx_class_pair classes = sx_fit_classes(&request->params, all->class_count, fit);
+    if (!sx_fit_has_both_sides(request->set, classes))
+        return SX_OK;
+    all->at_once = task->size;
+    sx_job job = {.params = request->params,
+                  .context = task->context,
+                  .error = task->error,
+                  .deadline = request->deadline,
+                  .kmatrix = request->kmatrix};
+    sx_arena lists = {0};
+    if (sx_binary_view(request->set, classes, &lists, &job.view))
+        job.start = starting_alphas(request, classes, &job.view, &lists);
+    sx_status status = lists.failed ? SX_OUT_OF_MEMORY(task->error) : solve_view(all, &job, task);
+
+    for (size_t s = 0; job.model && job.view.index && s < job.model->support_count; s++)
+        job.model->support_rows[s] = job.view.index[job.model->support_rows[s]];
+    if (job.model && all->fit_count > 1)
+        sx_model_drop_vectors(job.model);
+    all->results[fit] = (binary_result){job.model, job.outcome};
+    sx_arena_free(&lists);
+    return status;
+}
+
+/* Lists the rows that support any fit, and writes each one's place in that list to `places`. */
+static size_t unite_support(const fitting *all, uint32_t *places, uint32_t *rows) {
+    for (size_t f = 0; f < all->fit_count; f++)
+        for (size_t s = 0; s < sx_model_support_count(all->results[f].model); s++)
+            places[all->results[f].model->support_rows[s]] = 1;
+    size_t count = 0;
+    for (size_t row = 0; row < all->request->set->data->x.rows; row++) {
+        if (!places[row])
+            continue;
+        places[row] = (uint32_t)count;
+        rows[count++] = (uint32_t)row;
+    }
+    return count;
+}
+
+/* A class without rows loses its every fit. */
+static void copy_empty_fit(const fitting *all, size_t fit, sx_class_pair classes, sx_model *model) {
+    bool positive_has_rows = all->request->set->class_rows[classes.positive] > 0;
+    model->biases[fit] = classes.negative == SX_NO_CLASS ? -DBL_MAX : positive_has_rows ? 1 : -1;
+    if (model->weights)
+        memset(model->weights + fit * model->dims, 0, model->dims * sizeof(double));
+}
+
+static void copy_fit(const fitting *all, size_t fit, const uint32_t *places, sx_model *model) {
+    const sx_model *part = all->results[fit].model;
+    sx_class_pair classes = sx_fit_classes(&model->params, model->class_count, fit);
+    if (!part) {
+        copy_empty_fit(all, fit, classes, model);
+        return;
+    }
+    model->biases[fit] = part->biases[0];
+    model->records[fit] = part->records[0];
+    if (model->weights)
+        memcpy(model->weights + fit * model->dims, part->weights, model->dims * sizeof(double));
+    for (size_t s = 0; s < part->support_count; s++) {
+        bool positive = part->support_classes[s];
+        int32_t own = positive ? classes.positive : classes.negative;
+        int32_t other = positive ? classes.negative : classes.positive;
+        size_t place = places[part->support_rows[s]];
+        model->support_classes[place] = own;
+        sx_coefficients_against(model, (size_t)own, (size_t)other)[place] = part->coefficients[s];
+    }
+}
+
+/* The model of all the fits, in which a row that supports several is stored once. */
+static sx_model *join_fits(const fitting *all, sx_arena *arena) {
+    sx_view storage = sx_view_of_features(&all->request->set->data->x);
+    uint32_t *places = SX_ZEROS(arena, uint32_t, storage.rows);
+    uint32_t *rows = SX_NEW(arena, uint32_t, storage.rows);
+    if (arena->failed)
+        return NULL;
+    size_t count = unite_support(all, places, rows);
+    sx_model *model =
+        sx_model_on_rows(&all->request->params, all->class_count, &storage, rows, count);
+    if (!model)
+        return NULL;
+    memset(model->coefficients, 0, (all->class_count - 1) * count * sizeof(double));
+    for (size_t f = 0; f < all->fit_count; f++)
+        copy_fit(all, f, places, model);
+    return model;
+}
+
+static sx_outcome total_outcome(const fitting *all) {
+    bool simd = all->request->params.backend == SX_BACKEND_SIMD;
+    sx_outcome total = {.threads_used = all->at_once,
+                        .isa_used = simd ? all->request->context.isa : SX_ISA_AUTO};
+    for (size_t f = 0; all->results && f < all->fit_count; f++) {
+        const sx_outcome *one = &all->results[f].outcome;
+        total.stop = one->stop > total.stop ? one->stop : total.stop;
+        total.epochs += one->epochs;
+        total.updates += one->updates;
+        total.pair_steps += one->pair_steps;
+        total.newton_steps += one->newton_steps;
+        total.memory_bytes = sx_max(total.memory_bytes, one->memory_bytes * (size_t)all->at_once);
+        if (one->threads_used > total.threads_used)
+            total.threads_used = one->threads_used;
+    }
+    return total;
+}
+
+double sx_fit_seconds(const sx_training_set *set, const sx_params *params) {
+    double rows = (double)set->view.rows, values = (double)sx_view_stored_values(&set->view);
+    double classes = (double)set->data->class_count;
+    if (sx_params_linear(params))
+        return 2e-8 * (rows + values) * (classes - 1);
+    return rows * (4e-7 * classes + 1e-10 * rows + 5e-12 * values);
+}
+
+static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, sx_error *error) {
+    const sx_fit_request *request = all->request;
+    if (request->context.trace && all->fit_count > 1)
+        return SX_FAIL(error, SX_ERR_INPUT, "only a fit of two classes can be traced");
+    if (request->context.progress)
+        all->next_progress = sx_now() + SX_PROGRESS_SECONDS;
+    /* `reference` is one thread by definition, and `blas` must size its own team. */
+    sx_tasks tasks = {.run = fit_binary,
+                      .work = all,
+                      .count = all->fit_count,
+                      .seconds =
+                          all->fit_count > 1 ? sx_fit_seconds(request->set, &request->params) : 0,
+                      .one_at_a_time = request->params.backend != SX_BACKEND_SIMD};
+    SX_TRY(sx_tasks_run(tasks, &request->context, error));
+    if (all->fit_count > 1) {
+        *model = join_fits(all, arena);
+    } else {
+        *model = all->results[0].model;
+        all->results[0].model = NULL;
+    }
+    if (!*model)
+        return SX_OUT_OF_MEMORY(error);
+    memcpy((*model)->class_weights, request->set->class_weights, all->class_count * sizeof(double));
+    return SX_OK;
+}
+
+sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outcome *outcome,
+                       sx_error *error) {
+    sx_arena arena = {0};
+    binary_result only = {0};
+    fitting all = {
+        .request = request, .class_count = request->set->data->class_count, .at_once = 1};
+    all.fit_count = sx_fit_count(&request->params, all.class_count);
+    all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, binary_result, all.fit_count);
+    sx_status status =
+        all.results ? fit_and_join(&all, &arena, model, error) : SX_OUT_OF_MEMORY(error);
+    *outcome = total_outcome(&all);
+    for (size_t f = 0; all.results && f < all.fit_count; f++)
+        sx_model_free(all.results[f].model);
+    sx_arena_free(&arena);
+    return status;
+}
