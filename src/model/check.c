@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "model/predict/training.h"
-#include "solvers/solver.h"
 
 typedef struct {
     const sx_model *model;

@@ -4,7 +4,7 @@
 
 #include "data/view.h"
 #include "model/params.h"
-#include "separatrix/model.h"
+#include "separatrix/fit.h"
 
 /* How one binary fit ended. */
 typedef struct {

@@ -6,7 +6,6 @@
 
 #include "kernels/score.h"
 #include "model/predict/pass.h"
-#include "solvers/solver.h"
 
 enum { LINEAR_ROWS = 256 };
 
