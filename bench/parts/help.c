@@ -34,11 +34,19 @@ static void print_option(const char *name, const char *value, const char *help) 
 }
 
 static const char *value_name(sx_setting_id id) {
-    static const char *const names[] = {
-        [SX_TYPE_COUNT] = "N",       [SX_TYPE_INT] = "N",        [SX_TYPE_REAL] = "X",
-        [SX_TYPE_FLAG] = "[WORD]",   [SX_TYPE_CHOICE] = "WORD",  [SX_TYPE_ALGORITHM] = "WORD",
-        [SX_TYPE_BACKEND] = "WORD",  [SX_TYPE_TEXT] = "NAME",    [SX_TYPE_PATH] = "PATH",
-        [SX_TYPE_MEANS] = "(X)/(X)", [SX_TYPE_COLUMNS] = "LIST", [SX_TYPE_DELIMITER] = "WORD"};
+    static const char *const names[] = {[SX_TYPE_COUNT] = "N",
+                                        [SX_TYPE_INT] = "N",
+                                        [SX_TYPE_REAL] = "X",
+                                        [SX_TYPE_FLAG] = "[WORD]",
+                                        [SX_TYPE_CHOICE] = "WORD",
+                                        [SX_TYPE_ALGORITHM] = "WORD",
+                                        [SX_TYPE_BACKEND] = "WORD",
+                                        [SX_TYPE_TEXT] = "NAME",
+                                        [SX_TYPE_PATH] = "PATH",
+                                        [SX_TYPE_MEANS] = "(X)/(X)",
+                                        [SX_TYPE_COLUMNS] = "LIST",
+                                        [SX_TYPE_DELIMITER] = "WORD",
+                                        [SX_TYPE_CLASS_WEIGHT] = "WEIGHTS"};
     return names[sx_settings[id].type];
 }
 

@@ -20,6 +20,9 @@ static bool is_gaussian(const sx_cell *cell) {
 static bool is_sparse(const sx_cell *cell) {
     return sx_data_kind_of(cell->data.data) == SX_DATA_SPARSE;
 }
+static bool is_scaled(const sx_cell *cell) {
+    return cell->data.read.scale > SX_SCALE_NONE;
+}
 static bool is_folded(const sx_cell *cell) {
     return cell->data.folds > 0;
 }
@@ -67,6 +70,7 @@ static const sx_scope file = {"files", is_file};
 static const sx_scope generated = {"generated data", is_generated};
 static const sx_scope gaussian = {"gaussian data", is_gaussian};
 static const sx_scope sparse = {"sparse data", is_sparse};
+static const sx_scope scaled = {"scaled data", is_scaled};
 static const sx_scope folded = {"runs with folds", is_folded};
 static const sx_scope unfolded_file = {"files without folds", is_unfolded_file};
 static const sx_scope held_out = {"runs without folds or a test file", is_held_out};
@@ -90,7 +94,9 @@ static const sx_scope passes = {"smo-simplified", counts_passes};
 
 static const sx_word absent[] = {ABSENT, END};
 static const sx_word all_rows[] = {WORD("all", 0), END};
-static const sx_word automatic[] = {WORD("auto", .real = 0), END};
+static const sx_word gammas[] = {WORD("auto", .real = 0), WORD("scale", .real = SX_GAMMA_SCALE),
+                                 END};
+static const sx_word weight_words[] = {WORD("balanced", 1), ABSENT, END};
 static const sx_word auto_repeats[] = {WORD("auto", SX_REPEATS_AUTO), END};
 static const sx_word budgets[] = {WORD("auto", .real = 0), WORD("none", .real = (double)INFINITY),
                                   END};

@@ -39,6 +39,7 @@ typedef enum {
     SX_TYPE_TEXT, /* this and those below are strings */
     SX_TYPE_PATH,
     SX_TYPE_MEANS,
+    SX_TYPE_CLASS_WEIGHT,
     SX_TYPE_COLUMNS,
     SX_TYPE_DELIMITER
 } sx_setting_type;

@@ -225,6 +225,7 @@ sx_status sx_value_parse(sx_arena *arena, sx_setting_id id, const char *text, sx
         return parse_columns(arena, text, value, error);
     case SX_TYPE_DELIMITER:
         return parse_delimiter(arena, text, value, error);
+    case SX_TYPE_CLASS_WEIGHT:
     case SX_TYPE_TEXT:
         break;
     }

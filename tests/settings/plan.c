@@ -165,6 +165,15 @@ Test(settings_plan, a_setting_at_the_value_of_the_first_release_leaves_the_id_as
     cr_assert_neq(id_of("algorithm = smo\ncache = 10"), released);
 }
 
+Test(settings_plan, gamma_is_scale_where_features_are_scaled) {
+    scratch_file("x.csv", "1,0\n2,1\n");
+    count_of("algorithm = smo\nkernel = rbf\ndata = gaussian, x.csv", NULL);
+    cr_assert_str_eq(column(SX_SETTING_GAMMA), "auto scale");
+    count_of("algorithm = smo\nkernel = rbf\ndata = x.csv\nscale = none, standard", NULL);
+    cr_assert_str_eq(column(SX_SETTING_GAMMA), "auto scale");
+    cr_assert_eq(cell_at(1).params.gamma, SX_GAMMA_SCALE);
+}
+
 Test(settings_plan, labels_pair_with_data_and_count_by_content) {
     scratch_file("x.csv", "1\n2\n");
     scratch_file("a.txt", "0\n1\n");
