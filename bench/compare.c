@@ -1,17 +1,21 @@
 /* bench compare: speed ratios between machines, runs or backends. */
-#include <string.h>
-
-#include "base/output.h"
-#include "command.h"
-#include "options.h"
 #include "report/compare.h"
 
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/gate.h"
+#include "command.h"
+#include "parts/tables.h"
+
 typedef struct {
-    const char *const *paths;
-    size_t path_count;
+    table_request tables;
     sx_compare_options options;
-    const char *out;
-    bool force, fail_slower;
+    sx_comparison_layout layout;
+    bool fail_slower;
+    sx_results results;
+    sx_comparison comparison;
 } request;
 
 /* "10%", "10" and "0.1" are the same. */
@@ -24,41 +28,69 @@ static bool parse_threshold(const char *text, double *share) {
     return *share >= 0 && *share <= 1000;
 }
 
-static sx_status compare(const request *asked, sx_results *results, sx_comparison *comparison,
-                         sx_error *error) {
-    if (asked->out)
-        SX_TRY(sx_output_allowed(asked->out, asked->force, asked->paths, asked->path_count, error));
-    SX_TRY(sx_results_read(asked->paths, asked->path_count, results, error));
-    SX_TRY(sx_compare(results, &asked->options, comparison, error));
-    bool piped = asked->out && strcmp(asked->out, "-") == 0;
-    SX_TRY(sx_comparison_print(piped ? stderr : stdout, comparison, error));
-    if (!asked->out)
-        return SX_OK;
-    sx_output output;
-    SX_TRY(sx_output_open(&output, asked->out, asked->force, error));
-    sx_comparison_write(output.stream, comparison);
-    return sx_output_commit(&output, error);
+static sx_status print(FILE *stream, sx_report_format format, const void *subject,
+                       sx_error *error) {
+    const request *asked = subject;
+    sx_comparison_layout layout = asked->layout;
+    layout.format = format;
+    return sx_comparison_print(stream, &asked->comparison, &layout, error);
 }
 
-static int judge(const sx_comparison *comparison) {
-    sx_regressions found = sx_comparison_regressions(comparison);
+static sx_status compare(request *asked, const char *const *paths, size_t count, sx_error *error) {
+    sx_results *results = &asked->results;
+    SX_TRY(read_for_tables(&asked->tables, paths, count, results, error));
+    sx_status status = sx_compare_files(&results->arena, results->files, results->file_count,
+                                        &asked->options, &asked->comparison, error);
+    if (status == SX_ERR_INPUT && asked->options.against_references)
+        sx_error_prefix(error, "one file is held against the reference machines, which ran "
+                               "machines.cfg; or give two results files, or --by backend: ");
+    SX_TRY(status);
+    return print_tables(&asked->tables, print, asked, error);
+}
+
+static int judge(request *asked) {
+    static const int statuses[] = {[SX_GATE_PASSED] = EXIT_DONE,
+                                   [SX_GATE_INCONCLUSIVE] = EXIT_INCONCLUSIVE,
+                                   [SX_GATE_UNJUDGED] = EXIT_USAGE,
+                                   [SX_GATE_FAILED] = EXIT_SLOWER};
+    sx_gate gate = sx_gate_of(&asked->results.arena, &asked->comparison);
     fflush(stdout);
-    if (found.slower + found.different_work + found.lost > 0) {
-        note("--fail-slower: %zu slower, %zu with different work, %zu now missing, failed or timed "
-             "out",
-             found.slower, found.different_work, found.lost);
-        return EXIT_SLOWER;
+    if (gate.outcome != SX_GATE_PASSED)
+        note("--fail-slower: %s", gate.reason);
+    return statuses[gate.outcome];
+}
+
+static int run(request *asked, const char *const *paths, size_t count) {
+    sx_error error;
+    int status = exit_status(compare(asked, paths, count, &error), &error);
+    if (status == EXIT_DONE && asked->fail_slower)
+        status = judge(asked);
+    sx_results_free(&asked->results);
+    return status;
+}
+
+/* The reference machines are the results files in the bundled folder `machines`. */
+static int run_against_references(request *asked, const command_syntax *syntax, char *path) {
+    char *folder = bundled_path("machines");
+    sx_arena arena = {0};
+    glob_t found = {.gl_offs = 1};
+    int status;
+    if (folder && glob(SX_PHRASE(&arena, "%s/*.csv", folder), GLOB_DOOFFS, NULL, &found) == 0) {
+        found.gl_pathv[0] = path;
+        asked->options.against_references = true;
+        status = run(asked, (const char *const *)found.gl_pathv, 1 + found.gl_pathc);
+    } else {
+        status = usage_error(syntax, "no reference machine is installed, so give two results "
+                                     "files, or one and --by backend");
     }
-    if (found.judged == 0) {
-        note("--fail-slower: no cell could be judged; that takes several samples of each, so run "
-             "with more repeats or a larger budget");
-        return EXIT_USAGE;
-    }
-    return EXIT_DONE;
+    globfree(&found);
+    sx_arena_free(&arena);
+    free(folder);
+    return status;
 }
 
 int command_compare(int argc, char **argv) {
-    request asked = {.options.threshold = SX_DEFAULT_THRESHOLD};
+    request asked = {.tables.format = NO_FORMAT, .options.threshold = SX_DEFAULT_THRESHOLD};
     const char *threshold = NULL;
     const command_option options[] = {
         {"by", "COLUMN",
@@ -68,28 +100,31 @@ int command_compare(int argc, char **argv) {
          "with --by, the value to compare the others with (default: the first; for backend, simd "
          "is held against each cell's fastest other backend)",
          .text = &asked.options.base},
-        {"time", "COLUMN", "compare predict_s or cpu_s (default: fit_s)",
+        {"time", "COLUMN", "compare fit_all_s, predict_s or cpu_s (default: fit_s)",
          .text = &asked.options.time},
         {"threshold", "PERCENT", "the least difference that counts (default: 10%)",
          .text = &threshold},
-        {"cells", NULL, "list every cell", .flag = &asked.options.every_cell},
+        {"details", NULL, "add the tables by experiment and size, and what differed",
+         .flag = &asked.layout.details},
+        {"cells", NULL, "list every cell", .flag = &asked.layout.every_cell},
         {"fail-slower", NULL,
          "exit with 3 if a cell is slower, did different work, or is now missing, failed or timed "
-         "out; with 2 if none could be judged",
+         "out; with 4 if that is inconclusive; with 2 if no cell could be judged",
          .flag = &asked.fail_slower},
-        {"out", "FILE", "also write a CSV row for each pair of cells; - is standard output",
-         .text = &asked.out},
-        {"force", NULL, "replace an existing file", .flag = &asked.force},
+        TABLE_OPTIONS(asked.tables, "a row for each pair of cells"),
     };
     const command_syntax syntax = {
-        .usage = "compare BASE.csv OTHER.csv... [options]",
+        .usage = "compare BASE.csv [OTHER.csv...] [options]",
         .about = "Says how much faster each other run is than the base, on what, and what differed "
                  "between them, and checks that both did the same work. A cell is called faster "
-                 "or slower only if its whole 95% interval lies beyond the threshold.",
+                 "or slower only if its whole 95% interval lies beyond the threshold. One run of "
+                 "machines.cfg alone is held against the installed reference machines.",
         .examples = "bench --sweep machines.cfg --machine laptop --out laptop.csv\n"
                     "bench --sweep laptop.csv --machine server --out server.csv   # over there\n"
                     "bench compare laptop.csv server.csv\n"
-                    "bench compare means.csv --by backend",
+                    "bench compare laptop.csv\n"
+                    "bench compare means.csv --by backend\n"
+                    "bench compare gate.csv --by backend --base before --fail-slower",
         OPTIONS(options),
         .least_operands = 1,
         .most_operands = ANY_NUMBER};
@@ -99,19 +134,9 @@ int command_compare(int argc, char **argv) {
     if (threshold && !parse_threshold(threshold, &asked.options.threshold))
         return usage_error(&syntax, "--threshold takes a percentage such as 5%%, not %s",
                            threshold);
-    if (!asked.options.by && line.operand_count < 2)
-        return usage_error(&syntax, "give two results files, or one and --by backend");
     if (!asked.options.by && asked.options.base)
         return usage_error(&syntax, "--base goes with --by; among files, the first is the base");
-    asked.paths = (const char *const *)line.operands;
-    asked.path_count = (size_t)line.operand_count;
-
-    sx_error error;
-    sx_results results = {0};
-    sx_comparison comparison = {0};
-    int status = exit_status(compare(&asked, &results, &comparison, &error), &error);
-    if (status == EXIT_DONE && asked.fail_slower)
-        status = judge(&comparison);
-    sx_results_free(&results);
-    return status;
+    if (!asked.options.by && line.operand_count == 1)
+        return run_against_references(&asked, &syntax, line.operands[0]);
+    return run(&asked, (const char *const *)line.operands, (size_t)line.operand_count);
 }

@@ -1,47 +1,39 @@
 /* bench summary: means and standard errors from results files. */
-#include <string.h>
-
-#include "base/output.h"
-#include "command.h"
-#include "options.h"
 #include "report/summary.h"
+
+#include "command.h"
+#include "parts/tables.h"
 #include "results/order.h"
 
 typedef struct {
-    const char *const *paths;
-    size_t path_count;
+    table_request tables;
     sx_summary_options options;
-    const char *out;
-    bool force;
+    sx_results results;
 } request;
 
-static sx_status write_table(const request *asked, sx_rows rows, sx_error *error) {
-    sx_output output;
-    SX_TRY(sx_output_open(&output, asked->out, asked->force, error));
-    sx_status status = sx_summary_write(output.stream, rows, error);
-    if (status == SX_OK)
-        status = sx_output_commit(&output, error);
-    sx_output_abandon(&output);
-    return status;
+static sx_status print(FILE *stream, sx_report_format format, const void *subject,
+                       sx_error *error) {
+    const request *asked = subject;
+    sx_summary_options options = asked->options;
+    options.format = format;
+    return sx_summary_print(stream, asked->results.rows, &options, error);
 }
 
-static sx_status summarise(const request *asked, sx_results *results, sx_error *error) {
-    if (asked->out)
-        SX_TRY(sx_output_allowed(asked->out, asked->force, asked->paths, asked->path_count, error));
-    SX_TRY(sx_results_read(asked->paths, asked->path_count, results, error));
-    if (asked->path_count > 1)
+static sx_status summarise(request *asked, const command_line *line, sx_error *error) {
+    sx_results *results = &asked->results;
+    SX_TRY(read_for_tables(&asked->tables, (const char *const *)line->operands,
+                           (size_t)line->operand_count, results, error));
+    if (results->file_count > 1)
         SX_TRY(sx_rows_order(&results->rows, &results->arena, error));
-    bool piped = asked->out && strcmp(asked->out, "-") == 0;
-    SX_TRY(sx_summary_print(piped ? stderr : stdout, results->rows, &asked->options, error));
-    return asked->out ? write_table(asked, results->rows, error) : SX_OK;
+    return print_tables(&asked->tables, print, asked, error);
 }
 
 int command_summary(int argc, char **argv) {
-    request asked = {0};
+    request asked = {.tables.format = NO_FORMAT};
     const command_option options[] = {
         {"best", "COLUMN",
          "name the settings that win by this column, such as test_accuracy or fit_s, on each "
-         "data set",
+         "data set, if they lead by more than noise",
          .text = &asked.options.best},
         {"show", "COLUMNS",
          "the results to show, separated by commas (default: fit_s, train_accuracy, "
@@ -49,9 +41,9 @@ int command_summary(int argc, char **argv) {
          .text = &asked.options.show},
         {"brief", NULL, "shorten long tables to a screenful, as a sweep does",
          .flag = &asked.options.brief},
-        {"out", "FILE", "also write every mean and standard error as CSV; - is standard output",
-         .text = &asked.out},
-        {"force", NULL, "replace an existing file", .flag = &asked.force},
+        {"across", "SETTING", "give each value of this setting, or each machine, its own columns",
+         .text = &asked.options.across},
+        TABLE_OPTIONS(asked.tables, "every mean and standard error"),
     };
     const command_syntax syntax = {
         .usage = "summary CSV... [options]",
@@ -60,19 +52,17 @@ int command_summary(int argc, char **argv) {
                  "experiment and each machine gets a table of its own.",
         .examples = "bench sweep --algorithm smo --C '0.01..100 x10' --folds 5 --out c.csv\n"
                     "bench summary c.csv --best test_accuracy\n"
-                    "bench summary c.csv --show objective,support_vectors --out means.csv",
+                    "bench summary c.csv --show objective,support_vectors --out means.csv\n"
+                    "bench summary run.csv --across algorithm --show fit_s --out table.tex",
         OPTIONS(options),
         .least_operands = 1,
         .most_operands = ANY_NUMBER};
     command_line line;
     if (!parse_command_line(&syntax, argc, argv, &line))
         return line.exit_status;
-    asked.paths = (const char *const *)line.operands;
-    asked.path_count = (size_t)line.operand_count;
 
     sx_error error;
-    sx_results results = {0};
-    sx_status status = summarise(&asked, &results, &error);
-    sx_results_free(&results);
+    sx_status status = summarise(&asked, &line, &error);
+    sx_results_free(&asked.results);
     return exit_status(status, &error);
 }

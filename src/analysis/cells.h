@@ -1,16 +1,28 @@
-/* From rows as they were read to cells that may be grouped and averaged by their columns. */
+/* From rows as they were read to cells that may be grouped and averaged by their columns. Results
+ * live in the arena; without memory, its `failed` is set. */
 #ifndef SX_ANALYSIS_CELLS_H
 #define SX_ANALYSIS_CELLS_H
 
 #include "analysis/selection.h"
 
-/* The same rows, with a name made distinct wherever it stands for two things: `machine` for another
- * CPU, number of cores, version, number of jobs or way of sampling, and `data` for other contents
- * of one file, as in "iris.csv (version 2)". Without memory, sets arena->failed. */
+/* The same rows in the same order. Where a data file had other contents in some of them, `data`
+ * says which, oldest first: "iris.csv (version 2)". */
+sx_rows sx_name_versions_apart(sx_arena *arena, sx_rows rows);
+
+/* That, and `machine` made distinct where one name stands for times that must not be pooled:
+ * another CPU, number of cores, version or number of jobs. */
 sx_rows sx_name_apart(sx_arena *arena, sx_rows rows);
 
-/* Of rows that are named apart, each cell of an experiment and machine once. A cell that ran
- * several times gets all its samples, unless the runs differ in a column of `apart`. */
+/* Each cell of a machine once, unless its runs differ in a column of `apart`. A cell that ran
+ * several times gets all its samples, and is otherwise its first finished run. A copy of a row is
+ * no second run. */
+sx_rows sx_pooled(sx_arena *arena, sx_rows runs, sx_columns apart);
+
+/* The same within each experiment. */
 sx_rows sx_cells_once(sx_arena *arena, sx_rows runs, sx_columns apart);
+
+/* For those who tell cells by their settings: refuses rows that show the same settings and yet are
+ * different cells. Name the versions apart first. */
+sx_status sx_check_settings_intact(sx_arena *arena, sx_rows rows, sx_error *error);
 
 #endif

@@ -2,19 +2,25 @@
 #ifndef SX_ANALYSIS_COMPARISON_H
 #define SX_ANALYSIS_COMPARISON_H
 
+#include "analysis/pair.h"
 #include "analysis/selection.h"
 #include "analysis/sentences.h"
-#include "results/pair.h"
 
-/* Some pairs, summed up. */
+/* Some pairs, summed up. All zeros is none. */
 typedef struct {
     size_t count;
     sx_estimate speedup; /* the geometric mean; a time-out opens an end, to 0 or to infinity */
     sx_verdict verdict;  /* of that mean; SX_UNSURE is "inconclusive" */
     const sx_pair *worst, *best;
     size_t verdicts[SX_VERDICT_COUNT], works[SX_WORK_DIFFERENT + 1], bounds[SX_AT_MOST + 1];
-    size_t judged; /* pairs with an interval */
+    size_t judged;                        /* pairs with an interval */
+    double log_sum, log_below, log_above; /* of the speedups, and of their intervals' two sides */
 } sx_score;
+
+void sx_score_add(sx_score *score, const sx_pair *pair, double threshold);
+
+/* True if over a fifth of the pairs are unsure. */
+bool sx_score_lacks_verdicts(const sx_score *score);
 
 /* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
 typedef struct sx_matchup {
@@ -27,10 +33,17 @@ typedef struct sx_matchup {
     /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
      * was the same, a disturbed run, and for machines.cfg the three ratios and what limits them. */
     sx_sentences answer;
+    sx_sentences cautions; /* those of them that say what may spoil the headline */
     /* Where the base is each cell's fastest other backend: the matchup with each of those. */
     const struct sx_matchup *rivals;
     size_t rival_count;
 } sx_matchup;
+
+/* A matchup's rivals or, if it has none, itself. */
+static inline const sx_matchup *sx_matchup_parts(const sx_matchup *matchup, size_t *count) {
+    *count = matchup->rivals ? matchup->rival_count : 1;
+    return matchup->rivals ? matchup->rivals : matchup;
+}
 
 typedef struct {
     sx_matchup *matchups;
@@ -42,6 +55,7 @@ typedef struct {
     const char *base; /* with `by`, the value to compare the others with; may be NULL */
     const char *time; /* a column of seconds; NULL is fit_s */
     double threshold;
+    bool against_references; /* each later file is a base for the first, if they share a cell */
 } sx_compare_options;
 
 /* Compares each later file with the first, or with `by` the values of a column in all of them.
@@ -49,6 +63,10 @@ typedef struct {
 sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t file_count,
                            const sx_compare_options *options, sx_comparison *comparison,
                            sx_error *error);
+
+/* Fills in all that follows from a matchup's names, pairing and threshold. `time` is the name of
+ * the column that was compared, or NULL for fit_s. */
+void sx_matchup_conclude(sx_arena *arena, sx_matchup *matchup, const char *time);
 
 /* A matchup's pairs, grouped by the other side's values in some columns, in order of first
  * appearance. A group's values are those of its `worst->other`. */

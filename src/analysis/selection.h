@@ -7,6 +7,11 @@
 
 #define SX_SETTING(name) sx_setting_column(SX_SETTING_##name)
 
+#define SX_FAMILY_SETTINGS (SX_ONLY(ALGORITHM) | SX_ONLY(KERNEL))
+#define SX_WAY_SETTINGS (SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(COPIES) | SX_ONLY(THREADS))
+#define SX_FILE_SETTINGS (SX_ONLY(DATA) | SX_ONLY(TEST))
+#define SX_REPLICATE_SETTINGS (SX_ONLY(SEED) | SX_ONLY(FOLD))
+
 /* A list of columns. All zeros is none. */
 typedef struct {
     sx_column at[SX_MAX_COLUMNS];
@@ -24,8 +29,21 @@ static inline bool sx_same_column(sx_column a, sx_column b) {
 /* In order of first appearance. */
 sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns);
 
+/* The same groups as a number for each row, from 0. */
+typedef struct {
+    const uint32_t *of;
+    size_t count; /* of the groups */
+} sx_numbering;
+
+sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, const sx_columns *columns);
+
+/* The groups' rows in one list. */
+sx_rows sx_concatenated(sx_arena *arena, sx_groups groups);
+
 /* One group for each value of a column: numbers ascending, then the rest as they first appear. */
 sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column);
+
+sx_rows sx_rows_of_files(sx_arena *arena, const sx_results_file *files, size_t count);
 
 typedef bool sx_row_test(const sx_row *row, const void *argument);
 sx_rows sx_keep(sx_arena *arena, sx_rows rows, sx_row_test *test, const void *argument);
@@ -35,6 +53,15 @@ sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column);
 
 bool sx_row_has(const sx_row *row, sx_column column);
 bool sx_row_reads(const sx_row *row, sx_column column, const char *text);
+
+/* False for generated data. */
+bool sx_row_reads_file(const sx_row *row);
+
+/* A finished row's value. For fit_s after a time-out, the limit that it exceeds. Otherwise NaN. */
+double sx_row_value_or_limit(const sx_row *row, sx_column column);
+
+/* The settings that decide a cell's data, `seed` and `fold` among them. */
+sx_setting_set sx_data_shaping_settings(void);
 
 /* The settings among `candidates` that it takes to tell the rows apart. One that follows from
  * those before it, as `separation` does from `means`, is left out. */

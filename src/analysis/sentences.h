@@ -32,7 +32,14 @@ const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column);
 /* "on battery (12 of 40 cells); ...": each warning with how often it was given; "" if none was. */
 const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows);
 
+/* A warning that names a run and what slowed it: a battery, many fits set aside, or warnings on
+ * over a fifth of its cells. "" for a run that went well. */
+const char *sx_phrase_conditions(sx_arena *arena, const char *name, sx_rows rows);
+
 /* Adds "3 faster" to a list that is separated by commas, unless the count is 0. */
 const char *sx_phrase_count(sx_arena *arena, const char *list, size_t count, const char *what);
+
+/* "30 converged, 2 timed out". */
+const char *sx_phrase_outcomes(sx_arena *arena, sx_rows rows);
 
 #endif

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double normal_975 = 1.959964;
-
 static int ascending(const void *a, const void *b) {
     double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
@@ -84,6 +82,14 @@ double sx_tally_error(const sx_tally *tally) {
     return tally_deviation(tally) / sqrt((double)tally->count);
 }
 
+/* Past the table, the first two terms of the quantile's expansion are right to 0.003. */
+double sx_student_975(size_t freedom) {
+    static const double quantiles[] = {12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26};
+    if (freedom <= SX_COUNT(quantiles))
+        return freedom > 0 ? quantiles[freedom - 1] : (double)NAN;
+    return SX_NORMAL_975 + (2.3723 + 2.8225 / (double)freedom) / (double)freedom;
+}
+
 /* Samples in order. More than this many are thinned to evenly spaced quantiles, which can only
  * widen an interval that is narrow already. */
 enum { MOST_RANKED = 64 };
@@ -114,7 +120,7 @@ static bool rank_samples(sx_samples samples, sx_arena *scratch, ranked *out) {
  * either end of all n * m ratios the 95% interval lies. 0 if there are too few samples for one. */
 static size_t ratio_rank(size_t n, size_t m) {
     double ratios = (double)(n * m);
-    double rank = ratios / 2 + 0.5 - normal_975 * sqrt(ratios * (double)(n + m + 1) / 12);
+    double rank = ratios / 2 + 0.5 - SX_NORMAL_975 * sqrt(ratios * (double)(n + m + 1) / 12);
     return rank < 1 ? 0 : (size_t)rank;
 }
 
@@ -152,14 +158,13 @@ static sx_tally log_tally(const ranked *samples) {
 
 /* For samples too few to rank: Student's interval on the logs, with their variance pooled. */
 static void student_interval(const ranked *base, const ranked *other, sx_estimate *speedup) {
-    static const double quantiles[] = {12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26};
     size_t freedom = base->count + other->count - 2;
     if (freedom == 0)
         return;
     sx_tally a = log_tally(base), b = log_tally(other);
     double variance = (a.squares + b.squares) / (double)freedom;
-    double reach = quantiles[sx_min(freedom, SX_COUNT(quantiles)) - 1] *
-                   sqrt(variance / (double)a.count + variance / (double)b.count);
+    double reach =
+        sx_student_975(freedom) * sqrt(variance / (double)a.count + variance / (double)b.count);
     speedup->lo = exp(a.mean - b.mean - reach);
     speedup->hi = exp(a.mean - b.mean + reach);
 }

@@ -26,6 +26,11 @@ void sx_tally_add(sx_tally *tally, double value);
 double sx_tally_mean(const sx_tally *tally);
 double sx_tally_error(const sx_tally *tally); /* the standard error of the mean */
 
+/* How many standard errors a 95% interval reaches to each side: if the variance is known, and if it
+ * was estimated with some degrees of freedom. */
+#define SX_NORMAL_975 1.959964
+double sx_student_975(size_t freedom);
+
 /* The median of `base` over the median of `other`. Sets scratch->failed if memory runs out, and
  * otherwise leaves the arena as it was. */
 sx_estimate sx_speedup(sx_samples base, sx_samples other, sx_arena *scratch);

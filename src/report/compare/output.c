@@ -1,115 +1,90 @@
-/* A whole comparison, on the terminal and as CSV. */
+/* A whole comparison, from top to bottom. */
 #include "report/compare/parts.h"
-#include "results/csv.h"
 
-static void print_detail(const sx_view *view, bool every_cell) {
-    if (view->other_rows.count > 0) {
-        sx_print_by_algorithm(view);
-        sx_print_by_way(view);
-        sx_print_by_size(view);
-        if (every_cell)
-            sx_print_cells(view, false);
-        sx_print_lead_changes(view);
-        sx_print_suspects(view);
-        sx_print_differences(view);
+enum { MOST_ANSWERS = 2, FEW_ITEMS = 3, MORE_ITEMS = 5 };
+
+static void print_tables(sx_document *document, const sx_matchup *matchup,
+                         const sx_comparison_layout *layout) {
+    bool timed = matchup->total.count > 0;
+    if (timed)
+        sx_print_by_algorithm(document, matchup);
+    if (timed && layout->details) {
+        sx_print_by_rival(document, matchup);
+        sx_print_by_way(document, matchup);
+        sx_print_by_size(document, matchup);
+        sx_print_lead_changes(document, matchup);
     }
-    sx_print_left_out(view->terminal, view->matchup, true);
+    if (timed && layout->every_cell)
+        sx_print_cells(document, matchup);
+    sx_print_suspects(document, matchup, layout->details ? MORE_ITEMS : FEW_ITEMS);
+    if (timed && layout->details)
+        sx_print_differences(document, matchup);
 }
 
-static bool in_contest(const sx_comparison *comparison, size_t matchup) {
-    for (size_t c = 0; c < comparison->contest_count; c++)
-        if (matchup - comparison->contests[c].first_rival < comparison->contests[c].rival_count)
-            return true;
-    return false;
+static void print_sentences(sx_document *document, sx_sentences sentences) {
+    for (size_t i = 0; i < sentences.count; i++)
+        (i == 0 ? sx_say_heading : sx_say)(document, "%s", sentences.at[i]);
 }
 
 static bool all_skipped(const sx_matchup *matchup) {
     const sx_pairing *pairing = &matchup->pairing;
-    for (size_t i = 0; i < pairing->left_out_count; i++)
-        if (pairing->left_out[i].other && pairing->left_out[i].other->status != SX_ROW_SKIPPED)
+    size_t skipped = 0;
+    for (size_t i = 0; i < pairing->left_out_count; i++) {
+        const sx_row *other = pairing->left_out[i].other;
+        if (other && other->status != SX_ROW_SKIPPED)
             return false;
-    return pairing->pair_count == 0;
+        skipped += other != NULL;
+    }
+    return pairing->pair_count == 0 && skipped > 0;
 }
 
-/* All the answers come before any detail. */
-static void print_matchups(sx_terminal *terminal, const sx_comparison *comparison) {
-    const sx_compare_options *options = &comparison->options;
-    sx_view *views = SX_NEW(terminal->arena, sx_view, comparison->count);
-    const char *untimed = ""; /* values of `by` that ran nowhere, such as too many threads */
-    size_t count = 0;
-    for (size_t m = 0; views && m < comparison->count; m++) {
-        const sx_matchup *matchup = &comparison->matchups[m];
-        if (in_contest(comparison, m))
-            continue;
-        if (options->by && all_skipped(matchup)) {
-            untimed = sx_joined(terminal->arena, untimed, ", ", matchup->other);
-            continue;
-        }
-        if (count + comparison->contest_count > 0)
-            fputc('\n', terminal->stream);
-        views[count] = sx_view_of(terminal, matchup, options->threshold);
-        sx_print_answer(&views[count++], options->time);
+/* Sets aside the sides that ran nowhere, such as too many threads, and names them. */
+static sx_comparison without_skipped(sx_arena *arena, const sx_comparison *all,
+                                     const char **skipped) {
+    sx_comparison kept = {SX_NEW(arena, sx_matchup, all->count), 0};
+    *skipped = "";
+    for (size_t m = 0; kept.matchups && m < all->count; m++) {
+        if (all->count > 1 && all_skipped(&all->matchups[m]))
+            *skipped = sx_joined(arena, *skipped, ", ", all->matchups[m].other);
+        else
+            kept.matchups[kept.count++] = all->matchups[m];
     }
-    if (*untimed)
-        sx_terminal_heading(terminal, "Skipped in every cell: %s.", untimed);
-    for (size_t v = 0; v < count; v++) {
-        if (count > 1)
-            sx_terminal_heading(terminal, "== %s against %s ==", views[v].matchup->other,
-                                views[v].matchup->base);
-        print_detail(&views[v], options->every_cell);
-    }
+    return kept;
 }
 
-sx_status sx_comparison_print(FILE *stream, const sx_comparison *comparison, sx_error *error) {
+/* All the answers come before any table. Many answers are a table themselves. */
+static void print_comparison(sx_document *document, const sx_comparison *all,
+                             const sx_comparison_layout *layout) {
+    const char *skipped;
+    sx_comparison timed = without_skipped(document->arena, all, &skipped);
+    const sx_matchup *end = timed.matchups + timed.count;
+    bool in_full = layout->details || layout->every_cell;
+    bool tabulated = timed.count > MOST_ANSWERS && !in_full;
+    if (tabulated)
+        sx_print_matchups(document, &timed);
+    for (const sx_matchup *matchup = timed.matchups; matchup < end; matchup++)
+        print_sentences(document, tabulated ? matchup->cautions : matchup->answer);
+    if (timed.count > 1 && !tabulated && document->format == SX_AS_LATEX)
+        sx_print_matchups(document, &timed);
+    if (*skipped)
+        sx_say_heading(document, "Skipped in every cell: %s.", skipped);
+    for (const sx_matchup *matchup = timed.matchups; matchup < end; matchup++)
+        if (in_full || timed.count == 1)
+            print_tables(document, matchup, layout);
+    if (!in_full && document->format == SX_AS_TEXT)
+        sx_say_heading(document,
+                       "--details adds more tables and what differed; --cells, every cell.");
+}
+
+sx_status sx_comparison_print(FILE *stream, const sx_comparison *comparison,
+                              const sx_comparison_layout *layout, sx_error *error) {
     sx_arena arena = {0};
-    sx_terminal terminal = {stream, &arena};
-    for (size_t c = 0; c < comparison->contest_count; c++) {
-        if (c > 0)
-            fputc('\n', stream);
-        sx_print_contest(&terminal, comparison, &comparison->contests[c]);
-    }
-    print_matchups(&terminal, comparison);
+    sx_document document = {stream, &arena, .format = layout->format};
+    if (layout->format >= SX_AS_JSON)
+        sx_export_comparison(&document, comparison);
+    else
+        print_comparison(&document, comparison, layout);
     bool failed = arena.failed;
     sx_arena_free(&arena);
     return failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
-}
-
-static void write_pair(sx_csv *csv, const sx_matchup *matchup, const sx_pair *pair,
-                       double threshold) {
-    static const char *const bounds[] = {NULL, "at least", "at most"};
-    sx_csv_text(csv, pair->base->cell);
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        sx_csv_text(csv, pair->base->settings[id]);
-    sx_csv_text(csv, matchup->base);
-    sx_csv_text(csv, matchup->other);
-    sx_csv_number(csv, pair->speedup.value);
-    sx_csv_number(csv, pair->speedup.lo);
-    sx_csv_number(csv, pair->speedup.hi);
-    sx_csv_text(csv, sx_same_work_name(pair->same_work));
-    sx_csv_text(csv, sx_verdict_name(sx_pair_verdict(pair, threshold)));
-    sx_csv_text(csv, bounds[pair->bound]);
-    sx_csv_number(csv, pair->base->fit_s);
-    sx_csv_number(csv, pair->other->fit_s);
-    sx_csv_number(csv, sx_accuracy_gain(pair));
-    sx_csv_text(csv, pair->base->experiment);
-    sx_csv_text(csv, pair->other->cell);
-    sx_csv_end_line(csv);
-}
-
-void sx_comparison_write(FILE *stream, const sx_comparison *comparison) {
-    static const char *const names[] = {
-        "base",  "other",  "speedup", "speedup_lo",    "speedup_hi", "same_work", "verdict",
-        "bound", "base_s", "other_s", "accuracy_gain", "experiment", "other_cell"};
-    sx_csv csv = {.stream = stream};
-    sx_csv_text(&csv, "cell");
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        sx_csv_text(&csv, sx_settings[id].name);
-    for (size_t i = 0; i < SX_COUNT(names); i++)
-        sx_csv_text(&csv, names[i]);
-    sx_csv_end_line(&csv);
-    for (size_t m = 0; m < comparison->count; m++) {
-        const sx_matchup *matchup = &comparison->matchups[m];
-        for (size_t i = 0; i < matchup->pairing.pair_count; i++)
-            write_pair(&csv, matchup, &matchup->pairing.pairs[i], comparison->options.threshold);
-    }
 }

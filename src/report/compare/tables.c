@@ -11,58 +11,130 @@ static const char *count_cell(sx_arena *arena, size_t count) {
     return count ? SX_PHRASE(arena, "%zu", count) : NULL;
 }
 
-static void print_scores(const sx_view *view, const sx_column *keys, size_t key_count,
-                         sx_scoreboard board) {
-    static const char *const headings[] = {"cells", "mean", "worst", "best"};
-    const sx_verdict verdicts[] = {SX_FASTER, SX_SLOWER, SX_SAME, SX_UNSURE};
-    sx_terminal *terminal = view->terminal;
-    sx_arena *arena = view->arena;
-    sx_terminal_table table = {.terminal = terminal,
-                               .column_count = key_count + SX_COUNT(headings) + SX_COUNT(verdicts),
-                               .key_count = key_count};
-    for (size_t k = 0; k < key_count; k++)
-        sx_terminal_cell(&table, keys[k].name);
-    for (size_t h = 0; h < SX_COUNT(headings); h++)
-        sx_terminal_cell(&table, headings[h]);
-    for (size_t v = 0; v < SX_COUNT(verdicts); v++)
-        sx_terminal_cell(&table, sx_verdict_name(verdicts[v]));
-    for (const sx_score *score = board.at; score < board.at + board.count; score++) {
-        for (size_t k = 0; k < key_count; k++)
-            sx_terminal_cell(&table, sx_held_text(score->worst->other, keys[k]));
-        sx_terminal_cell(&table, count_cell(arena, score->logs.count));
-        sx_terminal_cell(&table, sx_phrase_score(arena, score));
-        sx_terminal_cell(&table, sx_phrase_speedup(arena, score->worst));
-        sx_terminal_cell(&table, sx_phrase_speedup(arena, score->best));
-        for (size_t v = 0; v < SX_COUNT(verdicts); v++)
-            sx_terminal_cell(&table, count_cell(arena, score->verdicts[verdicts[v]]));
+static void add_headings(sx_tabular *table, const char *const *headings, size_t count) {
+    for (size_t h = 0; h < count; h++)
+        sx_tabular_heading(table, headings[h]);
+}
+
+static const sx_verdict verdict_order[] = {SX_FASTER, SX_SLOWER, SX_SAME, SX_UNSURE};
+
+static void add_score_headings(sx_tabular *table) {
+    add_headings(table, (const char *[]){"cells", "mean", "worst", "best"}, 4);
+    for (size_t v = 0; v < SX_COUNT(verdict_order); v++)
+        sx_tabular_heading(table, sx_verdict_name(verdict_order[v]));
+}
+
+static void add_score(sx_tabular *table, const sx_score *score) {
+    sx_arena *arena = table->document->arena;
+    sx_tabular_cell(table, count_cell(arena, score->count));
+    sx_tabular_cell(table, sx_phrase_score(arena, score));
+    sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->worst) : NULL);
+    sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->best) : NULL);
+    for (size_t v = 0; v < SX_COUNT(verdict_order); v++)
+        sx_tabular_cell(table, count_cell(arena, score->verdicts[verdict_order[v]]));
+}
+
+void sx_print_matchups(sx_document *document, const sx_comparison *comparison) {
+    sx_say_heading(document, "Speedup of each side over its base (above 1 is faster):");
+    sx_tabular table = {document, .key_count = 3};
+    add_headings(&table, (const char *[]){"base", "other", "verdict"}, 3);
+    add_score_headings(&table);
+    for (size_t m = 0; m < comparison->count; m++) {
+        const sx_matchup *matchup = &comparison->matchups[m];
+        sx_tabular_cell(&table, matchup->base);
+        sx_tabular_cell(&table, matchup->other);
+        sx_tabular_cell(&table, sx_verdict_name(matchup->total.verdict));
+        add_score(&table, &matchup->total);
     }
-    sx_terminal_table_print(&table);
+    sx_tabular_print(&table);
 }
 
-void sx_print_by_algorithm(const sx_view *view) {
-    sx_column keys[2];
-    size_t count = sx_setting_columns(SX_ONLY(ALGORITHM) | SX_ONLY(KERNEL), keys);
-    sx_terminal_heading(view->terminal, "Speedup of %s over %s (above 1 is faster), by algorithm:",
-                        view->matchup->other, view->matchup->base);
-    print_scores(view, keys, count, sx_view_families(view));
+static void print_scores(sx_document *document, const sx_columns *keys, sx_breakdown scores) {
+    sx_tabular table = sx_tabular_keyed(document, keys);
+    add_score_headings(&table);
+    for (const sx_score *score = scores.at; score < scores.at + scores.count; score++) {
+        sx_tabular_keys(&table, score->worst->other, keys);
+        add_score(&table, score);
+    }
+    sx_tabular_print(&table);
 }
 
-void sx_print_by_way(const sx_view *view) {
-    const sx_setting_set ways =
-        SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(COPIES) | SX_ONLY(THREADS);
-    sx_column keys[5] = {SX_COLUMN(experiment)};
-    size_t count = sx_rows_vary(view->other_rows, keys[0]);
-    count += sx_setting_columns(view->telling & ways, keys + count);
-    if (count == 0)
+static const char *points_cell(sx_arena *arena, double gain) {
+    return isnan(gain) ? NULL : gain == 0 ? "=" : SX_PHRASE(arena, "%+.2f", 100 * gain);
+}
+
+static const char *objective_cell(sx_arena *arena, double excess) {
+    return isnan(excess) ? NULL : fabs(excess) < 1e-9 ? "=" : SX_PHRASE(arena, "%+.0e", excess);
+}
+
+/* A line for each algorithm, with the worst of its pairs in accuracy and in objective. */
+static void add_qualities(sx_tabular *table, const sx_matchup *matchup, const char *backend) {
+    sx_arena *arena = table->document->arena;
+    sx_breakdown families = sx_breakdown_by_family(arena, matchup);
+    for (size_t f = 0; f < families.count; f++) {
+        const sx_score *score = &families.at[f];
+        double accuracy = NAN, objective = NAN;
+        for (size_t i = 0; i < matchup->total.count; i++) {
+            if (families.numbers[i] != f)
+                continue;
+            accuracy = fmin(accuracy, sx_accuracy_gain(&matchup->pairing.pairs[i]));
+            objective = fmax(objective, sx_objective_excess(&matchup->pairing.pairs[i]));
+        }
+        sx_tabular_cell(table, backend);
+        sx_tabular_cell(table, sx_phrase_family(arena, score->worst->other));
+        sx_tabular_cell(table, count_cell(arena, score->count));
+        sx_tabular_cell(table, sx_phrase_speedup(arena, score->worst));
+        sx_tabular_cell(table, sx_phrase_score(arena, score));
+        sx_tabular_cell(table, sx_phrase_speedup(arena, score->best));
+        sx_tabular_cell(table, points_cell(arena, accuracy));
+        sx_tabular_cell(table, objective_cell(arena, objective));
+    }
+}
+
+static void print_qualities(sx_document *document, const sx_matchup *matchups, size_t count) {
+    static const char *const headings[] = {"backend", "algorithm", "cells",    "worst",
+                                           "mean",    "best",      "accuracy", "objective"};
+    sx_tabular table = {document, .key_count = 2};
+    add_headings(&table, headings, SX_COUNT(headings));
+    for (size_t m = 0; m < count; m++)
+        add_qualities(&table, &matchups[m], count > 1 ? matchups[m].base : NULL);
+    sx_tabular_print(&table);
+}
+
+void sx_print_by_algorithm(sx_document *document, const sx_matchup *matchup) {
+    sx_columns keys = sx_columns_of(SX_FAMILY_SETTINGS);
+    sx_say_heading(document, "Speedup of %s over %s (above 1 is faster):", matchup->other,
+                   matchup->base);
+    if (!matchup->rivals) {
+        print_scores(document, &keys, sx_breakdown_by_family(document->arena, matchup));
         return;
-    sx_scoreboard board = sx_view_scores(view, keys, count);
-    if (board.count > 2 * (size_t)MOST_LINES)
+    }
+    print_qualities(document, matchup, 1);
+    sx_say_item(document,
+                "Quality is %s's less the rival's, in its worst cell: accuracy in points (+ is "
+                "better), objective as a share (- is better).",
+                matchup->other);
+}
+
+void sx_print_by_rival(sx_document *document, const sx_matchup *matchup) {
+    if (matchup->rival_count < 2)
         return;
-    const char *names[SX_COUNT(keys)];
-    for (size_t k = 0; k < count; k++)
-        names[k] = keys[k].name;
-    sx_terminal_heading(view->terminal, "By %s:", sx_listed(view->arena, names, count));
-    print_scores(view, keys, count, board);
+    sx_say_heading(document, "Over each backend, in the cells that it ran:");
+    print_qualities(document, matchup->rivals, matchup->rival_count);
+}
+
+void sx_print_by_way(sx_document *document, const sx_matchup *matchup) {
+    sx_columns keys = {{SX_COLUMN(experiment)}, 0};
+    keys.count = sx_rows_vary(matchup->other_rows, keys.at[0]);
+    keys.count += sx_setting_columns(matchup->telling & SX_WAY_SETTINGS, keys.at + keys.count);
+    sx_breakdown scores = sx_breakdown_by(document->arena, matchup, &keys);
+    if (keys.count == 0 || scores.count > 2 * (size_t)MOST_LINES)
+        return;
+    const char *names[SX_COUNT(keys.at)];
+    for (size_t k = 0; k < keys.count; k++)
+        names[k] = keys.at[k].name;
+    sx_say_heading(document, "By %s:", sx_listed(document->arena, names, keys.count));
+    print_scores(document, &keys, scores);
 }
 
 typedef struct {
@@ -84,8 +156,7 @@ static double known(double count) {
 
 /* Names the lines of the table by size, smallest first, and gives each shape its line. Many shapes
  * share lines, one for each power of ten. */
-static size_t size_lines(sx_arena *arena, sx_scoreboard board, const char **names,
-                         size_t *line_of) {
+static size_t size_lines(sx_arena *arena, sx_breakdown board, const char **names, size_t *line_of) {
     shape *shapes = SX_NEW(arena, shape, board.count);
     if (!shapes)
         return 0;
@@ -108,69 +179,60 @@ static size_t size_lines(sx_arena *arena, sx_scoreboard board, const char **name
     return count;
 }
 
-void sx_print_by_size(const sx_view *view) {
-    sx_terminal *terminal = view->terminal;
-    sx_arena *arena = view->arena;
-    const sx_column size[] = {SX_COLUMN(train_rows), sx_setting_column(SX_SETTING_DIMS)};
-    sx_scoreboard shapes = sx_view_scores(view, size, SX_COUNT(size));
-    sx_scoreboard families = sx_view_families(view);
+void sx_print_by_size(sx_document *document, const sx_matchup *matchup) {
+    sx_arena *arena = document->arena;
+    const sx_columns size = {{SX_COLUMN(train_rows), SX_SETTING(DIMS)}, 2};
+    sx_breakdown shapes = sx_breakdown_by(arena, matchup, &size);
+    sx_breakdown families = sx_breakdown_by_family(arena, matchup);
     const char **names = SX_NEW(arena, const char *, shapes.count);
     size_t *line_of = SX_NEW(arena, size_t, shapes.count);
     size_t lines = arena->failed ? 0 : size_lines(arena, shapes, names, line_of);
     sx_score *grid = SX_ZEROS(arena, sx_score, lines * families.count);
     if (lines < 2 || !grid)
         return;
-    for (size_t i = 0; i < view->other_rows.count; i++)
+    for (size_t i = 0; i < matchup->total.count; i++)
         sx_score_add(&grid[line_of[shapes.numbers[i]] * families.count + families.numbers[i]],
-                     &view->matchup->pairing.pairs[i], view->threshold);
+                     &matchup->pairing.pairs[i], matchup->threshold);
 
-    sx_terminal_heading(terminal, "By size:");
-    sx_terminal_table table = {
-        .terminal = terminal, .column_count = 1 + families.count, .key_count = 1};
-    sx_terminal_cell(&table, "training rows x features");
+    sx_say_heading(document, "By size:");
+    sx_tabular table = {document, .key_count = 1};
+    sx_tabular_heading(&table, "training rows x features");
     for (size_t f = 0; f < families.count; f++)
-        sx_terminal_cell(&table, sx_phrase_family(arena, families.at[f].worst->other));
+        sx_tabular_heading(&table, sx_phrase_family(arena, families.at[f].worst->other));
     for (size_t line = 0; line < lines; line++) {
-        sx_terminal_cell(&table, names[line]);
+        sx_tabular_cell(&table, names[line]);
         for (size_t f = 0; f < families.count; f++)
-            sx_terminal_cell(&table, sx_phrase_score(arena, &grid[line * families.count + f]));
+            sx_tabular_cell(&table, sx_phrase_score(arena, &grid[line * families.count + f]));
     }
-    sx_terminal_table_print(&table);
+    sx_tabular_print(&table);
 }
 
-static const char *time_cell(sx_arena *arena, const sx_row *row, sx_column time) {
-    return sx_row_finished(row) ? sx_phrase_measure(arena, time, row->fit_s) : "timeout";
+static const char *time_cell(sx_arena *arena, const sx_row *row) {
+    if (!sx_row_finished(row))
+        return "timeout";
+    return sx_joined(arena, sx_or_empty(sx_phrase_measure(arena, SX_COLUMN(fit_s), row->fit_s)), "",
+                     row->status == SX_ROW_LIMIT ? "*" : "");
 }
 
-static void add_cell(sx_terminal_table *table, const sx_view *view, const sx_pair *pair,
-                     bool with_rival, sx_column time) {
-    sx_arena *arena = view->arena;
-    sx_terminal_cell(table, with_rival ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
-    sx_terminal_cell(table, time_cell(arena, pair->base, time));
-    sx_terminal_cell(table, time_cell(arena, pair->other, time));
-    sx_terminal_cell(table, sx_phrase_speedup(arena, pair));
-    sx_terminal_cell(table, with_rival ? sx_phrase_points(arena, sx_accuracy_gain(pair))
-                                       : sx_verdict_name(sx_pair_verdict(pair, view->threshold)));
-}
-
-void sx_print_cells(const sx_view *view, bool with_rival) {
-    const char *const headings[] = {"rival", with_rival ? "its time" : "base",
-                                    with_rival ? view->matchup->other : "other", "speedup",
-                                    with_rival ? "accuracy" : "verdict"};
-    sx_column keys[SX_SETTING_COUNT], time = SX_COLUMN(fit_s);
-    size_t key_count = sx_setting_columns(view->telling, keys);
-    sx_terminal_heading(view->terminal, "Cell by cell:");
-    sx_terminal_table table = {.terminal = view->terminal,
-                               .column_count = key_count + SX_COUNT(headings),
-                               .key_count = key_count};
-    for (size_t k = 0; k < key_count; k++)
-        sx_terminal_cell(&table, keys[k].name);
-    for (size_t h = 0; h < SX_COUNT(headings); h++)
-        sx_terminal_cell(&table, headings[h]);
-    for (size_t i = 0; i < view->other_rows.count; i++) {
-        for (size_t k = 0; k < key_count; k++)
-            sx_terminal_cell(&table, sx_held_text(view->other_rows.at[i], keys[k]));
-        add_cell(&table, view, &view->matchup->pairing.pairs[i], with_rival, time);
+void sx_print_cells(sx_document *document, const sx_matchup *matchup) {
+    static const char *const headings[] = {"rival",   "base",    "other",
+                                           "speedup", "verdict", "accuracy"};
+    sx_arena *arena = document->arena;
+    sx_columns keys = sx_columns_of(matchup->telling);
+    sx_say_heading(document, "Cell by cell (* stopped at a limit):");
+    sx_tabular table = sx_tabular_keyed(document, &keys);
+    table.key_count++;
+    add_headings(&table, headings, SX_COUNT(headings));
+    for (size_t i = 0; i < matchup->total.count; i++) {
+        const sx_pair *pair = &matchup->pairing.pairs[i];
+        sx_tabular_keys(&table, pair->other, &keys);
+        sx_tabular_cell(&table, matchup->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
+        sx_tabular_cell(&table, time_cell(arena, pair->base));
+        sx_tabular_cell(&table, time_cell(arena, pair->other));
+        sx_tabular_cell(&table, sx_phrase_speedup(arena, pair));
+        sx_tabular_cell(&table, sx_verdict_name(sx_pair_verdict(pair, matchup->threshold)));
+        sx_tabular_cell(&table,
+                        matchup->rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
     }
-    sx_terminal_table_print(&table);
+    sx_tabular_print(&table);
 }

@@ -1,91 +1,60 @@
 /* Naming the winner of a summary. */
-#include <math.h>
-
+#include "analysis/winner.h"
 #include "report/summary/parts.h"
 
-/* Groups compete only on the same problem. How it is prepared (`scale`, `missing`, `drop`) is a
- * choice like any other. */
-static const sx_setting_set problem_settings =
-    SX_ONLY(DATA) | SX_ONLY(MEANS) | SX_ONLY(SEPARATION) | SX_ONLY(ROWS) | SX_ONLY(DIMS) |
-    SX_ONLY(NOISE) | SX_ONLY(FOLDS) | SX_ONLY(TEST) | SX_ONLY(TEST_FRACTION) | SX_ONLY(LABEL) |
-    SX_ONLY(POSITIVE) | SX_ONLY(NEGATIVE);
-
-typedef struct {
-    const sx_row *row;
-    sx_tally tally;
-} entrant;
-
-/* A group that lacks some folds' values was measured on other rows than the rest. */
-static size_t gather_entrants(sx_groups groups, sx_column column, entrant *entrants,
-                              size_t *incomplete) {
-    size_t most = 0, count = 0;
-    for (size_t g = 0; g < groups.count; g++) {
-        entrants[g] = (entrant){groups.at[g].at[0], sx_rows_tally(groups.at[g], column)};
-        most = sx_max(most, entrants[g].tally.count);
-    }
-    *incomplete = 0;
-    for (size_t g = 0; g < groups.count; g++) {
-        size_t values = entrants[g].tally.count;
-        if (values > 0 && values == most)
-            entrants[count++] = entrants[g];
-        else
-            *incomplete += values > 0;
-    }
-    return count;
+/* Groups compete only on the same problem. How it is prepared is a choice like any other. */
+static sx_setting_set problem_settings(void) {
+    return sx_data_shaping_settings() & ~(SX_ONLY(SCALE) | SX_ONLY(MISSING) | SX_ONLY(DROP));
 }
 
-static const char *close_rivals(sx_arena *arena, const entrant *entrants, size_t count,
-                                const entrant *winner) {
-    size_t tied = 0, near = 0;
-    for (const entrant *rival = entrants; rival < entrants + count; rival++) {
-        double distance = fabs(rival->tally.mean - winner->tally.mean);
-        tied += rival != winner && distance <= 1e-12 * fabs(winner->tally.mean);
-        near += rival != winner && distance <= sx_tally_error(&winner->tally);
-    }
-    if (near > tied)
-        return SX_PHRASE(arena, "; %s within one standard error", sx_counted(arena, near, "other"));
-    return tied ? SX_PHRASE(arena, "; tied with %s", sx_counted(arena, tied, "other")) : "";
+/* "C = 10, with 85.0% +-5.0". */
+static const char *entrant_phrase(sx_arena *arena, sx_groups entrants, const sx_standing *standing,
+                                  sx_setting_set keys, sx_column column) {
+    sx_rows rows = entrants.at[standing->index];
+    const char *who = sx_phrase_settings(arena, rows.at[0], keys);
+    return SX_PHRASE(arena, "%s, with %s%s", *who ? who : "the only choice",
+                     sx_or_empty(sx_phrase_mean(arena, rows, column)),
+                     standing->at_limit ? " (stopped at a limit)" : "");
 }
 
-static void print_winner(sx_terminal *terminal, const sx_section *section, sx_rows problem,
-                         sx_column column) {
-    sx_arena *arena = terminal->arena;
-    sx_column_list keys;
-    keys.count = sx_setting_columns(section->keys, keys.at);
-    sx_groups groups = sx_groups_of(arena, problem, keys.at, keys.count);
-    entrant *entrants = SX_NEW(arena, entrant, groups.count);
-    size_t incomplete = 0;
-    size_t count = entrants ? gather_entrants(groups, column, entrants, &incomplete) : 0;
-    if (count == 0)
+static void add_winner(sx_arena *arena, const sx_section *section, sx_rows problem,
+                       sx_column column, sx_sentences *winners) {
+    sx_columns keys = sx_columns_of(section->keys);
+    sx_groups entrants = sx_grouped(arena, problem, &keys);
+    sx_ranking ranking = sx_rank(arena, entrants, column);
+    if (ranking.count == 0)
         return;
-
-    double sign = column.best == SX_BEST_HIGH ? 1 : -1;
-    const entrant *winner = entrants;
-    for (const entrant *rival = entrants; rival < entrants + count; rival++)
-        if (sign * (rival->tally.mean - winner->tally.mean) > 1e-12 * fabs(winner->tally.mean))
-            winner = rival;
-
-    sx_setting_set choices = section->keys & ~problem_settings;
-    const char *where =
-        choices ? sx_phrase_settings(arena, winner->row, section->keys & problem_settings) : "";
-    const char *who = sx_phrase_settings(arena, winner->row, choices ? choices : section->keys);
-    sx_terminal_say(terminal, "  Best %s%s%s: %s, with %s%s%s.", column.name, *where ? " at " : "",
-                    where, *who ? who : "the only choice",
-                    sx_phrase_mean(arena, column, &winner->tally),
-                    close_rivals(arena, entrants, count, winner),
-                    incomplete ? SX_PHRASE(arena, "; %zu incomplete left out", incomplete) : "");
+    sx_setting_set choices = section->keys & ~problem_settings();
+    choices = choices ? choices : section->keys;
+    const char *where = sx_phrase_settings(arena, problem.at[0], section->keys & ~choices);
+    const char *subject = *where ? sx_joined(arena, column.name, " at ", where) : column.name;
+    const char *first = entrant_phrase(arena, entrants, ranking.at, choices, column);
+    const char *rest =
+        ranking.incomplete ? SX_PHRASE(arena, "; %zu incomplete left out", ranking.incomplete) : "";
+    const sx_standing *rival = NULL;
+    size_t close = 0;
+    for (size_t i = ranking.count; i-- > 1;) {
+        rival = ranking.at[i].close ? &ranking.at[i] : rival;
+        close += ranking.at[i].close;
+    }
+    if (!rival)
+        sx_sentence(winners, arena, "Best %s: %s%s%s.", subject, first,
+                    ranking.one_seed && ranking.count > 1 ? ", on the one seed tried" : "", rest);
+    else
+        sx_sentence(winners, arena, "No clear best %s: %s, is within noise of %s%s%s.", subject,
+                    first, entrant_phrase(arena, entrants, rival, choices, column),
+                    close > 1 ? SX_PHRASE(arena, ", and of %zu more", close - 1) : "", rest);
 }
 
-void sx_print_best(sx_terminal *terminal, const sx_section *section, sx_column column,
-                   size_t most) {
+void sx_add_winners(sx_arena *arena, const sx_section *section, sx_column column, size_t most,
+                    sx_sentences *winners) {
     /* Where nothing but the problem varies, the problems themselves compete. */
-    bool has_choices = section->keys & ~problem_settings;
-    sx_column_list keys;
-    keys.count = sx_setting_columns(has_choices ? section->keys & problem_settings : 0, keys.at);
-    sx_groups problems = sx_groups_of(terminal->arena, section->rows, keys.at, keys.count);
+    bool has_choices = section->keys & ~problem_settings();
+    sx_columns keys = sx_columns_of(has_choices ? section->keys & problem_settings() : 0);
+    sx_groups problems = sx_grouped(arena, section->rows, &keys);
     for (size_t p = 0; p < sx_min(problems.count, most); p++)
-        print_winner(terminal, section, problems.at[p], column);
+        add_winner(arena, section, problems.at[p], column, winners);
     if (problems.count > most)
-        sx_terminal_say(terminal, "  `bench summary --best %s` names the other %zu winners.",
-                        column.name, problems.count - most);
+        sx_sentence(winners, arena, "`bench summary --best %s` has the other %s.", column.name,
+                    sx_counted(arena, problems.count - most, "data set"));
 }

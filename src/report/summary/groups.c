@@ -4,11 +4,13 @@
 
 #include "report/summary/parts.h"
 
-const char *sx_phrase_mean(sx_arena *arena, sx_column column, const sx_tally *tally) {
+static const char *mean_and_error(sx_arena *arena, sx_column column, const sx_tally *tally) {
     const char *mean = sx_phrase_measure(arena, column, sx_tally_mean(tally));
     double error = sx_tally_error(tally);
     if (!mean || !(error > 0))
         return mean;
+    if (column.offset == offsetof(sx_row, test_auc))
+        return SX_PHRASE(arena, "%s +-%.3f", mean, error);
     if (column.type == SX_COLUMN_SHARE)
         return SX_PHRASE(arena, "%s +-%.1f", mean, 100 * error);
     if (column.type == SX_COLUMN_SECONDS || column.type == SX_COLUMN_BYTES)
@@ -21,12 +23,24 @@ const char *sx_phrase_mean(sx_arena *arena, sx_column column, const sx_tally *ta
     return SX_PHRASE(arena, "%.*f +-%.*f", shown, tally->mean, shown, error);
 }
 
+const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column) {
+    sx_tally tally = {0};
+    bool bounded = false;
+    for (size_t i = 0; i < group.count; i++) {
+        double value = sx_row_value_or_limit(group.at[i], column);
+        bounded |= group.at[i]->status == SX_ROW_TIMEOUT && !isnan(value);
+        sx_tally_add(&tally, value);
+    }
+    if (bounded)
+        return SX_PHRASE(arena, ">%s", sx_or_empty(sx_phrase_measure(arena, column, tally.mean)));
+    return mean_and_error(arena, column, &tally);
+}
+
 static const char *heading_of(sx_column column) {
-    static const char *const short_names[][2] = {{"fit_s", "time"},
-                                                 {"train_accuracy", "train"},
-                                                 {"test_accuracy", "test"},
-                                                 {"test_balanced_accuracy", "balanced"},
-                                                 {"update_bound", "bound"}};
+    static const char *const short_names[][2] = {
+        {"fit_s", "time"},         {"train_accuracy", "train"},
+        {"test_accuracy", "test"}, {"test_balanced_accuracy", "balanced"},
+        {"test_auc", "AUC"},       {"update_bound", "bound"}};
     for (size_t i = 0; i < SX_COUNT(short_names); i++)
         if (strcmp(column.name, short_names[i][0]) == 0)
             return short_names[i][1];
@@ -57,35 +71,85 @@ static bool equal_sizes(sx_groups groups) {
     return true;
 }
 
-static void add_group(sx_terminal_table *table, sx_rows group, const sx_column_list *keys,
-                      const sx_column_list *shown, bool with_size) {
-    sx_arena *arena = table->terminal->arena;
-    for (size_t k = 0; k < keys->count; k++)
-        sx_terminal_cell(table, sx_held_text(group.at[0], keys->at[k]));
-    sx_terminal_cell(table, with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
-    for (size_t c = 0; c < shown->count; c++) {
-        sx_tally tally = sx_rows_tally(group, shown->at[c]);
-        sx_terminal_cell(table, sx_phrase_mean(arena, shown->at[c], &tally));
-    }
-    sx_terminal_cell(table, worst_status(arena, group));
-}
-
-void sx_print_groups(sx_terminal *terminal, const sx_section *section,
-                     const sx_column_list *shown) {
-    sx_column_list keys;
-    keys.count = sx_setting_columns(section->keys, keys.at);
-    sx_terminal_table table = {.terminal = terminal,
-                               .column_count = keys.count + 1 + shown->count + 1,
-                               .key_count = keys.count};
-    for (size_t k = 0; k < keys.count; k++)
-        sx_terminal_cell(&table, keys.at[k].name);
-    sx_terminal_cell(&table, "n");
+void sx_print_groups(sx_document *document, const sx_section *section, const sx_columns *shown) {
+    sx_arena *arena = document->arena;
+    sx_columns keys = sx_columns_of(section->keys);
+    sx_tabular table = sx_tabular_keyed(document, &keys);
+    sx_tabular_heading(&table, "n");
     for (size_t c = 0; c < shown->count; c++)
-        sx_terminal_cell(&table, heading_of(shown->at[c]));
-    sx_terminal_cell(&table, "status");
+        sx_tabular_heading(&table, heading_of(shown->at[c]));
+    sx_tabular_heading(&table, "status");
 
     bool with_size = !equal_sizes(section->groups);
-    for (size_t g = 0; g < section->groups.count; g++)
-        add_group(&table, section->groups.at[g], &keys, shown, with_size);
-    sx_terminal_table_print(&table);
+    for (size_t g = 0; g < section->groups.count; g++) {
+        sx_rows group = section->groups.at[g];
+        sx_tabular_keys(&table, group.at[0], &keys);
+        sx_tabular_cell(&table, with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
+        for (size_t c = 0; c < shown->count; c++)
+            sx_tabular_cell(&table, sx_phrase_mean(arena, group, shown->at[c]));
+        sx_tabular_cell(&table, worst_status(arena, group));
+    }
+    sx_tabular_print(&table);
+}
+
+/* There is no room for a status, so a star marks a group in which not every fit converged. */
+static bool add_side(sx_tabular *table, sx_rows group, const sx_columns *shown) {
+    sx_arena *arena = table->document->arena;
+    const char *status = worst_status(arena, group);
+    bool starred = false;
+    for (size_t c = 0; c < shown->count; c++) {
+        const char *mean = sx_phrase_mean(arena, group, shown->at[c]);
+        starred |= mean && status;
+        sx_tabular_cell(table, mean && status  ? sx_joined(arena, mean, "", "*")
+                               : mean || c > 0 ? mean
+                                               : status);
+    }
+    return starred;
+}
+
+/* The settings that vary among the groups to which they apply. One that follows from `across`, as a
+ * kernel's presence follows from the algorithm, is left out. */
+static sx_columns line_keys(sx_arena *arena, const sx_section *section, sx_column across) {
+    sx_groups sides = sx_values(arena, section->firsts, across);
+    sx_setting_set keys = 0, candidates = sx_cell_settings() & ~SX_REPLICATE_SETTINGS;
+    for (size_t s = 0; s < sides.count; s++)
+        keys |= sx_telling_settings(arena, sides.at[s], candidates);
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (section->keys & SX_SETTING_BIT(id) && id != sx_column_setting(across) &&
+            sx_rows_vary(section->firsts, sx_setting_column(id)))
+            keys |= SX_SETTING_BIT(id);
+    return sx_columns_of(keys);
+}
+
+void sx_print_across(sx_document *document, const sx_section *section, const sx_columns *shown,
+                     sx_column across) {
+    sx_arena *arena = document->arena;
+    sx_groups sides = sx_values(arena, section->rows, across);
+    sx_columns keys = line_keys(arena, section, across);
+    sx_tabular table = sx_tabular_keyed(document, &keys);
+    for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
+        const char *value = sx_held_text(side->at[0], across);
+        if (!value || !isnan(sx_row_number(side->at[0], across)))
+            value = SX_PHRASE(arena, value ? "%s=%s" : "no %s%s", across.name, sx_or_empty(value));
+        for (size_t c = 0; c < shown->count; c++)
+            sx_tabular_heading(&table, sx_joined(arena, value, " ",
+                                                 shown->count > 1 ? heading_of(shown->at[c]) : ""));
+    }
+    sx_groups lines = sx_grouped(arena, section->rows, &keys);
+    bool starred = false;
+    for (const sx_rows *line = lines.at; line < lines.at + lines.count; line++) {
+        sx_groups own = sx_values(arena, *line, across);
+        sx_tabular_keys(&table, line->at[0], &keys);
+        for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
+            size_t i = 0;
+            while (i < own.count && !sx_rows_agree(own.at[i].at[0], side->at[0], across))
+                i++;
+            starred |= add_side(&table, i < own.count ? own.at[i] : (sx_rows){0}, shown);
+        }
+    }
+    sx_tabular_print(&table);
+    if (shown->count == 1)
+        sx_say_item(document, "The figures are %s.", shown->at->name);
+    if (starred)
+        sx_say_item(document, "* Some fits stopped at a limit, or gave no result.");
 }

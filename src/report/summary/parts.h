@@ -2,8 +2,9 @@
 #ifndef SX_REPORT_SUMMARY_PARTS_H
 #define SX_REPORT_SUMMARY_PARTS_H
 
-#include "report/phrases.h"
-#include "report/terminal.h"
+#include "analysis/selection.h"
+#include "analysis/sentences.h"
+#include "report/document.h"
 
 /* One experiment on one machine. */
 typedef struct {
@@ -14,21 +15,25 @@ typedef struct {
     sx_setting_set keys; /* the settings that tell the groups apart */
 } sx_section;
 
-typedef struct {
-    sx_column at[SX_MAX_COLUMNS];
-    size_t count;
-} sx_column_list;
-
-/* "83.3% +-1.2", "12.3 us +-4%": the mean, and the standard error if there is one. */
-const char *sx_phrase_mean(sx_arena *arena, sx_column column, const sx_tally *tally);
+/* "83.3% +-1.2", "12.3 us +-4%": the mean, and the standard error if there is one. A time-out
+ * counts as its limit, which makes a time a lower bound: ">30.5 s". NULL without a value. */
+const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column);
 
 /* A line for each group. */
-void sx_print_groups(sx_terminal *terminal, const sx_section *section, const sx_column_list *shown);
+void sx_print_groups(sx_document *document, const sx_section *section, const sx_columns *shown);
+
+/* The same, but groups that differ only in one column share a line. */
+void sx_print_across(sx_document *document, const sx_section *section, const sx_columns *shown,
+                     sx_column across);
 
 /* About `lines` lines on how time and accuracy go with each key, averaged over the others. */
-void sx_print_overview(sx_terminal *terminal, const sx_section *section, size_t lines);
+void sx_print_overview(sx_document *document, const sx_section *section, size_t lines);
 
-/* The winning group of each data set, for at most `most` of them. */
-void sx_print_best(sx_terminal *terminal, const sx_section *section, sx_column column, size_t most);
+/* Adds a sentence on the winning group of each data set, for at most `most` of them. */
+void sx_add_winners(sx_arena *arena, const sx_section *section, sx_column column, size_t most,
+                    sx_sentences *winners);
+
+/* As JSON or CSV. */
+void sx_export_summary(sx_document *document, sx_groups groups, sx_sentences winners);
 
 #endif

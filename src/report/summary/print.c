@@ -1,39 +1,59 @@
 /* A summary from top to bottom. */
 #include <string.h>
 
+#include "analysis/algorithms.h"
+#include "analysis/cells.h"
 #include "report/summary.h"
 #include "report/summary/parts.h"
-#include "results/pool.h"
 
 enum { BRIEF_LINES = 40, BRIEF_SECTIONS = 8, BRIEF_WINNERS = 3, MOST_REASONS = 5 };
 
 typedef struct {
-    sx_terminal terminal;
-    bool brief, has_best;
-    sx_column best;
-    sx_column_list shown;
+    sx_document document;
+    sx_arena *arena;
+    const sx_summary_options *options;
+    sx_column best, across; /* if the options name them */
+    sx_columns shown;
 } summary;
 
-static void show(summary *out, sx_column column) {
-    for (size_t c = 0; c < out->shown.count; c++)
-        if (out->shown.at[c].offset == column.offset)
-            return;
-    out->shown.at[out->shown.count++] = column;
-}
-
-static sx_status choose_shown(summary *out, const char *names, sx_error *error) {
-    const char *list = names ? names : "fit_s,train_accuracy,test_accuracy,updates,update_bound";
+static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
+    const char *list = out->options->show;
+    if (!list) {
+        const char *accuracy = sx_accuracy_column(rows).name;
+        list =
+            out->options->across
+                ? sx_joined(out->arena, "fit_s", ",", accuracy)
+                : SX_PHRASE(out->arena,
+                            "fit_s,train_accuracy,test_accuracy,%s,updates,update_bound", accuracy);
+    }
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
         size_t length = strcspn(list, ", "), index;
-        SX_TRY(sx_column_find(SX_PHRASE(out->terminal.arena, "%.*s", (int)length, list), &index,
-                              error));
+        SX_TRY(sx_column_find(SX_PHRASE(out->arena, "%.*s", (int)length, list), &index, error));
         sx_column column = sx_column_at(index);
         if (!sx_column_holds_number(column))
             return SX_FAIL(error, SX_ERR_INPUT, "%s is not measured, so it has no mean to show",
                            column.name);
-        show(out, column);
+        sx_columns_add(&out->shown, column);
         list += length;
     }
+    if (out->shown.count == 0)
+        return SX_FAIL(error, SX_ERR_INPUT, "--show takes columns, such as fit_s,test_accuracy");
+    return SX_OK;
+}
+
+static sx_status choose_across(summary *out, const char *name, sx_rows rows, sx_error *error) {
+    size_t index;
+    SX_TRY(sx_column_find(name, &index, error));
+    out->across = sx_column_at(index);
+    sx_setting_set spreadable = sx_cell_settings() & ~SX_REPLICATE_SETTINGS;
+    if (!(spreadable & SX_SETTING_BIT(sx_column_setting(out->across))) &&
+        !sx_same_column(out->across, SX_COLUMN(machine)))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "--across takes machine, or a setting that is not averaged over, such as "
+                       "algorithm or backend; not %s",
+                       out->across.name);
+    if (rows.count > 0 && !sx_rows_first_with(rows, out->across))
+        return SX_FAIL(error, SX_ERR_INPUT, "--across: %s is empty in every row", out->across.name);
     return SX_OK;
 }
 
@@ -41,12 +61,11 @@ static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_er
     size_t index;
     SX_TRY(sx_column_find(name, &index, error));
     out->best = sx_column_at(index);
-    out->has_best = true;
     if (out->best.best == SX_BEST_NEITHER) {
         const char *names = "";
         for (size_t i = 0; i < sx_column_count(); i++)
             if (sx_column_at(i).best != SX_BEST_NEITHER)
-                names = sx_joined(out->terminal.arena, names, ", ", sx_column_at(i).name);
+                names = sx_joined(out->arena, names, ", ", sx_column_at(i).name);
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--best takes the result to judge by, not %s: one of %s", out->best.name,
                        names);
@@ -54,12 +73,12 @@ static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_er
     if (!sx_rows_first_with(rows, out->best))
         return SX_FAIL(error, SX_ERR_INPUT, "%s is empty in every row, so nothing wins by it",
                        out->best.name);
-    show(out, out->best);
+    sx_columns_add(&out->shown, out->best);
     return SX_OK;
 }
 
 /* Of the columns that divide sections, those in which this one is not like all the others. */
-static const char *section_name(sx_arena *arena, const sx_row *row, const sx_column_list *varying) {
+static const char *section_name(sx_arena *arena, const sx_row *row, const sx_columns *varying) {
     const char *name = sx_or_empty(row->experiment);
     for (size_t c = 0; c < varying->count; c++) {
         char buffer[SX_NUMBER_TEXT];
@@ -81,15 +100,27 @@ static const char *replicate_phrase(sx_arena *arena, const sx_section *section) 
                                     : "seeds");
 }
 
+/* "26 classes, 1.2% of the values not zero", where all rows share those and they are unusual. */
+static const char *data_phrase(sx_arena *arena, sx_rows rows) {
+    const sx_row *row = sx_rows_first_with(rows, SX_COLUMN(classes));
+    if (!row || sx_rows_vary(rows, SX_SETTING(DATA)))
+        return "";
+    bool many = row->classes > 2 && !sx_rows_vary(rows, SX_COLUMN(classes));
+    const char *phrase = many ? SX_PHRASE(arena, "%.0f classes", row->classes) : "";
+    double density = row->nonzeros / row->train_rows / sx_row_number(row, SX_SETTING(DIMS));
+    if (density < 0.5 &&
+        !(sx_varying_settings(rows) & sx_data_shaping_settings() & ~SX_REPLICATE_SETTINGS))
+        phrase = sx_joined(arena, phrase, ", ", SX_PHRASE(arena, "%.2g%% non-zero", 100 * density));
+    return phrase;
+}
+
 /* The title gives what a reader needs to know of the settings that stay the same. */
-static void print_title(sx_terminal *terminal, const sx_section *section) {
-    sx_arena *arena = terminal->arena;
-    bool has_means = sx_rows_first_with(section->firsts, sx_setting_column(SX_SETTING_MEANS));
-    sx_column_list notable;
-    notable.count = sx_setting_columns(
+static void print_title(sx_document *document, const sx_section *section) {
+    sx_arena *arena = document->arena;
+    bool has_means = sx_rows_first_with(section->firsts, SX_SETTING(MEANS));
+    sx_columns notable = sx_columns_of(
         SX_ONLY(DATA) | (has_means ? SX_ONLY(MEANS) : SX_ONLY(SEPARATION) | SX_ONLY(DIMS)) |
-            SX_ONLY(ROWS) | SX_ONLY(ALGORITHM) | SX_ONLY(BACKEND) | SX_ONLY(KERNEL) | SX_ONLY(C),
-        notable.at);
+        SX_ONLY(ROWS) | SX_FAMILY_SETTINGS | SX_ONLY(BACKEND) | SX_ONLY(C));
     const char *fixed = "";
     for (size_t i = 0; i < notable.count; i++) {
         sx_column column = notable.at[i];
@@ -98,125 +129,150 @@ static void print_title(sx_terminal *terminal, const sx_section *section) {
             fixed = sx_joined(arena, fixed, ", ",
                               sx_joined(arena, column.name, " ", sx_held_text(row, column)));
     }
+    fixed = sx_joined(arena, fixed, "; ", data_phrase(arena, section->firsts));
     const char *cells = sx_counted(arena, section->rows.count, "cell");
-    sx_terminal_say(terminal, "%s%s%s%s%s", sx_joined(arena, section->name, ": ", cells),
-                    *fixed ? " (" : "", fixed, *fixed ? ")" : "", replicate_phrase(arena, section));
+    sx_say_heading(document, "%s%s%s%s%s", sx_joined(arena, section->name, ": ", cells),
+                   *fixed ? " (" : "", fixed, *fixed ? ")" : "", replicate_phrase(arena, section));
 }
 
-static sx_status print_section(summary *out, sx_section *section, size_t lines, sx_error *error) {
-    sx_terminal *terminal = &out->terminal;
-    sx_arena *arena = out->terminal.arena;
-    SX_TRY(sx_group_replicates(section->rows, arena, &section->groups, error));
-    SX_TRY(sx_groups_firsts(section->groups, arena, &section->firsts, error));
-    section->keys = sx_telling_settings(arena, section->firsts,
-                                        sx_cell_settings() & ~(SX_ONLY(SEED) | SX_ONLY(FOLD)));
-    print_title(terminal, section);
-    if (out->brief && section->groups.count > lines)
-        sx_print_overview(terminal, section, lines);
+/* Whoever cross-validates several choices in a sweep wants to know which is best. */
+static sx_sentences winners_of(const summary *out, const sx_section *section) {
+    const sx_summary_options *options = out->options;
+    sx_sentences winners = {0};
+    bool choosing = options->brief && section->groups.count > 1 &&
+                    sx_rows_first_with(section->firsts, SX_SETTING(FOLDS));
+    if (options->best || choosing)
+        sx_add_winners(out->arena, section,
+                       options->best ? out->best : sx_accuracy_column(section->rows),
+                       options->brief ? BRIEF_WINNERS : SIZE_MAX, &winners);
+    return winners;
+}
+
+static void print_section(summary *out, const sx_section *section, size_t lines) {
+    print_title(&out->document, section);
+    if (out->options->across)
+        sx_print_across(&out->document, section, &out->shown, out->across);
+    else if (out->options->brief && section->groups.count > lines)
+        sx_print_overview(&out->document, section, lines);
     else
-        sx_print_groups(terminal, section, &out->shown);
-
-    /* Whoever cross-validates several choices wants to know which is best. */
-    bool choosing = out->brief && section->groups.count > 1 &&
-                    sx_rows_first_with(section->firsts, sx_setting_column(SX_SETTING_FOLDS));
-    if (out->has_best || choosing)
-        sx_print_best(terminal, section, out->has_best ? out->best : SX_COLUMN(test_accuracy),
-                      out->brief ? BRIEF_WINNERS : SIZE_MAX);
-    fputc('\n', terminal->stream);
-    return SX_OK;
+        sx_print_groups(&out->document, section, &out->shown);
+    sx_sentences winners = winners_of(out, section);
+    for (size_t i = 0; i < winners.count; i++)
+        sx_say_item(&out->document, "%s", winners.at[i]);
 }
 
-static sx_status print_sections(summary *out, sx_rows cells, sx_error *error) {
-    sx_terminal *terminal = &out->terminal;
-    sx_arena *arena = out->terminal.arena;
-    sx_column_list dividing = {{SX_COLUMN(experiment), SX_COLUMN(jobs)}, 2}, varying = {.count = 0};
+/* A section for each experiment and, unless they are to stand side by side, each machine. */
+static sx_status divide(const summary *out, sx_rows cells, sx_section **sections, size_t *count,
+                        sx_error *error) {
+    sx_arena *arena = out->arena;
+    sx_columns dividing = {{SX_COLUMN(experiment), SX_COLUMN(jobs)}, 2}, varying = {0};
     dividing.count += sx_machine_columns(dividing.at + dividing.count);
-    sx_groups sections;
+    if (out->options->across && sx_same_column(out->across, SX_COLUMN(machine)))
+        dividing.count = 1;
+    sx_groups parts = sx_grouped(arena, cells, &dividing);
     sx_rows firsts;
-    SX_TRY(sx_group_by(cells, dividing.at, dividing.count, arena, &sections, error));
-    SX_TRY(sx_groups_firsts(sections, arena, &firsts, error));
+    SX_TRY(sx_groups_firsts(parts, arena, &firsts, error));
     for (size_t c = 1; c < dividing.count; c++)
         if (sx_rows_vary(firsts, dividing.at[c]))
-            varying.at[varying.count++] = dividing.at[c];
-
-    size_t count = out->brief ? sx_min(sections.count, BRIEF_SECTIONS) : sections.count;
-    for (size_t s = 0; s < count; s++) {
-        sx_section section = {.name = section_name(arena, firsts.at[s], &varying),
-                              .rows = sections.at[s]};
-        SX_TRY(print_section(out, &section, BRIEF_LINES / count, error));
+            sx_columns_add(&varying, dividing.at[c]);
+    *sections = SX_NEW(arena, sx_section, parts.count);
+    for (*count = 0; *sections && *count < parts.count; ++*count) {
+        sx_section *section = *sections + *count;
+        *section = (sx_section){.name = section_name(arena, firsts.at[*count], &varying),
+                                .rows = parts.at[*count]};
+        SX_TRY(sx_group_replicates(section->rows, arena, &section->groups, error));
+        SX_TRY(sx_groups_firsts(section->groups, arena, &section->firsts, error));
+        section->keys = sx_telling_settings(arena, section->firsts,
+                                            sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
     }
-    if (count < sections.count)
-        sx_terminal_say(terminal, "`bench summary` on the results file has %s.",
-                        sx_counted(arena, sections.count - count, "more experiment"));
     return SX_OK;
 }
 
-static void print_outcomes(sx_terminal *terminal, sx_rows cells) {
-    sx_arena *arena = terminal->arena;
-    size_t counts[SX_ROW_STATUS_COUNT] = {0};
-    for (size_t i = 0; i < cells.count; i++)
-        counts[cells.at[i]->status]++;
-    const char *list = "";
-    for (sx_row_status status = 0; status < SX_ROW_STATUS_COUNT; status++)
-        if (counts[status] > 0)
-            list = sx_joined(arena, list, ", ",
-                             SX_PHRASE(arena, "%zu %s", counts[status],
-                                       status == SX_ROW_LIMIT ? "stopped at a limit"
-                                                              : sx_row_status_name(status)));
-    sx_terminal_say(terminal, "%s on %s: %s.", sx_counted(arena, cells.count, "cell"),
-                    sx_phrase_values(arena, cells, SX_COLUMN(machine)), list);
-}
-
-static void print_reasons(sx_terminal *terminal, sx_rows cells) {
-    const sx_column reason[] = {SX_COLUMN(status), SX_COLUMN(note)};
-    sx_groups reasons = sx_groups_of(terminal->arena, cells, reason, SX_COUNT(reason));
+static void print_reasons(sx_document *document, sx_rows cells) {
+    sx_groups reasons =
+        sx_grouped(document->arena, cells, &(sx_columns){{SX_COLUMN(status), SX_COLUMN(note)}, 2});
     size_t count = 0;
     for (sx_row_status status = SX_ROW_FAILED; status > SX_ROW_LIMIT; status--) {
         for (size_t r = 0; r < reasons.count; r++) {
             const sx_row *row = reasons.at[r].at[0];
             if (row->status == status && count++ < MOST_REASONS)
-                sx_terminal_say(terminal, "  %zu %s: %s", reasons.at[r].count,
-                                sx_row_status_name(status),
-                                row->note ? row->note : "no reason given");
+                sx_say_item(document, "%zu %s: %s", reasons.at[r].count, sx_row_status_name(status),
+                            row->note ? row->note : "no reason given");
         }
     }
     if (count > MOST_REASONS)
-        sx_terminal_say(terminal, "  The note column has %s.",
-                        sx_counted(terminal->arena, count - MOST_REASONS, "more reason"));
+        sx_say_item(document, "The note column has %s.",
+                    sx_counted(document->arena, count - MOST_REASONS, "more reason"));
 }
 
-static sx_status print_summary(summary *out, sx_rows rows, const sx_summary_options *options,
-                               sx_error *error) {
-    sx_terminal *terminal = &out->terminal;
-    sx_arena *arena = out->terminal.arena;
-    SX_TRY(choose_shown(out, options->show, error));
+static void print_ending(sx_document *document, sx_rows runs, sx_rows cells) {
+    sx_arena *arena = document->arena;
+    sx_say_heading(document, "%s on %s: %s.", sx_counted(arena, cells.count, "cell"),
+                   sx_phrase_values(arena, cells, SX_COLUMN(machine)),
+                   sx_phrase_outcomes(arena, cells));
+    print_reasons(document, cells);
+    if (cells.count < runs.count)
+        sx_say(document,
+               "Further runs of the same cells on the same machine (%s) added their samples; "
+               "`bench compare` tells runs apart.",
+               sx_counted(arena, runs.count - cells.count, "row"));
+    const char *warnings = sx_phrase_warnings(arena, runs);
+    if (*warnings)
+        sx_say(document, "Warning, times may be off: %s.", warnings);
+}
+
+static void print_sections(summary *out, const sx_section *sections, size_t count) {
+    size_t shown = out->options->brief ? sx_min(count, BRIEF_SECTIONS) : count;
+    for (size_t s = 0; s < shown; s++)
+        print_section(out, &sections[s], BRIEF_LINES / shown);
+    if (shown < count)
+        sx_say_heading(&out->document, "`bench summary` on the results file has %s.",
+                       sx_counted(out->arena, count - shown, "more experiment"));
+}
+
+static sx_status export_sections(summary *out, sx_rows cells, const sx_section *sections,
+                                 size_t count, sx_error *error) {
+    sx_sentences all = {0};
+    for (size_t s = 0; s < count && out->document.format == SX_AS_JSON; s++) {
+        sx_sentences own = winners_of(out, &sections[s]);
+        for (size_t i = 0; i < own.count; i++)
+            sx_sentence(&all, out->arena, "%s",
+                        sx_joined(out->arena, sections[s].name, ": ", own.at[i]));
+    }
+    sx_groups groups;
+    SX_TRY(sx_group_replicates(cells, out->arena, &groups, error));
+    sx_export_summary(&out->document, groups, all);
+    return SX_OK;
+}
+
+static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
+    const sx_summary_options *options = out->options;
+    SX_TRY(choose_shown(out, rows, error));
     if (options->best)
         SX_TRY(choose_best(out, options->best, rows, error));
-    if (rows.count == 0) {
-        sx_terminal_say(terminal, "No cells.");
-        return SX_OK;
-    }
-    sx_rows cells;
-    SX_TRY(sx_pool_runs(rows, arena, &cells, error));
-    SX_TRY(print_sections(out, cells, error));
-    print_outcomes(terminal, cells);
-    print_reasons(terminal, cells);
-    if (cells.count < rows.count)
-        sx_terminal_say(terminal,
-                        "Further runs of the same cells on the same machine (%s) added their "
-                        "samples; `bench compare` tells runs apart.",
-                        sx_counted(arena, rows.count - cells.count, "row"));
-    const char *warnings = sx_phrase_warnings(arena, rows);
-    if (*warnings)
-        sx_terminal_say(terminal, "Warning, times may be off: %s.", warnings);
+    if (options->across)
+        SX_TRY(choose_across(out, options->across, rows, error));
+    rows = (options->across ? sx_name_apart : sx_name_versions_apart)(out->arena, rows);
+    SX_TRY(sx_check_settings_intact(out->arena, rows, error));
+    sx_rows cells = sx_cells_once(out->arena, rows, (sx_columns){0});
+    sx_section *sections;
+    size_t count;
+    SX_TRY(divide(out, cells, &sections, &count, error));
+    if (options->format >= SX_AS_JSON)
+        return export_sections(out, cells, sections, count, error);
+    print_sections(out, sections, count);
+    if (cells.count > 0)
+        print_ending(&out->document, rows, cells);
+    else
+        sx_say(&out->document, "No cells.");
     return SX_OK;
 }
 
 sx_status sx_summary_print(FILE *stream, sx_rows rows, const sx_summary_options *options,
                            sx_error *error) {
     sx_arena arena = {0};
-    summary out = {.terminal = {stream, &arena}, .brief = options->brief};
-    sx_status status = print_summary(&out, rows, options, error);
+    summary out = {{stream, &arena, .format = options->format}, &arena, .options = options};
+    sx_status status = print_summary(&out, rows, error);
     if (arena.failed)
         status = SX_OUT_OF_MEMORY(error);
     sx_arena_free(&arena);

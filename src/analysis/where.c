@@ -1,9 +1,10 @@
-#include "report/plot/where.h"
+#include "analysis/where.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "report/plot/wording.h"
+#include "analysis/selection.h"
+#include "analysis/sentences.h"
 #include "settings/list.h"
 
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, MOST_VALUES_LISTED = 12 };
@@ -147,4 +148,18 @@ sx_status sx_rows_where(sx_arena *arena, const char *text, sx_rows *rows, sx_err
     if (status != SX_OK)
         sx_error_prefix(error, "--where %s: ", text);
     return status;
+}
+
+sx_status sx_results_where(sx_results *results, const char *const *conditions, size_t count,
+                           sx_error *error) {
+    sx_arena *arena = &results->arena;
+    for (size_t i = 0; i < count; i++) {
+        condition c;
+        SX_TRY(sx_rows_where(arena, conditions[i], &results->rows, error));
+        SX_TRY(parse(arena, conditions[i], &c, error));
+        for (sx_results_file *file = results->files; file < results->files + results->file_count;
+             file++)
+            file->rows = sx_keep(arena, file->rows, meets_or_is_spared, &c);
+    }
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }

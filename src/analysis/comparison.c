@@ -1,9 +1,10 @@
 /* Deciding what is compared with what. */
+#include "analysis/comparison.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "report/compare/parts.h"
-#include "results/pool.h"
+#include "analysis/cells.h"
 
 typedef struct {
     const char *name;
@@ -12,46 +13,57 @@ typedef struct {
 
 typedef struct {
     sx_arena *arena;
+    const sx_compare_options *options;
     sx_comparison *comparison;
     size_t capacity;
     const char *mismatch; /* why the first sides that share no cell do not */
     bool shares_cells;
 } builder;
 
-/* Copies of the rows in which another column is the time. It has no samples and no limit. */
-static sx_status retime(sx_rows *rows, const char *name, sx_arena *arena, sx_error *error) {
-    size_t index;
-    SX_TRY(sx_column_find(name ? name : "fit_s", &index, error));
-    sx_column column = sx_column_at(index);
-    if (column.type != SX_COLUMN_SECONDS)
-        return SX_FAIL(error, SX_ERR_INPUT, "--time takes fit_s, predict_s or cpu_s, not %s", name);
-    if (column.offset == offsetof(sx_row, fit_s))
-        return SX_OK;
-    sx_row *copies = SX_NEW(arena, sx_row, rows->count);
-    const sx_row **at = SX_NEW(arena, const sx_row *, rows->count);
-    const char *absent = sx_arena_printf(arena, "no %s", column.name);
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < rows->count; i++) {
-        sx_row *row = &copies[i];
-        *row = *rows->at[i];
-        row->fit_s = sx_held_number(row, column);
-        row->fit_lo_s = row->fit_hi_s = NAN;
-        row->fit_samples_s = (sx_samples){0};
-        if (!(row->fit_s > 0) && row->status <= SX_ROW_TIMEOUT) {
-            row->status = SX_ROW_SKIPPED;
-            row->note = absent;
-        }
-        at[i] = row;
+/* Makes another column the row's time. Only a whole fit has a time limit. */
+static void retime_row(sx_row *row, sx_column column, const char *absent) {
+    bool all_fits = column.offset == offsetof(sx_row, fit_all_s);
+    bool predictions = column.offset == offsetof(sx_row, predict_s);
+    row->sampling = NULL;
+    if (all_fits && isnan(row->fit_all_s)) /* it set nothing aside, or did not finish */
+        return;
+    row->fit_s = sx_held_number(row, column);
+    row->fit_lo_s = row->fit_hi_s = row->fit_all_s = row->disturbed = NAN;
+    row->fit_samples_s = all_fits      ? row->fit_all_samples_s
+                         : predictions ? row->predict_samples_s
+                                       : (sx_samples){0};
+    if (!(row->fit_s > 0) && row->status <= SX_ROW_TIMEOUT) {
+        row->status = SX_ROW_SKIPPED;
+        row->note = absent;
     }
-    rows->at = at;
-    return SX_OK;
 }
 
 /* Leaves a side with each cell once, and with the time that was asked for. */
 static sx_status prepare_side(const builder *build, side *one, sx_error *error) {
-    SX_TRY(sx_pool_cells(one->rows, NULL, 0, build->arena, &one->rows, error));
-    return retime(&one->rows, build->comparison->options.time, build->arena, error);
+    sx_arena *arena = build->arena;
+    const char *name = build->options->time;
+    size_t index;
+    one->rows = sx_pooled(arena, one->rows, (sx_columns){0});
+    if (!name)
+        return SX_OK;
+    SX_TRY(sx_column_find(name, &index, error));
+    sx_column column = sx_column_at(index);
+    if (column.type != SX_COLUMN_SECONDS)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "--time takes fit_s, fit_all_s, predict_s or cpu_s, not %s", name);
+    sx_row *copies = SX_NEW(arena, sx_row, one->rows.count);
+    const sx_row **at = SX_NEW(arena, const sx_row *, one->rows.count);
+    const char *absent = SX_PHRASE(arena, "no %s", column.name);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < one->rows.count; i++) {
+        copies[i] = *one->rows.at[i];
+        if (column.offset != offsetof(sx_row, fit_s))
+            retime_row(&copies[i], column, absent);
+        at[i] = &copies[i];
+    }
+    one->rows.at = at;
+    return SX_OK;
 }
 
 static bool has_common_cell(const sx_pairing *pairing) {
@@ -86,6 +98,8 @@ static sx_status add_matchup(builder *build, sx_matchup matchup, sx_error *error
             grown[i] = comparison->matchups[i];
         comparison->matchups = grown;
     }
+    matchup.threshold = build->options->threshold;
+    sx_matchup_conclude(build->arena, &matchup, build->options->time);
     comparison->matchups[comparison->count++] = matchup;
     return SX_OK;
 }
@@ -112,11 +126,12 @@ static sx_status add_part(builder *build, const sx_matchup *whole, machine_choic
                           machine_choice other, sx_error *error) {
     const sx_pairing *all = &whole->pairing;
     sx_arena_mark mark = sx_arena_here(build->arena);
-    sx_matchup part = {name_on(build->arena, whole->base, base),
-                       name_on(build->arena, whole->other, other),
-                       {.pairs = SX_NEW(build->arena, sx_pair, all->pair_count),
-                        .left_out = SX_NEW(build->arena, sx_unpaired, all->left_out_count),
-                        .ignored = all->ignored}};
+    sx_matchup part = {
+        .base = name_on(build->arena, whole->base, base),
+        .other = name_on(build->arena, whole->other, other),
+        .pairing = {.pairs = SX_NEW(build->arena, sx_pair, all->pair_count),
+                    .left_out = SX_NEW(build->arena, sx_unpaired, all->left_out_count),
+                    .ignored = all->ignored}};
     if (build->arena->failed)
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < all->pair_count; i++)
@@ -156,18 +171,26 @@ static sx_status add_sides(builder *build, side base, side other, sx_error *erro
 }
 
 /* A file goes by its machine's name if that is its own, and otherwise by its path. */
-static const char *file_name(const sx_results *results, size_t index) {
-    const sx_results_file *file = &results->files[index];
+static const char *file_name(const sx_results_file *files, size_t count, size_t index) {
     const sx_column machine = SX_COLUMN(machine);
-    const sx_row *row = sx_rows_first_with(file->rows, machine);
-    if (!row || sx_rows_vary(file->rows, machine))
-        return file->path;
-    for (size_t f = 0; f < results->file_count; f++) {
-        const sx_row *rival = sx_rows_first_with(results->files[f].rows, machine);
+    const sx_row *row = sx_rows_first_with(files[index].rows, machine);
+    if (!row || sx_rows_vary(files[index].rows, machine))
+        return files[index].path;
+    for (size_t f = 0; f < count; f++) {
+        const sx_row *rival = sx_rows_first_with(files[f].rows, machine);
         if (f != index && rival && sx_rows_agree(row, rival, machine))
-            return file->path;
+            return files[index].path;
     }
     return row->machine;
+}
+
+/* "AMD EPYC 7763 (64 cores, 2026-03-01)". */
+static const char *reference_name(sx_arena *arena, const sx_results_file *file) {
+    const sx_row *row = sx_rows_first_with(file->rows, SX_COLUMN(started));
+    if (!row || !row->cpu)
+        return file->path;
+    return SX_PHRASE(arena, "%s (%.0f core%s, %.10s)", row->cpu, row->cores,
+                     row->cores == 1 ? "" : "s", row->started);
 }
 
 /* Rows that pair by their settings, not their ids, need those settings intact. */
@@ -175,27 +198,71 @@ static sx_status check_settings(builder *build, side base, side other, sx_error 
     const sx_comparison *comparison = build->comparison;
     if (!comparison->matchups[comparison->count - 1].pairing.ignored)
         return SX_OK;
-    sx_rows cells;
-    SX_TRY(sx_pool_runs(base.rows, build->arena, &cells, error));
-    return sx_pool_runs(other.rows, build->arena, &cells, error);
+    SX_TRY(sx_check_settings_intact(build->arena, base.rows, error));
+    return sx_check_settings_intact(build->arena, other.rows, error);
 }
 
-static sx_status compare_files(builder *build, const sx_results *results, sx_error *error) {
-    side base = {0};
-    for (size_t f = 0; f < results->file_count; f++) {
-        side file = {file_name(results, f), results->files[f].rows};
+/* `rows` are those of all the files, in order. */
+static sx_status compare_files(builder *build, const sx_results_file *files, size_t count,
+                               sx_rows rows, sx_error *error) {
+    bool reversed = build->options->against_references;
+    side first = {0};
+    for (size_t f = 0, start = 0; f < count; start += files[f++].rows.count) {
+        side file = {file_name(files, count, f), {rows.at + start, files[f].rows.count}};
+        if (reversed)
+            file.name = f == 0 ? files->path : reference_name(build->arena, &files[f]);
         SX_TRY(prepare_side(build, &file, error));
         if (f == 0) {
-            base = file;
+            first = file;
             continue;
         }
+        size_t before = build->comparison->count;
         build->shares_cells = false;
-        SX_TRY(add_sides(build, base, file, error));
-        if (!build->shares_cells)
+        SX_TRY(add_sides(build, reversed ? file : first, reversed ? first : file, error));
+        if (build->shares_cells)
+            SX_TRY(check_settings(build, first, file, error));
+        else if (reversed)
+            build->comparison->count = before;
+        else
             return SX_OK;
-        SX_TRY(check_settings(build, base, file, error));
     }
+    build->shares_cells = build->comparison->count > 0;
     return SX_OK;
+}
+
+/* Replaces the matchups from `first` on, which share their other side, by one with each cell's
+ * fastest base. */
+static sx_status keep_fastest_rivals(builder *build, size_t first, sx_error *error) {
+    sx_arena *arena = build->arena;
+    size_t count = build->comparison->count - first;
+    sx_matchup *rivals = SX_NEW(arena, sx_matchup, count);
+    sx_rows *sides = SX_NEW(arena, sx_rows, count);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t r = 0; r < count; r++) {
+        rivals[r] = build->comparison->matchups[first + r];
+        sides[r] = rivals[r].other_rows;
+    }
+    sx_numbering cells = sx_numbered(arena, sx_concatenated(arena, (sx_groups){sides, count}),
+                                     &(sx_columns){{SX_COLUMN(experiment), SX_COLUMN(cell)}, 2});
+    sx_pair *fastest = SX_ZEROS(arena, sx_pair, cells.count);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t r = 0, at = 0; r < count; r++) {
+        for (size_t i = 0; i < sides[r].count; i++) {
+            sx_pair *pair = &rivals[r].pairing.pairs[i], *kept = &fastest[cells.of[at++]];
+            if (!kept->base || pair->speedup.value < kept->speedup.value)
+                *kept = *pair;
+        }
+    }
+    build->comparison->count = first;
+    return add_matchup(build,
+                       (sx_matchup){.base = count > 1 ? "the fastest other backend" : rivals->base,
+                                    .other = rivals->other,
+                                    .pairing = {.pairs = fastest, .pair_count = cells.count},
+                                    .rivals = rivals,
+                                    .rival_count = count},
+                       error);
 }
 
 /* A side for each value of the column; rows to which it does not apply are in none. */
@@ -224,7 +291,7 @@ static size_t find_side(const side *sides, size_t count, const char *name) {
 /* Adds the matchups of one machine's rows, or of all if the column tells machines apart. */
 static sx_status compare_values(builder *build, sx_rows rows, sx_column column, sx_error *error) {
     sx_comparison *comparison = build->comparison;
-    const char *wanted = comparison->options.base;
+    const char *wanted = build->options->base;
     side *sides;
     size_t count;
     SX_TRY(split(rows, column, build->arena, &sides, &count, error));
@@ -249,14 +316,12 @@ static sx_status compare_values(builder *build, sx_rows rows, sx_column column, 
         else if (ours == count && i != base)
             SX_TRY(add_sides(build, sides[base], sides[i], error));
     }
-    if (ours < count && comparison->count > first)
-        comparison->contests[comparison->contest_count++] =
-            (struct sx_contest){.first_rival = first, .rival_count = comparison->count - first};
-    return SX_OK;
+    return ours < count && comparison->count > first ? keep_fastest_rivals(build, first, error)
+                                                     : SX_OK;
 }
 
 static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
-    const sx_compare_options *options = &build->comparison->options;
+    const sx_compare_options *options = build->options;
     size_t index;
     SX_TRY(sx_column_find(options->by, &index, error));
     sx_column column = sx_column_at(index);
@@ -271,12 +336,9 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
                        column.name);
     sx_groups machines = {&rows, 1};
     if (within_machine) {
-        SX_TRY(sx_pool_runs(rows, build->arena, &rows, error));
+        SX_TRY(sx_check_settings_intact(build->arena, rows, error));
         SX_TRY(sx_group_machines(rows, build->arena, &machines, error));
     }
-    build->comparison->contests = SX_NEW(build->arena, struct sx_contest, machines.count);
-    if (!build->comparison->contests)
-        return SX_OUT_OF_MEMORY(error);
     for (size_t m = 0; m < machines.count; m++)
         SX_TRY(compare_values(build, machines.at[m], column, error));
     if (build->comparison->count > 0)
@@ -288,17 +350,19 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
                    *values ? values : "none");
 }
 
-sx_status sx_compare(sx_results *results, const sx_compare_options *options,
-                     sx_comparison *comparison, sx_error *error) {
-    *comparison = (sx_comparison){.options = *options};
-    builder build = {.arena = &results->arena, .comparison = comparison};
-    SX_TRY(options->by ? compare_by(&build, results->rows, error)
-                       : compare_files(&build, results, error));
-    for (size_t c = 0; c < comparison->contest_count; c++)
-        SX_TRY(sx_contest_decide(&comparison->contests[c], comparison, build.arena, error));
-    if (build.arena->failed)
+sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t file_count,
+                           const sx_compare_options *options, sx_comparison *comparison,
+                           sx_error *error) {
+    *comparison = (sx_comparison){0};
+    builder build = {.arena = arena, .options = options, .comparison = comparison};
+    sx_rows rows = sx_name_versions_apart(arena, sx_rows_of_files(arena, files, file_count));
+    if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
-    if (!build.shares_cells)
+    sx_status status = options->by ? compare_by(&build, rows, error)
+                                   : compare_files(&build, files, file_count, rows, error);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    if (status == SX_OK && !build.shares_cells)
         return SX_FAIL(error, SX_ERR_INPUT, "%s", build.mismatch ? build.mismatch : "no two sides");
-    return SX_OK;
+    return status;
 }

@@ -1,11 +1,10 @@
-#include "results/pair.h"
+#include "analysis/pair.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "analysis/selection.h"
 #include "base/text.h"
-#include "data/settings.h"
-#include "results/group.h"
 
 const char *sx_verdict_name(sx_verdict verdict) {
     static const char *const names[SX_VERDICT_COUNT] = {"unsure", "same", "faster", "slower"};
@@ -26,6 +25,19 @@ sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold) {
     return pair->speedup.lo >= below && pair->speedup.hi <= above ? SX_SAME : SX_UNSURE;
 }
 
+double sx_accuracy_gain(const sx_pair *pair) {
+    double gain = pair->other->test_accuracy - pair->base->test_accuracy;
+    return isnan(gain) ? pair->other->train_accuracy - pair->base->train_accuracy : gain;
+}
+
+/* Without alphas there is no violation, and the objective is the primal's, which differs. */
+double sx_objective_excess(const sx_pair *pair) {
+    const sx_row *base = pair->base, *other = pair->other;
+    if (isnan(base->kkt_violation) || isnan(other->kkt_violation))
+        return NAN;
+    return (other->objective - base->objective) / fmax(1, fabs(base->objective));
+}
+
 /* Two solutions that both passed the check may still lie further apart than the tolerance, which
  * bounds the gradient and not the objective. */
 static bool objectives_agree(const sx_row *a, const sx_row *b) {
@@ -33,6 +45,11 @@ static bool objectives_agree(const sx_row *a, const sx_row *b) {
     double tolerance = sx_row_number(a, sx_setting_column(SX_SETTING_TOLERANCE));
     double allowed = (checked ? 10 : 1) * fmax(tolerance, 1e-3);
     return fabs(a->objective - b->objective) <= allowed * fmax(1, fabs(a->objective));
+}
+
+/* An outside solver may give another model each time, and then its hash proves nothing. */
+static bool model_varies(const sx_row *row) {
+    return row->warnings && strstr(row->warnings, "the model differs");
 }
 
 static sx_same_work same_work(const sx_row *a, const sx_row *b) {
@@ -45,7 +62,10 @@ static sx_same_work same_work(const sx_row *a, const sx_row *b) {
     bool bits_promised = sx_row_is(a, SX_SETTING_BACKEND, "simd") &&
                          sx_row_is(b, SX_SETTING_BACKEND, "simd") &&
                          sx_same_text(a->version, b->version);
-    return !bits_promised && objectives_agree(a, b) ? SX_WORK_TOLERANCE : SX_WORK_DIFFERENT;
+    if (!bits_promised && objectives_agree(a, b))
+        return SX_WORK_TOLERANCE;
+    bool unknown = isnan(a->objective) && (model_varies(a) || model_varies(b));
+    return unknown ? SX_WORK_UNKNOWN : SX_WORK_DIFFERENT;
 }
 
 /* A finished row's time, between the ends of its interval or else of its samples. */
@@ -72,11 +92,30 @@ static sx_estimate fit_speedup(const sx_row *base, const sx_row *other, sx_arena
     return speedup;
 }
 
+/* A row that does not say has set nothing aside. */
+static double time_of_all_fits(const sx_row *row) {
+    return row->fit_all_s > 0 ? row->fit_all_s : row->fit_s;
+}
+
+/* Setting fits aside makes a time shorter by itself. So where the sides did it in different ways,
+ * the interval is stretched over the ratio with nothing set aside, which both took alike. */
+static void compare_views(sx_pair *pair) {
+    const sx_row *base = pair->base, *other = pair->other;
+    pair->speedup_all = time_of_all_fits(base) / time_of_all_fits(other);
+    pair->methods_differ = !sx_rows_agree(base, other, SX_COLUMN(sampling));
+    if (!pair->methods_differ)
+        return;
+    double shift = pair->speedup_all / pair->speedup.value;
+    pair->speedup.lo *= fmin(shift, 1);
+    pair->speedup.hi *= fmax(shift, 1);
+}
+
 /* False if the rows give no ratio. */
 static bool measure(sx_pair *pair, sx_arena *scratch) {
     const sx_row *base = pair->base, *other = pair->other;
     if (sx_row_finished(base) && sx_row_finished(other)) {
         pair->speedup = fit_speedup(base, other, scratch);
+        compare_views(pair);
     } else if (base->status == SX_ROW_TIMEOUT && sx_row_finished(other)) {
         double limit = sx_row_time_limit(base);
         pair->bound = SX_AT_LEAST;
@@ -88,6 +127,8 @@ static bool measure(sx_pair *pair, sx_arena *scratch) {
     } else {
         return false;
     }
+    if (pair->bound != SX_MEASURED)
+        pair->speedup_all = pair->speedup.value;
     pair->same_work = same_work(base, other);
     return pair->speedup.value > 0 && isfinite(pair->speedup.value);
 }
@@ -129,16 +170,11 @@ static bool run_alike(const matching *match, const sx_row *a, const sx_row *b) {
     return true;
 }
 
-static bool reads_file(const sx_row *row) {
-    const char *data = row->settings[SX_SETTING_DATA];
-    return data && sx_data_kind_of(data) == SX_DATA_FILE;
-}
-
 typedef enum { BY_ID, BY_SETTINGS, BY_MEANS, BY_CONTENT } match_rule;
 
 static bool rule_fits(match_rule rule, const sx_row *row) {
     if (rule == BY_CONTENT)
-        return row->data_hash && reads_file(row);
+        return row->data_hash && sx_row_reads_file(row);
     return rule != BY_MEANS || row->settings[SX_SETTING_MEANS];
 }
 
@@ -197,8 +233,7 @@ static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *e
  * line ends. It is then known by its data's hash. */
 static sx_status match_by_content(matching *match, sx_arena *arena, sx_error *error) {
     sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(data_hash)};
-    size_t count =
-        sx_setting_columns(work_settings() & ~(SX_ONLY(DATA) | SX_ONLY(TEST)), columns + 1);
+    size_t count = sx_setting_columns(work_settings() & ~SX_FILE_SETTINGS, columns + 1);
     return match_by(match, BY_CONTENT, columns, count + 1, arena, error);
 }
 

@@ -1,6 +1,6 @@
 /* The same cells, run in two ways: on two machines, or with two backends or thread counts. */
-#ifndef SX_RESULTS_PAIR_H
-#define SX_RESULTS_PAIR_H
+#ifndef SX_ANALYSIS_PAIR_H
+#define SX_ANALYSIS_PAIR_H
 
 #include "results/results.h"
 #include "results/statistics.h"
@@ -14,6 +14,8 @@ typedef enum { SX_MEASURED, SX_AT_LEAST, SX_AT_MOST } sx_bound;
 typedef struct {
     const sx_row *base, *other;
     sx_estimate speedup; /* base time over other time */
+    double speedup_all;  /* the same with no fit set aside */
+    bool methods_differ; /* in `sampling`; the interval then covers both speedups */
     sx_bound bound;
     sx_same_work same_work; /* unknown after a time-out */
 } sx_pair;
@@ -42,6 +44,12 @@ sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing 
 /* Of the other side: faster or slower if the whole interval lies beyond a factor of 1 + threshold,
  * the same if it lies inside. */
 sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold);
+
+/* The other's accuracy less the base's, on the test rows if there are any. */
+double sx_accuracy_gain(const sx_pair *pair);
+
+/* How far SMO's objective lies above the base's, as a share of that. NaN unless both have one. */
+double sx_objective_excess(const sx_pair *pair);
 
 const char *sx_verdict_name(sx_verdict verdict);
 const char *sx_same_work_name(sx_same_work same_work); /* NULL if unknown */

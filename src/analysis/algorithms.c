@@ -1,0 +1,162 @@
+#include "analysis/algorithms.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "analysis/winner.h"
+
+/* The short names are initials. */
+static const char *initials_raised(sx_arena *arena, const char *name) {
+    char *raised = strlen(name) <= 3 ? sx_arena_text(arena, name, strlen(name)) : NULL;
+    for (char *c = raised; c && *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return raised ? raised : name;
+}
+
+const char *sx_family_title(sx_arena *arena, const sx_row *row) {
+    const char *algorithm =
+        initials_raised(arena, sx_or_empty(row->settings[SX_SETTING_ALGORITHM]));
+    return sx_joined(arena, initials_raised(arena, sx_or_empty(row->settings[SX_SETTING_KERNEL])),
+                     " ", sx_capitalised(arena, algorithm));
+}
+
+sx_column sx_accuracy_column(sx_rows rows) {
+    if (!sx_rows_first_with(rows, SX_COLUMN(test_accuracy)))
+        return SX_COLUMN(train_accuracy);
+    return SX_COLUMN(test_accuracy);
+}
+
+static bool was_run(const sx_row *row, const void *unused) {
+    (void)unused;
+    return row->status <= SX_ROW_TIMEOUT;
+}
+
+static size_t count_families(sx_arena *arena, sx_rows rows) {
+    sx_columns family = sx_columns_of(SX_FAMILY_SETTINGS);
+    return sx_numbered(arena, rows, &family).count;
+}
+
+/* Of the ways in which the cells were run, the one with the most algorithms, and `simd` if it is
+ * one of those. `terms` names what had to be chosen. */
+static sx_rows on_equal_terms(sx_arena *arena, sx_rows rows, const char **terms) {
+    sx_columns columns = sx_columns_of(SX_WAY_SETTINGS);
+    sx_columns_add(&columns, SX_COLUMN(machine));
+    sx_groups ways = sx_grouped(arena, rows, &columns);
+    sx_rows chosen = {0};
+    for (size_t w = 0, best = 0; w < ways.count; w++) {
+        size_t merit = 2 * count_families(arena, ways.at[w]) +
+                       sx_row_is(ways.at[w].at[0], SX_SETTING_BACKEND, "simd");
+        chosen = merit > best ? ways.at[w] : chosen;
+        best = sx_max(best, merit);
+    }
+    *terms = "";
+    for (size_t c = 0; chosen.count > 0 && c < columns.count; c++)
+        if (sx_rows_vary(rows, columns.at[c]) && sx_row_has(chosen.at[0], columns.at[c]))
+            *terms = sx_joined(arena, *terms, ", ",
+                               sx_joined(arena, columns.at[c].name, " ",
+                                         sx_held_text(chosen.at[0], columns.at[c])));
+    return chosen;
+}
+
+/* The data sets that every algorithm ran. */
+static sx_groups shared_data_sets(sx_arena *arena, sx_rows rows) {
+    sx_columns data = sx_columns_of(sx_data_shaping_settings());
+    sx_groups sets = sx_grouped(arena, rows, &data), shared = {sets.at, 0};
+    size_t families = count_families(arena, rows);
+    for (size_t i = 0; i < sets.count; i++)
+        if (count_families(arena, sets.at[i]) == families)
+            shared.at[shared.count++] = sets.at[i];
+    return shared;
+}
+
+/* "PLA 1.20 ms (stopped at a limit), Pocket 3.41 ms and linear SMO over 60.0 s". */
+static const char *standings_phrase(sx_arena *arena, sx_groups families, sx_ranking ranking,
+                                    sx_column column) {
+    const char **each = SX_NEW(arena, const char *, ranking.count);
+    for (size_t i = 0; each && i < ranking.count; i++) {
+        const sx_standing *one = &ranking.at[i];
+        each[i] = SX_PHRASE(
+            arena, "%s%s for %s%s", one->timed_out ? "over " : "",
+            sx_or_empty(sx_phrase_measure(arena, column, one->value)),
+            sx_family_title(arena, families.at[one->index].at[0]),
+            one->at_limit && column.type == SX_COLUMN_SECONDS ? " (stopped at a limit)" : "");
+    }
+    return each ? sx_listed(arena, each, ranking.count) : "";
+}
+
+static const char *winner_phrase(sx_arena *arena, sx_groups families, sx_ranking ranking,
+                                 const char *superlative) {
+    if (ranking.count < 2)
+        return "";
+    if (!ranking.clear)
+        return SX_PHRASE(arena, "no algorithm is the %s beyond noise: ", superlative);
+    return SX_PHRASE(
+        arena, "%s is the %s%s: ", sx_family_title(arena, families.at[ranking.at->index].at[0]),
+        superlative, ranking.one_seed ? " on the one seed tried" : "");
+}
+
+static void add_times(sx_arena *arena, const char *where, sx_groups families,
+                      sx_sentences *findings) {
+    sx_ranking ranking = sx_rank(arena, families, SX_COLUMN(fit_s));
+    if (ranking.count > 0)
+        sx_sentence(findings, arena, "%s, %sthe %sfit time is %s.", where,
+                    winner_phrase(arena, families, ranking, "fastest"),
+                    families.at[0].count > 1 ? "geometric mean " : "",
+                    standings_phrase(arena, families, ranking, SX_COLUMN(fit_s)));
+}
+
+static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
+                           sx_sentences *findings) {
+    sx_column column = sx_accuracy_column(rows);
+    bool plain = sx_same_column(column, SX_COLUMN(test_accuracy));
+    const char *kind = plain                                               ? "test"
+                       : sx_same_column(column, SX_COLUMN(train_accuracy)) ? "training"
+                                                                           : "balanced test";
+    sx_ranking ranking = sx_rank(arena, families, column);
+    if (ranking.count == 0)
+        return;
+    sx_rows first = families.at[ranking.at->index];
+    sx_tally bayes = sx_rows_tally(first, SX_COLUMN(bayes_accuracy));
+    const char *limit = "";
+    if (plain && bayes.count == first.count)
+        limit = SX_PHRASE(arena, "; the Bayes limit is %s%s",
+                          sx_or_empty(sx_phrase_measure(arena, column, bayes.mean)),
+                          ranking.at->value > bayes.mean ? ", and anything above it is luck" : "");
+    const char *sentence = SX_PHRASE(arena, "%sthe %s%s accuracy is %s%s.",
+                                     winner_phrase(arena, families, ranking, "most accurate"),
+                                     first.count > 1 ? "mean " : "", kind,
+                                     standings_phrase(arena, families, ranking, column), limit);
+    sx_sentence(findings, arena, "%s", sx_capitalised(arena, sentence));
+}
+
+static void add_experiment(sx_arena *arena, sx_rows rows, bool named, sx_sentences *findings) {
+    const char *terms;
+    sx_groups sets = shared_data_sets(arena, on_equal_terms(arena, rows, &terms));
+    if (sets.count == 0)
+        return;
+    rows = sx_concatenated(arena, sets);
+    sx_columns family = sx_columns_of(SX_FAMILY_SETTINGS);
+    sx_groups families = sx_grouped(arena, rows, &family);
+    if (arena->failed)
+        return;
+    if (rows.count > sets.count * families.count)
+        terms = sx_joined(arena, terms, ", ", "other settings averaged");
+    const char *where = SX_PHRASE(arena, "On %s", sx_counted(arena, sets.count, "data set"));
+    if (named && rows.at[0]->experiment)
+        where = sx_joined(arena, where, " of ", rows.at[0]->experiment);
+    add_times(arena, *terms ? SX_PHRASE(arena, "%s (%s)", where, terms) : where, families,
+              findings);
+    add_accuracies(arena, rows, families, findings);
+}
+
+void sx_add_algorithm_findings(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
+    enum { MOST_EXPERIMENTS = 3 };
+    sx_groups experiments =
+        sx_values(arena, sx_keep(arena, cells, was_run, NULL), SX_COLUMN(experiment));
+    for (size_t e = 0, told = 0; e < experiments.count && told < MOST_EXPERIMENTS; e++) {
+        if (experiments.count > 1 && count_families(arena, experiments.at[e]) < 2)
+            continue;
+        add_experiment(arena, experiments.at[e], experiments.count > 1, findings);
+        told++;
+    }
+}

@@ -1,0 +1,18 @@
+/* Which algorithm is the fastest, and which the most accurate. */
+#ifndef SX_ANALYSIS_ALGORITHMS_H
+#define SX_ANALYSIS_ALGORITHMS_H
+
+#include "analysis/selection.h"
+#include "analysis/sentences.h"
+
+/* Adds two sentences for each of the first few experiments. Algorithms meet on equal terms: one
+ * machine, backend and number of threads, and only the data sets that all of them ran. */
+void sx_add_algorithm_findings(sx_arena *arena, sx_rows cells, sx_sentences *findings);
+
+/* An algorithm and its kernel as a sentence names them: "PLA", "Pocket", "RBF SMO". */
+const char *sx_family_title(sx_arena *arena, const sx_row *row);
+
+/* What to judge accuracy by: balanced if classes are weighted, and training without test rows. */
+sx_column sx_accuracy_column(sx_rows rows);
+
+#endif

@@ -1,0 +1,176 @@
+/* The first sentences of a comparison. */
+#include <math.h>
+
+#include "analysis/comparison.h"
+#include "analysis/machines.h"
+
+/* "2.31x faster", "1.50x slower". */
+static const char *factor_phrase(sx_arena *arena, double speedup) {
+    return SX_PHRASE(arena, "%s %s", sx_phrase_ratio(arena, fmax(speedup, 1 / speedup)),
+                     speedup < 1 ? "slower" : "faster");
+}
+
+/* What time-outs make of "faster" or, for a mean below 1, of "slower". */
+static const char *hedge(const sx_score *total) {
+    bool behind = total->speedup.value < 1;
+    bool at_least = total->bounds[behind ? SX_AT_MOST : SX_AT_LEAST] > 0;
+    bool at_most = total->bounds[behind ? SX_AT_LEAST : SX_AT_MOST] > 0;
+    return at_least && at_most ? "roughly " : at_least ? "at least " : at_most ? "at most " : "";
+}
+
+static const char *interval_phrase(sx_arena *arena, double lo, double hi) {
+    if (!(lo > 0 && isfinite(hi)))
+        return "";
+    return SX_PHRASE(arena, " (95%% interval %s to %s)", sx_phrase_ratio(arena, lo),
+                     sx_phrase_ratio(arena, hi));
+}
+
+static const char *doubt_phrase(sx_arena *arena, const sx_score *total) {
+    sx_estimate mean = total->speedup;
+    if (isnan(mean.lo))
+        return "too few samples were taken to rule out noise";
+    if (mean.lo == 0 || isinf(mean.hi))
+        return "time-outs hide the true ratio";
+    const char *range = SX_PHRASE(arena, "the 95%% interval runs from %s to %s",
+                                  factor_phrase(arena, mean.lo), factor_phrase(arena, mean.hi));
+    return sx_score_lacks_verdicts(total)
+               ? SX_PHRASE(arena, "%s, and over a fifth of the cells are unsure", range)
+               : range;
+}
+
+static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
+    const sx_score *total = &m->total;
+    sx_estimate mean = total->speedup;
+    const char *base = time ? SX_PHRASE(arena, "%s by %s", m->base, time) : m->base;
+    const char *factor = sx_joined(arena, hedge(total), "", factor_phrase(arena, mean.value));
+    if (total->verdict == SX_UNSURE)
+        sx_sentence(&m->answer, arena, "Inconclusive: %s measured %s than %s, but %s.", m->other,
+                    factor, base, doubt_phrase(arena, total));
+    else if (total->verdict == SX_SAME)
+        sx_sentence(&m->answer, arena, "%s is about as fast as %s%s: %s%s.", m->other, base,
+                    total->verdicts[SX_FASTER] + total->verdicts[SX_SLOWER] ? " on average" : "",
+                    sx_phrase_score(arena, total), interval_phrase(arena, mean.lo, mean.hi));
+    else
+        sx_sentence(&m->answer, arena, "%s is %s than %s%s.", m->other, factor, base,
+                    total->verdict == SX_FASTER ? interval_phrase(arena, mean.lo, mean.hi)
+                                                : interval_phrase(arena, 1 / mean.hi, 1 / mean.lo));
+}
+
+static void add_verdicts(sx_arena *arena, sx_matchup *m) {
+    const sx_score *total = &m->total;
+    const char *list = sx_phrase_count(arena, "", total->verdicts[SX_FASTER], "faster");
+    list = sx_phrase_count(arena, list, total->verdicts[SX_SLOWER], "slower");
+    list = sx_phrase_count(arena, list, total->verdicts[SX_SAME],
+                           SX_PHRASE(arena, "the same within %g%%", 100 * m->threshold));
+    list = sx_phrase_count(arena, list, total->verdicts[SX_UNSURE], "unsure");
+    const char *notes = sx_phrase_count(arena, "", total->count - total->judged, "timed only once");
+    notes = sx_phrase_count(arena, notes, total->count - total->bounds[SX_MEASURED],
+                            "bounded by a time-out");
+    if (*notes)
+        list = SX_PHRASE(arena, "%s (%s)", list, notes);
+    if (total->count == 1)
+        sx_sentence(&m->answer, arena, "That is from one cell: %s.", list);
+    else
+        sx_sentence(&m->answer, arena,
+                    "The overall ratio is the geometric mean of %zu cells, with speedups from %s "
+                    "to %s: %s.",
+                    total->count, sx_phrase_speedup(arena, total->worst),
+                    sx_phrase_speedup(arena, total->best), list);
+}
+
+static void add_caution(sx_arena *arena, sx_matchup *m, const char *sentence) {
+    sx_sentence(&m->answer, arena, "%s", sentence);
+    sx_sentence(&m->cautions, arena, "%s", sentence);
+}
+
+static void add_conditions(sx_arena *arena, sx_matchup *m, const char *name, sx_rows rows) {
+    const char *warning = sx_phrase_conditions(arena, name, rows);
+    if (*warning)
+        add_caution(arena, m, warning);
+}
+
+/* Says what the ratio is with nothing set aside, if it is another on average or in many cells. */
+static void add_other_view(sx_arena *arena, sx_matchup *m) {
+    const sx_pairing *pairing = &m->pairing;
+    size_t differing = 0, resampled = 0;
+    double shift = 0;
+    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
+         pair++) {
+        double own = log(pair->speedup_all / pair->speedup.value);
+        shift += own / (double)pairing->pair_count;
+        differing += fabs(own) > log1p(m->threshold);
+        resampled += pair->methods_differ;
+    }
+    if (fabs(shift) > log1p(m->threshold) / 2 || 20 * differing >= pairing->pair_count)
+        add_caution(arena, m,
+                    SX_PHRASE(arena,
+                              "With no fit set aside (fit_all_s), which is what was delivered, %s "
+                              "measured %s; the two views are over %g%% apart in %s.",
+                              m->other, factor_phrase(arena, m->total.speedup.value * exp(shift)),
+                              100 * m->threshold, sx_counted(arena, differing, "cell")));
+    if (resampled > 0)
+        add_caution(arena, m,
+                    SX_PHRASE(arena,
+                              "The two were sampled by different methods in %s, so a verdict there "
+                              "must hold both with and without the disturbed fits.",
+                              sx_counted(arena, resampled, "cell")));
+}
+
+static void add_work(sx_arena *arena, sx_matchup *m) {
+    const size_t *works = m->total.works, count = m->total.count;
+    const char *list = sx_phrase_count(arena, "", works[SX_WORK_SAME], "with identical models");
+    list =
+        sx_phrase_count(arena, list, works[SX_WORK_TOLERANCE], "equal to the solver's tolerance");
+    list = sx_phrase_count(arena, list, works[SX_WORK_UNKNOWN], "with no model to check");
+    if (works[SX_WORK_DIFFERENT] > 0)
+        add_caution(arena, m,
+                    SX_PHRASE(arena,
+                              "NOT the same work: the data or the model differs in %zu of %s%s.",
+                              works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
+                              *list ? SX_PHRASE(arena, " (%s)", list) : ""));
+    else if (works[SX_WORK_SAME] == count)
+        sx_sentence(&m->answer, arena,
+                    "Both did the same work: every model is identical, bit for bit.");
+    else if (works[SX_WORK_UNKNOWN] < count)
+        sx_sentence(&m->answer, arena, "Both did the same work: %s.", list);
+}
+
+static void list_rows(sx_arena *arena, sx_matchup *m) {
+    size_t count = m->pairing.pair_count;
+    const sx_row **rows = SX_NEW(arena, const sx_row *, 2 * count);
+    if (!rows)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = m->pairing.pairs[i].base;
+        rows[count + i] = m->pairing.pairs[i].other;
+        sx_score_add(&m->total, &m->pairing.pairs[i], m->threshold);
+    }
+    m->base_rows = (sx_rows){rows, count};
+    m->other_rows = (sx_rows){rows + count, count};
+    m->telling = sx_telling_settings(arena, m->other_rows, sx_cell_settings());
+}
+
+void sx_matchup_conclude(sx_arena *arena, sx_matchup *matchup, const char *time) {
+    list_rows(arena, matchup);
+    if (matchup->total.count == 0) {
+        sx_sentence(&matchup->answer, arena, "No cell has a time on both %s and %s.", matchup->base,
+                    matchup->other);
+        return;
+    }
+    add_headline(arena, matchup, time);
+    bool of_machines = !time && sx_add_machine_ratios(arena, matchup);
+    add_verdicts(arena, matchup);
+    add_conditions(arena, matchup, matchup->base, matchup->base_rows);
+    add_conditions(arena, matchup, matchup->other, matchup->other_rows);
+    add_other_view(arena, matchup);
+    add_work(arena, matchup);
+    if (matchup->pairing.left_out_count > 0)
+        add_caution(arena, matchup,
+                    SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",
+                              sx_counted(arena, matchup->pairing.left_out_count, "cell"),
+                              matchup->base, matchup->other));
+    if (of_machines) {
+        sx_add_bottlenecks(arena, matchup->base, matchup->base_rows, &matchup->answer);
+        sx_add_bottlenecks(arena, matchup->other, matchup->other_rows, &matchup->answer);
+    }
+}

@@ -1,0 +1,124 @@
+#include "analysis/findings.h"
+
+#include <math.h>
+
+#include "analysis/algorithms.h"
+#include "analysis/cells.h"
+#include "analysis/machines.h"
+
+/* Empty if there is nothing to compare. */
+static sx_comparison compared(sx_arena *arena, const sx_results_file *files, size_t count,
+                              const char *by) {
+    sx_comparison comparison;
+    const sx_compare_options options = {.by = by, .threshold = SX_DEFAULT_THRESHOLD};
+    sx_status status = sx_compare_files(arena, files, count, &options, &comparison, NULL);
+    arena->failed |= status == SX_ERR_MEMORY;
+    return status == SX_OK ? comparison : (sx_comparison){0};
+}
+
+static void add_slowest(sx_arena *arena, const sx_matchup *matchup, sx_sentences *findings) {
+    const sx_pair *slowest[3];
+    size_t count = sx_slowest_pairs(matchup, slowest, SX_COUNT(slowest));
+    const char *list = "";
+    for (size_t i = 0; i < count; i++) {
+        const sx_pair *pair = slowest[i];
+        const char *rival = matchup->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL;
+        list = sx_joined(
+            arena, list, "; ",
+            SX_PHRASE(arena, "%s%s slower%s%s at %s", pair->bound == SX_AT_MOST ? "at least " : "",
+                      sx_phrase_ratio(arena, 1 / pair->speedup.value), rival ? " than " : "",
+                      sx_or_empty(rival), sx_phrase_pair(arena, matchup, pair)));
+    }
+    size_t slower = matchup->total.verdicts[SX_SLOWER];
+    if (count > 0 && matchup->total.count > 1)
+        sx_sentence(findings, arena, "%s loses in %s%s: %s.", matchup->other,
+                    sx_counted(arena, slower, "cell"), slower > count ? ", at worst" : "", list);
+}
+
+static void add_families(sx_arena *arena, const sx_matchup *matchup, sx_sentences *findings) {
+    sx_breakdown families = sx_breakdown_by_family(arena, matchup);
+    const char **each = SX_NEW(arena, const char *, families.count);
+    for (size_t f = 0; each && f < families.count; f++)
+        each[f] = SX_PHRASE(arena, "%s for %s%s", sx_phrase_score(arena, &families.at[f]),
+                            sx_family_title(arena, families.at[f].worst->other),
+                            families.at[f].verdict == SX_UNSURE ? " (unsure)" : "");
+    if (each && families.count > 1)
+        sx_sentence(findings, arena, "The speedup of %s is %s.", matchup->other,
+                    sx_listed(arena, each, families.count));
+}
+
+/* The first matchup is told in full, and of the others a few headlines and any loss. */
+static void add_comparison(sx_arena *arena, const sx_comparison *comparison,
+                           sx_sentences *findings) {
+    enum { MOST_MATCHUPS = 6 };
+    for (size_t m = 0, told = 0; m < comparison->count && told < MOST_MATCHUPS; m++) {
+        const sx_matchup *matchup = &comparison->matchups[m];
+        bool in_full = findings->count == 0;
+        if (matchup->total.count == 0 || arena->failed)
+            continue;
+        for (size_t i = 0; i < (in_full ? matchup->answer.count : 1); i++)
+            sx_sentence(findings, arena, "%s", matchup->answer.at[i]);
+        if (in_full)
+            add_families(arena, matchup, findings);
+        else if (matchup->total.works[SX_WORK_DIFFERENT] > 0)
+            sx_sentence(findings, arena, "%s and %s did NOT do the same work in %s.",
+                        matchup->other, matchup->base,
+                        sx_counted(arena, matchup->total.works[SX_WORK_DIFFERENT], "cell"));
+        if (in_full || matchup->rivals)
+            add_slowest(arena, matchup, findings);
+        told++;
+    }
+}
+
+static void add_update_bound(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
+    size_t count = 0;
+    double most = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        const sx_row *row = cells.at[i];
+        double share = row->updates / row->update_bound;
+        if (row->status == SX_ROW_CONVERGED && isfinite(share) &&
+            sx_row_is(row, SX_SETTING_ALGORITHM, "pla")) {
+            count++;
+            most = fmax(most, share);
+        }
+    }
+    if (count > 0)
+        sx_sentence(findings, arena,
+                    "In %s that converged, PLA's updates came to at most %.3g%% of their bound.",
+                    sx_counted(arena, count, "cell"), 100 * most);
+}
+
+/* A comparison of machines has said this of each already. */
+static void add_machines(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
+    sx_groups machines = sx_values(arena, cells, SX_COLUMN(machine));
+    for (const sx_rows *own = machines.at; own < machines.at + machines.count; own++) {
+        const char *warning = sx_phrase_conditions(arena, own->at[0]->machine, *own);
+        sx_add_bottlenecks(arena, own->at[0]->machine, *own, findings);
+        if (*warning)
+            sx_sentence(findings, arena, "%s", warning);
+    }
+}
+
+sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t file_count) {
+    const sx_column factors[SX_BY_COUNT] = {SX_COLUMN(machine), SX_SETTING(BACKEND),
+                                            SX_SETTING(ISA), SX_SETTING(THREADS)};
+    sx_analysis found = {.runs = sx_name_apart(arena, sx_rows_of_files(arena, files, file_count))};
+    found.cells = sx_cells_once(arena, found.runs, (sx_columns){0});
+    if (file_count > 1)
+        found.comparisons[SX_BY_MACHINE] = compared(arena, files, file_count, NULL);
+    const sx_results_file whole = {.path = "", .rows = found.runs};
+    for (sx_by by = 0; by < SX_BY_COUNT; by++) {
+        if (found.comparisons[by].count == 0 && sx_rows_vary(found.runs, factors[by]))
+            found.comparisons[by] = compared(arena, &whole, 1, factors[by].name);
+        add_comparison(arena, &found.comparisons[by], &found.findings);
+    }
+    sx_add_algorithm_findings(arena, found.cells, &found.findings);
+    add_update_bound(arena, found.cells, &found.findings);
+    if (found.cells.count > 0)
+        sx_sentence(&found.findings, arena, "Of %s, %s.",
+                    sx_counted(arena, found.cells.count, "cell"),
+                    sx_phrase_outcomes(arena, found.cells));
+    if (found.comparisons[SX_BY_MACHINE].count == 0)
+        add_machines(arena, found.cells, &found.findings);
+    return found;
+}

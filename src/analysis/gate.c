@@ -1,0 +1,67 @@
+#include "analysis/gate.h"
+
+#include <math.h>
+
+typedef struct {
+    sx_score all;
+    size_t slower, lost;
+    size_t suspect; /* unsure, yet measured far slower */
+} gate_counts;
+
+/* A cell that the base could not run either is no loss. */
+static bool is_lost(const sx_unpaired *cell) {
+    if (!cell->base || cell->base->status > SX_ROW_TIMEOUT)
+        return false;
+    return !cell->other || cell->other->status != cell->base->status;
+}
+
+/* The share of unsure cells that may pass must not hide a doubling. Noise may shrink that to 1.5,
+ * or the threshold may be wider still. */
+static bool is_suspect(const sx_pair *pair, double threshold) {
+    return 1 / pair->speedup.value > fmax(1.5, 1 + threshold);
+}
+
+static void count_matchup(gate_counts *counts, const sx_matchup *matchup) {
+    const sx_pairing *pairing = &matchup->pairing;
+    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
+         pair++) {
+        sx_verdict verdict = sx_pair_verdict(pair, matchup->threshold);
+        sx_score_add(&counts->all, pair, matchup->threshold);
+        if (pair->bound == SX_AT_MOST)
+            counts->lost++;
+        else if (verdict == SX_SLOWER)
+            counts->slower++;
+        else if (verdict == SX_UNSURE && pair->bound == SX_MEASURED)
+            counts->suspect += is_suspect(pair, matchup->threshold);
+    }
+    for (size_t i = 0; i < pairing->left_out_count; i++)
+        counts->lost += is_lost(&pairing->left_out[i]);
+}
+
+sx_gate sx_gate_of(sx_arena *arena, const sx_comparison *comparison) {
+    gate_counts counts = {0};
+    for (size_t m = 0; m < comparison->count; m++) {
+        size_t count;
+        const sx_matchup *parts = sx_matchup_parts(&comparison->matchups[m], &count);
+        for (size_t p = 0; p < count; p++)
+            count_matchup(&counts, &parts[p]);
+    }
+    const char *worse = sx_phrase_count(arena, "", counts.slower, "slower");
+    worse =
+        sx_phrase_count(arena, worse, counts.all.works[SX_WORK_DIFFERENT], "with different work");
+    worse = sx_phrase_count(arena, worse, counts.lost, "now missing, failed or timed out");
+    if (counts.slower + counts.all.works[SX_WORK_DIFFERENT] + counts.lost > 0)
+        return (sx_gate){SX_GATE_FAILED, worse};
+    if (counts.all.judged == 0)
+        return (sx_gate){SX_GATE_UNJUDGED,
+                         "no cell could be judged; that takes several samples of each, so run with "
+                         "more repeats or a larger budget"};
+    if (counts.suspect == 0 && !sx_score_lacks_verdicts(&counts.all))
+        return (sx_gate){SX_GATE_PASSED, ""};
+    const char *unsure = SX_PHRASE(arena, "%zu of %s unsure", counts.all.verdicts[SX_UNSURE],
+                                   sx_counted(arena, counts.all.count, "cell"));
+    return (sx_gate){
+        SX_GATE_INCONCLUSIVE,
+        SX_PHRASE(arena, "inconclusive: %s; run again with a larger budget",
+                  sx_phrase_count(arena, unsure, counts.suspect, "of them measured far slower"))};
+}

@@ -1,0 +1,122 @@
+/* Giving two names to what a results file calls by one: data files and machines. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/cells.h"
+#include "base/prose.h"
+
+/* A place in a list of rows, whose row may be exchanged for a copy. */
+typedef const sx_row **row_slot;
+
+static row_slot copied_list(sx_arena *arena, sx_rows rows) {
+    row_slot list = SX_NEW(arena, const sx_row *, rows.count);
+    for (size_t i = 0; list && i < rows.count; i++)
+        list[i] = rows.at[i];
+    return list;
+}
+
+static void rename_row(sx_arena *arena, row_slot slot, sx_column column, const char *name) {
+    sx_row *copy = SX_NEW(arena, sx_row, 1);
+    if (!copy)
+        return;
+    *copy = **slot;
+    *sx_text_slot(copy, column) = name;
+    *slot = copy;
+}
+
+static int oldest_first(const void *first, const void *second) {
+    row_slot a = *(const row_slot *)first, b = *(const row_slot *)second;
+    int order = strcmp(sx_or_empty((*a)->started), sx_or_empty((*b)->started));
+    return order ? order : (a > b) - (a < b);
+}
+
+/* For each row, which version of its files it read, from 1. Rows of the first release do not record
+ * the contents; among those, a cell's id changes with them while its settings stay. */
+static const uint32_t *number_versions(sx_arena *arena, sx_rows rows, const sx_columns *paths) {
+    bool recorded = sx_keep_filled(arena, rows, SX_COLUMN(file_hash)).count == rows.count;
+    sx_columns columns = recorded ? *paths : sx_columns_of(sx_cell_settings());
+    sx_numbering scopes = sx_numbered(arena, rows, &columns);
+    sx_columns_add(&columns, recorded ? SX_COLUMN(file_hash) : SX_COLUMN(cell));
+    sx_numbering contents = sx_numbered(arena, rows, &columns);
+    uint32_t *seen = SX_ZEROS(arena, uint32_t, scopes.count);
+    uint32_t *of_content = SX_ZEROS(arena, uint32_t, contents.count);
+    uint32_t *versions = SX_NEW(arena, uint32_t, rows.count);
+    for (size_t i = 0; !arena->failed && i < rows.count; i++) {
+        if (of_content[contents.of[i]] == 0)
+            of_content[contents.of[i]] = ++seen[scopes.of[i]];
+        versions[i] = of_content[contents.of[i]];
+    }
+    return versions;
+}
+
+/* `slots` hold the rows that read files, oldest first. */
+static void rename_versions(sx_arena *arena, const row_slot *slots, size_t count) {
+    const sx_row **at = SX_NEW(arena, const sx_row *, count);
+    if (!at)
+        return;
+    for (size_t i = 0; i < count; i++)
+        at[i] = *slots[i];
+    sx_columns paths = sx_columns_of(SX_FILE_SETTINGS);
+    sx_numbering files = sx_numbered(arena, (sx_rows){at, count}, &paths);
+    const uint32_t *versions = number_versions(arena, (sx_rows){at, count}, &paths);
+    bool *edited = SX_ZEROS(arena, bool, files.count);
+    for (size_t i = 0; !arena->failed && i < count; i++)
+        edited[files.of[i]] |= versions[i] > 1;
+    for (size_t i = 0; !arena->failed && i < count; i++)
+        if (edited[files.of[i]])
+            rename_row(arena, slots[i], SX_SETTING(DATA),
+                       SX_PHRASE(arena, "%s (version %u)", at[i]->settings[SX_SETTING_DATA],
+                                 (unsigned)versions[i]));
+}
+
+sx_rows sx_name_versions_apart(sx_arena *arena, sx_rows rows) {
+    row_slot named = copied_list(arena, rows), *slots = SX_NEW(arena, row_slot, rows.count);
+    if (!named || !slots)
+        return (sx_rows){0};
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        if (sx_row_reads_file(rows.at[i]))
+            slots[count++] = &named[i];
+    qsort((void *)slots, count, sizeof *slots, oldest_first);
+    rename_versions(arena, slots, count);
+    return (sx_rows){named, rows.count};
+}
+
+/* The machine's name, with whatever tells it from its namesakes. */
+static const char *distinct_name(sx_arena *arena, const sx_row *row, sx_groups machines,
+                                 const sx_columns *identity) {
+    const char *difference = "";
+    for (const sx_column *column = identity->at; column < identity->at + identity->count;
+         column++) {
+        bool differs = false;
+        for (size_t m = 0; m < machines.count; m++)
+            differs |= sx_rows_agree(row, machines.at[m].at[0], SX_COLUMN(machine)) &&
+                       !sx_rows_agree(row, machines.at[m].at[0], *column);
+        char buffer[SX_NUMBER_TEXT];
+        const char *value = differs ? sx_row_text(row, *column, buffer) : NULL;
+        if (value)
+            difference =
+                sx_joined(arena, difference, ", ", sx_joined(arena, column->name, " ", value));
+    }
+    const char *name = row->machine ? row->machine : "unnamed machine";
+    return *difference ? SX_PHRASE(arena, "%s (%s)", name, difference) : name;
+}
+
+sx_rows sx_name_apart(sx_arena *arena, sx_rows rows) {
+    rows = sx_name_versions_apart(arena, rows);
+    sx_columns identity;
+    identity.count = sx_machine_columns(identity.at);
+    sx_columns_add(&identity, SX_COLUMN(jobs));
+    sx_groups machines = sx_grouped(arena, rows, &identity);
+    sx_numbering numbers = sx_numbered(arena, rows, &identity);
+    const char **names = SX_NEW(arena, const char *, machines.count);
+    row_slot named = copied_list(arena, rows);
+    if (arena->failed)
+        return (sx_rows){0};
+    for (size_t m = 0; m < machines.count; m++)
+        names[m] = distinct_name(arena, machines.at[m].at[0], machines, &identity);
+    for (size_t i = 0; i < rows.count; i++)
+        if (names[numbers.of[i]] != machines.at[numbers.of[i]].at[0]->machine)
+            rename_row(arena, &named[i], SX_COLUMN(machine), names[numbers.of[i]]);
+    return (sx_rows){named, rows.count};
+}
