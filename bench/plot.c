@@ -1,11 +1,11 @@
 /* bench plot: figures and a page from results files. */
 #include <stdio.h>
 
+#include "analysis/where.h"
 #include "command.h"
 #include "options.h"
 #include "parts/plot_refit.h"
 #include "report/plot/report.h"
-#include "report/plot/where.h"
 
 static sx_status plot(sx_results *results, const option_list *conditions, sx_report_options options,
                       sx_error *error) {

@@ -7,7 +7,7 @@ typedef enum { ONE_CORE, ALL_CORES, COPIES, SUSTAINED, WAY_COUNT } way;
 /* WAY_COUNT for a row that was timed in none of them. */
 static way way_of(const sx_row *row) {
     if (sx_row_is(row, SX_SETTING_COPIES, "all"))
-        return sx_row_reads(row, SX_COLUMN(sampling), "sustained") ? SUSTAINED : COPIES;
+        return sx_row_number(row, SX_SETTING(SUSTAIN)) > 0 ? SUSTAINED : COPIES;
     if (sx_row_is(row, SX_SETTING_THREADS, "all"))
         return ALL_CORES;
     return sx_row_is(row, SX_SETTING_THREADS, "1") ? ONE_CORE : WAY_COUNT;
@@ -98,7 +98,8 @@ static const char *workload_name(sx_arena *arena, const sx_row *row, sx_rows fir
 void sx_add_bottlenecks(sx_arena *arena, const char *name, sx_rows cells, sx_sentences *sentences) {
     enum { MOST_WORKLOADS = 12 };
     static const char *const causes[CAUSE_COUNT] = {"arithmetic", "memory", "a serial part"};
-    sx_columns work = sx_columns_of(sx_cell_settings() & ~(SX_ONLY(THREADS) | SX_ONLY(COPIES)));
+    sx_columns work = sx_columns_of(sx_cell_settings() &
+                                    ~(SX_ONLY(THREADS) | SX_ONLY(COPIES) | SX_ONLY(SUSTAIN)));
     sx_groups groups = sx_grouped(arena, cells, &work);
     workload loads[MOST_WORKLOADS];
     const sx_row *firsts[MOST_WORKLOADS];

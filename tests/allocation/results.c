@@ -27,15 +27,18 @@ static sx_status play(report *print, const char *const *paths, uint64_t *digest,
 
 static sx_status summarise(FILE *stream, sx_results *results, sx_error *error) {
     SX_TRY(sx_summary_print(stream, results->rows, &(sx_summary_options){.best = "fit_s"}, error));
-    return sx_summary_write(stream, results->rows, error);
+    return sx_summary_print(stream, results->rows, &(sx_summary_options){.format = SX_AS_CSV},
+                            error);
 }
 
 static sx_status compare(FILE *stream, sx_results *results, sx_error *error) {
     const sx_compare_options options[] = {{.threshold = 0.1}, {.by = "backend", .threshold = 0.1}};
     for (size_t i = 0; i < SX_COUNT(options); i++) {
         sx_comparison comparison;
-        SX_TRY(sx_compare(results, &options[i], &comparison, error));
-        SX_TRY(sx_comparison_print(stream, &comparison, error));
+        SX_TRY(sx_compare_files(&results->arena, results->files, results->file_count, &options[i],
+                                &comparison, error));
+        SX_TRY(sx_comparison_print(stream, &comparison, &(sx_comparison_layout){.details = true},
+                                   error));
     }
     return SX_OK;
 }

@@ -1,4 +1,4 @@
-#include "results/pair.h"
+#include "analysis/pair.h"
 
 #include <math.h>
 

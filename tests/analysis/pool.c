@@ -1,12 +1,9 @@
-#include "results/pool.h"
+#include "analysis/cells.h"
 
 #include "support/made_up_rows.h"
 
 static sx_rows cells_of(sx_rows runs, const sx_column *apart) {
-    sx_rows cells;
-    sx_error error;
-    assert_ok(sx_pool_cells(runs, apart, apart != NULL, test_arena(), &cells, &error));
-    return cells;
+    return sx_pooled(test_arena(), runs, apart ? (sx_columns){{*apart}, 1} : (sx_columns){0});
 }
 
 Test(pool, another_run_adds_its_samples_and_a_copy_does_not) {

@@ -1,6 +1,8 @@
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "support/made_up_rows.h"
+#include "support/made_up_sweeps.h"
 
 TestSuite(cli_compare, .timeout = 120);
 
@@ -21,12 +23,14 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
                                unfinished_row("rows=1M", SX_ROW_SKIPPED, "too little memory")));
     results_file("b.csv", ROWS(on_server("rows=100", 2), on_server("rows=10000", 2),
                                on_server("rows=1M", 1)));
-    const char *text = compare("a.csv b.csv --out pairs.csv");
+    const char *text = compare("a.csv b.csv --details --out pairs.csv");
     const char *answer =
-        "server is 2.00x faster than laptop. That is the geometric mean of 2 cells, "
-        "with speedups from 0.50x to 8.00x: 1 faster, 1 slower. Both did the same "
-        "work: every model is identical, bit for bit. WARNING: laptop ran on battery";
+        "server is 2.00x faster than laptop (95% interval 1.98x to 2.02x). The overall ratio is "
+        "the "
+        "geometric mean of 2 cells, with speedups from 0.50x to 8.00x: 1 faster, 1 slower. "
+        "WARNING: laptop ran on battery";
     cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
+    assert_contains(text, "Both did the same work: every model is identical, bit for bit.");
     assert_contains(text, "80 x 2 0.50x 8000 x 2 8.00x");
     assert_contains(text, "pla: laptop leads at rows = 100; server at 10000.");
     assert_contains(text, "cpu: CPU of laptop -> CPU of server");
@@ -38,7 +42,7 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
     assert_contains(pairs, ",base,other,speedup,speedup_lo,speedup_hi,same_work,verdict,");
     assert_contains(pairs, ",laptop,server,0.5,0.49");
     assert_contains(pairs, ",yes,faster,,16,2,");
-    assert_contains(compare("b.csv a.csv"), "laptop is 2.00x slower than server.");
+    assert_contains(compare("b.csv a.csv"), "laptop is 2.00x slower than server (");
 }
 
 Test(cli_compare, a_cell_that_a_side_holds_twice_counts_once) {
@@ -49,14 +53,14 @@ Test(cli_compare, a_cell_that_a_side_holds_twice_counts_once) {
     const char *const ways[] = {"a.csv b.csv", "a.csv b.csv --by machine"};
     for (size_t i = 0; i < SX_COUNT(ways); i++)
         assert_contains(compare(ways[i]),
-                        "2.00x faster than laptop. That is the geometric mean of 2 cells");
+                        "the geometric mean of 2 cells, with speedups from 0.50x to 8.00x");
 }
 
 Test(cli_compare, an_ignored_setting_is_named_as_a_difference) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     results_file("b.csv", ROWS(made_up_row("isa=avx2 threads=1", 1.02)));
-    const char *text = compare("a.csv b.csv");
-    assert_contains(text, "b.csv is about as fast as a.csv: 0.98x.");
+    const char *text = compare("a.csv b.csv --details");
+    assert_contains(text, "b.csv is about as fast as a.csv: 0.98x (");
     assert_contains(text, "isa: auto -> avx2 threads: auto -> 1");
 }
 
@@ -105,14 +109,14 @@ Test(cli_compare, by_backend_takes_each_cells_fastest_rival) {
                       made_up_row("rows=10", 1), ours, made_up_row("algorithm=smo kernel=rbf", 2),
                       unfinished_row("algorithm=smo kernel=rbf backend=peer", SX_ROW_TIMEOUT, NULL),
                       unfinished_row("rows=10 backend=absent", SX_ROW_SKIPPED, "not installed")));
-    const char *text = compare("a.csv --by backend");
+    const char *text = compare("a.csv --by backend --details");
     assert_contains(text, "simd is at least 7.83x faster than the fastest other backend.");
     assert_contains(text, "pla 2 2.00x 4.00x 8.00x -1.00 smo rbf 1 >30.0x >30.0x >30.0x");
     assert_contains(text, "reference pla 2 8.00x 20.0x 50.0x =");
     assert_contains(text, "1 skipped on absent: not installed");
     assert_contains(compare("a.csv --by backend --time predict_s"), "simd measured 3.00x faster");
     assert_contains(compare("a.csv --by backend --base reference"),
-                    "peer is 25.0x faster than reference.");
+                    "peer is 25.0x faster than reference (");
 }
 
 Test(cli_compare, by_threads_starts_from_the_first) {
@@ -121,8 +125,8 @@ Test(cli_compare, by_threads_starts_from_the_first) {
                                unfinished_row("threads=8", SX_ROW_SKIPPED, NULL),
                                unfinished_row("threads=16", SX_ROW_SKIPPED, NULL)));
     const char *text = compare("a.csv --by threads");
-    assert_contains(text, "threads=2 is 2.00x faster than threads=1.");
-    assert_contains(text, "threads=4 is 3.00x faster than threads=1.");
+    assert_contains(text, "threads=2 is 2.00x faster than threads=1 (");
+    assert_contains(text, "threads=4 is 3.00x faster than threads=1 (");
     assert_contains(text, "Skipped in every cell: threads=8, threads=16.");
 }
 
@@ -158,6 +162,8 @@ Test(cli_compare, a_name_is_no_formula_in_the_table_of_pairs) {
 Test(cli_compare, bad_usage_says_what_to_do) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     const char *const cases[][2] = {{"", "two results files"},
+                                    {"a.csv --format pdf", "markdown"},
+                                    {"a.csv --where dims=7", "dims is 2"},
                                     {"--by backend", "the results have simd"},
                                     {"--by rows", "different work"},
                                     {"--by bakend", "did you mean backend"},
@@ -183,4 +189,103 @@ Test(cli_compare, a_table_saved_another_way_is_the_same_work) {
     cr_assert_eq(swept.status, 0, "%s", swept.err);
     assert_contains(run("bench compare unix.out windows.out").out, "Both did the same work");
     assert_contains(run("bench compare unix.out edited.out").err, "no cell in common");
+}
+
+/* Nine samples from half of `seconds` to twice as much. */
+static sx_row *noisy(const char *settings, double seconds) {
+    sx_row *row = made_up_row(settings, seconds);
+    double *samples = SX_NEW(test_arena(), double, 9);
+    for (int i = 0; i < 9; i++)
+        samples[i] = seconds * exp2((i - 4) / 2.0);
+    cr_assert(sx_row_set_samples(row, samples, 9));
+    return row;
+}
+
+/* Ten cells of a second each, of which the first `unsure` then take about `seconds`. */
+static command_result gate_with(size_t unsure, double seconds) {
+    const sx_row *before[10], *after[10];
+    for (size_t i = 0; i < 10; i++) {
+        before[i] = made_up_row(text_of("seed=%zu", i), 1);
+        after[i] = i < unsure ? noisy(text_of("seed=%zu", i), seconds) : before[i];
+    }
+    results_file("a.csv", (sx_rows){before, 10});
+    results_file("b.csv", (sx_rows){after, 10});
+    return run("bench compare a.csv b.csv --fail-slower");
+}
+
+Test(cli_compare, too_many_unsure_cells_are_inconclusive) {
+    cr_assert_eq(gate_with(2, 1).status, 0);
+    command_result result = gate_with(3, 1);
+    cr_assert_eq(result.status, 4);
+    cr_assert_eq(strncmp(result.out, "Inconclusive: ", 14), 0, "%s", result.out);
+    assert_contains(result.err, "3 of 10 cells unsure");
+}
+
+Test(cli_compare, a_doubling_does_not_pass_for_being_unsure) {
+    cr_assert_eq(gate_with(10, 2).status, 4);
+    command_result result = gate_with(1, 2);
+    cr_assert_eq(result.status, 4);
+    assert_contains(result.err, "1 of them measured far slower");
+}
+
+static sx_row *screened(double seconds, double all_seconds, double disturbed) {
+    sx_row *row = made_up_row("", seconds);
+    row->sampling = SX_SAMPLING_UNDISTURBED;
+    row->disturbed = disturbed;
+    cr_assert(sx_row_set_times(row, SX_TIME_FIT_ALL, made_up_row("", all_seconds)->fit_samples_s));
+    return row;
+}
+
+Test(cli_compare, a_disturbed_run_is_named_and_both_views_are_given) {
+    results_file("a.csv", ROWS(screened(1, 1, 0.02)));
+    results_file("b.csv", ROWS(screened(1, 1.6, 0.6)));
+    const char *text = compare("a.csv b.csv --fail-slower");
+    assert_contains(text, "b.csv is about as fast as a.csv");
+    assert_contains(text, "WARNING: b.csv was disturbed: 60% of its fits were set aside.");
+    assert_contains(text, "what was delivered, b.csv measured 1.60x slower");
+    assert_contains(compare("a.csv b.csv --time fit_all_s"), "b.csv is 1.60x slower");
+    cr_assert_null(strstr(compare("a.csv a.csv"), "set aside"));
+}
+
+Test(cli_compare, a_change_of_method_is_no_change_of_speed) {
+    sx_row *released = made_up_row("", 1.6);
+    released->sampling = SX_SAMPLING_UNCHECKED;
+    results_file("old.csv", ROWS(released));
+    results_file("same.csv", ROWS(screened(1, 1.6, 0.2)));
+    results_file("faster.csv", ROWS(screened(0.5, 0.8, 0.2)));
+    const char *text = compare("old.csv same.csv");
+    assert_contains(text, "one cell: 1 unsure");
+    assert_contains(text, "sampled by different methods");
+    assert_contains(compare("same.csv old.csv"), "one cell: 1 unsure");
+    assert_contains(compare("old.csv faster.csv"), "one cell: 1 faster");
+}
+
+Test(cli_compare, predictions_get_verdicts_of_their_own) {
+    sx_row *before = made_up_row("", 1), *after = made_up_row("", 1);
+    cr_assert(sx_row_set_times(before, SX_TIME_PREDICT, made_up_row("", 2)->fit_samples_s));
+    cr_assert(sx_row_set_times(after, SX_TIME_PREDICT, made_up_row("", 3)->fit_samples_s));
+    results_file("a.csv", ROWS(before));
+    results_file("b.csv", ROWS(after));
+    compare("a.csv b.csv --fail-slower");
+    command_result result = run("bench compare a.csv b.csv --fail-slower --time predict_s");
+    cr_assert_eq(result.status, 3);
+    assert_contains(result.out, "b.csv is 1.50x slower than a.csv by predict_s");
+}
+
+Test(cli_compare, the_gate_holds_one_solver_against_another_in_one_file) {
+    results_file("a.csv", ROWS(made_up_row("backend=before", 1), made_up_row("backend=same", 1.01),
+                               made_up_row("backend=doubled", 2)));
+    const char *gate = "bench compare a.csv --by backend --base before --fail-slower --where";
+    cr_assert_eq(run("%s backend!=doubled", gate).status, 0);
+    cr_assert_eq(run("%s backend!=same", gate).status, 3);
+}
+
+Test(cli_compare, the_default_fits_one_screen) {
+    const char *sweep = "rows = 1k..64k x2\ndims = 2, 8, 32\nkernel = linear, rbf\nthreads = 1..6";
+    sx_rows rows = made_up_rows("laptop", sweep, NULL);
+    results_file("a.csv", rows);
+    results_file("b.csv", made_up_rows("server", sweep, NULL));
+    cr_assert_leq(atoi(run("bench compare a.csv b.csv | wc -l").out), 24);
+    cr_assert_leq(atoi(run("bench compare a.csv --by threads | wc -l").out), 24);
+    assert_contains(compare("a.csv --by threads"), "threads=1 threads=4 faster 84 2.00x");
 }

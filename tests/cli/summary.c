@@ -7,6 +7,7 @@ TestSuite(cli_summary, .timeout = 120);
 static sx_row *scored(const char *settings, double seconds, double accuracy) {
     sx_row *row = made_up_row(text_of("algorithm=smo folds=2 %s", settings), seconds);
     row->test_accuracy = accuracy;
+    row->test_rows = 10000;
     return row;
 }
 
@@ -28,11 +29,12 @@ Test(cli_summary, folds_become_a_mean_and_standard_error) {
     write_folds();
     const char *text = summary("a.csv --out means.csv");
     assert_contains(text, "1 2.00 s +-50% 87.5% 75.0% +-5.0 12 ");
+    assert_contains(text, "100 >34.5 s 87.5% 100.0% 12 1 timeout");
     assert_contains(text, "1 timeout: over 60 s");
     const char *table = file_text(scratch_path("means.csv"));
     assert_contains(table, ",cells,converged,limit,timeout,skipped,failed,");
     assert_contains(table, ",fit_s_mean,fit_s_se,");
-    assert_contains(table, ",2,2,0,0,0,0,320,0,,,2,1,");
+    assert_contains(table, ",2,2,0,0,0,0,320,0,10000,0,,,,,2,1,");
 }
 
 Test(cli_summary, best_knows_the_direction_and_passes_over_incomplete_folds) {
@@ -40,7 +42,8 @@ Test(cli_summary, best_knows_the_direction_and_passes_over_incomplete_folds) {
     assert_contains(summary("a.csv --best test_accuracy"),
                     "Best test_accuracy: C = 10, with 85.0%");
     assert_contains(summary("a.csv --best test-accuracy"), "1 incomplete left out");
-    assert_contains(summary("a.csv --best fit_s"), "Best fit_s: C = 1, with 2.00 s");
+    assert_contains(summary("a.csv --best fit_s"),
+                    "No clear best fit_s: C = 1, with 2.00 s +-50%, is within noise of C = 10");
     assert_contains(summary("a.csv --brief"), "Best test_accuracy: C = 10,");
 }
 
@@ -55,11 +58,11 @@ Test(cli_summary, each_data_set_has_its_own_winner) {
 
 Test(cli_summary, a_column_that_cannot_win_is_refused) {
     write_folds();
-    const char *const cases[][2] = {{"--best accuracy", "did you mean"},
-                                    {"--best C", "one of fit_s"},
-                                    {"--best epochs", "empty in every row"},
-                                    {"--show cpu", "not measured"},
-                                    {"--out a.csv --force", "a.csv"}};
+    const char *const cases[][2] = {
+        {"--best accuracy", "did you mean"},      {"--best C", "one of fit_s"},
+        {"--best epochs", "empty in every row"},  {"--across seed", "not averaged over"},
+        {"--across gamma", "empty in every row"}, {"--show cpu", "not measured"},
+        {"--out a.csv --force", "a.csv"}};
     for (size_t i = 0; i < SX_COUNT(cases); i++) {
         command_result result = run("bench summary a.csv %s", cases[i][0]);
         cr_assert(result.status == 2 && !*result.out, "%s", cases[i][0]);
@@ -135,4 +138,14 @@ Test(cli_summary, a_terminal_obeys_no_name) {
     row->experiment = row->warnings = "\033]0;title\007";
     results_file("a.csv", ROWS(row));
     cr_assert_null(strpbrk(summary("a.csv"), "\033\007"));
+}
+
+Test(cli_summary, two_versions_of_a_data_file_get_a_line_each) {
+    scratch_file("d.csv", "x,y\n1,a\n2,a\n5,b\n6,b\n");
+    const char *sweep = "bench sweep --data d.csv --algorithm pla --test-fraction 0 --repeats 1 "
+                        "--out a.csv --resume";
+    cr_assert_eq(run("%s && echo 3,b >> d.csv && %s", sweep, sweep).status, 0);
+    const char *text = summary("a.csv");
+    assert_contains(text, "d.csv (version 1) ");
+    assert_contains(text, "d.csv (version 2) ");
 }

@@ -1,6 +1,7 @@
 /* Results files: whatever can be read is written and read again, and also summarised and
  * compared. */
 
+#include "analysis/findings.h"
 #include "input.h"
 #include "report/compare.h"
 #include "report/summary.h"
@@ -30,18 +31,24 @@ static void check_round_trip(sx_rows rows) {
 }
 
 static void report(sx_results *results, FILE *sink) {
-    const sx_summary_options summaries[] = {{.brief = true}, {.best = "fit_s"}};
+    const sx_summary_options summaries[] = {{.brief = true},
+                                            {.best = "fit_s"},
+                                            {.format = SX_AS_LATEX, .across = "algorithm"},
+                                            {.format = SX_AS_JSON},
+                                            {.format = SX_AS_CSV}};
     for (size_t i = 0; i < SX_COUNT(summaries); i++)
         sx_summary_print(sink, results->files[0].rows, &summaries[i], NULL);
-    sx_summary_write(sink, results->rows, NULL);
+    sx_analyse(&results->arena, results->files, results->file_count);
     const char *const by[] = {NULL, "backend", "threads", "machine"};
     for (size_t i = 0; i < SX_COUNT(by); i++) {
-        const sx_compare_options options = {.by = by[i], .threshold = 0.1, .every_cell = true};
+        const sx_compare_options options = {.by = by[i], .threshold = 0.1};
         sx_comparison comparison;
-        if (sx_compare(results, &options, &comparison, NULL) == SX_OK) {
-            sx_comparison_print(sink, &comparison, NULL);
-            sx_comparison_write(sink, &comparison);
-        }
+        if (sx_compare_files(&results->arena, results->files, results->file_count, &options,
+                             &comparison, NULL) != SX_OK)
+            continue;
+        for (sx_report_format format = SX_AS_TEXT; format <= SX_AS_CSV; format++)
+            sx_comparison_print(sink, &comparison, &(sx_comparison_layout){format, true, true},
+                                NULL);
     }
     sx_rows merged;
     sx_results_merge(results, &merged, NULL);

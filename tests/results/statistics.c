@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/pair.h"
 #include "base/random.h"
-#include "results/pair.h"
 #include "support/made_up_rows.h"
 
 TestSuite(statistics, .timeout = 120);

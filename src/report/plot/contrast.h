@@ -2,8 +2,8 @@
 #ifndef SX_REPORT_PLOT_CONTRAST_H
 #define SX_REPORT_PLOT_CONTRAST_H
 
+#include "analysis/pair.h"
 #include "report/plot/figures/measure.h"
-#include "results/pair.h"
 
 typedef struct {
     sx_column factor;

@@ -18,8 +18,4 @@ const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column
 /* The phrases of several columns, separated by commas. */
 const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns);
 
-/* The same rows, with `machine` made distinct wherever one name stands for times that must not be
- * pooled: another CPU, number of cores, version or number of jobs. */
-sx_rows sx_name_machines_apart(sx_arena *arena, sx_rows rows);
-
 #endif

@@ -4,7 +4,8 @@
 
 /* Groups compete only on the same problem. How it is prepared is a choice like any other. */
 static sx_setting_set problem_settings(void) {
-    return sx_data_shaping_settings() & ~(SX_ONLY(SCALE) | SX_ONLY(MISSING) | SX_ONLY(DROP));
+    return sx_data_shaping_settings() &
+           ~(SX_ONLY(SCALE) | SX_ONLY(MISSING) | SX_ONLY(DROP) | SX_ONLY(KEEP));
 }
 
 /* "C = 10, with 85.0% +-5.0". */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/where.h"
 #include "report/plot/figures/custom.h"
-#include "report/plot/where.h"
 #include "support/made_up_sweeps.h"
 #include "support/support.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/sentences.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "report/phrases.h"
 #include "report/plot/page/findings.h"
 #include "report/plot/page/table.h"
 #include "report/plot/wording.h"

@@ -1,0 +1,39 @@
+#include "analysis/power.h"
+
+#include <math.h>
+
+#include "support/made_up_rows.h"
+
+TestSuite(power, .timeout = 120);
+
+/* Its time is the square of its rows. `limit` is NULL for a fit that converged. */
+static sx_row *fit(int rows, const char *limit, double epochs) {
+    sx_row *row = made_up_row(text_of("rows=%d", rows), 1e-6 * rows * rows);
+    row->status = limit ? SX_ROW_LIMIT : SX_ROW_CONVERGED;
+    row->note = limit;
+    row->epochs = epochs;
+    return row;
+}
+
+static sx_power power_of(sx_rows rows) {
+    return sx_power_of(test_arena(), rows, SX_SETTING(ROWS), SX_COLUMN(fit_s));
+}
+
+Test(power, fits_that_converged_or_ran_equal_epochs_give_the_slope) {
+    sx_power power = power_of(ROWS(fit(10, NULL, 3), fit(30, NULL, 9), fit(500, NULL, 4),
+                                   unfinished_row("rows=9000", SX_ROW_TIMEOUT, NULL)));
+    cr_assert_float_eq(power.exponent, 2, 1e-9);
+    cr_assert_null(power.terms);
+    power = power_of(ROWS(fit(10, "max_epochs", 5), fit(100, "max_epochs", 5)));
+    cr_assert_float_eq(power.exponent, 2, 1e-9);
+    cr_assert_str_eq(power.terms, "at equal epochs");
+}
+
+Test(power, none_is_fitted_through_a_limit_that_changes_the_work) {
+    sx_power power = power_of(ROWS(fit(10, "max_updates", 1), fit(100, "max_updates", 1)));
+    cr_assert(isnan(power.exponent));
+    assert_contains(power.refusal, "max_updates");
+    power = power_of(ROWS(fit(10, NULL, 2), fit(100, "max_epochs", 5)));
+    cr_assert(isnan(power.exponent));
+    assert_contains(power.refusal, "max_epochs");
+}
