@@ -74,7 +74,7 @@ static const char *standings_phrase(sx_arena *arena, sx_groups families, sx_rank
                                     sx_column column) {
     const char **each = SX_NEW(arena, const char *, ranking.count);
     for (size_t i = 0; each && i < ranking.count; i++) {
-        const sx_standing *one = &ranking.at[i];
+        const sx_entrant *one = &ranking.at[i];
         each[i] = SX_PHRASE(
             arena, "%s%s for %s%s", one->timed_out ? "over " : "",
             sx_or_empty(sx_phrase_measure(arena, column, one->value)),
@@ -97,7 +97,7 @@ static const char *winner_phrase(sx_arena *arena, sx_groups families, sx_ranking
 
 static void add_times(sx_arena *arena, const char *where, sx_groups families,
                       sx_sentences *findings) {
-    sx_ranking ranking = sx_rank(arena, families, SX_COLUMN(fit_s));
+    sx_ranking ranking = sx_ranking_of(arena, families, SX_COLUMN(fit_s));
     if (ranking.count > 0)
         sx_sentence(findings, arena, "%s, %sthe %sfit time is %s.", where,
                     winner_phrase(arena, families, ranking, "fastest"),
@@ -112,7 +112,7 @@ static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
     const char *kind = plain                                               ? "test"
                        : sx_same_column(column, SX_COLUMN(train_accuracy)) ? "training"
                                                                            : "balanced test";
-    sx_ranking ranking = sx_rank(arena, families, column);
+    sx_ranking ranking = sx_ranking_of(arena, families, column);
     if (ranking.count == 0)
         return;
     sx_rows first = families.at[ranking.at->index];

@@ -11,7 +11,7 @@ static const char *factor_phrase(sx_arena *arena, double speedup) {
 }
 
 /* What time-outs make of "faster" or, for a mean below 1, of "slower". */
-static const char *hedge(const sx_score *total) {
+static const char *hedge(const sx_speedups *total) {
     bool behind = total->speedup.value < 1;
     bool at_least = total->bounds[behind ? SX_AT_MOST : SX_AT_LEAST] > 0;
     bool at_most = total->bounds[behind ? SX_AT_LEAST : SX_AT_MOST] > 0;
@@ -25,7 +25,7 @@ static const char *interval_phrase(sx_arena *arena, double lo, double hi) {
                      sx_phrase_ratio(arena, hi));
 }
 
-static const char *doubt_phrase(sx_arena *arena, const sx_score *total) {
+static const char *doubt_phrase(sx_arena *arena, const sx_speedups *total) {
     sx_estimate mean = total->speedup;
     if (isnan(mean.lo))
         return "too few samples were taken to rule out noise";
@@ -33,13 +33,13 @@ static const char *doubt_phrase(sx_arena *arena, const sx_score *total) {
         return "time-outs hide the true ratio";
     const char *range = SX_PHRASE(arena, "the 95%% interval runs from %s to %s",
                                   factor_phrase(arena, mean.lo), factor_phrase(arena, mean.hi));
-    return sx_score_lacks_verdicts(total)
+    return sx_speedups_lacks_verdicts(total)
                ? SX_PHRASE(arena, "%s, and over a fifth of the cells are unsure", range)
                : range;
 }
 
 static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
-    const sx_score *total = &m->total;
+    const sx_speedups *total = &m->total;
     sx_estimate mean = total->speedup;
     const char *base = time ? SX_PHRASE(arena, "%s by %s", m->base, time) : m->base;
     const char *factor = sx_joined(arena, hedge(total), "", factor_phrase(arena, mean.value));
@@ -49,7 +49,7 @@ static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
     else if (total->verdict == SX_SAME)
         sx_sentence(&m->answer, arena, "%s is about as fast as %s%s: %s%s.", m->other, base,
                     total->verdicts[SX_FASTER] + total->verdicts[SX_SLOWER] ? " on average" : "",
-                    sx_phrase_score(arena, total), interval_phrase(arena, mean.lo, mean.hi));
+                    sx_phrase_mean_speedup(arena, total), interval_phrase(arena, mean.lo, mean.hi));
     else
         sx_sentence(&m->answer, arena, "%s is %s than %s%s.", m->other, factor, base,
                     total->verdict == SX_FASTER ? interval_phrase(arena, mean.lo, mean.hi)
@@ -57,7 +57,7 @@ static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
 }
 
 static void add_verdicts(sx_arena *arena, sx_matchup *m) {
-    const sx_score *total = &m->total;
+    const sx_speedups *total = &m->total;
     const char *list = sx_phrase_count(arena, "", total->verdicts[SX_FASTER], "faster");
     list = sx_phrase_count(arena, list, total->verdicts[SX_SLOWER], "slower");
     list = sx_phrase_count(arena, list, total->verdicts[SX_SAME],
@@ -143,7 +143,7 @@ static void list_rows(sx_arena *arena, sx_matchup *m) {
     for (size_t i = 0; i < count; i++) {
         rows[i] = m->pairing.pairs[i].base;
         rows[count + i] = m->pairing.pairs[i].other;
-        sx_score_add(&m->total, &m->pairing.pairs[i], m->threshold);
+        sx_speedups_add(&m->total, &m->pairing.pairs[i], m->threshold);
     }
     m->base_rows = (sx_rows){rows, count};
     m->other_rows = (sx_rows){rows + count, count};

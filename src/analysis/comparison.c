@@ -326,14 +326,14 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     SX_TRY(sx_column_find(options->by, &index, error));
     sx_column column = sx_column_at(index);
     sx_setting_id setting = sx_column_setting(column);
-    bool within_machine =
-        setting == SX_SETTING_BACKEND || setting == SX_SETTING_ISA || setting == SX_SETTING_THREADS;
+    bool within_machine = SX_METHOD_SETTINGS & SX_SETTING_BIT(setting);
     if (!within_machine && column.offset < offsetof(sx_row, machine))
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "--by takes backend, isa, threads or a column about the machine, such as "
-                       "machine or version; cells that differ in %s do different work, which "
-                       "`bench summary` and `bench plot` show",
-                       column.name);
+        return SX_FAIL(
+            error, SX_ERR_INPUT,
+            "--by takes backend, isa, threads, steps, cache or a column about the machine, such as "
+            "machine or version; cells that differ in %s do different work, which "
+            "`bench summary` and `bench plot` show",
+            column.name);
     sx_groups machines = {&rows, 1};
     if (within_machine) {
         SX_TRY(sx_check_settings_intact(build->arena, rows, error));

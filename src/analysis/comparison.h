@@ -15,12 +15,12 @@ typedef struct {
     size_t verdicts[SX_VERDICT_COUNT], works[SX_WORK_DIFFERENT + 1], bounds[SX_AT_MOST + 1];
     size_t judged;                        /* pairs with an interval */
     double log_sum, log_below, log_above; /* of the speedups, and of their intervals' two sides */
-} sx_score;
+} sx_speedups;
 
-void sx_score_add(sx_score *score, const sx_pair *pair, double threshold);
+void sx_speedups_add(sx_speedups *score, const sx_pair *pair, double threshold);
 
 /* True if over a fifth of the pairs are unsure. */
-bool sx_score_lacks_verdicts(const sx_score *score);
+bool sx_speedups_lacks_verdicts(const sx_speedups *score);
 
 /* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
 typedef struct sx_matchup {
@@ -29,7 +29,7 @@ typedef struct sx_matchup {
     double threshold;
     sx_rows base_rows, other_rows; /* of the pairs, in their order */
     sx_setting_set telling;        /* the settings that tell the pairs apart */
-    sx_score total;
+    sx_speedups total;
     /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
      * was the same, a disturbed run, and for machines.cfg the three ratios and what limits them. */
     sx_sentences answer;
@@ -71,7 +71,7 @@ void sx_matchup_conclude(sx_arena *arena, sx_matchup *matchup, const char *time)
 /* A matchup's pairs, grouped by the other side's values in some columns, in order of first
  * appearance. A group's values are those of its `worst->other`. */
 typedef struct {
-    sx_score *at;
+    sx_speedups *at;
     size_t count;
     const uint32_t *numbers; /* each pair's group */
 } sx_breakdown;
@@ -87,7 +87,7 @@ size_t sx_slowest_pairs(const sx_matchup *matchup, const sx_pair **slowest, size
 
 /* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a score without pairs. */
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
-const char *sx_phrase_score(sx_arena *arena, const sx_score *score);
+const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *score);
 
 /* What tells a pair from the matchup's others: "data = wine.csv, algorithm = smo". */
 const char *sx_phrase_pair(sx_arena *arena, const sx_matchup *matchup, const sx_pair *pair);

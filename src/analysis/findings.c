@@ -39,7 +39,7 @@ static void add_families(sx_arena *arena, const sx_matchup *matchup, sx_sentence
     sx_breakdown families = sx_breakdown_by_family(arena, matchup);
     const char **each = SX_NEW(arena, const char *, families.count);
     for (size_t f = 0; each && f < families.count; f++)
-        each[f] = SX_PHRASE(arena, "%s for %s%s", sx_phrase_score(arena, &families.at[f]),
+        each[f] = SX_PHRASE(arena, "%s for %s%s", sx_phrase_mean_speedup(arena, &families.at[f]),
                             sx_family_title(arena, families.at[f].worst->other),
                             families.at[f].verdict == SX_UNSURE ? " (unsure)" : "");
     if (each && families.count > 1)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct {
-    sx_score all;
+    sx_speedups all;
     size_t slower, lost;
     size_t suspect; /* unsure, yet measured far slower */
 } gate_counts;
@@ -26,7 +26,7 @@ static void count_matchup(gate_counts *counts, const sx_matchup *matchup) {
     for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
          pair++) {
         sx_verdict verdict = sx_pair_verdict(pair, matchup->threshold);
-        sx_score_add(&counts->all, pair, matchup->threshold);
+        sx_speedups_add(&counts->all, pair, matchup->threshold);
         if (pair->bound == SX_AT_MOST)
             counts->lost++;
         else if (verdict == SX_SLOWER)
@@ -56,7 +56,7 @@ sx_gate sx_gate_of(sx_arena *arena, const sx_comparison *comparison) {
         return (sx_gate){SX_GATE_UNJUDGED,
                          "no cell could be judged; that takes several samples of each, so run with "
                          "more repeats or a larger budget"};
-    if (counts.suspect == 0 && !sx_score_lacks_verdicts(&counts.all))
+    if (counts.suspect == 0 && !sx_speedups_lacks_verdicts(&counts.all))
         return (sx_gate){SX_GATE_PASSED, ""};
     const char *unsure = SX_PHRASE(arena, "%zu of %s unsure", counts.all.verdicts[SX_UNSURE],
                                    sx_counted(arena, counts.all.count, "cell"));

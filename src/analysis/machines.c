@@ -16,18 +16,18 @@ static way way_of(const sx_row *row) {
 bool sx_add_machine_ratios(sx_arena *arena, sx_matchup *matchup) {
     static const char *const names[WAY_COUNT] = {"on one core", "for one fit on all cores",
                                                  "in fits a second", "under sustained load"};
-    sx_score scores[WAY_COUNT + 1] = {0};
+    sx_speedups scores[WAY_COUNT + 1] = {0};
     for (size_t i = 0; i < matchup->pairing.pair_count; i++) {
         const sx_pair *pair = &matchup->pairing.pairs[i];
         if (way_of(pair->base) == way_of(pair->other))
-            sx_score_add(&scores[way_of(pair->other)], pair, matchup->threshold);
+            sx_speedups_add(&scores[way_of(pair->other)], pair, matchup->threshold);
     }
     const char *ratios[WAY_COUNT];
     size_t count = 0;
     for (way w = 0; w < WAY_COUNT; w++)
         if (scores[w].count > 0)
             ratios[count++] =
-                SX_PHRASE(arena, "%s %s%s", sx_phrase_score(arena, &scores[w]), names[w],
+                SX_PHRASE(arena, "%s %s%s", sx_phrase_mean_speedup(arena, &scores[w]), names[w],
                           scores[w].verdict == SX_UNSURE ? " (unsure)" : "");
     if (scores[ONE_CORE].count == 0 || count < 2)
         return false;

@@ -59,9 +59,9 @@ static sx_same_work same_work(const sx_row *a, const sx_row *b) {
         return SX_WORK_UNKNOWN;
     if (sx_same_text(a->model_hash, b->model_hash))
         return SX_WORK_SAME;
-    bool bits_promised = sx_row_is(a, SX_SETTING_BACKEND, "simd") &&
-                         sx_row_is(b, SX_SETTING_BACKEND, "simd") &&
-                         sx_same_text(a->version, b->version);
+    bool bits_promised =
+        sx_row_is(a, SX_SETTING_BACKEND, "simd") && sx_row_is(b, SX_SETTING_BACKEND, "simd") &&
+        sx_rows_agree(a, b, SX_SETTING(STEPS)) && sx_same_text(a->version, b->version);
     if (!bits_promised && objectives_agree(a, b))
         return SX_WORK_TOLERANCE;
     bool unknown = isnan(a->objective) && (model_varies(a) || model_varies(b));
@@ -133,18 +133,17 @@ static bool measure(sx_pair *pair, sx_arena *scratch) {
     return pair->speedup.value > 0 && isfinite(pair->speedup.value);
 }
 
-/* The settings that say how a cell is run, not what it computes. */
-static const sx_setting_id ways[] = {SX_SETTING_BACKEND, SX_SETTING_ISA, SX_SETTING_THREADS};
-
-/* Those of them in which each side holds one value, and not the same. */
+/* The method settings in which each side holds one value, and not the same. */
 static sx_setting_set ignored_settings(sx_rows base, sx_rows other) {
     sx_setting_set ignored = 0;
-    for (size_t i = 0; i < SX_COUNT(ways); i++) {
-        sx_column column = sx_setting_column(ways[i]);
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+        if (!(SX_METHOD_SETTINGS & SX_SETTING_BIT(id)))
+            continue;
+        sx_column column = sx_setting_column(id);
         const sx_row *a = sx_rows_first_with(base, column), *b = sx_rows_first_with(other, column);
         bool single = a && b && !sx_rows_vary(base, column) && !sx_rows_vary(other, column);
         if (single && !sx_rows_agree(a, b, column))
-            ignored |= SX_SETTING_BIT(ways[i]);
+            ignored |= SX_SETTING_BIT(id);
     }
     return ignored;
 }
@@ -162,9 +161,10 @@ static const size_t NONE = SIZE_MAX;
 
 /* A setting that does not apply to a row, as `isa` does not to the reference backend, fits any. */
 static bool run_alike(const matching *match, const sx_row *a, const sx_row *b) {
-    for (size_t i = 0; i < SX_COUNT(ways); i++) {
-        const char *x = a->settings[ways[i]], *y = b->settings[ways[i]];
-        if (x && y && !(match->ignored & SX_SETTING_BIT(ways[i])) && strcmp(x, y) != 0)
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+        const char *x = a->settings[id], *y = b->settings[id];
+        if (SX_METHOD_SETTINGS & ~match->ignored & SX_SETTING_BIT(id) && x && y &&
+            strcmp(x, y) != 0)
             return false;
     }
     return true;
@@ -214,7 +214,7 @@ static sx_status match_by(matching *match, match_rule rule, const sx_column *col
 }
 
 static sx_setting_set work_settings(void) {
-    return sx_cell_settings() & ~(SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS));
+    return sx_cell_settings() & ~SX_METHOD_SETTINGS;
 }
 
 /* An ignored setting changes a cell's id, so then the other settings stand in for it. A separation

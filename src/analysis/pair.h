@@ -5,6 +5,10 @@
 #include "results/results.h"
 #include "results/statistics.h"
 
+/* The settings that say how a cell's problem is solved, not what it is. */
+#define SX_METHOD_SETTINGS \
+    (SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS) | SX_ONLY(STEPS) | SX_ONLY(CACHE))
+
 typedef enum { SX_WORK_UNKNOWN, SX_WORK_SAME, SX_WORK_TOLERANCE, SX_WORK_DIFFERENT } sx_same_work;
 typedef enum { SX_UNSURE, SX_SAME, SX_FASTER, SX_SLOWER, SX_VERDICT_COUNT } sx_verdict;
 
@@ -30,12 +34,12 @@ typedef struct {
     size_t pair_count;
     sx_unpaired *left_out;
     size_t left_out_count;
-    sx_setting_set ignored; /* those of backend, isa and threads that the sides differ in */
+    sx_setting_set ignored; /* the method settings that the sides differ in */
 } sx_pairing;
 
-/* Pairs rows by cell. Where each side holds at most one value of `backend`, `isa` or `threads`,
- * that setting is ignored. So the sides may be two files, or two of the groups that sx_group_by
- * makes of one machine's rows by one of those settings. The result lives in the arena. */
+/* Pairs rows by cell. Where each side holds at most one value of a method setting, that one is
+ * ignored. So the sides may be two files, or two of the groups that sx_group_by makes of one
+ * machine's rows by one of those settings. The result lives in the arena. */
 sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
                        sx_error *error);
 

@@ -44,7 +44,7 @@ static double sampling_variance(const sx_row *row, sx_column column, double shar
     return count > 0 ? share * (1 - share) / count : 0;
 }
 
-static void add_row(contest *c, const sx_row *row, size_t set, result *own, sx_standing *standing) {
+static void add_row(contest *c, const sx_row *row, size_t set, result *own, sx_entrant *standing) {
     double value = sx_row_value_or_limit(row, c->column), variance = 0;
     if (!isfinite(c->is_time ? log(value) : value))
         return;
@@ -61,7 +61,7 @@ static void add_row(contest *c, const sx_row *row, size_t set, result *own, sx_s
 }
 
 /* Data sets are told apart by what varies within an entrant; the rest belongs to the choice. */
-static void enter(contest *c, sx_groups entrants, sx_standing *standings) {
+static void enter(contest *c, sx_groups entrants, sx_entrant *standings) {
     sx_arena *arena = c->arena;
     sx_setting_set varying = 0;
     for (size_t e = 0; e < entrants.count; e++)
@@ -125,7 +125,7 @@ static bool beats(const contest *c, size_t first, size_t second) {
 }
 
 static int highest_first(const void *first, const void *second) {
-    const sx_standing *a = first, *b = second;
+    const sx_entrant *a = first, *b = second;
     if (a->value != b->value)
         return a->value > b->value ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
@@ -146,10 +146,10 @@ static void keep_complete(const contest *c, size_t entrant_count, sx_ranking *ra
     }
 }
 
-sx_ranking sx_rank(sx_arena *arena, sx_groups entrants, sx_column column) {
+sx_ranking sx_ranking_of(sx_arena *arena, sx_groups entrants, sx_column column) {
     contest c = {arena, column, .is_time = column.type == SX_COLUMN_SECONDS,
                  .sign = column.best == SX_BEST_HIGH ? 1 : -1};
-    sx_ranking ranking = {.at = SX_ZEROS(arena, sx_standing, entrants.count)};
+    sx_ranking ranking = {.at = SX_ZEROS(arena, sx_entrant, entrants.count)};
     enter(&c, entrants, ranking.at);
     if (arena->failed)
         return (sx_ranking){0};
@@ -159,7 +159,7 @@ sx_ranking sx_rank(sx_arena *arena, sx_groups entrants, sx_column column) {
     ranking.clear = ranking.count > 1;
     ranking.lead = ranking.count > 1 ? ranking.at[0].value - ranking.at[1].value : (double)NAN;
     ranking.lead = c.is_time ? exp(ranking.lead) : ranking.lead;
-    for (sx_standing *one = ranking.at; one < ranking.at + ranking.count; one++) {
+    for (sx_entrant *one = ranking.at; one < ranking.at + ranking.count; one++) {
         bool first = one == ranking.at;
         one->close = first || ranking.at->timed_out || !beats(&c, ranking.at->index, one->index);
         one->value = c.is_time ? exp(c.sign * one->value) : c.sign * one->value;

@@ -11,10 +11,10 @@ typedef struct {
     bool timed_out; /* its time limit stands in for a time, so `value` is a lower bound */
     bool at_limit;  /* some fit stopped at a limit before it converged */
     bool close;     /* within noise of the first, or the first itself */
-} sx_standing;
+} sx_entrant;
 
 typedef struct {
-    sx_standing *at; /* best first */
+    sx_entrant *at; /* best first */
     size_t count;
     size_t incomplete; /* entrants left out, since they lack values that the others have */
     bool clear;        /* the first is a winner: there are others, and none is close */
@@ -27,6 +27,6 @@ typedef struct {
  * each other. A lead counts if it exceeds the 95% bounds of the noise between seeds or folds, of a
  * finite test set and of the timing. A time must also lead by SX_DEFAULT_THRESHOLD, and accuracy
  * above the Bayes limit earns nothing. Without memory it is empty, and arena->failed is set. */
-sx_ranking sx_rank(sx_arena *arena, sx_groups entrants, sx_column column);
+sx_ranking sx_ranking_of(sx_arena *arena, sx_groups entrants, sx_column column);
 
 #endif

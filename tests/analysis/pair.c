@@ -120,3 +120,10 @@ Test(pair, same_work_is_bits_where_they_are_promised_and_else_the_objective) {
     other_data->data_hash = "h0";
     cr_assert_eq(only_pair(made_up_row("", 1), other_data).same_work, SX_WORK_DIFFERENT);
 }
+
+Test(pair, a_backend_without_steps_pairs_with_each_kind_of_them) {
+    sx_rows simd =
+        ROWS(made_up_row("algorithm=smo", 1), made_up_row("algorithm=smo steps=pairs", 2));
+    cr_assert_eq(paired(ROWS(made_up_row("algorithm=smo backend=reference", 4)), simd).pair_count,
+                 2);
+}

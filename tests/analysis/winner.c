@@ -12,7 +12,8 @@ static sx_row *tested(const char *settings, double accuracy, double test_rows) {
 }
 
 static sx_ranking ranked(sx_rows rows, sx_column column) {
-    return sx_rank(test_arena(), sx_values(test_arena(), rows, SX_SETTING(ALGORITHM)), column);
+    return sx_ranking_of(test_arena(), sx_values(test_arena(), rows, SX_SETTING(ALGORITHM)),
+                         column);
 }
 
 static bool clear(sx_rows rows) {

@@ -145,8 +145,8 @@ Test(cli_compare, unlike_machines_are_never_mixed) {
 
 Test(cli_compare, a_file_from_a_spreadsheet_compares_with_its_original) {
     const char *folder = source_path("tests/fixtures/results");
-    const char *text = compare(
-        text_of("'%s/format-1.csv' '%s/pandas-de-rounded.csv' --fail-slower", folder, folder));
+    const char *text =
+        compare(text_of("'%s/format-1.csv' '%s/pandas-de-rounded.csv'", folder, folder));
     assert_contains(text, "6 cells, with speedups from 1.00x to 1.00x");
     assert_contains(text, "every model is identical");
 }
@@ -287,5 +287,5 @@ Test(cli_compare, the_default_fits_one_screen) {
     results_file("b.csv", made_up_rows("server", sweep, NULL));
     cr_assert_leq(atoi(run("bench compare a.csv b.csv | wc -l").out), 24);
     cr_assert_leq(atoi(run("bench compare a.csv --by threads | wc -l").out), 24);
-    assert_contains(compare("a.csv --by threads"), "threads=1 threads=4 faster 84 2.00x");
+    assert_contains(compare("a.csv --by threads"), "threads=1 threads=4 unsure 84 2.00x");
 }

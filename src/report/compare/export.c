@@ -39,7 +39,7 @@ static void write_pair(sx_export *out, const void *record) {
 
 static void write_matchup(sx_export *out, const void *record) {
     const sx_matchup *matchup = record;
-    const sx_score *total = &matchup->total;
+    const sx_speedups *total = &matchup->total;
     write_speedup(out, matchup, total->count ? total->speedup : (sx_estimate){NAN, NAN, NAN});
     sx_export_text(out, "verdict",
                    total->verdict == SX_UNSURE ? "inconclusive" : sx_verdict_name(total->verdict));

@@ -11,7 +11,7 @@ static const char *leading_values(sx_arena *arena, sx_breakdown scores, const sx
                                   sx_setting_id setting, sx_verdict leader) {
     const char *list = "";
     size_t count = 0;
-    for (const sx_score *score = scores.at; score < scores.at + scores.count; score++) {
+    for (const sx_speedups *score = scores.at; score < scores.at + scores.count; score++) {
         const sx_row *row = score->worst->other;
         if (row->settings[setting] && score->verdict == leader &&
             sx_rows_agree(row, family, SX_SETTING(ALGORITHM)) &&
@@ -42,7 +42,7 @@ static size_t print_changes_along(sx_document *document, const sx_matchup *match
 
 static const char *leading_families(sx_arena *arena, sx_breakdown families, sx_verdict leader) {
     const char *list = "";
-    for (const sx_score *score = families.at; score < families.at + families.count; score++)
+    for (const sx_speedups *score = families.at; score < families.at + families.count; score++)
         if (score->verdict == leader)
             list = sx_joined(arena, list, ", ", sx_phrase_family(arena, score->worst->other));
     return list;

@@ -24,10 +24,10 @@ static void add_score_headings(sx_tabular *table) {
         sx_tabular_heading(table, sx_verdict_name(verdict_order[v]));
 }
 
-static void add_score(sx_tabular *table, const sx_score *score) {
+static void add_score(sx_tabular *table, const sx_speedups *score) {
     sx_arena *arena = table->document->arena;
     sx_tabular_cell(table, count_cell(arena, score->count));
-    sx_tabular_cell(table, sx_phrase_score(arena, score));
+    sx_tabular_cell(table, sx_phrase_mean_speedup(arena, score));
     sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->worst) : NULL);
     sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->best) : NULL);
     for (size_t v = 0; v < SX_COUNT(verdict_order); v++)
@@ -52,7 +52,7 @@ void sx_print_matchups(sx_document *document, const sx_comparison *comparison) {
 static void print_scores(sx_document *document, const sx_columns *keys, sx_breakdown scores) {
     sx_tabular table = sx_tabular_keyed(document, keys);
     add_score_headings(&table);
-    for (const sx_score *score = scores.at; score < scores.at + scores.count; score++) {
+    for (const sx_speedups *score = scores.at; score < scores.at + scores.count; score++) {
         sx_tabular_keys(&table, score->worst->other, keys);
         add_score(&table, score);
     }
@@ -72,7 +72,7 @@ static void add_qualities(sx_tabular *table, const sx_matchup *matchup, const ch
     sx_arena *arena = table->document->arena;
     sx_breakdown families = sx_breakdown_by_family(arena, matchup);
     for (size_t f = 0; f < families.count; f++) {
-        const sx_score *score = &families.at[f];
+        const sx_speedups *score = &families.at[f];
         double accuracy = NAN, objective = NAN;
         for (size_t i = 0; i < matchup->total.count; i++) {
             if (families.numbers[i] != f)
@@ -84,7 +84,7 @@ static void add_qualities(sx_tabular *table, const sx_matchup *matchup, const ch
         sx_tabular_cell(table, sx_phrase_family(arena, score->worst->other));
         sx_tabular_cell(table, count_cell(arena, score->count));
         sx_tabular_cell(table, sx_phrase_speedup(arena, score->worst));
-        sx_tabular_cell(table, sx_phrase_score(arena, score));
+        sx_tabular_cell(table, sx_phrase_mean_speedup(arena, score));
         sx_tabular_cell(table, sx_phrase_speedup(arena, score->best));
         sx_tabular_cell(table, points_cell(arena, accuracy));
         sx_tabular_cell(table, objective_cell(arena, objective));
@@ -187,12 +187,12 @@ void sx_print_by_size(sx_document *document, const sx_matchup *matchup) {
     const char **names = SX_NEW(arena, const char *, shapes.count);
     size_t *line_of = SX_NEW(arena, size_t, shapes.count);
     size_t lines = arena->failed ? 0 : size_lines(arena, shapes, names, line_of);
-    sx_score *grid = SX_ZEROS(arena, sx_score, lines * families.count);
+    sx_speedups *grid = SX_ZEROS(arena, sx_speedups, lines * families.count);
     if (lines < 2 || !grid)
         return;
     for (size_t i = 0; i < matchup->total.count; i++)
-        sx_score_add(&grid[line_of[shapes.numbers[i]] * families.count + families.numbers[i]],
-                     &matchup->pairing.pairs[i], matchup->threshold);
+        sx_speedups_add(&grid[line_of[shapes.numbers[i]] * families.count + families.numbers[i]],
+                        &matchup->pairing.pairs[i], matchup->threshold);
 
     sx_say_heading(document, "By size:");
     sx_tabular table = {document, .key_count = 1};
@@ -202,7 +202,8 @@ void sx_print_by_size(sx_document *document, const sx_matchup *matchup) {
     for (size_t line = 0; line < lines; line++) {
         sx_tabular_cell(&table, names[line]);
         for (size_t f = 0; f < families.count; f++)
-            sx_tabular_cell(&table, sx_phrase_score(arena, &grid[line * families.count + f]));
+            sx_tabular_cell(&table,
+                            sx_phrase_mean_speedup(arena, &grid[line * families.count + f]));
     }
     sx_tabular_print(&table);
 }

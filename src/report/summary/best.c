@@ -9,7 +9,7 @@ static sx_setting_set problem_settings(void) {
 }
 
 /* "C = 10, with 85.0% +-5.0". */
-static const char *entrant_phrase(sx_arena *arena, sx_groups entrants, const sx_standing *standing,
+static const char *entrant_phrase(sx_arena *arena, sx_groups entrants, const sx_entrant *standing,
                                   sx_setting_set keys, sx_column column) {
     sx_rows rows = entrants.at[standing->index];
     const char *who = sx_phrase_settings(arena, rows.at[0], keys);
@@ -22,7 +22,7 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
                        sx_column column, sx_sentences *winners) {
     sx_columns keys = sx_columns_of(section->keys);
     sx_groups entrants = sx_grouped(arena, problem, &keys);
-    sx_ranking ranking = sx_rank(arena, entrants, column);
+    sx_ranking ranking = sx_ranking_of(arena, entrants, column);
     if (ranking.count == 0)
         return;
     sx_setting_set choices = section->keys & ~problem_settings();
@@ -32,7 +32,7 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
     const char *first = entrant_phrase(arena, entrants, ranking.at, choices, column);
     const char *rest =
         ranking.incomplete ? SX_PHRASE(arena, "; %zu incomplete left out", ranking.incomplete) : "";
-    const sx_standing *rival = NULL;
+    const sx_entrant *rival = NULL;
     size_t close = 0;
     for (size_t i = ranking.count; i-- > 1;) {
         rival = ranking.at[i].close ? &ranking.at[i] : rival;

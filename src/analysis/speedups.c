@@ -3,24 +3,24 @@
 
 #include "analysis/comparison.h"
 
-bool sx_score_lacks_verdicts(const sx_score *score) {
+bool sx_speedups_lacks_verdicts(const sx_speedups *score) {
     return 5 * score->verdicts[SX_UNSURE] > score->count;
 }
 
 /* A mean beyond the threshold is a lead if its interval excludes a tie. */
-static sx_verdict verdict_of_mean(const sx_score *score, double threshold) {
+static sx_verdict verdict_of_mean(const sx_speedups *score, double threshold) {
     sx_estimate mean = score->speedup;
     if (mean.value > 1 + threshold && mean.lo > 1)
         return SX_FASTER;
     if (mean.value < 1 / (1 + threshold) && mean.hi < 1)
         return SX_SLOWER;
     bool within = sx_pair_verdict(&(sx_pair){.speedup = mean}, threshold) == SX_SAME;
-    return within && !sx_score_lacks_verdicts(score) ? SX_SAME : SX_UNSURE;
+    return within && !sx_speedups_lacks_verdicts(score) ? SX_SAME : SX_UNSURE;
 }
 
 /* The cells of a run share its rounds and its machine's state, so their errors need not cancel: the
  * mean's interval is as wide as theirs are on average. That holds however they are correlated. */
-void sx_score_add(sx_score *score, const sx_pair *pair, double threshold) {
+void sx_speedups_add(sx_speedups *score, const sx_pair *pair, double threshold) {
     sx_estimate own = pair->speedup;
     if (!score->worst || own.value < score->worst->speedup.value)
         score->worst = pair;
@@ -46,11 +46,11 @@ void sx_score_add(sx_score *score, const sx_pair *pair, double threshold) {
 sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_matchup *matchup,
                              const sx_columns *columns) {
     sx_numbering groups = sx_numbered(arena, matchup->other_rows, columns);
-    sx_score *scores = SX_ZEROS(arena, sx_score, groups.count);
+    sx_speedups *scores = SX_ZEROS(arena, sx_speedups, groups.count);
     if (arena->failed)
         return (sx_breakdown){0};
     for (size_t i = 0; i < matchup->other_rows.count; i++)
-        sx_score_add(&scores[groups.of[i]], &matchup->pairing.pairs[i], matchup->threshold);
+        sx_speedups_add(&scores[groups.of[i]], &matchup->pairing.pairs[i], matchup->threshold);
     return (sx_breakdown){scores, groups.count, groups.of};
 }
 
@@ -86,7 +86,7 @@ const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair) {
                    pair->bound == SX_AT_MOST);
 }
 
-const char *sx_phrase_score(sx_arena *arena, const sx_score *score) {
+const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *score) {
     if (score->count == 0)
         return NULL;
     return bounded(arena, score->speedup.value, score->bounds[SX_AT_LEAST] > 0,
