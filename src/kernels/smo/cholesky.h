@@ -3,7 +3,7 @@
 #ifndef SX_KERNELS_SMO_CHOLESKY_H
 #define SX_KERNELS_SMO_CHOLESKY_H
 
-#include "kernels/smo/kernels.h"
+#include "kernels/kmatrix/kernels.h"
 
 typedef struct {
     /* Adds or subtracts the outer product of each row of `factors` with itself, in one tile of the

@@ -2,17 +2,15 @@
 
 #include <string.h>
 
-#include "base/arena.h"
-
 #define SX_REAL_BYTES 8
-#define SX_FEATURES_A_REAL 1
-#include "kernels/smo/tile.h"
+#include "kernels/kmatrix/tile.h"
+#include "kernels/simd/sum.h"
 
 SX_INLINE void outer_tile(tile_mode mode, sx_block matrix, size_t row, sx_block factors) {
     const double *at = factors.at;
     for (size_t j = row - row % TILE_COLUMNS; j < matrix.columns; j += TILE_COLUMNS) {
         tile_operands in = {at + row,       at + j,       1,           factors.stride,
-                            factors.stride, factors.rows, SX_SMO_TILE, 1};
+                            factors.stride, factors.rows, SX_TILE_ROWS};
         multiply_tile(mode, in, row_of(matrix, row) + j, matrix.stride);
     }
 }
@@ -43,11 +41,11 @@ static bool factor_row(sx_block matrix, size_t first, size_t i) {
 }
 
 static bool factor_rows(sx_block matrix, size_t begin, size_t end) {
-    for (size_t tile = begin; tile < end; tile += SX_SMO_TILE) {
+    for (size_t tile = begin; tile < end; tile += SX_TILE_ROWS) {
         sx_block above = {row_of(matrix, begin), tile - begin, matrix.columns, matrix.stride};
         if (above.rows)
             add_outer(matrix, tile, above, true);
-        for (size_t i = tile; i < sx_min(tile + SX_SMO_TILE, end); i++)
+        for (size_t i = tile; i < sx_min(tile + SX_TILE_ROWS, end); i++)
             if (!factor_row(matrix, tile, i))
                 return false;
     }
@@ -74,19 +72,18 @@ static void cholesky_drop(sx_block factor, size_t index) {
 }
 
 static void back_substitute(sx_block factor, double *values) {
-    size_t whole = factor.rows - factor.rows % GROUP;
+    size_t whole = factor.rows - factor.rows % SUM_LANES;
     for (size_t i = factor.rows; i--;) {
         const double *row = row_of(factor, i);
-        size_t aligned = sx_min(sx_round_up(i + 1, GROUP), factor.rows);
-        vd lanes[GROUP_VECTORS];
-        group_clear(lanes);
-        for (size_t j = aligned; j < whole; j += GROUP) {
+        size_t aligned = sx_min(sx_round_up(i + 1, SUM_LANES), factor.rows);
+        vd lanes[SUM_VECTORS] = {{0}};
+        for (size_t j = aligned; j < whole; j += SUM_LANES) {
             SX_UNROLL
-            for (size_t v = 0; v < GROUP_VECTORS; v++)
+            for (size_t v = 0; v < SUM_VECTORS; v++)
                 lanes[v] =
                     vd_fma(vd_load(row + j + v * LANES), vd_load(values + j + v * LANES), lanes[v]);
         }
-        double rest = values[i] - group_sum(lanes);
+        double rest = values[i] - vd_sum_lanes(lanes);
         for (size_t j = sx_max(whole, aligned); j < factor.rows; j++)
             rest -= row[j] * values[j];
         for (size_t j = aligned - 1; j > i; j--) /* the newest value last: it is still under way */

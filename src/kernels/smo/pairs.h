@@ -1,140 +1,35 @@
-/* Two-variable steps on a Gram matrix, with second-order choice of the pair. */
+/* SMO's two-variable steps on a Gram matrix. solvers/svm/smo/dual.h explains the variables. */
 #ifndef SX_KERNELS_SMO_PAIRS_H
 #define SX_KERNELS_SMO_PAIRS_H
 
-#include <string.h>
+#include "kernels/kmatrix/gram.h"
 
-#include "base/arena.h"
-#include "kernels/smo/tile.h"
+enum { SX_LARGEST_WORKING_SET = 4096 }; /* a power of two */
 
-/* What the two passes of a step read. A wall is 0 where beta can move that way and huge where it
- * cannot, so adding or subtracting it takes the row out of a search. */
 typedef struct {
-    real *gradient, *diagonal, *wall_above, *wall_below;
-    real *indices; /* in their bits */
-    size_t width;  /* a whole number of turns */
-} pair_lanes;
+    sx_gram gram;
+    double *beta;
+    const double *gradient, *bound;
+    double bias;   /* need only be near */
+    void *scratch; /* 5 of the Gram matrix's rows */
+} sx_pair_problem;
 
-/* A search runs this many maxima in turn, so that none waits for the one before. */
-enum { TURN_VECTORS = 2, TURN = TURN_VECTORS * LANES };
+typedef struct {
+    /* Steps until the largest violating pair is at most `tolerance`, changing `beta` alone. Returns
+     * the number of steps, which is at most `limit`. */
+    size_t (*steps)(const sx_pair_problem *problem, double tolerance, size_t limit);
+} sx_pair_kernels;
 
-#define EACH_VECTOR(lanes, turn, k)                              \
-    for (size_t start = 0; start < (lanes).width; start += TURN) \
-    SX_UNROLL for (size_t turn = 0, (k) = start; (turn) < TURN_VECTORS; (turn)++, (k) += LANES)
+SX_KERNEL_FAMILY(sx_pair_kernels, sx_pairs_single)
+SX_KERNEL_FAMILY(sx_pair_kernels, sx_pairs_double)
 
-/* A search keeps each value's index in the value's last bits. One maximum then yields both, and no
- * two values tie, so the order of the comparisons does not matter. */
-SX_INLINE vr tagged(pair_lanes lanes, size_t k, vr values) {
-    return (vr)(((vr_bits)values & ~(real_bits)(SX_SMO_LARGEST_SET - 1)) |
-                (vr_bits)vr_load(lanes.indices + k));
+/* Beta lies between 0 and its bound, which has the sign of its class. */
+static inline double sx_upper(double bound) {
+    return bound > 0 ? bound : 0;
 }
 
-SX_INLINE size_t index_of_largest(const vr best[TURN_VECTORS]) {
-    return ((vr_bits)vr_fold_max(vr_max(best[0], best[1])))[0] & (SX_SMO_LARGEST_SET - 1);
-}
-
-/* Applies a step that raised row i and lowered row j, and finds the next row to raise. */
-SX_INLINE size_t update_and_pick(pair_lanes lanes, const real *row_i, const real *row_j,
-                                 real step) {
-    vr best[TURN_VECTORS] = {vr_set(-REAL_HUGE), vr_set(-REAL_HUGE)};
-    EACH_VECTOR(lanes, turn, k) {
-        vr gradient = vr_fma(vr_load(row_j + k) - vr_load(row_i + k), vr_set(step),
-                             vr_load(lanes.gradient + k));
-        vr_store(lanes.gradient + k, gradient);
-        best[turn] = vr_max(tagged(lanes, k, gradient - vr_load(lanes.wall_above + k)), best[turn]);
-    }
-    return index_of_largest(best);
-}
-
-SX_INLINE vr slopes_from(pair_lanes lanes, real top, size_t k) {
-    return top - (vr_load(lanes.gradient + k) + vr_load(lanes.wall_below + k));
-}
-
-/* The row to lower that gains most with row i, whose gradient is `top`. */
-SX_INLINE size_t pick_partner(pair_lanes lanes, const real *row_i, size_t i, real top) {
-    vr best[TURN_VECTORS] = {vr_set(0), vr_set(0)}, diagonal = vr_set(lanes.diagonal[i]);
-    EACH_VECTOR(lanes, turn, k) {
-        vr slope = vr_max(slopes_from(lanes, top, k), vr_set(0));
-        vr curvature =
-            vr_fma(vr_load(row_i + k), vr_set(-2), vr_load(lanes.diagonal + k) + diagonal);
-        vr gain = slope * slope / vr_max(curvature, vr_set(REAL_TINY));
-        best[turn] = vr_max(tagged(lanes, k, gain), best[turn]);
-    }
-    return index_of_largest(best);
-}
-
-/* The largest violation among all partners. */
-SX_INLINE real steepest_slope(pair_lanes lanes, real top) {
-    vr steepest[TURN_VECTORS] = {vr_set(0), vr_set(0)};
-    EACH_VECTOR(lanes, turn, k)
-        steepest[turn] = vr_max(slopes_from(lanes, top, k), steepest[turn]);
-    return vr_fold_max(vr_max(steepest[0], steepest[1]))[0];
-}
-
-SX_INLINE void set_walls(const sx_pair_problem *problem, pair_lanes lanes, size_t i) {
-    static const real wall[] = {REAL_HUGE, 0};
-    lanes.wall_above[i] = wall[problem->beta[i] < problem->high[i]];
-    lanes.wall_below[i] = wall[problem->beta[i] > problem->high[i] - problem->C];
-}
-
-/* Only differences of the gradient matter. Taking the bias off leaves all digits to them. */
-static pair_lanes start_lanes(const sx_pair_problem *problem) {
-    size_t count = problem->gram.block.rows, width = sx_round_up(count, TURN);
-    real *scratch = problem->scratch;
-    pair_lanes lanes = {
-        scratch, scratch + width, scratch + 2 * width, scratch + 3 * width, scratch + 4 * width,
-        width};
-    for (real_bits i = 0; i < width; i++)
-        memcpy(lanes.indices + i, &i, sizeof i);
-    for (size_t i = 0; i < count; i++) {
-        lanes.gradient[i] = (real)(problem->gradient[i] - problem->bias);
-        lanes.diagonal[i] = problem->gram.missing ? (real)problem->gram.diagonal[i]
-                                                  : row_of(problem->gram.block, i)[i];
-        set_walls(problem, lanes, i);
-    }
-    for (size_t i = count; i < width; i++) {
-        lanes.gradient[i] = lanes.diagonal[i] = 0;
-        lanes.wall_above[i] = lanes.wall_below[i] = REAL_HUGE;
-    }
-    return lanes;
-}
-
-/* Moves the pair by `step`, or exactly to the nearer bound; returns the distance. */
-SX_INLINE double move_pair(const sx_pair_problem *problem, size_t i, size_t j, double step) {
-    double *beta = problem->beta, high = problem->high[i], low = problem->high[j] - problem->C;
-    double room_i = high - beta[i], room_j = beta[j] - low;
-    step = step < room_i ? step : room_i;
-    step = step < room_j ? step : room_j;
-    beta[i] = step < room_i ? beta[i] + step : high;
-    beta[j] = step < room_j ? beta[j] - step : low;
-    return step;
-}
-
-SX_INLINE const real *gram_row(const sx_gram *gram, size_t i) {
-    sx_gram_need(gram, i);
-    return row_of(gram->block, i);
-}
-
-static size_t pair_steps(const sx_pair_problem *problem, double tolerance, size_t limit) {
-    pair_lanes lanes = start_lanes(problem);
-    size_t count = problem->gram.block.rows, steps = 0;
-    size_t i = update_and_pick(lanes, lanes.diagonal, lanes.diagonal, 0);
-    for (; steps < limit && i < count; steps++) {
-        const real *row_i = gram_row(&problem->gram, i);
-        real top = lanes.gradient[i] - lanes.wall_above[i];
-        size_t j = pick_partner(lanes, row_i, i, top);
-        real slope = top - (lanes.gradient[j] + lanes.wall_below[j]);
-        if (!(slope > 0 &&
-              ((double)slope > tolerance || (double)steepest_slope(lanes, top) > tolerance)))
-            break;
-        real curvature = (lanes.diagonal[i] - row_i[j]) + (lanes.diagonal[j] - row_i[j]);
-        real ideal = slope / (curvature > REAL_TINY ? curvature : REAL_TINY);
-        double step = move_pair(problem, i, j, (double)ideal);
-        set_walls(problem, lanes, i);
-        set_walls(problem, lanes, j);
-        i = update_and_pick(lanes, row_i, gram_row(&problem->gram, j), (real)step);
-    }
-    return steps;
+static inline double sx_lower(double bound) {
+    return bound < 0 ? bound : 0;
 }
 
 #endif

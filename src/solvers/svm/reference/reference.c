@@ -1,8 +1,8 @@
 /* SMO as in the textbook: two-variable steps with second-order pair selection, and nothing else. */
 #include <math.h>
 
+#include "solvers/svm/fast.h"
 #include "solvers/svm/reference/pair_step.h"
-#include "solvers/svm/smo/fast.h"
 
 /* The row whose step with row i promises the largest gain. */
 static size_t best_partner(const sx_textbook *dual, size_t i) {

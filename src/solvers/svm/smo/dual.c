@@ -1,71 +1,81 @@
 #include "solvers/svm/smo/dual.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
-enum { PATIENCE = 12 };
+#include "kmatrix/tuning.h"
 
 void sx_dual_reset(sx_dual *dual) {
     for (size_t i = 0; i < dual->count; i++) {
         dual->beta[i] = 0;
         dual->gradient[i] = sx_label(dual, i);
     }
-    dual->variance = dual->gained = 0;
+    dual->variance = dual->gain = 0;
+}
+
+void sx_dual_balance(sx_dual *dual, const uint32_t *places, size_t count) {
+    double sums[2] = {0}; /* by class, so that equal classes cancel exactly */
+    for (size_t k = 0; k < count; k++)
+        sums[dual->bound[places[k]] > 0] += dual->beta[places[k]];
+    double excess = sums[0] + sums[1];
+    for (int any_row = 0; any_row < 2; any_row++)
+        for (size_t k = 0; k < count && excess != 0; k++) {
+            double *beta = &dual->beta[places[k]];
+            if ((*beta > 0) != (excess > 0) || !(any_row || sx_is_free(dual, places[k])))
+                continue;
+            double taken = fabs(*beta) < fabs(excess) ? *beta : excess;
+            *beta -= taken;
+            excess -= taken;
+        }
 }
 
 uint64_t sx_dual_steps_left(const sx_dual *dual) {
-    uint64_t limit = dual->job->params.max_steps, taken = dual->job->outcome.updates;
-    limit = limit < dual->trial.steps ? limit : dual->trial.steps;
-    return limit > taken ? limit - taken : 0;
+    uint64_t taken = dual->job->outcome.updates;
+    return dual->step_limit > taken ? dual->step_limit - taken : 0;
 }
 
-bool sx_dual_continues(sx_dual *dual, double seconds) {
-    return sx_crew_continues(&dual->engine.crew, seconds) && sx_dual_steps_left(dual);
+bool sx_dual_continues(sx_dual *dual, size_t values) {
+    return sx_parallel_continues(&dual->job->parallel, 0, (double)values * SX_SECONDS_TO_READ) &&
+           !dual->job->arena.failed && sx_dual_steps_left(dual);
 }
 
-sx_terms sx_dual_new_terms(sx_dual *dual, size_t count) {
-    sx_arena *arena = &dual->job->arena;
-    sx_terms terms = {SX_NEW(arena, uint32_t, count), SX_NEW(arena, double, count), count};
-    return arena->failed ? (sx_terms){0} : terms;
-}
-
-sx_terms sx_dual_support(sx_dual *dual) {
-    sx_terms support = sx_dual_new_terms(dual, dual->count);
+sx_subvector sx_dual_support(sx_dual *dual) {
+    sx_subvector support = sx_subvector_new(&dual->job->arena, dual->count);
     size_t count = support.count;
     support.count = 0;
     for (size_t i = 0; i < count; i++)
-        sx_add_unless_zero(&support, dual->rows[i], dual->beta[i]);
+        sx_append_unless_zero(&support, dual->rows[i], dual->beta[i]);
     return support;
 }
 
-sx_terms sx_dual_snapshot(sx_dual *dual, const double *values, size_t count) {
-    sx_terms snapshot = sx_dual_new_terms(dual, count);
+sx_subvector sx_dual_snapshot(sx_dual *dual, const double *values, size_t count) {
+    sx_subvector snapshot = sx_subvector_new(&dual->job->arena, count);
     if (snapshot.count) {
         memcpy(snapshot.rows, dual->rows, count * sizeof *dual->rows);
-        memcpy(snapshot.coefficients, values, count * sizeof *values);
+        memcpy(snapshot.values, values, count * sizeof *values);
     }
     return snapshot;
 }
 
-sx_terms sx_dual_changes(sx_dual *dual, sx_terms snapshot) {
+sx_subvector sx_dual_changes(sx_dual *dual, sx_subvector snapshot) {
     for (size_t i = 0; i < snapshot.count; i++)
-        dual->by_row[snapshot.rows[i]] = snapshot.coefficients[i];
-    sx_terms changes = {snapshot.rows, snapshot.coefficients, 0};
+        dual->by_row[snapshot.rows[i]] = snapshot.values[i];
+    sx_subvector changes = {snapshot.rows, snapshot.values, 0};
     for (size_t i = 0; i < snapshot.count; i++)
-        sx_add_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
+        sx_append_unless_zero(&changes, dual->rows[i], dual->beta[i] - dual->by_row[dual->rows[i]]);
     return changes;
 }
 
-void sx_dual_apply(sx_dual *dual, sx_terms changes, size_t begin, size_t end) {
-    sx_engine_subtract(&dual->engine, dual->engine.precision, changes, dual->rows + begin,
-                       end - begin, dual->gradient + begin);
+void sx_dual_update(sx_dual *dual, sx_subvector changes, size_t begin, size_t end) {
+    assert(begin <= end && end <= dual->count);
+    sx_kmatrix_subtract(&dual->kernel, dual->precision, changes,
+                        (sx_subvector){dual->rows + begin, dual->gradient + begin, end - begin});
 }
 
-void sx_dual_rescore(sx_dual *dual, const double *weights, double bias, size_t first) {
-    for (size_t i = first; i < dual->count; i++)
-        dual->gradient[i] = sx_label(dual, i) - bias;
-    sx_engine_subtract_scores(&dual->engine, weights, dual->rows + first, dual->count - first,
-                              dual->gradient + first);
+void sx_dual_add_error(sx_dual *dual, sx_subvector changes) {
+    sx_precision precision = sx_is_linear(dual) ? SX_DOUBLE : dual->precision;
+    dual->variance += sx_kmatrix_variance(dual->kernel.matrix, precision, changes);
 }
 
 static void swap_values(double *values, size_t i, size_t j) {
@@ -76,47 +86,30 @@ static void swap_values(double *values, size_t i, size_t j) {
 
 void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count) {
     for (size_t front = 0; front < count; front++) {
+        assert(front == 0 || places[front] > places[front - 1]);
         uint32_t i = places[front], row = dual->rows[i];
         dual->rows[i] = dual->rows[front];
         dual->rows[front] = row;
         swap_values(dual->beta, i, front);
         swap_values(dual->gradient, i, front);
-        swap_values(dual->high, i, front);
+        swap_values(dual->bound, i, front);
     }
-}
-
-void sx_dual_sample(sx_dual *dual, size_t count, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        size_t first = i * count / size, choices = (i + 1) * count / size - first;
-        dual->places[i] = (uint32_t)(first + (sx_dual_draw(dual) >> 8) % choices);
-    }
-    sx_dual_bring_forward(dual, dual->places, size);
 }
 
 double sx_dual_attainable(const sx_dual *dual) {
-    /* Integers are refined in any case, so they can stop sooner. */
-    double deviations = dual->engine.precision < SX_SINGLE ? SX_DEVIATIONS : 1;
-    return fmax(dual->job->params.tolerance, deviations * sqrt(dual->variance) + dual->blur);
+    /* A result from int16 products is refined in any case, so the search can stop sooner. */
+    double deviations = dual->precision == SX_INT16_PRODUCTS ? SX_DEVIATIONS : 1;
+    return fmax(dual->job->params.tolerance, deviations * sqrt(dual->variance) + dual->least_error);
 }
 
 size_t sx_dual_gram_budget(const sx_dual *dual) {
-    return dual->count * dual->job->data->dims * sizeof(double) / 4 * 3 + (22 << 20);
+    return dual->count * dual->kernel.matrix->row_values * sizeof(double) / 2 + SX_SCRATCH_BYTES;
 }
 
-size_t sx_dual_largest_set(const sx_dual *dual) {
-    size_t values = sx_dual_gram_budget(dual) / sx_engine_gram_kernels(&dual->engine)->size;
-    return sx_min((size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL, SX_SMO_LARGEST_SET);
-}
-
-sx_patience sx_patience_start(const sx_dual *dual) {
-    return (sx_patience){HUGE_VAL, dual->gained, 0};
-}
-
-bool sx_patience_ended(sx_patience *patience, const sx_dual *dual, double gap) {
-    bool gained = dual->gained - patience->gained > 1e-12 * fabs(dual->gained);
-    patience->idle_rounds =
-        gained || gap < 0.9 * patience->best_gap ? 0 : patience->idle_rounds + 1;
-    patience->best_gap = fmin(patience->best_gap, gap);
-    patience->gained = fmax(patience->gained, dual->gained);
-    return patience->idle_rounds >= PATIENCE;
+bool sx_has_stalled(sx_stall_test *test, const sx_dual *dual, double gap) {
+    bool gained = dual->gain - test->gain > 1e-12 * fabs(dual->gain);
+    test->idle_rounds = gained || gap < 0.9 * test->gap ? 0 : test->idle_rounds + 1;
+    test->gap = fmin(test->gap, gap);
+    test->gain = fmax(test->gain, dual->gain);
+    return test->idle_rounds >= SX_IDLE_ROUNDS;
 }

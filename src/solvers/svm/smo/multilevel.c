@@ -1,85 +1,96 @@
-/* The warm start for RBF and poly. A quarter of the rows is solved first, in the same way. Where
- * classes overlap, most support vectors end at their bound, and the quarter's solution tells which.
- * They are put there at once, and the rows near the margin make up for the errors. */
-#include "solvers/svm/smo/steps.h"
-#include "solvers/svm/smo/subset.h"
+/* The multilevel start. A sample of the rows is solved first, in the same way. Where the classes
+ * overlap, most support vectors end at their bound, and the sample's solution tells which. They are
+ * put there at once, and the rows near the margin then correct for the wrong guesses. */
+#include <math.h>
 
-enum { RATIO = 4, SMALLEST_LEVEL = 200 };
-/* The gaps to which a band and a sample are solved. */
-static const double band_gap = 0.5;
-static const double sample_gap = 1;
-static const double narrow_sample_gap = 0.15;
-/* Of the rows that the sample suggests; the doubtful rest is left to the descent. */
-static const double jump_share = 0.8;
+#include "base/fast_path.h"
+#include "solvers/svm/smo/parts.h"
+#include "solvers/svm/smo/selection.h"
 
-/* Puts the deepest violators outside the sample at their other bound, as many of each class. The
- * gradient is not told. */
-static sx_terms jump(sx_dual *dual, size_t sample, size_t count, size_t bounded) {
-    size_t pairs = (size_t)(jump_share * (double)(bounded * (RATIO - 1)) / 2);
-    sx_terms jumped =
-        sx_dual_new_terms(dual, sx_deepest_violators(dual, sample, count - sample, pairs));
-    for (size_t k = 0; k < jumped.count; k++) {
-        size_t i = sample + dual->places[k];
-        jumped.rows[k] = dual->rows[i];
-        jumped.coefficients[k] = dual->beta[i] = sx_label(dual, i) * dual->C;
+sx_fast_path sx_path_smo_multilevel = {.name = "smo.multilevel"};
+
+/* Moves `size` rows, drawn evenly from the first `count`, to the front. */
+static void draw_sample(sx_dual *dual, size_t count, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        size_t first = i * count / size, choices = (i + 1) * count / size - first;
+        dual->places[i] = (uint32_t)(first + (sx_dual_draw(dual) >> 8) % choices);
     }
-    dual->variance += sx_engine_variance(&dual->engine, jumped, dual->engine.precision);
-    return jumped;
+    sx_dual_bring_forward(dual, dual->places, size);
 }
 
-/* The band is chosen by the gradient from before the jump, which is the better guess. */
-static void jump_and_mend(sx_dual *dual, size_t sample, size_t count, size_t bounded) {
-    sx_terms before = sx_dual_snapshot(dual, dual->beta, count);
-    sx_terms jumped = jump(dual, sample, count, bounded);
-    sx_survey survey = sx_dual_survey(dual, count);
-    size_t band = sx_choose_subset(dual, count, survey, (sx_wanted){.least = sample}).count;
-    sx_dual_apply(dual, jumped, 0, band);
-    sx_descend(dual, band, band_gap);
-    sx_dual_apply(dual, sx_dual_changes(dual, before), band, count);
+/* Puts the worst violators outside the sample at their bound, in proportion to the sample's own
+ * bounded rows. Returns their betas, and leaves the gradient as it was. */
+static sx_subvector guess_bounded(sx_dual *dual, size_t sample, size_t count) {
+    double total = 0, usual_bounds[2] = {0}, rows[2] = {0};
+    for (size_t i = 0; i < sample; i++) {
+        total += dual->beta[i] == dual->bound[i] ? fabs(dual->beta[i]) : 0;
+        usual_bounds[dual->bound[i] > 0] += fabs(dual->bound[i]);
+        rows[dual->bound[i] > 0]++;
+    }
+    for (size_t side = 0; side < 2; side++)
+        usual_bounds[side] /= rows[side]; /* a sample with support vectors has both classes */
+    total *= SX_BOUND_GUESS_SHARE * (SX_LEVEL_RATIO - 1) / 2;
+    size_t found = sx_select_worst_violators(dual, sample, count - sample, total, usual_bounds);
+    sx_subvector guessed = sx_subvector_new(&dual->job->arena, found);
+    found = guessed.count;
+    for (size_t k = 0; k < found; k++)
+        dual->beta[dual->places[k]] = dual->bound[dual->places[k]];
+    sx_dual_balance(dual, dual->places, found);
+    guessed.count = 0;
+    for (size_t k = 0; k < found; k++)
+        sx_append_unless_zero(&guessed, dual->rows[dual->places[k]], dual->beta[dual->places[k]]);
+    sx_dual_add_error(dual, guessed);
+    return guessed;
 }
 
-/* If a large share of the rows will be support vectors, subsets compute each kernel value twice, or
- * many times if many rows are free. Twice is no waste where values are cheap, or of integers. */
-static bool subsets_would_waste(const sx_engine *engine, double share, bool mostly_bounded) {
-    bool dear = sx_engine_is_dear(engine);
-    if (mostly_bounded)
-        return dear && engine->precision >= SX_SINGLE && share > 0.6;
-    return share > (dear ? 0.4 : 0.6);
+/* The rows near the margin are chosen by the gradient from before the guess, which is the better
+ * estimate of the final one. */
+static void guess_and_correct(sx_dual *dual, size_t sample, size_t count) {
+    sx_subvector before = sx_dual_snapshot(dual, dual->beta, count);
+    sx_subvector guessed = guess_bounded(dual, sample, count);
+    size_t near = sx_select_subproblem(dual, count, sx_dual_kkt(dual, count), sample).count;
+    sx_dual_update(dual, guessed, 0, near);
+    sx_decompose(dual, near, SX_MARGIN_GAP, NULL);
+    sx_dual_update(dual, sx_dual_changes(dual, before), near, count);
 }
 
-/* Where memory allows, one working set takes all rows. Its products are not of integers, since
- * nearly all would have to be computed again. */
-static bool solve_whole(sx_dual *dual) {
-    sx_engine *engine = &dual->engine;
-    if (dual->count > sx_dual_largest_set(dual) || !sx_dual_continues(dual, 0))
-        return false;
-    if (engine->precision < SX_SINGLE)
-        engine->precision = SX_SINGLE;
+/* With most rows free, nearly every kernel value is used many times, and a result from int16
+ * products would have to be computed all over again. Samples are then of no help. */
+static void start_with_all_rows(sx_dual *dual) {
+    if (dual->precision == SX_INT16_PRODUCTS)
+        dual->precision = SX_SINGLE;
     sx_dual_reset(dual);
-    sx_solve_working_set(dual, dual->count, 0);
-    return true;
+    if (dual->count <= sx_largest_working_set(dual))
+        sx_solve_working_set(dual, dual->count, 0);
+    else
+        sx_kmatrix_cache_rows(&dual->kernel, dual->precision, dual->rows, dual->count);
 }
 
 /* Goes from a sample, outside which beta is 0, to `count` rows. Returns whether to go on. */
 static bool grow(sx_dual *dual, size_t sample, size_t count) {
-    sx_descend(dual, sample, sx_engine_is_narrow(&dual->engine) ? narrow_sample_gap : sample_gap);
-    sx_terms support = sx_dual_support(dual);
-    size_t free = sx_dual_survey(dual, sample).free;
-    bool mostly_bounded = support.count > 2 * free && sx_dual_continues(dual, 0);
-    double share = (double)support.count / (double)sample;
-    if (subsets_would_waste(&dual->engine, share, mostly_bounded) && solve_whole(dual))
+    sx_decompose(dual, sample,
+                 sx_has_few_features(dual) ? SX_FEW_FEATURES_SAMPLE_GAP : SX_SAMPLE_GAP, NULL);
+    sx_subvector support = sx_dual_support(dual);
+    size_t free = sx_dual_kkt(dual, sample).free;
+    bool continues = sx_dual_continues(dual, 0);
+    if (continues && count == dual->count && (double)free > SX_MOSTLY_FREE_SHARE * (double)sample) {
+        start_with_all_rows(dual);
         return false;
-    sx_dual_apply(dual, support, sample, count);
-    if (mostly_bounded)
-        jump_and_mend(dual, sample, count, support.count - free);
+    }
+    sx_dual_update(dual, support, sample, count);
+    if (continues && support.count > 2 * free)
+        guess_and_correct(dual, sample, count);
     return true;
 }
 
-void sx_multilevel_warm_start(sx_dual *dual) {
+void sx_multilevel_start(sx_dual *dual) {
+    if (dual->count / SX_LEVEL_RATIO < SX_SMALLEST_LEVEL ||
+        !sx_take_path(&sx_path_smo_multilevel, true))
+        return;
     size_t sizes[16] = {dual->count}, level = 0;
-    for (; sizes[level] / RATIO >= SMALLEST_LEVEL; level++) {
-        sizes[level + 1] = sizes[level] / RATIO;
-        sx_dual_sample(dual, sizes[level], sizes[level + 1]);
+    for (; sizes[level] / SX_LEVEL_RATIO >= SX_SMALLEST_LEVEL; level++) {
+        sizes[level + 1] = sizes[level] / SX_LEVEL_RATIO;
+        draw_sample(dual, sizes[level], sizes[level + 1]);
     }
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
     for (; level > 0 && grow(dual, sizes[level], sizes[level - 1]); level--)

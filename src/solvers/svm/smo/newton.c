@@ -5,10 +5,9 @@
  * at a bound, as it should. The row that meets the bound leaves the factor, and the rest go on. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-#include "solvers/svm/smo/steps.h"
-#include "solvers/svm/smo/symmetric.h"
+#include "solvers/svm/cholesky.h"
+#include "solvers/svm/smo/parts.h"
 
 typedef struct {
     sx_dual *dual;
@@ -17,22 +16,19 @@ typedef struct {
     bool *fixed;
     size_t moving;
     double bias; /* roughly; taking it off the gradient saves digits */
-    double *move, *gram_row;
+    double *move;
+    const sx_cholesky_kernels *cholesky;
 } newton;
 
 static void fill_matrix(newton *n, const sx_gram *gram, double ridge, double lift) {
     const sx_dual *dual = n->dual;
     size_t size = n->factor.rows;
-    sx_symmetric_clear(n->factor);
+    sx_triangle_clear(n->factor);
     for (size_t i = 0; i < size; i++) {
-        double *row = sx_symmetric_row(n->factor, i);
-        memset(n->gram_row, 0, gram->block.stride * sizeof(double));
-        sx_gram_need(gram, n->places[i]);
-        sx_engine_gram_kernels(&dual->engine)
-            ->add_rows(gram->block, n->places + i, &(double){1}, 1, n->gram_row);
+        double *row = sx_triangle_row(n->factor, i);
         for (size_t j = i; j < size; j++)
-            row[j] = n->gram_row[n->places[j]] + lift;
-        row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->engine.largest);
+            row[j] = sx_gram_value(gram, n->places[i], n->places[j]) + lift;
+        row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->kernel.matrix->largest);
         row[size] = dual->gradient[n->places[i]] - n->bias;
         row[size + 1] = 1;
     }
@@ -41,12 +37,12 @@ static void fill_matrix(newton *n, const sx_gram *gram, double ridge, double lif
 /* Rounding, or a kernel that is not positive definite, may call for a larger ridge. Since the
  * move sums to 0, a constant may be added to the kernel, which can make up for a negative coef0. */
 static bool factorise(newton *n, const sx_gram *gram) {
-    const sx_engine *engine = &n->dual->engine;
-    double epsilon = engine->precision == SX_DOUBLE ? DBL_EPSILON : (double)FLT_EPSILON;
+    const sx_kmatrix *matrix = n->dual->kernel.matrix;
+    double epsilon = n->dual->precision == SX_DOUBLE ? DBL_EPSILON : (double)FLT_EPSILON;
     double ridge = 2 * epsilon * sqrt((double)n->factor.rows);
     for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
-        fill_matrix(n, gram, ridge, engine->space.coef0 < 0 ? engine->largest : 0);
-        if (sx_cholesky(&n->dual->engine, n->factor))
+        fill_matrix(n, gram, ridge, matrix->definite ? 0 : matrix->largest);
+        if (sx_cholesky_factor(n->dual->job, n->factor))
             return true;
     }
     return false;
@@ -56,16 +52,16 @@ static void find_move(newton *n) {
     size_t size = n->factor.rows;
     double along = 0, ones = 0, sum = 0;
     for (size_t i = 0; i < size; i++) {
-        const double *sides = sx_symmetric_row(n->factor, i) + size;
+        const double *sides = sx_triangle_row(n->factor, i) + size;
         along += sides[0] * sides[1];
         ones += sides[1] * sides[1];
     }
     double bias = along / ones;
     for (size_t i = 0; i < size; i++) {
-        double *sides = sx_symmetric_row(n->factor, i) + size;
+        double *sides = sx_triangle_row(n->factor, i) + size;
         n->move[i] = sides[0] -= bias * sides[1];
     }
-    n->dual->engine.cholesky->back_substitute(n->factor, n->move);
+    n->cholesky->back_substitute(n->factor, n->move);
     for (size_t i = 0; i < size; i++)
         sum += n->move[i];
     double drift = sum / (double)n->moving; /* rounding's, which must not reach the betas' sum */
@@ -74,7 +70,8 @@ static void find_move(newton *n) {
 }
 
 static double bound_ahead(const newton *n, size_t i) {
-    return n->dual->high[n->places[i]] - (n->move[i] > 0 ? 0 : n->dual->C);
+    double bound = n->dual->bound[n->places[i]];
+    return n->move[i] > 0 ? sx_upper(bound) : sx_lower(bound);
 }
 
 /* Goes as far as the bounds allow. Returns whether one of them was met. */
@@ -95,38 +92,38 @@ static bool take_move(newton *n) {
         double *beta = &dual->beta[n->places[i]], bound = bound_ahead(n, i);
         double step = length * n->move[i];
         *beta = i == blocked || fabs(step) >= fabs(bound - *beta) ? bound : *beta + step;
-        sx_symmetric_row(n->factor, i)[size] *= 1 - length;
+        sx_triangle_row(n->factor, i)[size] *= 1 - length;
     }
     if (blocked == size)
         return false;
-    dual->engine.cholesky->drop(n->factor, blocked);
+    n->cholesky->drop(n->factor, blocked);
     n->fixed[blocked] = true;
     n->moving--;
     return true;
 }
 
-/* What the kept Gram matrix leaves of the budget. Its padding is taken at its widest, so that the
+/* What the Gram matrix leaves of the budget. Its padding is taken at its widest, so that the
  * answer is the same on every instruction set. */
-static size_t largest_factor(const sx_dual *dual) {
+static size_t largest_factor(const sx_dual *dual, const sx_gram *gram) {
     size_t budget = sx_dual_gram_budget(dual),
-           side = dual->engine.kept.room + 2 * (size_t)SX_SMO_WIDEST_PANEL;
-    size_t gram = side * side * sx_engine_gram_kernels(&dual->engine)->size;
-    size_t values = (budget + budget / 4 - sx_min(gram, budget)) / sizeof(double);
-    return (size_t)sqrt((double)values) - SX_SMO_WIDEST_PANEL;
+           side = gram->block.rows + 2 * (size_t)SX_WIDEST_PANEL;
+    size_t taken = side * side * gram->kernels->size;
+    size_t values = (budget + budget / 4 - sx_min(taken, budget)) / sizeof(double);
+    return (size_t)sqrt((double)values) - SX_WIDEST_PANEL;
 }
 
-size_t sx_newton_steps(sx_dual *dual, const sx_gram *gram, sx_survey survey) {
+size_t sx_newton_steps(sx_dual *dual, const sx_gram *gram, sx_kkt kkt) {
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    size_t size = sx_min(survey.free, largest_factor(dual)), steps = 0;
+    size_t size = sx_min(kkt.free, largest_factor(dual, gram)), steps = 0;
     newton n = {
         .dual = dual,
-        .bias = sx_bias(survey),
-        .factor = sx_symmetric_new(&dual->engine, size, 2),
+        .bias = sx_bias(kkt),
+        .factor = sx_triangle_new(dual->job, size, 2),
         .places = SX_NEW(arena, uint32_t, size),
         .fixed = SX_ZEROS(arena, bool, size),
         .move = SX_NEW(arena, double, size),
-        .gram_row = SX_NEW(arena, double, gram->block.stride),
+        .cholesky = sx_smo_cholesky_for(dual->job->context.isa),
     };
     for (size_t i = 0; !arena->failed && n.moving < size; i++)
         if (sx_is_free(dual, i))
@@ -135,8 +132,7 @@ size_t sx_newton_steps(sx_dual *dual, const sx_gram *gram, sx_survey survey) {
     uint64_t limit = sx_dual_steps_left(dual);
     for (bool more = n.moving > 1 && factorise(&n, gram); more && steps < limit; steps++) {
         find_move(&n);
-        more =
-            take_move(&n) && n.moving > 1 && sx_dual_continues(dual, 3e-10 * (double)(size * size));
+        more = take_move(&n) && n.moving > 1 && sx_dual_continues(dual, size * size);
     }
     sx_arena_rewind(arena, mark);
     return steps;

@@ -30,4 +30,7 @@ typedef struct {
  * sx_job_run. False if the job has failed, which sx_job_run then reports. */
 bool sx_smo_solve(sx_job *job, sx_smo_request request, sx_svm_solution *solution);
 
+/* Roughly, the work that threads can share, for a typical share of support vectors. */
+double sx_smo_seconds(const sx_view *view);
+
 #endif

@@ -1,130 +1,127 @@
-/* A working set alternates two-variable steps, which find the rows that should be free, with Newton
- * steps, which settle those rows however ill-conditioned they are. */
+/* A working set alternates pair steps, which find the rows that should be free, with Newton steps,
+ * which solve for those rows however ill-conditioned they are. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
-#include "solvers/svm/smo/steps.h"
+#include "base/fast_path.h"
+#include "solvers/svm/smo/parts.h"
 
-enum { LONGEST_BURST = 20000 }; /* pair steps between polls */
+sx_fast_path sx_path_smo_newton = {.name = "smo.newton"};
 
 typedef struct {
     sx_dual *dual;
-    const sx_smo_kernels *kernels;
     sx_pair_problem problem;
     size_t count;
     double *old_beta, *old_gradient; /* at the last update */
-    sx_terms changes;
+    sx_subvector changes;
     uint32_t *places; /* of the changes */
-    double *sums;
 } working_set;
 
-static void apply_by_gram(const working_set *set, sx_terms changes) {
-    sx_block gram = set->problem.gram.block;
-    double *sums = memset(set->sums, 0, gram.stride * sizeof *sums);
-    set->kernels->add_rows(gram, set->places, changes.coefficients, changes.count, sums);
-    for (size_t i = 0; i < set->count; i++)
-        set->dual->gradient[i] -= sums[i];
-}
-
-/* Brings the gradient up to date with beta, in double precision. The linear kernel goes back to
- * the data for this, so that its gradient owes nothing to a rounded Gram matrix. */
+/* Brings the gradient up to date with beta. The linear kernel goes back to the data for this, so
+ * that its gradient owes nothing to a rounded Gram matrix. */
 static void update_gradient(working_set *set) {
     sx_dual *dual = set->dual;
-    sx_engine *engine = &dual->engine;
-    bool linear = engine->space.kernel == SX_KERNEL_LINEAR;
-    sx_terms changes = {set->changes.rows, set->changes.coefficients, 0};
+    const sx_gram *gram = &set->problem.gram;
+    sx_subvector changes = {set->changes.rows, set->changes.values, 0};
     memcpy(set->old_gradient, dual->gradient, set->count * sizeof(double));
     for (size_t i = 0; i < set->count; i++) {
-        double change = dual->beta[i] - set->old_beta[i];
-        if (change == 0)
-            continue;
         set->places[changes.count] = (uint32_t)i;
-        changes.rows[changes.count] = dual->rows[i];
-        changes.coefficients[changes.count++] = change;
+        sx_append_unless_zero(&changes, dual->rows[i], dual->beta[i] - set->old_beta[i]);
     }
-    if (linear)
-        sx_dual_apply(dual, changes, 0, set->count);
+    if (sx_is_linear(dual))
+        sx_dual_update(dual, changes, 0, set->count);
     else
-        apply_by_gram(set, changes);
-    dual->variance += sx_engine_variance(engine, changes, linear ? SX_DOUBLE : engine->precision);
+        gram->kernels->subtract_rows(gram->block, set->places, changes.values, changes.count,
+                                     dual->gradient);
+    sx_dual_add_error(dual, changes);
 
     double gain = 0;
-    for (size_t i = 0; i < set->count; i++) {
+    for (size_t k = 0; k < changes.count; k++) {
+        size_t i = set->places[k];
+        assert(fabs(dual->beta[i]) <= fabs(dual->bound[i]) &&
+               dual->beta[i] * sx_label(dual, i) >= 0);
         double slope = (set->old_gradient[i] + dual->gradient[i]) / 2 - set->problem.bias;
-        gain += (dual->beta[i] - set->old_beta[i]) * slope;
+        gain += changes.values[k] * slope;
         set->old_beta[i] = dual->beta[i];
     }
-    dual->gained += gain;
-}
-
-static double pair_step_seconds(const working_set *set) {
-    return 4e-8 + 7e-11 * (double)(set->count * set->kernels->size);
-}
-
-/* Pairs get a step for each row, and then a third of the time that the Newton steps will take. */
-static size_t pair_budget(const working_set *set, size_t free) {
-    double rows = (double)free, newton_seconds = 2e-6 + rows * rows * (5e-9 + 3e-11 * rows);
-    return set->count + (size_t)(newton_seconds / 3 / pair_step_seconds(set));
+    dual->gain += gain;
 }
 
 /* Returns whether the pairs came to an end by themselves. */
-static bool take_pair_steps(working_set *set, double target, size_t budget) {
+static bool take_pair_steps(working_set *set, double target, size_t most) {
     sx_dual *dual = set->dual;
+    sx_isa isa = dual->job->context.isa;
+    const sx_pair_kernels *pairs =
+        dual->precision == SX_DOUBLE ? sx_pairs_double_for(isa) : sx_pairs_single_for(isa);
     uint64_t left = sx_dual_steps_left(dual);
-    size_t limit = (size_t)(budget < left ? budget : left);
+    size_t limit = (size_t)(most < left ? most : left);
     /* A little more than is asked, lest rounding leave the exact gap just above it. */
-    size_t steps = set->kernels->pair_steps(&set->problem, 0.98 * target, limit);
+    size_t steps = pairs->steps(&set->problem, 0.98 * target, limit);
     dual->job->outcome.updates += steps;
+    dual->job->outcome.pair_steps += steps;
     update_gradient(set);
-    sx_crew_continues(&dual->engine.crew, (double)(steps + 10) * pair_step_seconds(set));
+    sx_dual_continues(dual, (steps + 10) * (set->count + 100));
     return steps < limit;
+}
+
+static void take_newton_steps(working_set *set, sx_kkt kkt) {
+    sx_outcome *outcome = &set->dual->job->outcome;
+    size_t steps = sx_newton_steps(set->dual, &set->problem.gram, kkt);
+    outcome->updates += steps;
+    outcome->newton_steps += steps;
+    update_gradient(set);
 }
 
 static void solve(working_set *set, double target) {
     sx_dual *dual = set->dual;
-    sx_patience patience = sx_patience_start(dual);
-    size_t crawled = 0; /* pair steps since the last Newton steps */
+    bool may_use_newton = dual->job->params.steps == SX_STEPS_AUTO;
+    sx_stall_test stall = {.gap = HUGE_VAL, .gain = dual->gain};
+    size_t pairs_taken = 0; /* since the last Newton steps */
     while (sx_dual_continues(dual, 0)) {
-        sx_survey survey = sx_dual_survey(dual, set->count);
-        if (survey.free > dual->trial.free)
-            dual->trial.steps = 0;
+        sx_kkt kkt = sx_dual_kkt(dual, set->count);
+        if (kkt.free > dual->most_free)
+            dual->step_limit = 0;
         target = fmax(target, sx_dual_attainable(dual));
-        if (!(sx_gap(survey) > target) || sx_patience_ended(&patience, dual, sx_gap(survey)))
+        if (!(sx_gap(kkt) > target) || sx_has_stalled(&stall, dual, sx_gap(kkt)))
             return;
 
-        set->problem.bias = sx_bias(survey);
-        size_t budget = pair_budget(set, survey.free);
-        if (crawled >= budget) {
-            dual->job->outcome.updates += sx_newton_steps(dual, &set->problem.gram, survey);
-            update_gradient(set);
-            crawled = 0;
-        } else {
-            size_t burst = sx_min(sx_max(budget - crawled, set->count / 2), LONGEST_BURST);
-            if (!take_pair_steps(set, target, burst))
-                crawled += burst;
+        set->problem.bias = sx_bias(kkt);
+        size_t allowance = sx_pair_allowance(set->count, set->problem.gram.kernels->size, kkt.free);
+        if (may_use_newton && pairs_taken &&
+            sx_take_path(&sx_path_smo_newton, pairs_taken >= allowance)) {
+            take_newton_steps(set, kkt);
+            pairs_taken = 0;
+            continue;
         }
+        size_t burst = allowance > pairs_taken ? allowance - pairs_taken : SX_LONGEST_BURST;
+        burst = sx_min(sx_max(burst, set->count / 2), SX_LONGEST_BURST);
+        if (!take_pair_steps(set, target, burst))
+            pairs_taken += burst;
     }
 }
 
 void sx_solve_working_set(sx_dual *dual, size_t count, double target) {
+    assert(count <= sx_largest_working_set(dual));
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    const sx_smo_kernels *kernels = sx_engine_gram_kernels(&dual->engine);
-    size_t room = sx_min(count + (sx_engine_is_dear(&dual->engine) ? count : count / 2),
-                         sx_min(sx_dual_largest_set(dual), dual->count));
-    sx_gram gram = sx_engine_gram(&dual->engine, dual->rows, count, room);
+    sx_gram gram = sx_kmatrix_gram(&dual->kernel, dual->precision, dual->rows, count);
     working_set set = {
         .dual = dual,
-        .kernels = kernels,
-        .problem = {gram, dual->beta, dual->gradient, dual->high, dual->C, 0,
-                    sx_arena_alloc(arena, 5 * gram.block.stride, kernels->size)},
+        .problem = {gram, dual->beta, dual->gradient, dual->bound, 0,
+                    sx_arena_alloc(arena, 5 * gram.block.stride, gram.kernels->size)},
         .count = count,
-        .old_beta = sx_dual_snapshot(dual, dual->beta, count).coefficients,
+        .old_beta = sx_dual_snapshot(dual, dual->beta, count).values,
         .old_gradient = SX_NEW(arena, double, count),
-        .changes = {SX_NEW(arena, uint32_t, count), SX_NEW(arena, double, count), 0},
+        .changes = sx_subvector_new(arena, count),
         .places = SX_NEW(arena, uint32_t, count),
-        .sums = SX_NEW(arena, double, gram.block.stride),
     };
     solve(&set, target);
     sx_arena_rewind(arena, mark);
+}
+
+size_t sx_largest_working_set(const sx_dual *dual) {
+    size_t size = dual->precision == SX_DOUBLE ? sizeof(double) : sizeof(float);
+    size_t values = sx_dual_gram_budget(dual) / size;
+    return sx_min((size_t)sqrt((double)values) - SX_WIDEST_PANEL, SX_LARGEST_WORKING_SET);
 }

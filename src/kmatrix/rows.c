@@ -1,0 +1,174 @@
+/* Passes over the rows in double precision: measuring them, and the linear kernel's products. */
+#include "kernels/kmatrix/rows.h"
+
+#include "kernels/score.h"
+#include "kmatrix/internal.h"
+
+typedef struct {
+    sx_kmatrix *matrix;
+    sx_subvector rows;
+    const double *weights;
+    void *out;
+    size_t grain, stride;
+} row_pass;
+
+static const sx_point_kernels *kernels_of(const row_pass *pass) {
+    return sx_kmatrix_rows_for(pass->matrix->isa);
+}
+
+static size_t usual_grain(const sx_kmatrix *matrix) {
+    return sx_round_up(SX_PART_VALUES / (matrix->row_values + 4) + 1, 8);
+}
+
+static void run_pass(const sx_kmatrix_use *use, sx_loop_body *body, size_t count, row_pass pass) {
+    pass.matrix = use->matrix;
+    pass.grain = pass.grain ? pass.grain : usual_grain(use->matrix);
+    double seconds = (double)(count * (use->matrix->row_values + 4)) * SX_SECONDS_TO_READ;
+    sx_kmatrix_for(use, (sx_loop){body, &pass, count, pass.grain, seconds});
+}
+
+static void add_part(void *work, sx_span items, int rank) {
+    (void)rank;
+    const row_pass *pass = work;
+    double *sums = (double *)pass->out + items.begin / pass->grain * pass->stride;
+    kernels_of(pass)->add_rows(&pass->matrix->points, pass->rows.rows + items.begin,
+                               items.end - items.begin, pass->rows.values + items.begin, sums);
+}
+
+/* The sum of coefficient * (row - centre), in the arena. Each part has at least as many values as
+ * its own sum, and the parts do not depend on the team. */
+static double *sum_rows(const sx_kmatrix_use *use, sx_subvector coefficients) {
+    const sx_kmatrix *matrix = use->matrix;
+    size_t dims = matrix->points.dims, stride = sx_round_up(dims, 16);
+    size_t grain = sx_max(sx_max(usual_grain(matrix), 4 * dims / matrix->row_values),
+                          coefficients.count / SX_MOST_PARTS + 1);
+    size_t parts = coefficients.count / grain + 1;
+    double *sums = SX_ZEROS(use->arena, double, (parts * stride));
+    run_pass(use, add_part, coefficients.count,
+             (row_pass){.rows = coefficients, .out = sums, .grain = grain, .stride = stride});
+    for (size_t part = 1; sums && part < parts; part++)
+        for (size_t k = 0; k < dims; k++)
+            sums[k] += sums[part * stride + k];
+    return sums;
+}
+
+static void subtract_scores(void *work, sx_span items, int rank) {
+    (void)rank;
+    const row_pass *pass = work;
+    kernels_of(pass)->subtract_scores(&pass->matrix->points, pass->rows.rows + items.begin,
+                                      items.end - items.begin, pass->weights,
+                                      pass->rows.values + items.begin);
+}
+
+void sx_kmatrix_subtract_linear(const sx_kmatrix_use *use, sx_subvector coefficients,
+                                sx_subvector targets) {
+    run_pass(use, subtract_scores, targets.count,
+             (row_pass){.rows = targets, .weights = sum_rows(use, coefficients)});
+}
+
+double *sx_kmatrix_weights(const sx_kmatrix_use *use, sx_subvector coefficients, double *shift) {
+    const sx_kmatrix *matrix = use->matrix;
+    double *sums = sum_rows(use, coefficients);
+    const double *centre = matrix->points.centre;
+    *shift = sums && centre ? -sx_score(sums, 0, centre, matrix->points.dims) : 0;
+    if (!sums || !matrix->used_features)
+        return sums;
+    double *weights = SX_NEW(use->arena, double, matrix->view.dims);
+    for (size_t j = 0; weights && j < matrix->view.dims; j++)
+        weights[j] = matrix->used_features[j / 64] >> j % 64 & 1 ? *sums++ : 0;
+    return weights;
+}
+
+/* The mean of some rows spread over the data. Any point among them serves to keep digits. */
+static void find_centre(const sx_kmatrix_use *use) {
+    sx_kmatrix *matrix = use->matrix;
+    uint32_t sample[SX_CENTRE_SAMPLE];
+    double shares[SX_CENTRE_SAMPLE];
+    size_t rows = matrix->view.rows, count = sx_min(rows, SX_CENTRE_SAMPLE);
+    double *centre = SX_ZEROS(&matrix->arena, double, matrix->view.dims);
+    matrix->points.centre = centre;
+    if (!centre || !sx_kernel_allows_centring(matrix->params.kernel))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        sample[i] = (uint32_t)(i * rows / count);
+        shares[i] = 1 / (double)count;
+    }
+    const double *mean = sum_rows(use, (sx_subvector){sample, shares, count});
+    for (size_t k = 0; mean && k < matrix->view.dims; k++)
+        centre[k] = mean[k];
+}
+
+/* Copies sparse rows with only the features that occur, in their order. */
+static void renumber_features(const sx_kmatrix_use *use, size_t stored) {
+    sx_kmatrix *matrix = use->matrix;
+    const sx_view *view = &matrix->view;
+    size_t words = view->dims / 64 + 1;
+    uint64_t *used = SX_ZEROS(&matrix->arena, uint64_t, words);
+    uint32_t *before = SX_ZEROS(use->arena, uint32_t, words + 1);
+    size_t *starts = SX_ZEROS(&matrix->arena, size_t, view->rows + 1);
+    uint32_t *columns = SX_NEW(&matrix->arena, uint32_t, stored);
+    double *values = SX_NEW(&matrix->arena, double, stored);
+    if (matrix->arena.failed || !before)
+        return;
+    for (size_t i = 0, at = 0; i < view->rows; starts[++i] = at) {
+        sx_sparse_row row = sx_view_sparse_row(view, i);
+        for (size_t k = 0; k < row.count; k++, at++) {
+            values[at] = row.values[k];
+            columns[at] = row.columns[k];
+            used[row.columns[k] / 64] |= (uint64_t)1 << row.columns[k] % 64;
+        }
+    }
+    for (size_t w = 0; w < words; w++)
+        before[w + 1] = before[w] + (uint32_t)__builtin_popcountll(used[w]);
+    for (size_t k = 0; k < stored; k++) {
+        uint64_t lower = used[columns[k] / 64] & (((uint64_t)1 << columns[k] % 64) - 1);
+        columns[k] = before[columns[k] / 64] + (uint32_t)__builtin_popcountll(lower);
+    }
+    matrix->used_features = used;
+    matrix->points =
+        (sx_points){values, .dims = before[words], .starts = starts, .columns = columns};
+}
+
+static void find_square_norms(void *work, sx_span items, int rank) {
+    (void)rank;
+    const row_pass *pass = work;
+    kernels_of(pass)->square_norms(&pass->matrix->points, items.begin, items.end, pass->out);
+}
+
+void sx_kmatrix_measure_rows(const sx_kmatrix_use *use) {
+    sx_kmatrix *matrix = use->matrix;
+    const sx_view *view = &matrix->view;
+    size_t stored = sx_view_stored_values(view);
+    matrix->points = (sx_points){view->storage.values, view->index, view->dims,
+                                 .starts = view->storage.starts, .columns = view->storage.columns};
+    matrix->row_values = matrix->most_row_values = sx_max(stored / view->rows, 1);
+    for (size_t i = 0; sx_view_is_sparse(view) && i < view->rows; i++)
+        matrix->most_row_values =
+            sx_max(matrix->most_row_values, sx_view_sparse_row(view, i).count);
+    if (!sx_view_is_sparse(view))
+        find_centre(use);
+    else if (view->dims > stored)
+        renumber_features(use, stored);
+    matrix->squares = SX_NEW(&matrix->arena, double, view->rows);
+    use->arena->failed |= matrix->arena.failed;
+    run_pass(use, find_square_norms, view->rows, (row_pass){.out = matrix->squares});
+}
+
+static void quantise(void *work, sx_span items, int rank) {
+    (void)rank;
+    const row_pass *pass = work;
+    double factor = SX_QUANTISED_LENGTH / sqrt(pass->matrix->widest_square);
+    kernels_of(pass)->quantise(&pass->matrix->points, items.begin, items.end, factor, pass->out);
+}
+
+void sx_kmatrix_quantise_rows(const sx_kmatrix_use *use) {
+    sx_kmatrix *matrix = use->matrix;
+    if (matrix->points.quantised)
+        return;
+    size_t rows = matrix->view.rows;
+    int16_t *quantised = SX_NEW(&matrix->arena, int16_t, rows * sx_round_up(matrix->view.dims, 2));
+    use->arena->failed |= !quantised;
+    run_pass(use, quantise, rows, (row_pass){.out = quantised});
+    if (sx_kmatrix_ok(use))
+        matrix->points.quantised = quantised;
+}
