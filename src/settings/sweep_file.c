@@ -160,7 +160,7 @@ static sx_status start_solver(reader *r, const char *name) {
                                sizeof *file->solvers))
         return SX_OUT_OF_MEMORY(r->error);
     r->solver = &file->solvers[file->solver_count++];
-    *r->solver = (sx_outside_solver){.name = name, .folder = folder};
+    *r->solver = (sx_outside_solver){.name = name, .folder = folder, .protocol = 1};
     r->solver_where = r->where;
     return SX_OK;
 }
@@ -191,11 +191,20 @@ static sx_status start_section(reader *r, const char *section) {
     return start_experiment(r, name);
 }
 
-static sx_status take_command(const reader *r, const char *key, const char *value) {
+static sx_status take_protocol(const reader *r, const char *value) {
+    if (strcmp(value, "1") != 0 && strcmp(value, "2") != 0)
+        return REFUSE(r, "protocol cannot be '%.60s': it takes 1 or 2", value);
+    r->solver->protocol = *value - '0';
+    return SX_OK;
+}
+
+static sx_status take_solver_key(const reader *r, const char *key, const char *value) {
+    if (sx_same_word(key, "protocol"))
+        return take_protocol(r, value);
     if (!sx_same_word(key, "command"))
         return REFUSE(r,
-                      "[solver %s] takes only `command`: put %.60s in an experiment's section, or "
-                      "above the first section",
+                      "[solver %s] takes only `command` and `protocol`: put %.60s in an "
+                      "experiment's section, or above the first section",
                       r->solver->name, key);
     if (r->solver->command)
         return REFUSE(r, "[solver %s] has a command already", r->solver->name);
@@ -204,8 +213,8 @@ static sx_status take_command(const reader *r, const char *key, const char *valu
 }
 
 static sx_status refuse_key(const reader *r, const char *key) {
-    if (sx_same_word(key, "command"))
-        return REFUSE(r, "%s", "`command` belongs in a section [solver NAME]");
+    if (sx_same_word(key, "command") || sx_same_word(key, "protocol"))
+        return REFUSE(r, "`%s` belongs in a section [solver NAME]", key);
     sx_guess guess = {.typed = key + strspn(key, "-")};
     static const char *const run_options[] = {"out",  "force", "resume", "machine",
                                               "jobs", "shard", "quiet"};
@@ -242,7 +251,7 @@ static int take_line(void *user, const char *section, const char *key, const cha
         r->status = start_section(r, section);
     } else {
         const char *value = trimmed(strpbrk(r->line, "=:") + 1);
-        r->status = r->solver ? take_command(r, key, value) : take_setting(r, key, value);
+        r->status = r->solver ? take_solver_key(r, key, value) : take_setting(r, key, value);
     }
     return 1;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     const char *command; /* as written, quotes included */
     const char *folder;  /* of the sweep file, to which paths in the command are relative */
+    int protocol;        /* the version that it speaks */
 } sx_outside_solver;
 
 /* All zeros is a file with nothing in it. Text and entries are in the arena given to the reader. */

@@ -289,6 +289,9 @@ Test(settings_plan, a_solver_section_defines_a_backend) {
     const sx_outside_solver *solver = sx_plan_solver(plan, cell_at(0).outside);
     cr_expect_str_eq(solver->command, "./fit -c 'a; b', c");
     cr_expect_str_eq(text_of("%s/s.cfg", solver->folder), scratch_path("s.cfg"));
+    cr_expect_eq(solver->protocol, 1);
+    count_of("backend = mine\n[solver mine]\nprotocol = 2\ncommand = ./fit", NULL);
+    cr_expect_eq(sx_plan_solver(plan, "mine")->protocol, 2);
 }
 
 Test(settings_plan, a_mistake_gives_its_line_and_fix) {
