@@ -23,7 +23,8 @@ const char *sx_family_title(sx_arena *arena, const sx_row *row) {
 sx_column sx_accuracy_column(sx_rows rows) {
     if (!sx_rows_first_with(rows, SX_COLUMN(test_accuracy)))
         return SX_COLUMN(train_accuracy);
-    return SX_COLUMN(test_accuracy);
+    bool weighted = sx_rows_first_with(rows, SX_SETTING(CLASS_WEIGHT));
+    return weighted ? SX_COLUMN(test_balanced_accuracy) : SX_COLUMN(test_accuracy);
 }
 
 static bool was_run(const sx_row *row, const void *unused) {

@@ -95,8 +95,10 @@ static const char *distinct_name(sx_arena *arena, const sx_row *row, sx_groups m
         char buffer[SX_NUMBER_TEXT];
         const char *value = differs ? sx_row_text(row, *column, buffer) : NULL;
         if (value)
-            difference =
-                sx_joined(arena, difference, ", ", sx_joined(arena, column->name, " ", value));
+            difference = sx_joined(arena, difference, ", ",
+                                   sx_column_holds_number(*column)
+                                       ? sx_joined(arena, value, " ", column->name)
+                                       : sx_joined(arena, column->name, " ", value));
     }
     const char *name = row->machine ? row->machine : "unnamed machine";
     return *difference ? SX_PHRASE(arena, "%s (%s)", name, difference) : name;

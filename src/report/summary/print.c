@@ -119,8 +119,10 @@ static void print_title(sx_document *document, const sx_section *section) {
     sx_arena *arena = document->arena;
     bool has_means = sx_rows_first_with(section->firsts, SX_SETTING(MEANS));
     sx_columns notable = sx_columns_of(
-        SX_ONLY(DATA) | (has_means ? SX_ONLY(MEANS) : SX_ONLY(SEPARATION) | SX_ONLY(DIMS)) |
-        SX_ONLY(ROWS) | SX_FAMILY_SETTINGS | SX_ONLY(BACKEND) | SX_ONLY(C));
+        ~section->keys &
+        (SX_ONLY(DATA) | (has_means ? SX_ONLY(MEANS) : SX_ONLY(SEPARATION) | SX_ONLY(DIMS)) |
+         SX_ONLY(ROWS) | SX_FAMILY_SETTINGS | SX_ONLY(BACKEND) | SX_ONLY(C) |
+         SX_ONLY(CLASS_WEIGHT)));
     const char *fixed = "";
     for (size_t i = 0; i < notable.count; i++) {
         sx_column column = notable.at[i];
