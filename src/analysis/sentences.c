@@ -51,12 +51,24 @@ const char *sx_phrase_family(sx_arena *arena, const sx_row *row) {
                      sx_or_empty(row->settings[SX_SETTING_KERNEL]));
 }
 
+const char *sx_phrase_key(const sx_row *row, sx_column column) {
+    const char *text = sx_held_text(row, column);
+    sx_setting_id id = sx_column_setting(column);
+    const sx_word *word = text || id == SX_SETTING_COUNT ? NULL : sx_settings[id].words;
+    while (word && word->word && word->value.text)
+        word++;
+    return word ? word->word : text;
+}
+
 const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_set settings) {
     const char *list = "";
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (settings & SX_SETTING_BIT(id) && row->settings[id])
-            list = sx_joined(arena, list, ", ",
-                             sx_joined(arena, sx_settings[id].name, " = ", row->settings[id]));
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+        const char *value =
+            settings & SX_SETTING_BIT(id) ? sx_phrase_key(row, sx_setting_column(id)) : NULL;
+        if (value)
+            list =
+                sx_joined(arena, list, ", ", sx_joined(arena, sx_settings[id].name, " = ", value));
+    }
     return list;
 }
 

@@ -23,6 +23,10 @@ const char *sx_phrase_ratio(sx_arena *arena, double ratio);
 /* The algorithm and its kernel: "pla", "smo rbf". */
 const char *sx_phrase_family(sx_arena *arena, const sx_row *row);
 
+/* A row's value in a column of text. An optional setting that was not given reads "none", as a
+ * sweep file spells it; anything else that is empty is NULL. */
+const char *sx_phrase_key(const sx_row *row, sx_column column);
+
 /* "algorithm = smo, C = 10": the row's values in some settings, empty ones aside. */
 const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_set settings);
 

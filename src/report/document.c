@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/prose.h"
+#include "analysis/sentences.h"
 #include "report/markup.h"
 
 enum { WIDTH = 80, INDENT = 2, USUAL_GAP = 2 };
@@ -110,7 +110,7 @@ sx_tabular sx_tabular_keyed(sx_document *document, const sx_columns *keys) {
 
 void sx_tabular_keys(sx_tabular *table, const sx_row *row, const sx_columns *keys) {
     for (size_t k = 0; k < keys->count; k++)
-        sx_tabular_cell(table, sx_held_text(row, keys->at[k]));
+        sx_tabular_cell(table, sx_phrase_key(row, keys->at[k]));
 }
 
 /* What a format puts around the cells of a line. */

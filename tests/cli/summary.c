@@ -149,3 +149,19 @@ Test(cli_summary, two_versions_of_a_data_file_get_a_line_each) {
     assert_contains(text, "d.csv (version 1) ");
     assert_contains(text, "d.csv (version 2) ");
 }
+
+Test(cli_summary, weighted_classes_are_judged_by_balanced_accuracy) {
+    sx_row *rows[] = {scored("fold=1", 1, 0.9), scored("fold=1 class_weight=balanced", 1, 0.8)};
+    for (size_t i = 0; i < SX_COUNT(rows); i++) {
+        rows[i]->test_balanced_accuracy = i ? 0.79 : 0.6;
+        rows[i]->test_auc = 0.8766;
+        rows[i]->classes = 26;
+        rows[i]->nonzeros = 32;
+    }
+    results_file("a.csv", ROWS(rows[0], rows[1]));
+    const char *text = summary("a.csv --brief");
+    assert_contains(text, "; 26 classes, 5% non-zero)");
+    assert_contains(text, "test balanced updates none 1.00 s 87.5% 90.0% 60.0% 12");
+    assert_contains(text, "Best test_balanced_accuracy: class_weight = balanced, with 79.0%");
+    assert_contains(summary("a.csv --show test_auc"), "AUC none 0.877");
+}

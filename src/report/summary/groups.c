@@ -128,7 +128,7 @@ void sx_print_across(sx_document *document, const sx_section *section, const sx_
     sx_columns keys = line_keys(arena, section, across);
     sx_tabular table = sx_tabular_keyed(document, &keys);
     for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
-        const char *value = sx_held_text(side->at[0], across);
+        const char *value = sx_phrase_key(side->at[0], across);
         if (!value || !isnan(sx_row_number(side->at[0], across)))
             value = SX_PHRASE(arena, value ? "%s=%s" : "no %s%s", across.name, sx_or_empty(value));
         for (size_t c = 0; c < shown->count; c++)
@@ -149,7 +149,7 @@ void sx_print_across(sx_document *document, const sx_section *section, const sx_
     }
     sx_tabular_print(&table);
     if (shown->count == 1)
-        sx_say_item(document, "The figures are %s.", shown->at->name);
+        sx_say_item(document, "The table shows %s.", shown->at->name);
     if (starred)
         sx_say_item(document, "* Some fits stopped at a limit, or gave no result.");
 }

@@ -71,13 +71,13 @@ static void add_key(overview *view, sx_rows rows, sx_column key, size_t most) {
     sx_groups values = sx_grouped(arena, rows, &(sx_columns){{key}, 1});
     size_t kept = 0;
     for (size_t i = 0; i < values.count; i++)
-        if (sx_held_text(values.at[i].at[0], key) && any_ran(values.at[i]))
+        if (sx_phrase_key(values.at[i].at[0], key) && any_ran(values.at[i]))
             values.at[kept++] = values.at[i];
     values.count = kept;
     size_t count = sx_min(values.count, most);
     for (size_t i = 0; i < count; i++) {
         sx_rows group = values.at[count > 1 ? i * (values.count - 1) / (count - 1) : 0];
-        const char *value = sx_held_text(group.at[0], key);
+        const char *value = sx_phrase_key(group.at[0], key);
         sx_tabular_cell(&view->table, sx_joined(arena, key.name, " ", value));
         for (size_t side = 0; side < view->sides.count; side++)
             add_means(view, group, side);
