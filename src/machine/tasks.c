@@ -6,14 +6,14 @@
 #include "machine/team.h"
 
 typedef struct {
-    sx_tasks tasks;
+    sx_task_list tasks;
     const sx_context *context;
     sx_error *error;
     atomic_size_t next;
     _Atomic sx_status status;
 } task_queue;
 
-static sx_status run_task(const task_queue *queue, size_t index, const sx_task *task) {
+static sx_status run_task(const task_queue *queue, size_t index, const sx_task_slot *task) {
     if (task->context.cancel && *task->context.cancel)
         return SX_FAIL(task->error, SX_ERR_CANCELLED, "interrupted");
     return queue->tasks.run(queue->tasks.work, index, task);
@@ -23,7 +23,7 @@ static sx_status run_task(const task_queue *queue, size_t index, const sx_task *
 static void serve(void *work, sx_member me) {
     task_queue *queue = work;
     sx_error error;
-    sx_task task = {*queue->context, me.rank, me.size, &error};
+    sx_task_slot task = {*queue->context, me.rank, me.size, &error};
     if (me.size > 1)
         task.context = (sx_context){
             .isa = task.context.isa,
@@ -40,7 +40,7 @@ static void serve(void *work, sx_member me) {
     }
 }
 
-sx_status sx_tasks_run(sx_tasks tasks, const sx_context *context, sx_error *error) {
+sx_status sx_tasks_run(sx_task_list tasks, const sx_context *context, sx_error *error) {
     task_queue queue = {.tasks = tasks, .context = context, .error = error};
     bool alone = tasks.one_at_a_time || tasks.count < 2;
     size_t size = alone ? 1 : (size_t)sx_team_size(context, tasks.seconds);

@@ -13,17 +13,17 @@ typedef struct {
     sx_context context; /* without callbacks, unless the task is on the calling thread */
     int rank, size;     /* among the tasks that run at once; rank 0 is the calling thread */
     sx_error *error;
-} sx_task;
+} sx_task_slot;
 
 typedef struct {
-    sx_status (*run)(void *work, size_t index, const sx_task *task);
+    sx_status (*run)(void *work, size_t index, const sx_task_slot *task);
     void *work;
     size_t count;
     double seconds;     /* roughly, for all of them on one thread */
     bool one_at_a_time; /* each has the whole context */
-} sx_tasks;
+} sx_task_list;
 
 /* Starts tasks in order until all are done or one fails. `context` must not be NULL. */
-sx_status sx_tasks_run(sx_tasks tasks, const sx_context *context, sx_error *error);
+sx_status sx_tasks_run(sx_task_list tasks, const sx_context *context, sx_error *error);
 
 #endif

@@ -31,7 +31,7 @@ static sx_status extract_fit(const sx_model *model, size_t fit, const sx_view *v
 }
 
 static sx_status check_on_view(checking *check, size_t fit, const sx_view *view, sx_arena *arena,
-                               const sx_task *task) {
+                               const sx_task_slot *task) {
     int8_t *labels = check->lost ? SX_NEW(arena, int8_t, view->rows) : NULL;
     if (arena->failed)
         return SX_OUT_OF_MEMORY(task->error);
@@ -48,7 +48,7 @@ static sx_status check_on_view(checking *check, size_t fit, const sx_view *view,
     return status;
 }
 
-static sx_status check_fit(void *work, size_t fit, const sx_task *task) {
+static sx_status check_fit(void *work, size_t fit, const sx_task_slot *task) {
     checking *check = work;
     sx_class_pair classes = sx_fit_classes(&check->model->params, check->model->class_count, fit);
     check->found[fit] = (sx_optimality){.converged = true};
@@ -153,7 +153,7 @@ static sx_status check_fits(checking *check, const sx_data *data, const sx_conte
     double per_value =
         model->weights ? (double)model->class_count : (double)model->support_count / 20;
     double seconds = 1e-9 * (double)sx_view_stored_values(&check->set.view) * per_value;
-    SX_TRY(sx_tasks_run((sx_tasks){check_fit, check, model->fit_count, seconds, false}, context,
+    SX_TRY(sx_tasks_run((sx_task_list){check_fit, check, model->fit_count, seconds, false}, context,
                         error));
     return classes ? find_classes(check, context, arena, classes, error) : SX_OK;
 }

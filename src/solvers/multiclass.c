@@ -53,7 +53,7 @@ static const double *starting_alphas(const sx_fit_request *request, sx_class_pai
     return alphas;
 }
 
-static sx_status solve_view(fitting *all, sx_job *job, const sx_task *task) {
+static sx_status solve_view(fitting *all, sx_job *job, const sx_task_slot *task) {
     callback_relay relay = {all, &job->view};
     job->context.user = &relay;
     job->context.progress = task->context.progress ? relay_progress : NULL;
@@ -72,7 +72,7 @@ static sx_status solve_view(fitting *all, sx_job *job, const sx_task *task) {
     return status;
 }
 
-static sx_status fit_binary(void *work, size_t fit, const sx_task *task) {
+static sx_status fit_binary(void *work, size_t fit, const sx_task_slot *task) {
     fitting *all = work;
     const sx_fit_request *request = all->request;
     sx_class_pair classes = sx_fit_classes(&request->params, all->class_count, fit);
@@ -193,12 +193,12 @@ static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, s
     if (request->context.progress)
         all->next_progress = sx_now() + SX_PROGRESS_SECONDS;
     /* `reference` is one thread by definition, and `blas` must size its own team. */
-    sx_tasks tasks = {.run = fit_binary,
-                      .work = all,
-                      .count = all->fit_count,
-                      .seconds =
-                          all->fit_count > 1 ? sx_fit_seconds(request->set, &request->params) : 0,
-                      .one_at_a_time = request->params.backend != SX_BACKEND_SIMD};
+    sx_task_list tasks = {
+        .run = fit_binary,
+        .work = all,
+        .count = all->fit_count,
+        .seconds = all->fit_count > 1 ? sx_fit_seconds(request->set, &request->params) : 0,
+        .one_at_a_time = request->params.backend != SX_BACKEND_SIMD};
     SX_TRY(sx_tasks_run(tasks, &request->context, error));
     if (all->fit_count > 1) {
         *model = join_fits(all, arena);

@@ -136,7 +136,8 @@ Test(model_file, a_changed_or_added_byte_anywhere_is_refused) {
 
 Test(model_file, other_files_are_told_apart) {
     const char *const cases[][2] = {
-        {"separatrix model 2\nanything", "from a newer Separatrix (model format 2"},
+        {"separatrix model 3\nanything", "from a newer Separatrix (model format 3"},
+        {"separatrix model 2\nnu 0.5\n\n", "does not know its field 'nu'"},
         {"separatrix model 1\r\nalgorithm pla\r\n", "line ends were changed"},
         {"svm_type c_svc\nkernel_type rbf\n", "not a Separatrix model"},
     };

@@ -3,85 +3,77 @@
 #include "base/hash.h"
 #include "data/settings.h"
 
-#define WORD_AT(names, value) ((value) < SX_COUNT(names) ? (names)[value] : NULL)
+#define KEY(name, type, member) \
+    { name, SX_MEMBER_##type, offsetof(sx_model_header, member), NULL, 0 }
+#define ENUM(member, words) \
+    { #member, SX_MEMBER_ENUM, offsetof(sx_model_header, member), words, SX_COUNT(words) }
 
-static const char *algorithm_word(size_t value) {
-    return WORD_AT(sx_algorithm_names, value);
-}
-static const char *backend_word(size_t value) {
-    return WORD_AT(sx_backend_names, value);
-}
-static const char *kernel_word(size_t value) {
-    return WORD_AT(sx_kernel_names, value);
-}
-static const char *init_word(size_t value) {
-    return WORD_AT(sx_init_names, value);
-}
-static const char *order_word(size_t value) {
-    return WORD_AT(sx_order_names, value);
-}
-static const char *missing_word(size_t value) {
-    return WORD_AT(sx_missing_names, value);
-}
-static const char *scale_word(size_t value) {
-    return WORD_AT(sx_scale_names, value);
-}
-
-#define AT(member) offsetof(sx_model_header, member)
-
-/* Changing this list makes a new version of the format. */
-const sx_model_key sx_model_keys[] = {
-    {"algorithm", SX_KEY_WORD, AT(params.algorithm), algorithm_word},
-    {"dims", SX_KEY_WHOLE, AT(dims), NULL},
-    {"support_vectors", SX_KEY_WHOLE, AT(support_count), NULL},
-    {"bias", SX_KEY_REAL, AT(bias), NULL},
-    {"scale", SX_KEY_WORD, AT(scale), scale_word},
-    {"kernel", SX_KEY_WORD, AT(params.kernel), kernel_word},
-    {"C", SX_KEY_REAL, AT(params.C), NULL},
-    {"gamma", SX_KEY_REAL, AT(params.gamma), NULL},
-    {"degree", SX_KEY_INT, AT(params.degree), NULL},
-    {"coef0", SX_KEY_REAL, AT(params.coef0), NULL},
-    {"tolerance", SX_KEY_REAL, AT(params.tolerance), NULL},
-    {"max_steps", SX_KEY_WHOLE, AT(params.max_steps), NULL},
-    {"max_passes", SX_KEY_WHOLE, AT(params.max_passes), NULL},
-    {"order", SX_KEY_WORD, AT(params.order), order_word},
-    {"max_epochs", SX_KEY_WHOLE, AT(params.max_epochs), NULL},
-    {"max_updates", SX_KEY_WHOLE, AT(params.max_updates), NULL},
-    {"rate", SX_KEY_REAL, AT(params.rate), NULL},
-    {"init", SX_KEY_WORD, AT(params.init), init_word},
-    {"extra_step", SX_KEY_FLAG, AT(params.extra_step), NULL},
-    {"backend", SX_KEY_WORD, AT(params.backend), backend_word},
-    {"seed", SX_KEY_WHOLE, AT(params.seed), NULL},
-    {"missing", SX_KEY_WORD, AT(missing), missing_word},
-    {"one_against_rest", SX_KEY_FLAG, AT(one_against_rest), NULL},
-    {"counts_from_zero", SX_KEY_FLAG, AT(counts_from_zero), NULL},
-    {"columns", SX_KEY_WHOLE, AT(column_count), NULL},
-    {"label_column", SX_KEY_WHOLE, AT(label_column), NULL},
-    {"has_label", SX_KEY_FLAG, AT(has_label), NULL},
-    {"has_names", SX_KEY_FLAG, AT(has_names), NULL},
-    {"has_columns", SX_KEY_FLAG, AT(has_columns), NULL},
-    {"has_fill", SX_KEY_FLAG, AT(has_fill), NULL},
+const sx_named_member sx_model_keys[] = {
+    KEY("dims", WHOLE, dims),
+    KEY("classes", WHOLE, class_count),
+    KEY("support_vectors", WHOLE, support_count),
+    ENUM(stop, sx_stop_names),
+    KEY("bias", REAL, bias),
+    ENUM(scale, sx_scale_names),
+    ENUM(missing, sx_missing_names),
+    KEY("one_against_rest", FLAG, one_against_rest),
+    KEY("counts_from_zero", FLAG, counts_from_zero),
+    KEY("columns", WHOLE, column_count),
+    KEY("label_column", WHOLE, label_column),
+    KEY("sparse", FLAG, sparse),
+    KEY("sparse_values", WHOLE, sparse_values),
+    KEY("has_fits", FLAG, has_fits),
+    KEY("has_label", FLAG, has_label),
+    KEY("has_names", FLAG, has_names),
+    KEY("has_categories", FLAG, has_categories),
+    KEY("has_columns", FLAG, has_columns),
+    KEY("has_fill", FLAG, has_fill),
+    {0},
 };
-const size_t sx_model_key_count = SX_COUNT(sx_model_keys);
+
+/* Files depend on these, so they never change, even if the defaults of a fit do. */
+const sx_model_header sx_model_header_defaults = {
+    .params = {.backend = SX_BACKEND_SIMD,
+               .seed = 1,
+               .max_epochs = 100,
+               .max_updates = SX_AUTO_LIMIT,
+               .rate = 1,
+               .C = 1,
+               .degree = 3,
+               .tolerance = 0.001,
+               .max_steps = SX_AUTO_LIMIT,
+               .max_passes = 1000,
+               .cache = 1000},
+    .class_count = 2,
+    .stop = SX_STOP_UNKNOWN,
+    .scale = SX_SCALE_NONE,
+};
 
 static sx_model_array reals(const double *values, size_t count) {
     return (sx_model_array){values, values ? count * sizeof *values : 0, true};
 }
 
-static sx_model_array wholes(const uint32_t *values, size_t count) {
-    return (sx_model_array){values, values ? count * sizeof *values : 0, false};
-}
+#define WHOLES(values, count) \
+    ((sx_model_array){values, (values) ? (count) * sizeof *(values) : 0, false})
 
-void sx_model_arrays(const sx_model *model, const sx_schema *schema,
+void sx_model_arrays(const sx_model_header *header, const sx_model *model, const sx_schema *schema,
                      sx_model_array arrays[SX_MODEL_ARRAYS]) {
-    arrays[0] = wholes(schema->feature_columns, model->dims);
+    size_t count = model->support_count, with_fits = header->has_fits;
+    size_t values = header->sparse ? header->sparse_values : count * model->dims;
+    arrays[0] = WHOLES(schema->feature_columns, model->dims);
     arrays[1] = reals(schema->fill, model->dims);
     arrays[2] = reals(schema->offset, model->dims);
     arrays[3] = reals(schema->divisor, model->dims);
-    arrays[4] = reals(model->weights, model->dims);
-    arrays[5] = wholes(model->support_rows, model->support_count);
-    arrays[6] = reals(model->coefficients, model->support_count);
-    arrays[7] = reals(model->support_vectors, model->support_count * model->dims);
+    arrays[4] = reals(model->weights, model->fit_count * model->dims);
+    arrays[5] = WHOLES(model->support_rows, count);
+    arrays[6] = reals(model->coefficients, (model->class_count - 1) * count);
+    arrays[7] = reals(model->vectors.values, values);
+    arrays[8] = WHOLES(model->vectors.starts, count + 1);
+    arrays[9] = WHOLES(model->vectors.columns, values);
+    arrays[10] = WHOLES(model->support_classes, with_fits * count);
+    arrays[11] = reals(model->class_weights, with_fits * model->class_count);
+    arrays[12] = WHOLES(model->records, with_fits * model->fit_count);
+    arrays[13] = reals(model->biases, with_fits * model->fit_count);
 }
 
 uint64_t sx_model_checksum(const char *text, size_t size,
