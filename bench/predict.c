@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "model/params.h"
 #include "options.h"
 #include "parts/predict_output.h"
 #include "parts/single_run.h"
@@ -15,15 +16,23 @@ typedef struct {
     sx_dataset *dataset;
 } prediction_run;
 
-static void note_accuracy(const predictions *made, const int8_t *truth) {
+static void note_accuracy(const predictions *made, const int32_t *truth) {
     size_t labelled = 0, right = 0;
     for (size_t i = 0; truth && i < made->rows; i++) {
-        labelled += truth[i] != 0;
-        right += truth[i] != 0 && truth[i] == made->labels[i];
+        labelled += truth[i] != SX_NO_CLASS;
+        right += truth[i] != SX_NO_CLASS && truth[i] == made->classes[i];
     }
     if (labelled > 0)
         note("accuracy %.2f%% (%zu of %zu%s)", 100 * (double)right / (double)labelled, right,
              labelled, labelled < made->rows ? " labelled rows" : "");
+}
+
+/* Not for a perceptron, whose usual end on data that no line separates is its limit. */
+static void note_unconverged(const sx_model *model) {
+    sx_stop stop = sx_model_stop(model);
+    if (sx_has_trait(sx_model_params(model), SX_TRAIT_DUAL) && stop != SX_STOP_CONVERGED &&
+        stop != SX_STOP_UNKNOWN)
+        note("this model's fit stopped without converging (%s)", sx_stop_names[stop]);
 }
 
 static sx_status predict(prediction_run *run, command_line *line, bool with_scores,
@@ -34,20 +43,22 @@ static sx_status predict(prediction_run *run, command_line *line, bool with_scor
     SX_TRY(cell_from_options(&run->arena, line->settings, SX_FOR_TRAIN, &cell, error));
     SX_TRY(context_for_cell(&cell, &run->context, error));
     SX_TRY(sx_model_load(model_path, &run->model, &run->schema, error));
+    note_unconverged(run->model);
     SX_TRY(
         sx_read_like(data_path, run->schema, &cell.data.read, &run->context, &run->dataset, error));
     for (size_t i = 0; sx_dataset_note(run->dataset, i); i++)
         note("%s", sx_dataset_note(run->dataset, i));
 
-    const sx_matrix *data = sx_dataset_matrix(run->dataset);
+    const sx_data *data = sx_dataset_data(run->dataset);
     predictions made;
-    SX_TRY(predict_rows(&run->arena, run->model, data, with_scores, &run->context, &made, error));
+    SX_TRY(
+        predict_rows(&run->arena, run->model, &data->x, with_scores, &run->context, &made, error));
     for (size_t i = 0; i < made.rows; i++)
         if (!sx_dataset_row_usable(run->dataset, i))
-            made.labels[i] = 0;
+            made.classes[i] = SX_NO_CLASS;
     SX_TRY(write_predictions(stdout, &made, run->schema, error));
     fflush(stdout); /* so that the accuracy comes last */
-    note_accuracy(&made, data->y);
+    note_accuracy(&made, data->classes);
     return SX_OK;
 }
 
@@ -55,7 +66,8 @@ int command_predict(int argc, char **argv) {
     bool with_scores = false;
     const command_option options[] = {
         {"scores", NULL,
-         "add a tab and the decision value, which is above 0 for the positive class",
+         "add a tab and the decision value, which is above 0 for the positive class; with many "
+         "classes, one for each binary fit",
          .flag = &with_scores},
     };
     const command_syntax syntax = {
@@ -70,8 +82,9 @@ int command_predict(int argc, char **argv) {
         .examples = "bench train old.csv --model my.model\n"
                     "bench predict my.model new.csv > labels.txt",
         OPTIONS(options),
-        .settings = SX_ONLY(LABEL) | SX_ONLY(DROP) | SX_ONLY(MISSING) | SX_ONLY(HEADER) |
-                    SX_ONLY(DELIMITER) | SX_ONLY(ENCODING) | SX_ONLY(ISA) | SX_ONLY(THREADS),
+        .settings = SX_ONLY(LABEL) | SX_ONLY(LABELS) | SX_ONLY(DROP) | SX_ONLY(MISSING) |
+                    SX_ONLY(HEADER) | SX_ONLY(DELIMITER) | SX_ONLY(ENCODING) | SX_ONLY(ISA) |
+                    SX_ONLY(THREADS),
         .purpose = SX_FOR_TRAIN,
         .least_operands = 2,
         .most_operands = 2};

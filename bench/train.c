@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "command.h"
 #include "data/spare.h"
+#include "model/model.h"
 #include "options.h"
 #include "parts/predict_output.h"
 #include "parts/single_run.h"
@@ -37,13 +38,7 @@ static sx_status choose_cell(training *run, const request *asked, const char **s
         settings[SX_SETTING_BACKEND] = "reference";
     settings[SX_SETTING_REPEATS] = "1";
     settings[SX_SETTING_BUDGET] = "none";
-    SX_TRY(cell_from_options(&run->arena, settings, SX_FOR_TRAIN, &run->cell, error));
-    if (run->cell.data.folds > 0 && !settings[SX_SETTING_FOLD])
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "train fits one model: add --fold N to hold one fold out, or cross-validate "
-                       "with `bench sweep --data FILE --folds %s`",
-                       run->cell.text[SX_SETTING_FOLDS]);
-    return SX_OK;
+    return plan_training(run, settings, error);
 }
 
 static sx_status choose_report_stream(training *run, const request *asked, sx_error *error) {
@@ -58,12 +53,14 @@ static sx_status choose_report_stream(training *run, const request *asked, sx_er
 }
 
 static sx_status check_output_names(const training *run, const request *asked, sx_error *error) {
+    const sx_data_settings *data = &run->cell.data;
+    const char *inputs[] = {data->data, data->read.labels, data->test, data->test_labels};
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = asked->outputs[i];
         if (!path)
             continue;
-        SX_TRY(sx_spare_data(path, run->cell.data.data, error));
-        SX_TRY(sx_spare_data(path, run->cell.data.test, error));
+        for (size_t j = 0; j < SX_COUNT(inputs); j++)
+            SX_TRY(sx_spare_data(path, inputs[j], error));
         SX_TRY(sx_output_allowed(path, asked->force, NULL, 0, error));
     }
     return asked->outputs[PLOT] ? sx_plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;
@@ -109,11 +106,17 @@ static sx_status read_data(training *run, sx_error *error) {
 
 static sx_status fit(training *run, bool trace, sx_error *error) {
     sx_describe_start(&run->row, time(NULL), &run->arena);
+    if (trace && run->problem.training.class_count > 2)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "--trace follows a fit of two classes, and this data has %zu: choose two "
+                       "with --positive, or --positive and --negative",
+                       run->problem.training.class_count);
+    SX_TRY(search_grid(run, error));
     start_watching(run, trace);
     double cpu_start = sx_cpu_now();
     run->fit_start = sx_now();
-    sx_status status = sx_fit(&run->problem.train, &run->cell.params, &run->context, &run->model,
-                              &run->outcome, error);
+    sx_status status = sx_fit_data(&run->problem.training, &run->cell.params, &run->context,
+                                   &run->model, &run->outcome, error);
     run->fit_seconds = sx_now() - run->fit_start;
     double cpu_seconds = sx_cpu_now() - cpu_start;
     stop_watching(run);
@@ -125,21 +128,23 @@ static sx_status fit(training *run, bool trace, sx_error *error) {
                                       .outcome = &run->outcome,
                                       .context = &run->context};
     SX_TRY(sx_evaluate(&run->evaluation, &run->arena, &run->row, error));
+    for (size_t f = 0; run->evaluation.stops && f < run->model->fit_count; f++)
+        run->model->records[f].stop = run->evaluation.stops[f];
     run->row.cpu_s = cpu_seconds;
     return sx_row_set_samples(&run->row, &run->fit_seconds, 1) ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 static sx_status save_predictions(training *run, const char *path, bool force, sx_error *error) {
     const sx_problem *problem = &run->problem;
-    if (problem->predict.rows == 0)
+    if (problem->unlabelled.x.rows == 0)
         note("no row lacks a label, so there are no predictions; to label another file, save a "
              "model with --model and use `bench predict`");
     predictions made;
-    SX_TRY(predict_rows(&run->arena, run->model, &problem->predict, false, &run->context, &made,
-                        error));
+    SX_TRY(predict_rows(&run->arena, run->model, &problem->unlabelled.x, false, &run->context,
+                        &made, error));
     for (size_t i = 0; i < made.rows; i++)
         if (problem->unusable[i])
-            made.labels[i] = 0;
+            made.classes[i] = SX_NO_CLASS;
     sx_output output;
     SX_TRY(sx_output_open(&output, path, force, error));
     sx_status status = write_predictions(output.stream, &made, &problem->schema, error);
@@ -170,6 +175,13 @@ static void print_failure_json(training *run, sx_status status, const sx_error *
     print_training_json(run, NULL);
 }
 
+static void note_edges(training *run) {
+    const char *warnings[] = {edge_warning(run, SX_SETTING_C), edge_warning(run, SX_SETTING_GAMMA)};
+    for (size_t i = 0; i < SX_COUNT(warnings); i++)
+        if (warnings[i])
+            note("%s", warnings[i]);
+}
+
 static sx_status train(training *run, const request *asked, const char **settings,
                        sx_error *error) {
     SX_TRY(choose_cell(run, asked, settings, error));
@@ -185,6 +197,8 @@ static sx_status train(training *run, const request *asked, const char **setting
     if (asked->json && (status == SX_ERR_TIMEOUT || status == SX_ERR_NUMERIC))
         print_failure_json(run, status, error);
     SX_TRY(status);
+    if (asked->json)
+        note_edges(run);
     /* The files come first: a reader of the summary, such as `head`, may end the program. */
     status = write_outputs(run, asked, error);
     sx_error *unless_failed = status == SX_OK ? error : NULL;
@@ -221,15 +235,18 @@ int command_train(int argc, char **argv) {
     const command_syntax syntax = {
         .usage = "train DATA [OPTIONS]",
         .about = "Fits one model, and says how the data was read, how long the fit took and how "
-                 "well it does. DATA is a table, LIBSVM text or IDX images, gzipped or not; a "
-                 "folder of images; - for standard input; or gaussian or margin for generated "
-                 "data. In a table the label is the column named label, class or target, or else "
-                 "the last.",
+                 "well it does. DATA is a table, ARFF, LIBSVM text, a NumPy array or IDX images, "
+                 "compressed or not; a folder of images; - for standard input; or the name of a "
+                 "generator, such as gaussian. The label may have any number of classes.\n"
+                 "--C and --gamma take lists and ranges. The best pair is then chosen by "
+                 "cross-validation (5 folds, or --folds) and fitted to all the training rows.",
         .examples = "bench train mydata.csv --test-fraction 0.2\n"
                     "bench train mydata.csv --kernel rbf --C 10 --model my.model\n"
+                    "bench train mydata.csv --kernel rbf --C '0.1..100 x10' --gamma 0.5,2,8\n"
                     "bench train iris.csv --positive Iris-setosa --algorithm pla --trace",
         OPTIONS(options),
-        .settings = SX_ALL_SETTINGS & ~(SX_ONLY(COPIES) | SX_ONLY(REPEATS) | SX_ONLY(BUDGET)),
+        .settings = SX_ALL_SETTINGS & ~(SX_ONLY(COPIES) | SX_ONLY(REPEATS) | SX_ONLY(BUDGET) |
+                                        SX_ONLY(PRECISION) | SX_ONLY(SUSTAIN)),
         .purpose = SX_FOR_TRAIN,
         .most_operands = 1};
     command_line line;

@@ -5,24 +5,23 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "model/model.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
-sx_status predict_rows(sx_arena *arena, const sx_model *model, const sx_matrix *data,
+sx_status predict_rows(sx_arena *arena, const sx_model *model, const sx_features *rows,
                        bool with_scores, const sx_context *context, predictions *made,
                        sx_error *error) {
-    *made = (predictions){0};
-    if (data->rows == 0)
-        return SX_OK;
-    *made = (predictions){data->rows, SX_NEW(arena, int8_t, data->rows),
-                          with_scores ? SX_NEW(arena, double, data->rows) : NULL};
-    if (!made->labels || (with_scores && !made->scores))
+    size_t score_count = with_scores ? model->fit_count : 0;
+    *made = (predictions){rows->rows, SX_NEW(arena, int32_t, rows->rows), score_count,
+                          SX_NEW(arena, double, rows->rows *score_count)};
+    if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     if (!with_scores)
-        return sx_predict(model, data, context, made->labels, error);
-    SX_TRY(sx_scores(model, data, context, made->scores, error));
-    for (size_t i = 0; i < data->rows; i++)
-        made->labels[i] = made->scores[i] > 0 ? 1 : -1;
+        return sx_predict_data(model, rows, context, made->classes, error);
+    SX_TRY(sx_scores_data(model, rows, context, made->scores, error));
+    for (size_t i = 0; i < made->rows; i++)
+        made->classes[i] = sx_class_of_scores(model, made->scores + i * score_count);
     return SX_OK;
 }
 
@@ -37,14 +36,16 @@ static const char *spelling(sx_arena *arena, const char *label, FILE *stream) {
 }
 
 /* Lines are gathered in blocks, since a stdio call for each would cost more than its prediction. */
-static void write_lines(FILE *stream, const predictions *made, const char *const spellings[3],
+static void write_lines(FILE *stream, const predictions *made, const char *const *spellings,
                         char *block) {
     char *at = block;
     for (size_t i = 0; i < made->rows && !ferror_unlocked(stream); i++) {
-        at = stpcpy(at, spellings[made->labels[i] + 1]);
-        if (made->scores && made->labels[i] != 0) {
+        bool predicted = made->classes[i] != SX_NO_CLASS;
+        if (predicted)
+            at = stpcpy(at, spellings[made->classes[i]]);
+        for (size_t f = 0; predicted && f < made->score_count; f++) {
             *at++ = '\t';
-            at += sx_format_double(made->scores[i], at);
+            at += sx_format_double(made->scores[i * made->score_count + f], at);
         }
         *at++ = '\n';
         if (at - block >= BLOCK_BYTES || i + 1 == made->rows) {
@@ -57,14 +58,15 @@ static void write_lines(FILE *stream, const predictions *made, const char *const
 sx_status write_predictions(FILE *stream, const predictions *made, const sx_schema *schema,
                             sx_error *error) {
     sx_arena arena = {0};
-    const char *const spellings[3] = {spelling(&arena, schema->negative, stream), "",
-                                      spelling(&arena, schema->positive, stream)};
-    char *block = NULL;
-    if (spellings[0] && spellings[2]) {
-        size_t longest_line = sx_max(strlen(spellings[0]), strlen(spellings[2])) + SX_NUMBER_TEXT;
-        block = SX_NEW(&arena, char, BLOCK_BYTES + longest_line + 2);
+    const char *spellings[SX_MAX_CLASSES];
+    size_t longest = 0;
+    for (size_t c = 0; c < sx_schema_class_count(schema); c++) {
+        spellings[c] = spelling(&arena, sx_schema_class_name(schema, c), stream);
+        longest = sx_max(longest, spellings[c] ? strlen(spellings[c]) : 0);
     }
-    bool ready = block;
+    char *block =
+        SX_NEW(&arena, char, BLOCK_BYTES + longest + made->score_count * (SX_NUMBER_TEXT + 1) + 2);
+    bool ready = !arena.failed;
     if (ready)
         write_lines(stream, made, spellings, block);
     sx_arena_free(&arena);

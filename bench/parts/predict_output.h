@@ -10,17 +10,18 @@
 
 typedef struct {
     size_t rows;
-    int8_t *labels; /* +1 or -1; set 0 where a row cannot be predicted */
-    double *scores; /* NULL unless asked for */
+    int32_t *classes;   /* set SX_NO_CLASS where a row cannot be predicted */
+    size_t score_count; /* for each row; 0 unless scores were asked for */
+    double *scores;
 } predictions;
 
 /* The arrays are in the arena. */
-sx_status predict_rows(sx_arena *arena, const sx_model *model, const sx_matrix *data,
+sx_status predict_rows(sx_arena *arena, const sx_model *model, const sx_features *rows,
                        bool with_scores, const sx_context *context, predictions *made,
                        sx_error *error);
 
-/* One line a row: the label as the training file spelled it, then a tab and the score if there is
- * one. A row that cannot be predicted gets an empty line. The caller checks the stream. */
+/* One line a row: the label as the training file spelled it, then a tab before each score. A row
+ * that cannot be predicted gets an empty line. The caller checks the stream. */
 sx_status write_predictions(FILE *stream, const predictions *made, const sx_schema *schema,
                             sx_error *error);
 

@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "command.h"
+#include "model/params.h"
 #include "parts/train.h"
-#include "solvers/solver.h"
 
 enum { MOST_TRACED_WEIGHTS = 8 };
 
@@ -25,21 +25,21 @@ static void show_progress(const sx_progress *progress, void *user) {
 }
 
 static size_t traced_weights(const training *run) {
-    return sx_min(run->problem.train.dims, MOST_TRACED_WEIGHTS);
+    return sx_min(run->problem.training.x.dims, MOST_TRACED_WEIGHTS);
 }
 
 static void print_value(const training *run, double value) {
     fprintf(run->report, " %11.6g", value + 0.0); /* the sum turns -0 into 0 */
 }
 
-static void print_walk_heading(const training *run) {
+static void print_update_heading(const training *run) {
     fprintf(run->report, "%6s %6s %8s", "update", "row", "mistakes");
     if (sx_has_trait(&run->cell.params, SX_TRAIT_POCKET))
         fprintf(run->report, " %6s", "pocket");
     fprintf(run->report, " %11s", "b");
     for (size_t j = 0; j < traced_weights(run); j++)
         fprintf(run->report, " %10s%zu", "w", j + 1);
-    fputs(traced_weights(run) < run->problem.train.dims ? " ...\n" : "\n", run->report);
+    fputs(traced_weights(run) < run->problem.training.x.dims ? " ...\n" : "\n", run->report);
 }
 
 static void print_update(const sx_step *step, void *user) {
@@ -86,7 +86,7 @@ void start_watching(training *run, bool trace) {
         print_pair_heading(run);
         run->context.trace = print_pair;
     } else if (trace) {
-        print_walk_heading(run);
+        print_update_heading(run);
         run->context.trace = print_update;
     } else if (can_draw_progress()) {
         run->context.progress = show_progress;

@@ -63,6 +63,17 @@ static sx_status score_each_fit(const sx_model *model, const sx_view *view,
 sx_status sx_classes_of_view(const sx_model *model, const sx_view *view, const sx_context *context,
                              int32_t *classes, sx_error *error) {
     sx_arena arena = {0};
+    sx_matrix dense;
+    if (model->class_count == 2 && !model->vectors.starts) {
+        int8_t *labels = SX_NEW(&arena, int8_t, view->rows);
+        sx_status made = labels && sx_view_to_matrix(view, &arena, &dense)
+                             ? sx_predict(model, &dense, context, labels, error)
+                             : SX_OUT_OF_MEMORY(error);
+        for (size_t i = 0; made == SX_OK && i < view->rows; i++)
+            classes[i] = labels[i] > 0;
+        sx_arena_free(&arena);
+        return made;
+    }
     double *scores = SX_NEW(&arena, double, view->rows * model->fit_count);
     sx_status status = scores ? score_each_fit(model, view, context, &arena, scores, error)
                               : SX_OUT_OF_MEMORY(error);

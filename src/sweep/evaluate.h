@@ -3,23 +3,10 @@
 #define SX_SWEEP_EVALUATE_H
 
 #include "data/problem.h"
+#include "model/quality.h"
 #include "results/row.h"
 #include "separatrix/fit.h"
-
-typedef struct {
-    size_t true_positive, false_negative; /* the positive rows */
-    size_t false_positive, true_negative; /* the negative rows */
-} sx_confusion;
-
-static inline size_t sx_confusion_positives(sx_confusion counts) {
-    return counts.true_positive + counts.false_negative;
-}
-static inline size_t sx_confusion_negatives(sx_confusion counts) {
-    return counts.true_negative + counts.false_positive;
-}
-static inline size_t sx_confusion_rows(sx_confusion counts) {
-    return sx_confusion_positives(counts) + sx_confusion_negatives(counts);
-}
+#include "sweep/timing.h"
 
 typedef struct {
     const sx_problem *problem;
@@ -28,15 +15,19 @@ typedef struct {
     const sx_context *context;
     double effort; /* seconds to spend on timing the predictions; 0 spends the least */
 
-    sx_confusion train, test; /* set by sx_evaluate */
+    sx_timing prediction; /* the sample behind `predict_s`, if there are test rows */
+
+    /* Set by sx_evaluate, in its arena. */
+    sx_confusion train, test;
+    sx_stop *stops; /* SMO: each binary fit's, as the check found it; otherwise NULL */
 } sx_evaluation;
 
 /* Scores the training and test rows and checks an SMO model. Fills `status`, `note`, `predict_s`,
  * the quality and work columns, `isa_used` and `threads_used`, with their text in `arena`. */
 sx_status sx_evaluate(sx_evaluation *evaluation, sx_arena *arena, sx_row *row, sx_error *error);
 
-/* Takes another sample of `predict_s`, and fills nothing else. */
-sx_status sx_time_predictions(const sx_evaluation *evaluation, sx_arena *arena, sx_row *row,
+/* Takes another sample of `predict_s`, and fills no other column. */
+sx_status sx_time_predictions(sx_evaluation *evaluation, sx_arena *arena, sx_row *row,
                               sx_error *error);
 
 #endif

@@ -126,8 +126,8 @@ Test(cli_train, names_cannot_drive_a_terminal) {
 }
 
 Test(cli_train, settings_that_cannot_work_are_named) {
-    expect_refusal("t.csv --folds 2", 2, "bench sweep --data FILE --folds 2");
-    expect_refusal("t.csv --C 1,10", 2, "only a sweep takes lists");
+    expect_refusal("t.csv --C 1,10", 2, "4 training rows cannot make 5 folds");
+    expect_refusal("t.csv --tolerance 0.1,0.01", 2, "only a sweep takes lists");
     expect_refusal("t.csv --backend mine", 2, "simd, blas or reference");
     expect_refusal("t.csv --gamma 2", 0, "gamma has no effect");
     expect_refusal("t.csv --plot p.gif", 2, "svg");

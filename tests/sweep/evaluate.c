@@ -7,8 +7,12 @@
 
 /* The rule "x > 0" gets one of these four training rows wrong, and two of the five test rows. */
 static const sx_problem problem = {
-    .train = {(const double[]){-2, -1, 1, 2}, (const int8_t[]){-1, -1, -1, 1}, 4, 1},
-    .test = {(const double[]){-1, 0, 1, 2, 3}, (const int8_t[]){-1, 1, 1, -1, 1}, 5, 1},
+    .training = {.x = {.values = (const double[]){-2, -1, 1, 2}, .rows = 4, .dims = 1},
+                 .classes = (const int32_t[]){0, 0, 0, 1},
+                 .class_count = 2},
+    .testing = {.x = {.values = (const double[]){-1, 0, 1, 2, 3}, .rows = 5, .dims = 1},
+                .classes = (const int32_t[]){0, 1, 1, 0, 1},
+                .class_count = 2},
     .update_bound = 42};
 
 static sx_error error;
@@ -40,33 +44,42 @@ Test(evaluate, accuracies_are_those_counted_by_hand) {
     cr_assert_eq(row.test_accuracy, 0.6);
     cr_assert_eq(row.test_balanced_accuracy, (2.0 / 3 + 0.5) / 2);
     cr_assert_eq(row.majority_accuracy, 0.4, "the training rows' majority is negative");
-    cr_assert(evaluation.test.true_positive == 2 && evaluation.test.false_negative == 1);
-    cr_assert(evaluation.train.false_positive == 1 && evaluation.train.true_negative == 2);
+    cr_assert_eq(row.test_auc, 4.0 / 6, "the negative row at 2 is above two positive ones");
+    cr_assert_arr_eq(evaluation.test.counts, ((size_t[]){1, 1, 1, 2}), 4 * sizeof(size_t));
+    cr_assert_arr_eq(evaluation.train.counts, ((size_t[]){2, 1, 0, 1}), 4 * sizeof(size_t));
     cr_assert(row.status == SX_ROW_LIMIT && row.epochs == 7 && row.updates == 9);
     cr_assert_str_eq(row.note, "max_epochs");
     cr_assert(row.predict_s > 0 && row.update_bound == 42 && isnan(row.objective));
 }
 
 Test(evaluate, what_does_not_apply_stays_empty) {
-    sx_problem untested = {.train = problem.train, .update_bound = 42};
+    sx_problem untested = {.training = problem.training, .update_bound = 42};
     sx_row row =
         evaluated(&(sx_evaluation){.problem = &untested}, rule(SX_INIT_ONES), (sx_outcome){0});
     cr_assert(row.status == SX_ROW_CONVERGED && !row.note);
     cr_assert(isnan(row.test_accuracy) && isnan(row.predict_s) && isnan(row.update_bound));
+    cr_assert(isnan(row.test_auc) && isnan(row.pair_steps));
     cr_assert_eq(row.majority_accuracy, 0.75);
 }
 
 /* For the points -1 and 1, both alphas are 1/2 at the optimum, where the objective is -1/2. */
-Test(evaluate, the_check_overrules_a_solver_that_claims_to_have_converged) {
-    sx_problem pair = {.train = {(const double[]){-1, 1}, (const int8_t[]){-1, 1}, 2, 1}};
+Test(evaluate, the_check_overrules_what_a_solver_claims) {
+    sx_problem pair = {.training = {.x = {.values = (const double[]){-1, 1}, .rows = 2, .dims = 1},
+                                    .classes = (const int32_t[]){0, 1},
+                                    .class_count = 2}};
+    sx_view view = sx_view_of_features(&pair.training.x);
+    view.y = (const int8_t[]){-1, 1};
     sx_params params = sx_params_default(SX_SMO);
     const double alphas[2][2] = {{0.5, 0.5}, {0.25, 0.25}};
+    const sx_stop claims[2] = {SX_STOP_NO_PROGRESS, SX_STOP_CONVERGED};
     for (int i = 0; i < 2; i++) {
         sx_model *model = NULL;
-        assert_ok(sx_model_from_alphas(&params, &pair.train, alphas[i], NULL, 0, &model, &error));
-        sx_row row = evaluated(&(sx_evaluation){.problem = &pair}, model, (sx_outcome){0});
+        assert_ok(sx_model_from_alphas(&params, &view, alphas[i], NULL, 0, &model, &error));
+        sx_outcome outcome = {.stop = claims[i], .updates = 3, .pair_steps = 2, .newton_steps = 1};
+        sx_row row = evaluated(&(sx_evaluation){.problem = &pair}, model, outcome);
         cr_assert_eq(row.status, i == 0 ? SX_ROW_CONVERGED : SX_ROW_LIMIT);
         cr_assert_float_eq(row.objective, i == 0 ? -0.5 : -0.375, 1e-12);
         cr_assert(row.support_vectors == 2 && isnan(row.epochs));
+        cr_assert(row.pair_steps == 2 && row.newton_steps == 1);
     }
 }
