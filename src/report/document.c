@@ -242,7 +242,7 @@ void sx_tabular_print(sx_tabular *table) {
                                         [SX_AS_LATEX] = {"", " & ", " \\\\"}};
     table_layout layout = {table, SX_ZEROS(table->document->arena, size_t, table->column_count),
                            .marks = marks[table->document->format]};
-    if (layout.widths && table->count / table->column_count > 1)
+    if (layout.widths && table->count > table->column_count)
         print_table(&layout, table->count / table->column_count);
     free((void *)table->cells);
     *table = (sx_tabular){0};

@@ -34,6 +34,13 @@ Test(cli_tables, a_setting_spreads_across_the_columns) {
     cr_assert_null(strstr(text, "smo"));
 }
 
+Test(cli_tables, a_setting_that_some_columns_lack_joins_the_headings) {
+    results_file("a.csv", ROWS(made_up_row("", 1), made_up_row("algorithm=smo", 2),
+                               made_up_row("algorithm=smo kernel=rbf", 3)));
+    assert_contains(squeezed(output_of("summary a.csv --across algorithm --show fit_s")),
+                    " pla smo linear smo rbf 1.00 s 2.00 s 3.00 s ");
+}
+
 Test(cli_tables, markdown_keeps_names_as_text) {
     write_results();
     const char *text = output_of("summary a.csv b.csv --across machine --show fit_s --where "

@@ -107,42 +107,61 @@ static bool add_side(sx_tabular *table, sx_rows group, const sx_columns *shown) 
     return starred;
 }
 
-/* The settings that vary among the groups to which they apply. One that follows from `across`, as a
- * kernel's presence follows from the algorithm, is left out. */
-static sx_columns line_keys(sx_arena *arena, const sx_section *section, sx_column across) {
+/* Divides the settings that tell groups apart between the lines and the headings. One that some
+ * value of `across` lacks, as PLA lacks a kernel, goes to the headings, where it leaves no gaps. */
+static void divide_keys(sx_arena *arena, const sx_section *section, sx_column across,
+                        sx_columns *lines, sx_columns *headings) {
     sx_groups sides = sx_values(arena, section->firsts, across);
-    sx_setting_set keys = 0, candidates = sx_cell_settings() & ~SX_REPLICATE_SETTINGS;
+    sx_setting_set keys = section->keys;
     for (size_t s = 0; s < sides.count; s++)
-        keys |= sx_telling_settings(arena, sides.at[s], candidates);
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (section->keys & SX_SETTING_BIT(id) && id != sx_column_setting(across) &&
-            sx_rows_vary(section->firsts, sx_setting_column(id)))
-            keys |= SX_SETTING_BIT(id);
-    return sx_columns_of(keys);
+        keys |=
+            sx_telling_settings(arena, sides.at[s], sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
+    sx_columns all = sx_columns_of(keys);
+    *lines = (sx_columns){0};
+    *headings = (sx_columns){{across}, 1};
+    for (const sx_column *key = all.at; key < all.at + all.count; key++) {
+        bool shared = !sx_same_column(*key, across);
+        for (size_t s = 0; s < sides.count; s++)
+            shared &= sx_rows_first_with(sides.at[s], *key) != NULL;
+        sx_columns_add(shared ? lines : headings, *key);
+    }
+}
+
+/* "smo rbf C=10": words stand alone, and numbers do not. */
+static const char *side_name(sx_arena *arena, const sx_row *row, const sx_columns *headings) {
+    const char *name = "";
+    for (const sx_column *key = headings->at; key < headings->at + headings->count; key++) {
+        const char *value =
+            key == headings->at ? sx_phrase_key(row, *key) : sx_held_text(row, *key);
+        if (value && (strcmp(value, "none") == 0 || !isnan(sx_row_number(row, *key))))
+            value = sx_joined(arena, key->name, "=", value);
+        name = sx_joined(arena, name, " ", sx_or_empty(value));
+    }
+    return *name ? name : sx_joined(arena, "no", " ", headings->at->name);
 }
 
 void sx_print_across(sx_document *document, const sx_section *section, const sx_columns *shown,
                      sx_column across) {
     sx_arena *arena = document->arena;
-    sx_groups sides = sx_values(arena, section->rows, across);
-    sx_columns keys = line_keys(arena, section, across);
+    sx_columns keys, headings;
+    divide_keys(arena, section, across, &keys, &headings);
+    sx_rows ordered = sx_concatenated(arena, sx_values(arena, section->rows, across));
+    sx_groups sides = sx_grouped(arena, ordered, &headings);
     sx_tabular table = sx_tabular_keyed(document, &keys);
-    for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
-        const char *value = sx_phrase_key(side->at[0], across);
-        if (!value || !isnan(sx_row_number(side->at[0], across)))
-            value = SX_PHRASE(arena, value ? "%s=%s" : "no %s%s", across.name, sx_or_empty(value));
+    for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++)
         for (size_t c = 0; c < shown->count; c++)
-            sx_tabular_heading(&table, sx_joined(arena, value, " ",
-                                                 shown->count > 1 ? heading_of(shown->at[c]) : ""));
-    }
+            sx_tabular_heading(&table,
+                               sx_joined(arena, side_name(arena, side->at[0], &headings), " ",
+                                         shown->count > 1 ? heading_of(shown->at[c]) : ""));
     sx_groups lines = sx_grouped(arena, section->rows, &keys);
     bool starred = false;
-    for (const sx_rows *line = lines.at; line < lines.at + lines.count; line++) {
-        sx_groups own = sx_values(arena, *line, across);
-        sx_tabular_keys(&table, line->at[0], &keys);
+    for (size_t line = 0; line < lines.count && !arena->failed; line++) {
+        sx_groups own = sx_grouped(arena, lines.at[line], &headings);
+        sx_tabular_keys(&table, lines.at[line].at[0], &keys);
         for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
             size_t i = 0;
-            while (i < own.count && !sx_rows_agree(own.at[i].at[0], side->at[0], across))
+            while (i < own.count &&
+                   !sx_rows_agree_in(own.at[i].at[0], side->at[0], headings.at, headings.count))
                 i++;
             starred |= add_side(&table, i < own.count ? own.at[i] : (sx_rows){0}, shown);
         }
