@@ -11,9 +11,9 @@
 #include "data/spare.h"
 #include "model/model.h"
 #include "options.h"
+#include "parts/plot_training.h"
 #include "parts/predict_output.h"
 #include "parts/single_run.h"
-#include "report/plot/training.h"
 #include "separatrix/model_file.h"
 #include "settings/paths.h"
 #include "sweep/describe.h"
@@ -63,7 +63,7 @@ static sx_status check_output_names(const training *run, const request *asked, s
             SX_TRY(sx_spare_data(path, inputs[j], error));
         SX_TRY(sx_output_allowed(path, asked->force, NULL, 0, error));
     }
-    return asked->outputs[PLOT] ? sx_plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;
+    return asked->outputs[PLOT] ? plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;
 }
 
 /* A name for the file that `path` will be, the same however it is spelled. NULL if there is none.
@@ -156,15 +156,13 @@ static sx_status save_predictions(training *run, const char *path, bool force, s
 
 static sx_status write_outputs(training *run, const request *asked, sx_error *error) {
     const char *const *paths = asked->outputs;
-    const sx_scene scene = {sx_base_name(run->cell.data.data), run->problem.train,
-                            &run->problem.schema};
     if (paths[MODEL])
-        SX_TRY(sx_model_save(paths[MODEL], run->model, scene.schema, asked->force, error));
+        SX_TRY(sx_model_save(paths[MODEL], run->model, &run->problem.schema, asked->force, error));
     if (paths[PREDICTIONS])
         SX_TRY(save_predictions(run, paths[PREDICTIONS], asked->force, error));
     if (paths[PLOT])
-        SX_TRY(sx_plot_training(paths[PLOT], asked->force, &scene, run->model, &run->outcome,
-                                &run->context, error));
+        SX_TRY(plot_training(paths[PLOT], asked->force, sx_base_name(run->cell.data.data),
+                             &run->problem, run->model, &run->context, error));
     return SX_OK;
 }
 

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/text.h"
+#include "data/problem.h"
+#include "model/params.h"
 #include "results/replay.h"
-#include "solvers/solver.h"
 
 /* The row may come from a far faster machine. */
 static const double REFIT_SECONDS = 30;
@@ -26,15 +28,15 @@ static sx_status prepare_beside(const char *results_path, const sx_row *row, sx_
     sx_status status = sx_problem_prepare(&cell.data, NULL, NULL, problem, error);
     sx_plan_free(plan);
     SX_TRY(status);
-    if (recorded_as(row->data_hash, problem->data_hash) && problem->train.dims <= 2)
+    if (recorded_as(row->data_hash, problem->data_hash) && problem->training.x.dims <= 2)
         return SX_OK;
     sx_problem_free(problem);
     return SX_FAIL(error, SX_ERR_INPUT,
                    "the data has changed since the run (its data_hash differs)");
 }
 
-static sx_status prepare(const sx_row *row, void *user, sx_problem *problem, sx_error *error) {
-    const sx_results *results = user;
+static sx_status prepare(const sx_results *results, const sx_row *row, sx_problem *problem,
+                         sx_error *error) {
     sx_status status = prepare_beside(results->files[0].path, row, problem, error);
     for (size_t i = 1; i < results->file_count && status != SX_OK; i++)
         if (prepare_beside(results->files[i].path, row, problem, NULL) == SX_OK)
@@ -46,25 +48,44 @@ static sx_status prepare(const sx_row *row, void *user, sx_problem *problem, sx_
     return status;
 }
 
-static sx_status fit(const sx_row *row, void *user, const sx_problem *problem, sx_model **model,
-                     sx_error *error) {
-    sx_results *results = user;
+static sx_status add_model(sx_arena *arena, const sx_row *row, const sx_problem *problem,
+                           sx_scene *scene, sx_error *error) {
     sx_cell cell;
-    SX_TRY(sx_cell_from_texts(&results->arena, row->settings, SX_FOR_SWEEP, &cell, error));
-    /* Every backend walks to the same bits, so the fastest serves, and the hash must match. SMO may
-     * differ within its tolerance, which no picture shows. */
-    bool walks = sx_has_trait(&cell.params, SX_TRAIT_WALK);
-    if (walks)
+    SX_TRY(sx_cell_from_texts(arena, row->settings, SX_FOR_SWEEP, &cell, error));
+    /* A perceptron has the same bits on every backend, so the fastest serves, and the hash must
+     * match. SMO may differ within its tolerance, which no picture shows. */
+    bool exact = sx_has_trait(&cell.params, SX_TRAIT_PERCEPTRON);
+    if (exact)
         cell.params.backend = SX_BACKEND_SIMD;
-    SX_TRY(sx_fit(&problem->train, &cell.params, &(sx_context){.time_limit = REFIT_SECONDS}, model,
-                  NULL, error));
-    if (!walks || recorded_as(row->model_hash, sx_model_hash(*model)))
-        return SX_OK;
-    sx_model_free(*model);
-    *model = NULL;
-    return SX_FAIL(error, SX_ERR_INPUT, "its settings no longer give the model in the results");
+    sx_model *model;
+    SX_TRY(sx_fit_data(&problem->training, &cell.params, &(sx_context){.time_limit = REFIT_SECONDS},
+                       &model, NULL, error));
+    sx_status status =
+        exact && !recorded_as(row->model_hash, sx_model_hash(model))
+            ? SX_FAIL(error, SX_ERR_INPUT, "its settings no longer give the model in the results")
+            : sx_scene_add_model(arena, scene, &problem->schema, model, NULL, error);
+    sx_model_free(model);
+    return status;
 }
 
-sx_refitter refitter_for(sx_results *results) {
-    return (sx_refitter){prepare, fit, results};
+/* A report may have renamed a cell's data file, to tell its versions apart. */
+static const sx_row *as_read(const sx_results *results, const sx_row *cell) {
+    for (size_t i = 0; i < results->rows.count; i++) {
+        const sx_row *row = results->rows.at[i];
+        if (sx_same_text(row->cell, cell->cell) && sx_row_finished(row))
+            return row;
+    }
+    return cell;
+}
+
+sx_status refit_scene(void *user, sx_rows cells, sx_scene *scene, sx_error *error) {
+    sx_results *results = user;
+    sx_problem problem;
+    SX_TRY(prepare(results, as_read(results, cells.at[0]), &problem, error));
+    sx_status status =
+        sx_scene_of(&results->arena, &problem.training, &problem.schema, scene, error);
+    for (size_t i = 0; i < cells.count && status == SX_OK; i++)
+        status = add_model(&results->arena, as_read(results, cells.at[i]), &problem, scene, error);
+    sx_problem_free(&problem);
+    return status;
 }

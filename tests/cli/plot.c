@@ -1,3 +1,5 @@
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/made_up_sweeps.h"
@@ -48,7 +50,98 @@ Test(cli_plot, force_removes_the_earlier_figures_and_nothing_else) {
 Test(cli_plot, a_cell_that_is_given_twice_counts_once) {
     save_one_row();
     succeed("bench plot one.csv --out once && bench plot one.csv one.csv --out twice && "
-            "diff -r once twice");
+            "diff -r -I ', from one.csv' once twice");
+}
+
+Test(cli_plot, the_ending_decides_and_one_figure_fits_a_paper) {
+    need_gnuplot();
+    results_file("run.csv", made_up_rows("m", "rows = 1k, 3k\ndims = 7\n", NULL));
+    command_result result = succeed("bench plot run.csv --x rows --out fig.svg --size 4x2.5in "
+                                    "--title '' --y-label seconds --y-scale linear --points");
+    cr_assert_str_eq(result.out, "fig.svg\nfig.csv\n");
+    assert_contains(result.err, "7 features");
+    const char *figure = file_text(scratch_path("fig.svg"));
+    assert_contains(figure, "width=\"384\" height=\"240\"");
+    assert_contains(figure, ">seconds<");
+    assert_contains(figure, ">40 us<");
+    cr_assert(!strstr(figure, "Fit time") && !strstr(figure, "7 features"));
+    assert_contains(file_text(scratch_path("fig.csv")),
+                    "panel,series,rows,fit_s,low,high,status\n,PLA,1000,7");
+    assert_contains(succeed("bench plot run.csv --figure time-rows --out a.PDF --size '8cm x 5cm' "
+                            "&& head -c 4 a.PDF")
+                        .out,
+                    "%PDF");
+    cr_assert_str_eq(succeed("bench plot run.csv --out page.html").out, "page.html\n");
+}
+
+Test(cli_plot, a_request_that_cannot_be_met_writes_nothing) {
+    save_one_row();
+    const char *const refused[][2] = {{"--out f.jpg", ".svg, .png, .pdf or .html"},
+                                      {"--out f.pdf --format png", "differs from the ending"},
+                                      {"--size 8x5cm", "for one figure"},
+                                      {"--out f.pdf --size 8x5", "as in 8x5cm"},
+                                      {"--out f.pdf --size 2x1cm", "no room"},
+                                      {"--out f.pdf --figure tim", "only: time, accuracy"},
+                                      {"--out f.pdf --x-scale log", "no scale to choose"},
+                                      {"--out one.pdf --points --force", "also an input"}};
+    for (size_t i = 0; i < SX_COUNT(refused); i++) {
+        command_result result = run("bench plot one.csv %s", refused[i][0]);
+        cr_assert_eq(result.status, 2, "%s", refused[i][0]);
+        assert_contains(result.err, refused[i][1]);
+    }
+    cr_assert_str_eq(run("ls").out, "made-up.cfg\none.csv\n");
+}
+
+static void time_out_the_slowest(sx_row *row) {
+    row->fit_s /= 2;
+    if (row->fit_s > 1e-4)
+        time_out(row);
+}
+
+Test(cli_plot, the_page_leads_with_the_headline_of_compare_and_names_its_sources) {
+    need_gnuplot();
+    const char *sweep = "rows = 1k, 10k\ndims = 4\nkernel = linear, rbf\n";
+    results_file("a.csv", made_up_rows("a", sweep, NULL));
+    results_file("b.csv", made_up_rows("b", sweep, time_out_the_slowest));
+    const char *said = squeezed(succeed("bench compare a.csv b.csv --where dims=4").out);
+    const char *page =
+        succeed("bench plot a.csv b.csv --where dims=4 --x rows --out p.html && cat p.html").out;
+    assert_contains(page, "from a.csv and b.csv, where dims=4");
+    const char *first = strstr(page, "<li>") + strlen("<li>");
+    const char *headline = text_of("%.*s", (int)strcspn(first, "<"), first);
+    assert_contains(headline, "slower");
+    cr_assert_eq(strstr(said, headline), said, "%s\n%s", headline, said);
+}
+
+Test(cli_plot, two_versions_of_a_data_file_are_never_averaged) {
+    need_gnuplot();
+    const char *sweep = "bench sweep --data d.csv --algorithm smo --test-fraction 0 --repeats 1";
+    succeed(text_of("printf '1,a\\n2,a\\n3,b\\n4,b\\n' > d.csv && %s --C 100 --out 1.csv && "
+                    "printf '1,a\\n2,a\\n3,a\\n3,b\\n4,b\\n' > d.csv && %s --C 100 --out 2.csv",
+                    sweep, sweep));
+    const char *points =
+        succeed("bench plot 1.csv 2.csv --figure accuracy --out f.svg --points && cat f.csv").out;
+    assert_contains(points, "d.csv (version 1),1,");
+    assert_contains(points, "d.csv (version 2),0.8,");
+}
+
+/* Updates stand in for the time here, which a busy machine would blur. */
+Test(cli_plot, the_teaching_sweep_gives_every_size_the_same_passes) {
+    need_gnuplot();
+    succeed("bench sweep means.cfg --algorithm pla --backend simd --repeats 1 --out m.csv");
+    const char *drawn = succeed("bench plot m.csv --figure time-rows --out f.svg --title ''").err;
+    assert_contains(drawn, "equal epochs");
+    cr_assert_null(strstr(drawn, "no power"));
+    const char *points = succeed("bench plot m.csv --where experiment=separability --x separation "
+                                 "--y updates --out u.svg --points && tail -n +2 u.csv")
+                             .out;
+    double earlier = INFINITY;
+    for (const char *line = points; (line = strstr(line, ",PLA,")); line++) {
+        double updates = strtod(strchr(line + 5, ',') + 1, NULL);
+        cr_assert_lt(updates, earlier);
+        earlier = updates;
+    }
+    cr_assert_lt(earlier, 10);
 }
 
 Test(cli_plot, says_how_to_get_gnuplot) {
@@ -140,7 +233,7 @@ Test(cli_plot, results_without_a_time_still_get_a_page) {
     need_gnuplot();
     results_file("slow.csv", made_up_rows("m", "rows = 1k, 2k\n", time_out));
     cr_assert_str_eq(succeed("bench plot slow.csv").out, "report/index.html\n");
-    assert_contains(file_text(scratch_path("report/index.html")), "Every cell timed out.");
+    assert_contains(file_text(scratch_path("report/index.html")), "6 timed out.");
 }
 
 Test(cli_plot, train_draws_the_boundary_and_the_errors) {

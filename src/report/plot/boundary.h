@@ -2,20 +2,19 @@
 #ifndef SX_REPORT_PLOT_BOUNDARY_H
 #define SX_REPORT_PLOT_BOUNDARY_H
 
+#include "analysis/scene.h"
 #include "report/plot/draw/figure.h"
-#include "report/plot/scene.h"
-#include "separatrix/fit.h"
 
 typedef struct {
-    const sx_model *model; /* fitted to the scene's rows */
-    const char *name;      /* in the legend */
+    const char *name;
     sx_style style;
-} sx_boundary;
+    bool at_limit; /* its fit stopped before it converged */
+} sx_model_look;
 
-/* Adds a panel in the units of the user's file. The scene has one feature or two. The first SMO
- * model also shows its margins and support vectors. The panel keeps nothing of the scene. */
-sx_status sx_add_boundary_panel(sx_figure *figure, const sx_scene *scene,
-                                const sx_boundary *boundaries, size_t count,
-                                const sx_context *context, sx_error *error);
+/* There is a look for each of the scene's surfaces. Two classes get one panel with a line for each
+ * model, and the margins and support vectors of an SVM that is the only one. More classes get a
+ * panel for each model, shaded by the class that it predicts. */
+void sx_add_boundary_panels(sx_figure *figure, const char *title, const sx_scene *scene,
+                            const sx_model_look *looks);
 
 #endif

@@ -27,23 +27,24 @@ static bool has_hash(const char *path, const char *hash) {
 }
 
 static bool is_drawn_again(const sx_report *report, const char *path) {
-    for (size_t i = 0; i < report->figure_count; i++)
-        if (strcmp(report->figures[i], path) == 0)
+    for (size_t i = 0; i < report->count; i++)
+        if (strcmp(report->paths[i], path) == 0)
             return true;
     return false;
 }
 
 sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report) {
     sx_leftovers found = {0};
+    const char *page_path = report->paths[report->count - 1];
     sx_source page;
-    if (!open_plain_file(&page, report->page))
+    if (!open_plain_file(&page, page_path))
         return found;
-    int folder_length = (int)(sx_base_name(report->page) - report->page);
+    int folder_length = (int)(sx_base_name(page_path) - page_path);
     for (const char *at = page.begin;
          found.count < SX_MAX_FIGURES && (at = strstr(at, SX_CAPTION_START));) {
         const char *hash = at += strlen(SX_CAPTION_START), *name = hash + strcspn(hash, ">") + 1;
-        const char *path = SX_PHRASE(arena, "%.*s%.*s", folder_length, report->page,
-                                     (int)strcspn(name, "</"), name);
+        const char *path =
+            SX_PHRASE(arena, "%.*s%.*s", folder_length, page_path, (int)strcspn(name, "</"), name);
         if (!is_drawn_again(report, path) && has_hash(path, hash))
             found.paths[found.count++] = path;
     }

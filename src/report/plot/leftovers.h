@@ -9,8 +9,8 @@ typedef struct {
     size_t count;
 } sx_leftovers;
 
-/* Call it before the new report is written. It finds only files that the page now at
- * `report->page` names, and that still hold the very bytes that were written with it. */
+/* Call it before the new report is written. It finds only files that the page now in the
+ * new one's place names, and that still hold the very bytes that were written with it. */
 sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report);
 
 sx_status sx_leftovers_remove(const sx_leftovers *leftovers, sx_error *error);

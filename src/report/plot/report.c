@@ -6,67 +6,137 @@
 #include "report/plot/leftovers.h"
 #include "report/plot/page/page.h"
 
-static sx_status claim(sx_arena *arena, const sx_report_options *options, const char *file,
-                       const char **path, sx_error *error) {
-    size_t length = strlen(options->folder);
-    bool closed = length > 0 && options->folder[length - 1] == '/';
-    *path = sx_joined(arena, options->folder, closed ? "" : "/", file);
-    if (arena->failed)
+static sx_status claim(const sx_report_options *options, const char *path, sx_report *report,
+                       sx_error *error) {
+    if (!*path)
         return SX_OUT_OF_MEMORY(error);
-    return sx_output_allowed(*path, options->replace, options->inputs, options->input_count, error);
+    report->paths[report->count++] = path;
+    return sx_output_allowed(path, options->replace, options->inputs, options->input_count, error);
 }
 
-static sx_status choose_figures(sx_study *study, sx_figure_request custom, sx_gallery *gallery,
-                                sx_error *error) {
+static const char *in_folder(sx_arena *arena, const char *folder, const char *file) {
+    size_t length = strlen(folder);
+    return sx_joined(arena, folder, length > 0 && folder[length - 1] == '/' ? "" : "/", file);
+}
+
+static const char *names_in(sx_arena *arena, const sx_gallery *gallery) {
+    const char *names = "";
+    for (size_t i = 0; i < gallery->count; i++)
+        names = sx_joined(arena, names, ", ", gallery->at[i].name);
+    return names;
+}
+
+static sx_status keep_named(sx_arena *arena, const char *name, sx_gallery *gallery,
+                            sx_error *error) {
+    for (size_t i = 0; i < gallery->count; i++)
+        if (strcmp(gallery->at[i].name, name) == 0) {
+            gallery->at[0] = gallery->at[i];
+            gallery->count = 1;
+            return SX_OK;
+        }
+    return SX_FAIL(error, SX_ERR_INPUT, "--figure: these results have no %s, only: %s", name,
+                   names_in(arena, gallery));
+}
+
+static sx_status choose_figures(sx_study *study, const sx_report_options *options,
+                                sx_gallery *gallery, sx_error *error) {
+    sx_figure_request custom = options->custom;
     if (custom.x || custom.y || custom.by)
         return sx_custom_gallery(study, custom, gallery, error);
-    *gallery = sx_gallery_of(study);
+    *gallery = sx_gallery_of(study, options->all || options->named);
+    if (study->arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    if (gallery->count == 0 && (options->shape == SX_OUT_FIGURE || options->named))
+        return SX_FAIL(error, SX_ERR_INPUT, "no cell finished, so there is nothing to draw");
     if (gallery->count == 0)
-        sx_study_note(study, "No cell finished, so there is nothing to draw.");
-    return study->arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+        sx_note_once(&study->notes, study->arena, "No cell finished, so there is nothing to draw.");
+    return options->named ? keep_named(study->arena, options->named, gallery, error) : SX_OK;
 }
 
-static sx_status render(sx_page_figure *shown, sx_image_format format, sx_error *error) {
-    SX_TRY(sx_render(shown->figure, SX_IMAGE_SVG, SX_LAYOUT_WIDE, &shown->wide, error));
-    SX_TRY(sx_render(shown->figure, SX_IMAGE_SVG, SX_LAYOUT_NARROW, &shown->narrow, error));
-    shown->own = shown->wide;
-    return format == SX_IMAGE_SVG
-               ? SX_OK
-               : sx_render(shown->figure, format, SX_LAYOUT_WIDE, &shown->own, error);
+static sx_status write_figure(sx_study *study, const sx_gallery *gallery,
+                              const sx_report_options *options, sx_report *report,
+                              sx_error *error) {
+    sx_arena *arena = study->arena;
+    sx_figure *figure = gallery->at[0].figure;
+    if (gallery->count > 1)
+        sx_note(&study->notes, arena,
+                "This is the first of %s; --figure NAME or --x draws another.",
+                names_in(arena, gallery));
+    /* A paper sets its own caption, which should still say what the figure holds fixed. */
+    if ((options->changes.title || options->layout.height > 0) && *sx_or_empty(figure->caption))
+        sx_note(&study->notes, arena, "For its caption: %s", figure->caption);
+    if (options->changes.title || options->layout.height > 0)
+        figure->sentence = figure->caption = NULL;
+    sx_image image;
+    SX_TRY(sx_render(figure, options->layout, &image, error));
+    const char *points = sx_figure_points(figure);
+    int stem = (int)(strrchr(options->out, '.') - options->out);
+    SX_TRY(claim(options, options->out, report, error));
+    if (options->points)
+        SX_TRY(claim(options, SX_PHRASE(arena, "%.*s.csv", stem, options->out), report, error));
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    SX_TRY(sx_image_save(image, options->out, options->replace, error));
+    return options->points ? sx_image_save((sx_image){points, strlen(points)}, report->paths[1],
+                                           options->replace, error)
+                           : SX_OK;
 }
 
-static sx_status save_page(const sx_study *study, const sx_page_figure *figures,
-                           const sx_report *report, bool replace, sx_error *error) {
+static sx_status prepare_figure(sx_page_figure *shown, const sx_report_options *options,
+                                sx_report *report, sx_error *error) {
+    const sx_figure *figure = shown->figure;
+    SX_TRY(sx_render(figure, (sx_plot_layout){.bare = true}, &shown->wide, error));
+    SX_TRY(sx_render(figure, (sx_plot_layout){.width = SX_PHONE_WIDTH, .bare = true},
+                     &shown->narrow, error));
+    if (options->shape == SX_OUT_PAGE)
+        return SX_OK;
+    shown->file =
+        SX_PHRASE(figure->arena, "%s.%s", shown->name, sx_image_formats[options->layout.format]);
+    SX_TRY(claim(options, in_folder(figure->arena, options->out, shown->file), report, error));
+    return sx_render(figure, options->layout, &shown->own, error);
+}
+
+static sx_status save_page(const sx_page *page, const char *path, bool replace, sx_error *error) {
     sx_output output;
-    SX_TRY(sx_output_open(&output, report->page, replace, error));
-    sx_status status = sx_page_write(output.stream, study, figures, report->figure_count, error);
+    SX_TRY(sx_output_open(&output, path, replace, error));
+    sx_status status = sx_page_write(output.stream, page, error);
     if (status == SX_OK)
         return sx_output_commit(&output, error);
     sx_output_abandon(&output);
     return status;
 }
 
-sx_status sx_report_write(sx_arena *arena, sx_rows rows, const sx_report_options *options,
-                          sx_report *report, sx_error *error) {
-    SX_TRY(claim(arena, options, "index.html", &report->page, error));
-    SX_TRY(sx_gnuplot_present(error));
-    sx_study study = sx_study_of(arena, rows, options->refitter);
-    sx_gallery gallery;
-    SX_TRY(choose_figures(&study, options->custom, &gallery, error));
-    report->figure_count = gallery.count;
-    report->notes = study.notes;
-
+static sx_status write_page(sx_study *study, const sx_gallery *gallery,
+                            const sx_report_options *options, sx_report *report, sx_error *error) {
     sx_page_figure shown[SX_MAX_FIGURES];
-    for (size_t i = 0; i < gallery.count; i++) {
-        shown[i] = (sx_page_figure){gallery.at[i].figure,
-                                    .file = SX_PHRASE(arena, "%s.%s", gallery.at[i].name,
-                                                      sx_image_formats[options->format])};
-        SX_TRY(claim(arena, options, shown[i].file, &report->figures[i], error));
-        SX_TRY(render(&shown[i], options->format, error));
+    for (size_t i = 0; i < gallery->count; i++) {
+        shown[i] = (sx_page_figure){gallery->at[i].figure, gallery->at[i].name, .own = {"", 0}};
+        SX_TRY(prepare_figure(&shown[i], options, report, error));
     }
-    sx_leftovers leftovers = sx_leftovers_of(arena, report);
-    for (size_t i = 0; i < gallery.count; i++)
-        SX_TRY(sx_image_save(shown[i].own, report->figures[i], options->replace, error));
-    SX_TRY(save_page(&study, shown, report, options->replace, error));
+    bool folder = options->shape == SX_OUT_FOLDER;
+    const char *path = folder ? in_folder(study->arena, options->out, "index.html") : options->out;
+    SX_TRY(claim(options, path, report, error));
+    sx_leftovers leftovers = folder ? sx_leftovers_of(study->arena, report) : (sx_leftovers){0};
+    for (size_t i = 0; folder && i < gallery->count; i++)
+        SX_TRY(sx_image_save(shown[i].own, report->paths[i], options->replace, error));
+    SX_TRY(save_page(&(sx_page){study, options->sources, shown, gallery->count}, path,
+                     options->replace, error));
     return sx_leftovers_remove(&leftovers, error);
+}
+
+sx_status sx_report_write(sx_results *results, const sx_report_options *options, sx_report *report,
+                          sx_error *error) {
+    *report = (sx_report){0};
+    SX_TRY(sx_gnuplot_present(error));
+    sx_arena *arena = &results->arena;
+    sx_study study = {arena, sx_analyse(arena, results->files, results->file_count),
+                      .scenes = options->scenes};
+    sx_gallery gallery;
+    SX_TRY(choose_figures(&study, options, &gallery, error));
+    for (size_t i = 0; i < gallery.count; i++)
+        SX_TRY(sx_change_figure(gallery.at[i].figure, &options->changes, error));
+    SX_TRY((options->shape == SX_OUT_FIGURE ? write_figure : write_page)(&study, &gallery, options,
+                                                                         report, error));
+    report->notes = study.notes;
+    return SX_OK;
 }

@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "report/plot/draw/style.h"
 
+enum { SHORT_PATH = 24 };
+
 typedef struct {
     const char *column, *title;
     const char *noun; /* what its numbers count */
@@ -19,6 +21,7 @@ static column_words words_of(sx_column column) {
         {"predict_s", .title = "prediction time"},
         {"train_accuracy", .title = "training accuracy"},
         {"memory_bytes", .title = "scratch memory"},
+        {"test_auc", .title = "test AUC"},
         {"isa", .title = "instruction set"},
         {"rows", .noun = "row"},
         {"dims", .title = "features", .noun = "feature"},
@@ -85,13 +88,16 @@ const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column) 
     }
     if (id == SX_SETTING_ALGORITHM)
         return sx_algorithm_title(text);
-    return SX_PHRASE(arena, "%s",
-                     setting && sx_settings[id].type == SX_TYPE_PATH ? sx_base_name(text) : text);
+    /* A short path stays whole, since its folder may be what tells two files apart. */
+    bool long_path = setting && sx_settings[id].type == SX_TYPE_PATH && strlen(text) > SHORT_PATH;
+    return SX_PHRASE(arena, "%s", long_path ? sx_base_name(text) : text);
 }
 
 const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column) {
     column_words words = words_of(column);
     const char *value = sx_value_text(arena, row, column);
+    if (sx_same_column(column, SX_SETTING(KERNEL)) && *value)
+        return SX_PHRASE(arena, "%s kernel", value);
     if (!*value || words.plain)
         return value;
     if (words.noun && strcmp(value, "auto") != 0)
@@ -104,4 +110,19 @@ const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_column
     for (size_t i = 0; i < columns->count; i++)
         phrase = sx_joined(arena, phrase, ", ", sx_value_phrase(arena, row, columns->at[i]));
     return phrase;
+}
+
+const char *sx_column_explanation(sx_arena *arena, sx_rows rows, sx_column column) {
+    if (column.type != SX_COLUMN_SETTING || words_of(column).noun || words_of(column).plain)
+        return "";
+    if (!sx_same_column(column, SX_SETTING(SEPARATION)))
+        return SX_PHRASE(arena, "The setting %s: %s.", column.name,
+                         sx_settings[sx_column_setting(column)].help);
+    bool alike = !sx_rows_vary(rows, SX_SETTING(DATA));
+    if (alike && sx_row_reads(rows.at[0], SX_SETTING(DATA), "gaussian"))
+        return "Separation is the distance between the two classes' means, in standard deviations: "
+               "at 1 they overlap heavily, and at 8 hardly at all.";
+    if (alike && sx_row_reads(rows.at[0], SX_SETTING(DATA), "margin"))
+        return "Separation is the width of the empty gap between the two classes.";
+    return "The larger the separation, the less the two classes overlap.";
 }

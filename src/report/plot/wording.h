@@ -2,8 +2,8 @@
 #ifndef SX_REPORT_PLOT_WORDING_H
 #define SX_REPORT_PLOT_WORDING_H
 
+#include "analysis/selection.h"
 #include "report/plot/draw/quantity.h"
-#include "report/plot/selection.h"
 
 /* "fit time" for fit_s. */
 const char *sx_column_title(sx_arena *arena, sx_column column);
@@ -17,5 +17,8 @@ const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column
 
 /* The phrases of several columns, separated by commas. */
 const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns);
+
+/* A sentence that says what a setting is, in these rows; "" where its title says it all. */
+const char *sx_column_explanation(sx_arena *arena, sx_rows rows, sx_column column);
 
 #endif

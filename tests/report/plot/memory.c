@@ -8,11 +8,8 @@
 #include "support/support.h"
 
 static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_error *error) {
-    sx_canvas canvas;
     const char *script;
-    SX_TRY(sx_canvas_open(&canvas, SX_IMAGE_SVG, figure->arena, error));
-    sx_spot size = sx_lay_out(&canvas, figure, SX_LAYOUT_WIDE);
-    SX_TRY(sx_canvas_close(&canvas, size.x, size.y, &script, error));
+    SX_TRY(sx_lay_out(figure, (sx_plot_layout){0}, &script, error));
     *digest = sx_hash(*digest, script, strlen(script));
     return SX_OK;
 }
@@ -20,10 +17,13 @@ static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_err
 /* All of a report but gnuplot, which would take too long to run at every allocation. */
 static sx_status describe_report(const void *rows, uint64_t *digest, sx_error *error) {
     sx_arena arena = {0};
-    sx_study study = sx_study_of(&arena, *(const sx_rows *)rows, NULL);
-    sx_gallery gallery = sx_gallery_of(&study);
+    sx_study study = {
+        .arena = &arena,
+        .analysis =
+            sx_analyse(&arena, &(sx_results_file){.path = "", .rows = *(const sx_rows *)rows}, 1)};
+    sx_gallery gallery = sx_gallery_of(&study, true);
     FILE *page = fopen("/dev/null", "w");
-    sx_status status = sx_page_write(page, &study, NULL, 0, error);
+    sx_status status = sx_page_write(page, &(sx_page){&study, .sources = ""}, error);
     fclose(page);
     *digest = gallery.count;
     if (status == SX_OK)

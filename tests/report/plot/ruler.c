@@ -1,6 +1,6 @@
 #include "report/plot/draw/ruler.h"
 
-#include "report/plot/draw/lettering.h"
+#include "report/plot/draw/script.h"
 #include "support/support.h"
 
 static sx_arena arena;
@@ -26,7 +26,7 @@ Test(plot_ruler, quantities_are_short_and_human) {
     cr_assert_str_eq(sx_quantity(&arena, 1500000, SX_UNIT_COUNT, 3), "1.5M");
     cr_assert_str_eq(sx_quantity(&arena, 0.07, SX_UNIT_SHARE, 13), "7%");
     cr_assert_str_eq(sx_quantity(&arena, -0.1 - 0.2, SX_UNIT_NUMBER, 13), "-0.3");
-    cr_assert_str_eq(sx_quantity(&arena, 3.249, SX_UNIT_RATIO, 2), "3.2×");
+    cr_assert_str_eq(sx_quantity(&arena, 3.249, SX_UNIT_RATIO, 2), "3.2x");
 }
 
 Test(plot_ruler, ticks_are_round_and_possible) {
@@ -53,12 +53,8 @@ Test(plot_ruler, any_extent_gets_a_range_and_ticks) {
 }
 
 Test(plot_ruler, text_wraps_at_spaces_and_between_characters) {
-    sx_font font = {.size = 10};
-    sx_paragraph words = sx_paragraph_of(&arena, font, "one two three", 45, 9);
-    cr_assert_eq(words.count, 2);
-    cr_assert_str_eq(words.lines[0], "one two");
-    cr_assert_str_eq(words.lines[1], "three");
-    sx_paragraph word = sx_paragraph_of(&arena, font, "ééééééééé", 30, 2);
-    cr_assert_str_eq(word.lines[0], "ééé");
-    cr_assert_str_eq(word.lines[1], "éé…");
+    cr_assert_str_eq(sx_wrap(&arena, "one two three", 9.5 * SX_CHARACTER_WIDTH, 9).text,
+                     "one two\nthree");
+    cr_assert_str_eq(sx_wrap(&arena, "ééééééééé", 3.5 * SX_CHARACTER_WIDTH, 2).text, "ééé\nééé…");
+    cr_assert_eq(sx_wrap(&arena, "日本語", 4.5 * SX_CHARACTER_WIDTH, 9).lines, 2);
 }

@@ -1,6 +1,11 @@
 #include "report/plot/draw/figure.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/text.h"
+#include "results/csv.h"
 
 sx_figure *sx_figure_new(sx_arena *arena, const char *title) {
     sx_figure *figure = SX_ZEROS(arena, sx_figure, 1);
@@ -37,4 +42,65 @@ void sx_layer_add(sx_plot_layer *layer, sx_point point) {
         layer->capacity = capacity;
     }
     layer->points[layer->count++] = point;
+}
+
+double sx_panel_lane(sx_panel *panel, size_t category, size_t lane, size_t lanes) {
+    panel->lanes = sx_max(panel->lanes, lanes);
+    return (double)category + ((double)lane - (double)(lanes - 1) / 2) / ((double)lanes + 0.8);
+}
+
+static void write_place(sx_csv *csv, sx_arena *arena, const sx_axis *axis, double value) {
+    if (axis->names)
+        sx_csv_text(csv, sx_printable(arena, axis->names[lround(value)]));
+    else
+        sx_csv_number(csv, value);
+}
+
+static void write_point(sx_csv *csv, const sx_panel *panel, const char *series,
+                        const sx_point *point) {
+    bool has_interval = point->low < point->high;
+    sx_csv_text(csv, sx_printable(panel->arena, sx_or_empty(panel->title)));
+    sx_csv_text(csv, sx_printable(panel->arena, sx_or_empty(series)));
+    write_place(csv, panel->arena, &panel->x, point->x);
+    write_place(csv, panel->arena, &panel->y, point->y);
+    sx_csv_number(csv, has_interval ? point->low : (double)NAN);
+    sx_csv_number(csv, has_interval ? point->high : (double)NAN);
+    sx_csv_text(csv, point->timed_out ? "timeout" : point->at_limit ? "limit" : NULL);
+    sx_csv_end_line(csv);
+}
+
+static void write_points(sx_csv *csv, const sx_figure *figure) {
+    const sx_axis *x = &figure->panels->x, *y = &figure->panels->y;
+    const char *const headings[] = {"panel",
+                                    "series",
+                                    x->column ? x->column : x->title,
+                                    y->column ? y->column : y->title,
+                                    "low",
+                                    "high",
+                                    "status"};
+    for (size_t i = 0; i < SX_COUNT(headings); i++)
+        sx_csv_text(csv, sx_printable(figure->arena, sx_or_empty(headings[i])));
+    sx_csv_end_line(csv);
+    for (size_t p = 0; p < figure->panel_count; p++)
+        for (size_t l = 0; l < figure->panels[p].layer_count; l++) {
+            const sx_plot_layer *layer = &figure->panels[p].layers[l];
+            bool only_shading = layer->mark == SX_MARK_CELLS && !layer->name;
+            for (size_t i = 0; !only_shading && i < layer->count; i++)
+                write_point(csv, &figure->panels[p], layer->name, &layer->points[i]);
+        }
+}
+
+const char *sx_figure_points(const sx_figure *figure) {
+    char *text = NULL;
+    size_t size;
+    sx_csv csv = {.stream = open_memstream(&text, &size)};
+    if (csv.stream) {
+        write_points(&csv, figure);
+        figure->arena->failed |= ferror(csv.stream) != 0;
+        figure->arena->failed |= fclose(csv.stream) != 0;
+    }
+    figure->arena->failed |= !text;
+    const char *points = SX_PHRASE(figure->arena, "%s", sx_or_empty(text));
+    free(text);
+    return points;
 }

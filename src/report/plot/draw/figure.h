@@ -13,6 +13,7 @@ enum { SX_MAX_PANELS = 9, SX_MAX_LAYERS = 64 };
 
 typedef struct {
     const char *title;
+    const char *column; /* heads its values when the points are saved; NULL is the title */
     sx_unit unit;
     bool log;
     bool from_zero;
@@ -24,19 +25,22 @@ typedef struct {
     size_t stop_count;
 } sx_axis;
 
+typedef enum { SX_END_NEITHER, SX_END_LOW, SX_END_HIGH } sx_axis_end;
+
 typedef struct {
-    double x, y;         /* a y of NaN breaks a line */
-    double low, high;    /* an interval around y, if low < high */
-    const char *text;    /* written on a tile, or beside a point of a sideways panel */
-    const char *heading; /* on a tile, above the text, if there is room */
+    double x, y;      /* a y of NaN breaks a line */
+    double low, high; /* an interval around y, if low < high */
+    const char *text; /* written on a cell, or beside a point of a sideways panel */
+    bool at_limit;    /* a fit stopped before it converged, so the marker is hollow */
+    /* A time-out is a cross in a strip beyond this end of y, where it cannot be read as a value. */
+    sx_axis_end timed_out;
 } sx_point;
 
 typedef enum {
-    SX_MARK_POINTS,  /* markers, a line through them and their intervals, as the style says */
-    SX_MARK_BAND,    /* the area between the points' intervals */
-    SX_MARK_BARS,    /* from 0 up to y, between `low` and `high` along x */
-    SX_MARK_TILES,   /* one cell of a grid of categories */
-    SX_MARK_TIMEOUTS /* crosses in a strip beyond the y axis, where they cannot be read as values */
+    SX_MARK_POINTS, /* markers, a line through them and their intervals, as the style says */
+    SX_MARK_BARS,   /* from 0 up to y, between `low` and `high` along x */
+    SX_MARK_CELLS,  /* of the layer's `cell_height` around y, between `low` and `high` along x */
+    SX_MARK_CONTOUR /* where the layer's `grid` takes its `level`, or minus that */
 } sx_mark;
 
 typedef struct {
@@ -44,6 +48,11 @@ typedef struct {
     sx_style style;
     const char *name; /* its legend entry, shared by layers of one name; NULL for none */
     const char *tag;  /* written at the line's right end */
+    bool band;        /* the intervals are an area, in place of whiskers */
+    double cell_height;
+    const double *grid; /* grid_side rows of as many values, spanning the panel from bottom left */
+    size_t grid_side;
+    double level;
     sx_point *points;
     size_t count, capacity;
     sx_arena *arena;
@@ -56,15 +65,16 @@ typedef struct {
     bool square;
     bool sideways; /* x, a list of categories, runs down the page, so that long names fit */
     size_t lanes;  /* sideways: the lines of text that one category needs */
-    sx_plot_layer
-        layers[SX_MAX_LAYERS + 1]; /* drawn in order; the last takes what is past the limit */
+    /* Drawn in order. The last takes what is past the limit, and is not drawn. */
+    sx_plot_layer layers[SX_MAX_LAYERS + 1];
     size_t layer_count;
     sx_arena *arena;
 } sx_panel;
 
 typedef struct {
     const char *title;
-    const char *subtitle; /* what is held fixed, and how to read the marks */
+    const char *sentence; /* what it shows, in plain words; may be NULL */
+    const char *caption;  /* what is held fixed, and how to read the marks */
     bool shared;          /* all panels have the same axes and ranges */
     bool stacked;         /* each panel needs the whole width */
     sx_panel panels[SX_MAX_PANELS + 1];
@@ -77,5 +87,11 @@ sx_figure *sx_figure_new(sx_arena *arena, const char *title);
 sx_panel *sx_figure_add_panel(sx_figure *figure, const char *title, sx_axis x, sx_axis y);
 sx_plot_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name);
 void sx_layer_add(sx_plot_layer *layer, sx_point point);
+
+/* The place of the `lane`th of several points that share one category of a sideways panel. */
+double sx_panel_lane(sx_panel *panel, size_t category, size_t lane, size_t lanes);
+
+/* The plotted points at full precision, as CSV in the figure's arena. */
+const char *sx_figure_points(const sx_figure *figure);
 
 #endif

@@ -1,146 +1,202 @@
 #include "report/plot/draw/layout.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "report/plot/draw/frame.h"
+#include "report/plot/draw/panel.h"
 
-static const double MARGIN = 16, PANEL_GAP = 2 * SX_OVERHANG + 4;
-static const sx_font TITLE_FONT = {.size = 17, .colour = SX_INK, .bold = true};
-static const sx_font PANEL_FONT = {.size = 13, .colour = SX_INK, .bold = true};
-static const sx_font LEGEND_FONT = {.size = 13, .colour = SX_INK};
+static const double SAMPLE_WIDTH = 36, LEAST_PANEL_WIDTH = 150, LEAST_PANEL_HEIGHT = 100;
+enum { TITLE_SIZE = 15, MOST_TEXT_LINES = 12, MOST_ENTRIES = 32 };
 
 typedef struct {
-    sx_canvas *canvas;
+    sx_script script;
     const sx_figure *figure;
     size_t columns;
-    double width;
+    double width, margin;
     double y; /* how far down it is filled */
 } sheet;
 
-static void add_paragraph(sheet *page, sx_font font, const char *text) {
-    sx_paragraph paragraph =
-        sx_paragraph_of(page->canvas->arena, font, text, page->width - 2 * MARGIN, SX_MAX_LINES);
-    sx_paragraph_draw(page->canvas, &paragraph, (sx_spot){MARGIN, page->y});
-    page->y += paragraph.height + 2;
+/* A label for each line, since the terminals space the lines of one label differently. */
+static void add_lines(const sheet *page, sx_wrapped text, double x, double y, int size,
+                      uint32_t colour) {
+    const sx_script *script = &page->script;
+    for (const char *line = text.text; *line; y += SX_LINE_HEIGHT) {
+        size_t length = strcspn(line, "\n");
+        fprintf(script->out, "set label %s at screen X(%.1f),Y(%.1f) font '%s' textcolor '#%06x'\n",
+                sx_script_string(script, SX_PHRASE(script->arena, "%.*s", (int)length, line)), x,
+                y + SX_LINE_HEIGHT / 2.0, sx_script_font(script, size, size == TITLE_SIZE), colour);
+        line += length + (line[length] != '\0');
+    }
 }
 
-/* The layers of all panels in the order of the legend; NULL where a panel has no such layer. Panels
- * on one scale have the same layers, of which any may be empty, so they take turns. */
-static const sx_plot_layer *layer_at(const sx_figure *figure, size_t turn) {
-    size_t panel = figure->shared ? turn % figure->panel_count : turn / SX_MAX_LAYERS;
-    size_t layer = figure->shared ? turn / figure->panel_count : turn % SX_MAX_LAYERS;
-    return layer < figure->panels[panel].layer_count ? &figure->panels[panel].layers[layer] : NULL;
+static void add_paragraph(sheet *page, const char *text, int size, uint32_t colour) {
+    double width = (page->width - 2 * page->margin) * (size == TITLE_SIZE ? 0.76 : 1.06);
+    sx_wrapped wrapped = sx_wrap(page->script.arena, text, width, MOST_TEXT_LINES);
+    add_lines(page, wrapped, page->margin, page->y, size, colour);
+    page->y += (double)wrapped.lines * SX_LINE_HEIGHT + (wrapped.lines > 0 ? 3 : 0);
 }
 
-/* One layer for each name, time-outs last. */
-static size_t legend_entries(const sx_figure *figure,
-                             const sx_plot_layer *entries[SX_MAX_LAYERS + 1]) {
-    const sx_plot_layer *timeouts = NULL;
-    size_t count = 0;
+typedef struct {
+    struct {
+        const char *name;
+        sx_style style;
+    } at[MOST_ENTRIES];
+    size_t count;
+} legend;
+
+static void add_entry(legend *entries, const char *name, sx_style style) {
+    for (size_t i = 0; i < entries->count; i++)
+        if (strcmp(entries->at[i].name, name) == 0)
+            return;
+    if (entries->count < MOST_ENTRIES) {
+        entries->at[entries->count].name = name;
+        entries->at[entries->count++].style = style;
+    }
+}
+
+static sx_style sample_of(const sx_plot_layer *layer) {
+    sx_style style = layer->style;
+    if (layer->mark == SX_MARK_BARS || layer->mark == SX_MARK_CELLS)
+        return (sx_style){style.colour, style.fade, SX_MARKER_SQUARE, .radius = 7};
+    style.radius = fmax(style.radius, 3.5);
+    style.fade = fmin(style.fade, 0.2);
+    return style;
+}
+
+/* One entry for each name of a layer that shows, and then those for limits and time-outs. Panels on
+ * one scale have the same layers, of which any may be empty, so they take turns. */
+static legend legend_of(const sx_figure *figure) {
+    legend entries = {0};
+    bool limits = false, time_outs = false;
     for (size_t turn = 0; turn < figure->panel_count * SX_MAX_LAYERS; turn++) {
-        const sx_plot_layer *layer = layer_at(figure, turn);
-        if (!layer || !layer->name || layer->count == 0)
+        const sx_panel *panel =
+            &figure->panels[figure->shared ? turn % figure->panel_count : turn / SX_MAX_LAYERS];
+        size_t index = figure->shared ? turn / figure->panel_count : turn % SX_MAX_LAYERS;
+        const sx_plot_layer *layer = &panel->layers[index];
+        if (index >= panel->layer_count || !layer->name || (layer->count == 0 && !layer->grid))
             continue;
-        size_t known = 0;
-        while (known < count && strcmp(entries[known]->name, layer->name) != 0)
-            known++;
-        if (layer->mark == SX_MARK_TIMEOUTS)
-            timeouts = layer;
-        else if (known == count && count < SX_MAX_LAYERS)
-            entries[count++] = layer;
-    }
-    if (timeouts)
-        entries[count++] = timeouts;
-    return count;
-}
-
-/* The legend has lines of its own above the panels, so it never covers data. */
-static void add_legend(sheet *page) {
-    const sx_plot_layer *entries[SX_MAX_LAYERS + 1];
-    size_t count = legend_entries(page->figure, entries);
-    double indent = SX_SAMPLE_WIDTH + 5, right = page->width - MARGIN;
-    double x = MARGIN, line_height = 0;
-    page->y += 6;
-    for (size_t i = 0; i < count; i++) {
-        sx_paragraph name = sx_paragraph_of(page->canvas->arena, LEGEND_FONT, entries[i]->name,
-                                            right - MARGIN - indent, 3);
-        if (x > MARGIN && x + indent + name.width > right) {
-            x = MARGIN;
-            page->y += line_height + 2;
-            line_height = 0;
+        add_entry(&entries, layer->name, sample_of(layer));
+        for (size_t i = 0; i < layer->count; i++) {
+            limits |= layer->points[i].at_limit && layer->mark == SX_MARK_POINTS;
+            time_outs |= layer->points[i].timed_out != SX_END_NEITHER;
         }
-        sx_draw_sample(page->canvas, entries[i], (sx_spot){x + SX_SAMPLE_WIDTH / 2.0, page->y + 9});
-        sx_paragraph_draw(page->canvas, &name, (sx_spot){x + indent, page->y});
-        x += indent + name.width + 16;
-        line_height = fmax(line_height, name.height);
     }
-    page->y += line_height;
+    if (limits)
+        add_entry(&entries, "hollow: stopped at a limit",
+                  (sx_style){SX_MUTED, .marker = SX_MARKER_CIRCLE, .hollow = true, .radius = 4});
+    if (time_outs)
+        add_entry(&entries, "timed out",
+                  (sx_style){SX_MUTED, .marker = SX_MARKER_CROSS, .radius = 4.5});
+    return entries;
 }
 
-/* Panels on one scale label the upright axis only at the start of a row. */
-static double name_width(const sheet *page, size_t panel) {
-    bool labelled = !page->figure->shared || panel % page->columns == 0;
-    return labelled ? fmin(0.36 * page->width, 240) : 0;
+/* The legend has lines of its own above the panels, so it never covers data. gnuplot's key would
+ * give every entry the width of the longest. */
+static void add_legend(sheet *page) {
+    const sx_script *script = &page->script;
+    legend entries = legend_of(page->figure);
+    double x = page->margin, right = page->width - page->margin, height = 0;
+    for (size_t i = 0; i < entries.count; i++) {
+        sx_style style = entries.at[i].style;
+        double indent = style.width > 0 ? SAMPLE_WIDTH : SAMPLE_WIDTH / 2;
+        sx_wrapped name =
+            sx_wrap(script->arena, entries.at[i].name, 0.9 * (right - page->margin - indent), 3);
+        if (x > page->margin && x + indent + name.width > right) {
+            x = page->margin;
+            page->y += height;
+            height = 0;
+        }
+        double y = page->y + SX_LINE_HEIGHT / 2.0;
+        if (style.width > 0)
+            fprintf(script->out,
+                    "set arrow from screen X(%.1f),Y(%.1f) rto screen X(%.1f),0 nohead %s\n", x, y,
+                    indent - 6, sx_script_line(script, style));
+        if (style.marker != SX_MARKER_NONE)
+            fprintf(script->out, "set label '' at screen X(%.1f),Y(%.1f) front point %s\n",
+                    x + indent / 2 - 3, y, sx_script_marker(script, style));
+        add_lines(page, name, x + indent, page->y, SX_FONT_SIZE, SX_INK);
+        x += indent + name.width + 18;
+        height = fmax(height, (double)name.lines * SX_LINE_HEIGHT);
+    }
+    page->y += height + 4;
 }
 
-/* Gives all frames one width, and lines up their columns. */
-static void place_columns(const sheet *page, sx_frame *frames) {
-    double left_room[SX_MAX_PANELS] = {0}, right_room = 0;
-    for (size_t i = 0; i < page->figure->panel_count; i++) {
-        double *room = &left_room[i % page->columns];
-        *room =
-            fmax(*room, sx_frame_left_room(page->canvas->arena, &frames[i], name_width(page, i)));
-        right_room = fmax(right_room, sx_frame_right_room(&frames[i]));
+/* Adds a row of panels, of the height that suits them unless one is given. */
+static void add_row(sheet *page, size_t first, double height) {
+    const sx_figure *figure = page->figure;
+    size_t end = sx_min(first + page->columns, figure->panel_count), note_lines = 0;
+    sx_panel_box box = {.top = page->y, .width = page->width / (double)page->columns};
+    sx_wrapped notes[SX_MAX_PANELS];
+    for (size_t i = first; i < end; i++) {
+        const sx_panel *panel = &figure->panels[i];
+        notes[i] = sx_wrap(figure->arena, panel->note, box.width - 40, MOST_TEXT_LINES);
+        note_lines = sx_max(note_lines, notes[i].lines);
+        box.title_lines = sx_max(box.title_lines, sx_panel_title(panel, box.width).lines);
+        box.height = fmax(box.height, sx_panel_height(panel, box.width));
     }
-    double gap = fmax(PANEL_GAP, right_room > 0 ? right_room + 26 : 0);
-    double spare = page->width - 2 * MARGIN - right_room - (double)(page->columns - 1) * gap;
-    for (size_t column = 0; column < page->columns; column++)
-        spare -= left_room[column];
-    double x = MARGIN, width = spare / (double)page->columns;
-    for (size_t column = 0; column < page->columns; column++) {
-        x += left_room[column];
-        for (size_t i = column; i < page->figure->panel_count; i += page->columns)
-            frames[i].box = (sx_box){.left = x, .right = x + width};
-        x += width + gap;
+    double note_height = (double)note_lines * SX_LINE_HEIGHT;
+    box.height = height > 0 ? fmax(height - note_height, height / 2)
+                            : box.height + (double)box.title_lines * SX_LINE_HEIGHT;
+    for (size_t i = first; i < end; i++) {
+        box.left = (double)(i - first) * box.width;
+        add_lines(page, notes[i], box.left + 30, box.top + box.height, SX_FONT_SIZE, SX_MUTED);
+        sx_draw_panel(&page->script, figure, i, box);
+        fputs("unset arrow\n", page->script.out);
     }
+    page->y += box.height + note_height + (height > 0 ? 0 : 6);
 }
 
-static void add_row(sheet *page, sx_frame *frames, size_t count) {
-    sx_arena *arena = page->canvas->arena;
-    double width = frames->box.right - frames->box.left, title_height = 0, height = 0;
-    page->y += 14;
-    for (size_t i = 0; i < count; i++) {
-        sx_paragraph title = sx_paragraph_of(arena, PANEL_FONT, frames[i].panel->title, width, 5);
-        sx_paragraph_draw(page->canvas, &title, (sx_spot){frames[i].box.left, page->y});
-        title_height = fmax(title_height, title.height);
-        height = fmax(height, sx_frame_height(arena, &frames[i], width, name_width(page, 0)));
+static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
+    const sx_figure *figure = page->figure;
+    fputs("set multiplot; unset key\n", page->script.out);
+    if (!layout.bare) {
+        add_paragraph(page, figure->title, TITLE_SIZE, SX_INK);
+        add_paragraph(page, figure->sentence, SX_FONT_SIZE, SX_INK);
+        add_paragraph(page, figure->caption, SX_FONT_SIZE, SX_MUTED);
     }
-    double top = page->y + title_height + 6;
-    for (size_t i = 0; i < count; i++) {
-        frames[i].box.top = top;
-        frames[i].box.bottom = top + height;
-        page->y = fmax(page->y, sx_frame_draw(page->canvas, &frames[i], name_width(page, i)));
-    }
+    add_legend(page);
+    size_t rows = (figure->panel_count - 1) / page->columns + 1;
+    double height = layout.height > 0 ? (layout.height - page->y) / (double)rows : 0;
+    if (layout.height > 0 &&
+        (height < LEAST_PANEL_HEIGHT || page->width / (double)page->columns < LEAST_PANEL_WIDTH))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "the size leaves no room for %s beneath the legend; make it larger, or "
+                       "choose fewer cells with --where",
+                       sx_counted(figure->arena, figure->panel_count, "panel"));
+    for (size_t first = 0; first < figure->panel_count; first += page->columns)
+        add_row(page, first, height);
+    fputs("unset multiplot\n", page->script.out);
+    return SX_OK;
 }
 
-sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_plot_layout layout) {
+static size_t columns_for(const sx_figure *figure, sx_plot_layout layout) {
     size_t count = figure->panel_count;
-    sheet page = {.canvas = canvas, .figure = figure, .columns = 1, .width = 390, .y = MARGIN - 4};
-    if (layout == SX_LAYOUT_WIDE) {
-        page.columns = figure->stacked ? 1 : count == 4 ? 2 : sx_min(count, 3);
-        page.width = page.columns > 1 ? 920 : figure->panels->square ? 600 : 720;
-    }
-    add_paragraph(&page, TITLE_FONT, figure->title);
-    add_paragraph(&page, SX_SMALL_FONT, figure->subtitle);
-    add_legend(&page);
+    size_t room = layout.width > 0 ? (size_t)(layout.width / (layout.height > 0 ? 200 : 300)) : 3;
+    size_t columns = figure->stacked ? 1 : sx_min(count, sx_max(room, 1));
+    return count == 4 && columns == 3 ? 2 : columns;
+}
 
-    sx_frame *frames = SX_NEW(canvas->arena, sx_frame, count);
-    if (frames) {
-        for (size_t i = 0; i < count; i++)
-            frames[i] = sx_frame_of(canvas->arena, figure, i);
-        place_columns(&page, frames);
-        for (size_t first = 0; first < count; first += page.columns)
-            add_row(&page, frames + first, sx_min(page.columns, count - first));
-    }
-    return (sx_spot){page.width, page.y + MARGIN - 2};
+sx_status sx_lay_out(const sx_figure *figure, sx_plot_layout layout, const char **script,
+                     sx_error *error) {
+    char *body = NULL;
+    size_t size, columns = columns_for(figure, layout);
+    double usual = columns > 1 ? 920 : figure->panels->square ? 600 : 720;
+    double margin = layout.height > 0 ? 4 : 12;
+    sheet page = {{open_memstream(&body, &size), figure->arena, layout.format},
+                  figure,
+                  columns,
+                  .width = layout.width > 0 ? layout.width : usual,
+                  .margin = margin,
+                  .y = margin - 2};
+    if (!page.script.out)
+        return SX_OUT_OF_MEMORY(error);
+    sx_status status = add_all(&page, layout, error);
+    figure->arena->failed |= ferror(page.script.out) != 0;
+    figure->arena->failed |= fclose(page.script.out) != 0 || !body;
+    double height = layout.height > 0 ? layout.height : ceil(page.y);
+    *script = SX_PHRASE(figure->arena, "%s%s", sx_script_start(&page.script, page.width, height),
+                        sx_or_empty(body));
+    free(body);
+    return figure->arena->failed ? SX_OUT_OF_MEMORY(error) : status;
 }

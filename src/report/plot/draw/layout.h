@@ -1,14 +1,20 @@
-/* A whole figure on a canvas: title, legend and panels, each with room of its own. */
+/* A figure as a gnuplot script: its heading, then its legend, then its panels in rows. */
 #ifndef SX_REPORT_PLOT_DRAW_LAYOUT_H
 #define SX_REPORT_PLOT_DRAW_LAYOUT_H
 
-#include "report/plot/draw/canvas.h"
 #include "report/plot/draw/figure.h"
+#include "report/plot/draw/script.h"
 
-/* Narrow is one panel under another, for a phone. */
-typedef enum { SX_LAYOUT_WIDE, SX_LAYOUT_NARROW } sx_plot_layout;
+enum { SX_PHONE_WIDTH = 380 };
 
-/* Returns the width and height of what it drew. */
-sx_spot sx_lay_out(sx_canvas *canvas, const sx_figure *figure, sx_plot_layout layout);
+typedef struct {
+    sx_image_format format;
+    double width, height; /* in pixels; 0 is what suits the figure */
+    bool bare;            /* without the title, sentence and caption, which a page sets itself */
+} sx_plot_layout;
+
+/* The script lives in the figure's arena. Refuses a size that leaves no room for the panels. */
+sx_status sx_lay_out(const sx_figure *figure, sx_plot_layout layout, const char **script,
+                     sx_error *error);
 
 #endif

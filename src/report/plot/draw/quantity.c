@@ -19,7 +19,7 @@ static const struct {
     [SX_UNIT_SECONDS] = {{{1, " s"}, {1e-3, " ms"}, {1e-6, " us"}, {1e-9, " ns"}}, 4},
     [SX_UNIT_BYTES] = {{{1e9, " GB"}, {1e6, " MB"}, {1e3, " kB"}, {1, " B"}}, 4},
     [SX_UNIT_SHARE] = {{{0.01, "%"}}, 1},
-    [SX_UNIT_RATIO] = {{{1, "×"}}, 1},
+    [SX_UNIT_RATIO] = {{{1, "x"}}, 1},
 };
 
 /* Through decimal text, so that the result prints as short as it is. */

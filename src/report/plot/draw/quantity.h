@@ -13,7 +13,7 @@ typedef enum {
     SX_UNIT_RATIO
 } sx_unit;
 
-/* At most `digits` significant digits and no trailing zeros: "20 ms", "1.5k", "92.5%", "3.2×". */
+/* At most `digits` significant digits and no trailing zeros: "20 ms", "1.5k", "92.5%", "3.2x". */
 const char *sx_quantity(sx_arena *arena, double value, sx_unit unit, int digits);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/plot/draw/render.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/output.h"
 #include "base/process.h"
@@ -8,6 +9,14 @@
 const char *const sx_image_formats[SX_IMAGE_FORMAT_COUNT + 1] = {"svg", "png", "pdf", NULL};
 
 static const double EXIT_GRACE = 30;
+
+sx_image_format sx_image_format_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    size_t format = 0;
+    while (sx_image_formats[format] && !(dot && strcasecmp(dot + 1, sx_image_formats[format]) == 0))
+        format++;
+    return (sx_image_format)format;
+}
 
 /* gnuplot echoes the offending line before its complaint, which comes last. */
 static const char *complaint(sx_received *err) {
@@ -22,8 +31,9 @@ static const char *complaint(sx_received *err) {
 
 /* Leaves the output in `gnuplot`, which the caller frees. */
 static sx_status run_gnuplot(sx_process *gnuplot, const char *script, sx_error *error) {
-    /* -d passes over the user's start-up file, which could change a figure. */
-    sx_launch launch = {.argv = (const char *const[]){"gnuplot", "-d", NULL},
+    /* -d passes over the user's start-up file, which could change a figure. gnuplot reads its own
+     * standard input a byte at a time, and a pipe that it opens in blocks. */
+    sx_launch launch = {.argv = (const char *const[]){"gnuplot", "-d", "-e", "load '< cat'", NULL},
                         .capture_errors = true};
     sx_status started = sx_process_start(gnuplot, &launch, error);
     if (started == SX_ERR_UNSUPPORTED)
@@ -53,14 +63,10 @@ static sx_status keep_image(sx_arena *arena, sx_received out, sx_image *image, s
     return image->bytes ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
-sx_status sx_render(const sx_figure *figure, sx_image_format format, sx_plot_layout layout,
-                    sx_image *image, sx_error *error) {
-    sx_canvas canvas;
-    SX_TRY(sx_canvas_open(&canvas, format, figure->arena, error));
-    sx_spot size = sx_lay_out(&canvas, figure, layout);
+sx_status sx_render(const sx_figure *figure, sx_plot_layout layout, sx_image *image,
+                    sx_error *error) {
     const char *script;
-    SX_TRY(sx_canvas_close(&canvas, size.x, size.y, &script, error));
-
+    SX_TRY(sx_lay_out(figure, layout, &script, error));
     sx_process gnuplot = {0};
     sx_status status = run_gnuplot(&gnuplot, script, error);
     if (status == SX_OK)

@@ -106,8 +106,11 @@ sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data) {
 
 double sx_ruler_place(const sx_ruler *ruler, double value) {
     value = fmin(fmax(value, ruler->low), ruler->high);
-    double share = ruler->axis->log
-                       ? (log(value) - log(ruler->low)) / (log(ruler->high) - log(ruler->low))
-                       : (value - ruler->low) / (ruler->high - ruler->low);
-    return ruler->start + share * (ruler->end - ruler->start);
+    return ruler->axis->log ? (log(value) - log(ruler->low)) / (log(ruler->high) - log(ruler->low))
+                            : (value - ruler->low) / (ruler->high - ruler->low);
+}
+
+double sx_ruler_value(const sx_ruler *ruler, double place) {
+    return ruler->axis->log ? exp(log(ruler->low) + place * (log(ruler->high) - log(ruler->low)))
+                            : ruler->low + place * (ruler->high - ruler->low);
 }

@@ -28,7 +28,6 @@ typedef struct {
     double low, high;
     sx_tick ticks[SX_MAX_TICKS]; /* ascending */
     size_t tick_count;
-    double start, end; /* the pixels of `low` and `high`, for the caller to set */
 } sx_ruler;
 
 sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data);
@@ -36,7 +35,10 @@ sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data);
 /* False for a value that the axis has no place for, such as 0 on a log axis. */
 bool sx_axis_can_show(const sx_axis *axis, double value);
 
-/* The pixel of a value; one out of range is placed at the nearer end. */
+/* Where a value lies, from 0 at `low` to 1 at `high`; one out of range is at the nearer end. */
 double sx_ruler_place(const sx_ruler *ruler, double value);
+
+/* The value at such a place, which may lie beyond either end. */
+double sx_ruler_value(const sx_ruler *ruler, double place);
 
 #endif

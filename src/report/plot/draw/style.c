@@ -1,5 +1,6 @@
 #include "report/plot/draw/style.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -7,48 +8,52 @@
 typedef struct {
     const char *name, *title;
     uint32_t colour;
-    sx_marker marker;
+    sx_marker marker, second_marker;
 } algorithm_look;
 
 static const algorithm_look algorithms[] = {
-    {"pla", "PLA", 0x0072B2, SX_MARKER_CIRCLE},
-    {"pocket", "Pocket", 0xD55E00, SX_MARKER_SQUARE},
-    {"smo", "SMO", 0x009E73, SX_MARKER_TRIANGLE},
-    {"smo-simplified", "simplified SMO", 0xCC79A7, SX_MARKER_DIAMOND},
+    {"pla", "PLA", 0x0072B2, SX_MARKER_CIRCLE, SX_MARKER_PENTAGON},
+    {"pocket", "Pocket", 0xD55E00, SX_MARKER_SQUARE, SX_MARKER_DIAMOND},
+    {"smo", "SMO", 0x009E73, SX_MARKER_TRIANGLE, SX_MARKER_NABLA},
+    {"smo-simplified", "simplified SMO", 0xCC79A7, SX_MARKER_DIAMOND, SX_MARKER_SQUARE},
 };
 
 static algorithm_look look_of(const char *name) {
     for (size_t i = 0; i < SX_COUNT(algorithms); i++)
         if (strcmp(algorithms[i].name, name) == 0)
             return algorithms[i];
-    return (algorithm_look){name, name, SX_MUTED, SX_MARKER_PENTAGON};
+    return (algorithm_look){name, name, SX_MUTED, SX_MARKER_PENTAGON, SX_MARKER_CIRCLE};
 }
 
-static sx_style line_style(uint32_t colour, sx_marker marker, size_t variant) {
+static sx_style line_style(uint32_t colour, sx_marker marker, sx_dash dash) {
+    /* A circle shows around the square that covers it, as Pocket's often does PLA's. */
+    double radius = marker == SX_MARKER_CIRCLE ? 4.7 : 4;
     return (sx_style){
-        .colour = colour,
-        .marker = marker,
-        .hollow = (variant + variant / SX_DASH_COUNT) % 2 == 1,
-        /* A circle shows around the square that covers it, as Pocket's often does PLA's. */
-        .radius = marker == SX_MARKER_CIRCLE ? 4.7 : 4,
-        .width = 1.8,
-        .dash = (sx_dash)(variant % SX_DASH_COUNT)};
+        .colour = colour, .marker = marker, .radius = radius, .width = 1.8, .dash = dash};
 }
 
-sx_style sx_algorithm_style(const char *algorithm, size_t variant) {
+uint32_t sx_mix_colours(uint32_t colour, uint32_t other, double share) {
+    uint32_t mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        double part = (1 - share) * (colour >> shift & 0xFF) + share * (other >> shift & 0xFF);
+        mixed |= (uint32_t)lround(part) << shift;
+    }
+    return mixed;
+}
+
+sx_style sx_algorithm_style(const char *algorithm, bool second) {
     algorithm_look look = look_of(algorithm);
-    return line_style(look.colour, look.marker, variant);
+    return second ? line_style(sx_mix_colours(look.colour, 0, 0.45), look.second_marker, SX_DASHED)
+                  : line_style(look.colour, look.marker, SX_SOLID);
 }
 
 sx_style sx_series_style(size_t index) {
-    static const struct {
-        uint32_t colour;
-        sx_marker marker;
-    } looks[] = {{0x332288, SX_MARKER_NABLA},    {0xE69F00, SX_MARKER_PENTAGON},
-                 {0x56B4E9, SX_MARKER_DIAMOND},  {0x882255, SX_MARKER_CIRCLE},
-                 {0x999933, SX_MARKER_TRIANGLE}, {0x444444, SX_MARKER_SQUARE}};
-    size_t look = index % SX_COUNT(looks);
-    return line_style(looks[look].colour, looks[look].marker, index / SX_COUNT(looks));
+    static const uint32_t colours[SX_MAX_SERIES] = {0x332288, 0xE69F00, 0x56B4E9, 0xAA3377,
+                                                    0x117733, 0x555555, 0xEE6677, 0x44AA99,
+                                                    0x999933, 0x0072B2, 0x7F3B08, 0xCC79A7};
+    const size_t shapes = SX_MARKER_PENTAGON;
+    return line_style(colours[index % SX_MAX_SERIES], (sx_marker)(1 + index % shapes),
+                      (sx_dash)(index / shapes % (SX_DOTTED + 1)));
 }
 
 sx_style sx_guide_style(void) {

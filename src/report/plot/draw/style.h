@@ -27,7 +27,7 @@ typedef enum {
     SX_MARKER_CROSS
 } sx_marker;
 
-typedef enum { SX_SOLID, SX_DASHED, SX_DOTTED, SX_DASH_DOTTED, SX_DASH_COUNT } sx_dash;
+typedef enum { SX_SOLID, SX_DASHED, SX_DOTTED } sx_dash;
 
 typedef struct {
     uint32_t colour; /* 0xRRGGBB */
@@ -39,12 +39,16 @@ typedef struct {
     sx_dash dash;
 } sx_style;
 
-/* An algorithm keeps its colour and marker everywhere. `variant`, from 0, tells apart its lines in
- * one figure, such as those of two machines. */
-sx_style sx_algorithm_style(const char *algorithm, size_t variant);
+/* An algorithm's colour and marker. Its `second` line in a figure, such as another machine's, is
+ * darker and dashed, with another marker. */
+sx_style sx_algorithm_style(const char *algorithm, bool second);
 
-/* For series that are not algorithms, in colours that no algorithm has. */
+/* For other series: each of the first SX_MAX_SERIES has a colour of its own. */
+enum { SX_MAX_SERIES = 12 };
 sx_style sx_series_style(size_t index);
+
+/* A colour with a share of another mixed in. */
+uint32_t sx_mix_colours(uint32_t colour, uint32_t other, double share);
 
 /* For a limit or an ideal to compare with. */
 sx_style sx_guide_style(void);

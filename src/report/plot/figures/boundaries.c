@@ -1,11 +1,11 @@
 /* Data of one or two features, with each algorithm's boundary. */
+#include "model/params.h"
 #include "report/plot/boundary.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/figures/slice.h"
 #include "report/plot/wording.h"
-#include "solvers/solver.h"
 
-/* A report fits these cells again, and should not keep anyone waiting. */
+/* The scene of these cells takes a new fit of each, which should not keep anyone waiting. */
 static const double MOST_FIT_SECONDS = 5, MOST_ROWS = 1e6;
 
 static bool is_flat(const sx_row *row, const void *unused) {
@@ -21,40 +21,29 @@ static bool can_refit(const sx_row *row, const void *unused) {
     return ours && row->fit_s <= MOST_FIT_SECONDS && row->train_rows <= MOST_ROWS;
 }
 
-static sx_status draw_problem(const sx_study *study, sx_figure *figure, const sx_slice *slice,
-                              sx_rows rows, const sx_problem *problem, sx_error *error) {
-    sx_groups fits = sx_grouped(study->arena, rows, &slice->series_columns);
-    sx_model *models[SX_MAX_SERIES] = {0};
-    sx_boundary boundaries[SX_MAX_SERIES];
-    size_t count = fits.count;
-    sx_status status = SX_OK;
-    for (size_t i = 0; i < count && status == SX_OK; i++) {
-        const sx_row *row = fits.at[i].at[0];
-        const sx_series *series = &slice->series[sx_slice_series(slice, row)];
-        status = study->refitter->fit(row, study->refitter->user, problem, &models[i], error);
-        boundaries[i] = (sx_boundary){models[i], series->name, series->style};
+static void add_problem(sx_study *study, sx_figure *figure, const sx_slice *slice, sx_rows rows) {
+    sx_arena *arena = study->arena;
+    sx_groups fits = sx_grouped(arena, rows, &slice->series_columns);
+    const sx_row *cells[SX_MAX_SERIES];
+    sx_model_look looks[SX_MAX_SERIES];
+    for (size_t i = 0; i < fits.count; i++) {
+        cells[i] = fits.at[i].at[0];
+        const sx_series *series = &slice->series[sx_slice_series(slice, cells[i])];
+        looks[i] = (sx_model_look){series->name, series->style, cells[i]->status == SX_ROW_LIMIT};
     }
-    sx_scene scene = {sx_values_phrase(study->arena, rows.at[0], &slice->panel_columns),
-                      problem->train, &problem->schema};
-    if (status == SX_OK)
-        status = sx_add_boundary_panel(figure, &scene, boundaries, count, NULL, error);
-    for (size_t i = 0; i < count; i++)
-        sx_model_free(models[i]);
-    return status;
-}
-
-static void add_panel(sx_study *study, sx_figure *figure, const sx_slice *slice, sx_rows rows) {
-    size_t panels_before = figure->panel_count;
-    sx_problem problem = {0};
+    sx_scene scene;
     sx_error error;
-    if (study->refitter->prepare(rows.at[0], study->refitter->user, &problem, &error) != SX_OK ||
-        draw_problem(study, figure, slice, rows, &problem, &error) != SX_OK) {
-        figure->panel_count = panels_before;
-        sx_study_note(study, SX_PHRASE(study->arena, "No picture of %s: %s.",
-                                       sx_value_phrase(study->arena, rows.at[0], SX_SETTING(DATA)),
-                                       error.message));
-    }
-    sx_problem_free(&problem);
+    if (fits.count == 0)
+        return;
+    if (study->scenes.get(study->scenes.user, (sx_rows){cells, fits.count}, &scene, &error) ==
+        SX_OK)
+        sx_add_boundary_panels(figure, sx_values_phrase(arena, rows.at[0], &slice->panel_columns),
+                               &scene, looks);
+    else
+        sx_note_once(&study->notes, arena,
+                     SX_PHRASE(arena, "No picture of %s: %s.",
+                               sx_value_phrase(arena, rows.at[0], SX_SETTING(DATA)),
+                               error.message));
 }
 
 sx_figure *sx_figure_boundaries(sx_study *study, sx_rows rows) {
@@ -62,21 +51,27 @@ sx_figure *sx_figure_boundaries(sx_study *study, sx_rows rows) {
     sx_rows flat = sx_keep(arena, rows, is_flat, NULL);
     rows = sx_keep(arena, flat, can_refit, NULL);
     if (rows.count == 0 && flat.count > 0)
-        sx_study_note(study, "Boundaries are not drawn for outside solvers, fits of over 5 s, or "
-                             "over a million rows.");
+        sx_note_once(&study->notes, arena,
+                     "Boundaries are not drawn for outside solvers, fits of over 5 s, or "
+                     "over a million rows.");
     sx_slicing slicing = {.series = {{SX_SETTING(ALGORITHM)}, 1},
-                          .most_series = 5,
+                          .most_series = 6,
                           .most_panels = 6,
                           .one_fit = true};
     /* Sizes of one problem all look alike. */
     rows = sx_hold(arena, rows, SX_SETTING(ROWS),
                    &(sx_columns){{SX_SETTING(ALGORITHM), SX_SETTING(DATA)}, 2}, true);
     sx_slice slice = sx_slice_of(arena, rows, &slicing);
-    sx_figure *figure = sx_figure_new(arena, "The training rows and the boundaries");
+    sx_figure *figure = sx_figure_new(arena, "Where does each model divide the classes?");
     if (!figure)
         return NULL;
-    figure->subtitle = slice.caption;
+    figure->sentence =
+        sx_rows_tally(slice.rows, SX_COLUMN(classes)).mean > 2
+            ? "Each mark is a training row. The shading is the class that the model predicts there."
+            : "Each mark is a training row, and each line the boundary that a model drew between "
+              "the two classes.";
+    figure->caption = slice.caption;
     for (size_t i = 0; i < slice.panels.count; i++)
-        add_panel(study, figure, &slice, slice.panels.at[i]);
+        add_problem(study, figure, &slice, slice.panels.at[i]);
     return figure->panel_count > 0 ? figure : NULL;
 }

@@ -6,16 +6,14 @@
 #include "report/plot/figures/slice.h"
 
 typedef struct {
-    const char *title;  /* NULL says what is drawn against what */
-    const char *remark; /* for the subtitle; may be NULL */
+    const char *title;    /* NULL says what is drawn against what */
+    const char *sentence; /* follows the explanation of `along`; may be NULL */
     sx_measure y;
-    sx_column along;     /* numbers give lines; words, or a single value, give a row of dots each */
-    bool as_dots;        /* also for numbers */
-    const sx_measure *x; /* if given, the lines run through `along` but are placed by this */
-    sx_columns by;       /* none is the algorithm, and what else there is room for */
-    sx_measure guide;    /* with a title: a dashed line to compare with */
-    const char *variable; /* if given, each line is tagged with its power of this, as in n^1.02 */
-    bool pooled;          /* see sx_slicing */
+    sx_column along;      /* numbers give lines; words, files or one value, a row of dots each */
+    bool as_dots;         /* also for numbers */
+    sx_columns by;        /* none is the algorithm, and what else there is room for */
+    sx_measure guide;     /* with a title: a dashed line to compare with */
+    const char *variable; /* if given, each line is tagged with its power of this, as in n^1.0 */
     bool log;             /* for y, whatever its values */
 } sx_chart;
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/cells.h"
 #include "report/plot/figures/chart.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/wording.h"
@@ -31,10 +32,10 @@ static sx_status find_series(const sx_study *study, const char *list, sx_columns
         sx_column column;
         SX_TRY(sx_next_item(&rest, &item, error));
         const char *name = SX_PHRASE(study->arena, "%.*s", (int)item.length, item.text);
-        SX_TRY(find_column(study->runs, "by", name, &column, error));
+        SX_TRY(find_column(study->analysis.runs, "by", name, &column, error));
         sx_columns_add(by, column);
     }
-    size_t count = sx_grouped(study->arena, study->runs, by).count;
+    size_t count = sx_grouped(study->arena, study->analysis.runs, by).count;
     if (count > SX_MAX_SERIES)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--by %s gives %zu lines, and a figure can tell %d apart; choose some with "
@@ -58,7 +59,7 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
         return NULL;
     size_t stride = (rows.count - 1) / MOST_DOTS + 1;
     figure->shared = true;
-    figure->subtitle =
+    figure->caption =
         sx_joined(arena, slice.caption, " ",
                   stride == 1 ? "A dot for each cell that finished."
                               : SX_PHRASE(arena, "A dot for one cell in %zu.", stride));
@@ -80,7 +81,8 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
             if (sx_row_finished(own.at[i]) && seen[series]++ % stride == 0)
                 sx_layer_add(&panel->layers[series],
                              (sx_point){.x = sx_row_number(own.at[i], x.column),
-                                        .y = sx_row_number(own.at[i], chart->y.column)});
+                                        .y = sx_row_number(own.at[i], chart->y.column),
+                                        .at_limit = own.at[i]->status == SX_ROW_LIMIT});
         }
     }
     return figure;
@@ -89,16 +91,16 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
 static sx_status chart_for(const sx_study *study, sx_figure_request request, sx_chart *chart,
                            sx_error *error) {
     sx_column y;
-    SX_TRY(find_column(study->runs, "y", request.y ? request.y : "fit_s", &y, error));
-    if (sx_rows_tally(study->runs, y).count == 0)
+    SX_TRY(find_column(study->analysis.runs, "y", request.y ? request.y : "fit_s", &y, error));
+    if (sx_rows_tally(study->analysis.runs, y).count == 0)
         return SX_FAIL(error, SX_ERR_INPUT, "--y: %s holds no numbers; it can be --x or --by",
                        y.name);
     *chart = (sx_chart){.y = sx_measure_of(study->arena, y)};
     if (request.by)
         SX_TRY(find_series(study, request.by, &chart->by, error));
     if (request.x)
-        return find_column(study->runs, "x", request.x, &chart->along, error);
-    chart->along = sx_natural_axis(study->arena, study->runs, chart->y);
+        return find_column(study->analysis.runs, "x", request.x, &chart->along, error);
+    chart->along = sx_natural_axis(study->arena, study->analysis.runs, chart->y);
     return SX_OK;
 }
 
@@ -109,7 +111,8 @@ sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx
     SX_TRY(chart_for(study, request, &chart, error));
     sx_columns named = chart.by; /* which may tell two runs of a cell apart, as `governor` does */
     sx_columns_add(&named, chart.along);
-    sx_rows rows = sx_keep_filled(arena, sx_cells_once(arena, study->runs, named), chart.along);
+    sx_rows rows =
+        sx_keep_filled(arena, sx_cells_once(arena, study->analysis.runs, named), chart.along);
     sx_figure *figure = sx_column_holds_number(chart.along) ? scatter(arena, rows, &chart)
                                                             : sx_chart_figure(arena, rows, &chart);
     if (arena->failed)
@@ -120,5 +123,36 @@ sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx
     *gallery = (sx_gallery){0};
     sx_gallery_add(gallery, SX_PHRASE(arena, "%s-%s", chart.y.column.name, chart.along.name),
                    figure);
+    return SX_OK;
+}
+
+static sx_status change_scale(sx_panel *panel, size_t side, sx_axis_scale scale, sx_error *error) {
+    sx_axis *axis = side == 0 ? &panel->x : &panel->y;
+    const char *option = side == 0 ? "--x-scale" : "--y-scale";
+    if (axis->names || axis->low < axis->high)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s: this figure's axis has no scale to choose",
+                       option);
+    axis->log = scale == SX_AXIS_LOG;
+    for (size_t l = 0; axis->log && l < panel->layer_count; l++)
+        for (size_t i = 0; i < panel->layers[l].count; i++) {
+            const sx_point *point = &panel->layers[l].points[i];
+            if ((side == 0 ? point->x : point->y) <= 0)
+                return SX_FAIL(error, SX_ERR_INPUT,
+                               "%s: a log scale cannot show %s = %g; leave it out with --where",
+                               option, axis->column ? axis->column : axis->title,
+                               side == 0 ? point->x : point->y);
+        }
+    return SX_OK;
+}
+
+sx_status sx_change_figure(sx_figure *figure, const sx_figure_changes *changes, sx_error *error) {
+    figure->title = changes->title ? changes->title : figure->title;
+    for (sx_panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++)
+        for (size_t side = 0; side < 2; side++) {
+            if (changes->scales[side] != SX_AXIS_AS_DRAWN)
+                SX_TRY(change_scale(panel, side, changes->scales[side], error));
+            if (changes->labels[side])
+                (side == 0 ? &panel->x : &panel->y)->title = changes->labels[side];
+        }
     return SX_OK;
 }

@@ -3,41 +3,38 @@
 #include <string.h>
 
 #include "report/plot/figures/kinds.h"
-#include "report/plot/wording.h"
 
-enum { MOST_JOINED = 6 };
+enum { MOST_EXPERIMENTS = 6 }; /* that one kind is drawn for */
 
 typedef struct {
     const char *name;
-    size_t most; /* experiments to draw it for, so that a long sweep is no avalanche; 0 is one
-                    figure of them all */
     sx_figure_kind *of_rows;
-    sx_speedup_kind *of_ratios;
-    sx_by contrast;
+    sx_speedup_kind *of_comparison;
+    sx_by by;
+    bool extra; /* drawn only when all are asked for */
 } kind;
 
-/* In the order of the page. */
+/* In the order of the page, which is also the order in which they are chosen. */
 static const kind kinds[] = {
-    {"speedup-machines", 0, .of_ratios = sx_figure_speedup, SX_BY_MACHINE},
-    {"speedup-machines-detail", 3, .of_ratios = sx_figure_speedup_detail, SX_BY_MACHINE},
-    {"boundaries", 2, .of_rows = sx_figure_boundaries},
-    {"time", 3, .of_rows = sx_figure_time},
-    {"time-rows", 3, .of_rows = sx_figure_time_rows},
-    {"time-dims", 2, .of_rows = sx_figure_time_dims},
-    {"time-separation", 2, .of_rows = sx_figure_time_separation},
-    {"accuracy", 2, .of_rows = sx_figure_accuracy},
-    {"accuracy-separation", 2, .of_rows = sx_figure_accuracy_separation},
-    {"accuracy-time", 2, .of_rows = sx_figure_accuracy_time},
-    {"update-bound", 2, .of_rows = sx_figure_update_bound},
-    {"seeds-accuracy", 2, .of_rows = sx_figure_accuracy_histograms},
-    {"seeds-updates", 2, .of_rows = sx_figure_update_histograms},
-    {"fastest-algorithm", 1, .of_rows = sx_figure_fastest_algorithm},
-    {"most-accurate", 1, .of_rows = sx_figure_most_accurate},
-    {"fastest-backend", 2, .of_rows = sx_figure_fastest_backend},
-    {"speedup-backends", 0, .of_ratios = sx_figure_speedup, SX_BY_BACKEND},
-    {"speedup-backends-detail", 2, .of_ratios = sx_figure_speedup_detail, SX_BY_BACKEND},
-    {"speedup-isa", 0, .of_ratios = sx_figure_speedup, SX_BY_ISA},
-    {"speedup-threads", 4, .of_ratios = sx_figure_speedup_threads, SX_BY_THREADS},
+    {"speedup-machines", .of_comparison = sx_figure_speedup, SX_BY_MACHINE},
+    {"speedup-machines-detail", .of_comparison = sx_figure_speedup_detail, SX_BY_MACHINE, true},
+    {"boundaries", .of_rows = sx_figure_boundaries},
+    {"time-separation", .of_rows = sx_figure_time_separation},
+    {"accuracy-separation", .of_rows = sx_figure_accuracy_separation},
+    {"time-rows", .of_rows = sx_figure_time_rows},
+    {"time-dims", .of_rows = sx_figure_time_dims},
+    {"speedup-backends", .of_comparison = sx_figure_speedup, SX_BY_BACKEND},
+    {"speedup-backends-detail", .of_comparison = sx_figure_speedup_detail, SX_BY_BACKEND, true},
+    {"speedup-isa", .of_comparison = sx_figure_speedup, SX_BY_ISA},
+    {"speedup-threads", .of_comparison = sx_figure_speedup_threads, SX_BY_THREADS},
+    {"update-bound", .of_rows = sx_figure_update_bound},
+    {"time", .of_rows = sx_figure_time},
+    {"accuracy", .of_rows = sx_figure_accuracy},
+    {"seeds-accuracy", .of_rows = sx_figure_accuracy_histograms},
+    {"seeds-updates", .of_rows = sx_figure_update_histograms},
+    {"fastest-algorithm", .of_rows = sx_figure_fastest_algorithm, .extra = true},
+    {"most-accurate", .of_rows = sx_figure_most_accurate, .extra = true},
+    {"fastest-backend", .of_rows = sx_figure_fastest_backend, .extra = true},
 };
 
 static const char *slug_of(sx_arena *arena, const char *text) {
@@ -51,7 +48,7 @@ static const char *slug_of(sx_arena *arena, const char *text) {
     return sx_or_empty(slug);
 }
 
-void sx_gallery_add(sx_gallery *gallery, const char *name, const sx_figure *figure) {
+void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure) {
     if (gallery->count == SX_MAX_FIGURES)
         return;
     name = slug_of(figure->arena, name);
@@ -62,85 +59,95 @@ void sx_gallery_add(sx_gallery *gallery, const char *name, const sx_figure *figu
     gallery->at[gallery->count++].figure = figure;
 }
 
-static sx_figure *draw(sx_study *study, const kind *which, sx_rows rows) {
-    if (which->of_rows)
-        return which->of_rows(study, rows);
-    return which->of_ratios(study->arena, &study->contrasts[which->contrast], rows);
-}
-
 /* One kind's figures, an experiment each. */
 typedef struct {
-    sx_figure *figures[MOST_JOINED + 1];
-    sx_rows rows[MOST_JOINED + 1];
-    size_t count;
-    bool joinable; /* they are alike, and small */
+    sx_figure *figures[MOST_EXPERIMENTS];
+    sx_rows rows[MOST_EXPERIMENTS];
+    size_t count, chosen;
 } drafts;
-
-/* Stops at one more than could be shown. */
-static drafts draft(sx_study *study, const kind *which, sx_rows rows) {
-    sx_groups parts =
-        sx_grouped(study->arena, rows, &(sx_columns){{SX_COLUMN(experiment)}, which->most > 0});
-    drafts made = {.joinable = true};
-    for (size_t i = 0; i < parts.count && (made.joinable || made.count <= which->most); i++) {
-        sx_figure *figure = draw(study, which, parts.at[i]);
-        if (!figure)
-            continue;
-        made.figures[made.count] = figure;
-        made.rows[made.count++] = parts.at[i];
-        made.joinable &= figure->panel_count == 1 && made.count <= MOST_JOINED &&
-                         strcmp(figure->title, made.figures[0]->title) == 0;
-    }
-    return made;
-}
 
 static size_t layers_in(const sx_figure *figure) {
     size_t count = 0;
     for (const sx_panel *panel = figure->panels; panel < figure->panels + figure->panel_count;
          panel++)
         for (size_t i = 0; i < panel->layer_count; i++)
-            count += panel->layers[i].count > 0;
+            count += panel->layers[i].count > 0 || panel->layers[i].grid;
     return count;
 }
 
-/* Small experiments read better side by side in one figure. NULL if it would show less. */
-static sx_figure *joined(sx_study *study, const kind *which, const drafts *made) {
-    sx_rows rows;
-    if (made->count < 2 || !made->joinable ||
-        sx_rows_join(made->rows, made->count, study->arena, &rows, NULL) != SX_OK)
-        return NULL;
+/* Small experiments read better side by side in one figure, unless it would show less. */
+static void join(sx_study *study, const kind *which, drafts *made) {
     size_t layers = 0;
-    for (size_t i = 0; i < made->count; i++)
+    for (size_t i = 0; i < made->count; i++) {
+        if (made->figures[i]->panel_count > 1 ||
+            strcmp(made->figures[i]->title, made->figures[0]->title) != 0)
+            return;
         layers += layers_in(made->figures[i]);
-    sx_figure *figure = draw(study, which, rows);
-    bool whole = figure && layers_in(figure) >= layers &&
-                 strcmp(figure->title, made->figures[0]->title) == 0;
-    return whole ? figure : NULL;
+    }
+    sx_figure *figure =
+        which->of_rows(study, sx_concatenated(study->arena, (sx_groups){made->rows, made->count}));
+    if (figure && layers_in(figure) >= layers &&
+        strcmp(figure->title, made->figures[0]->title) == 0)
+        *made = (drafts){{figure}, .count = 1};
 }
 
-static void add_kind(sx_study *study, sx_gallery *gallery, const kind *which) {
+static drafts draft(sx_study *study, const kind *which) {
+    drafts made = {0};
+    if (which->of_comparison) {
+        made.figures[0] = which->of_comparison(study, which->by);
+        made.count = made.figures[0] != NULL;
+        return made;
+    }
+    sx_groups experiments = sx_values(study->arena, study->analysis.cells, SX_COLUMN(experiment));
+    for (size_t i = 0; i < experiments.count; i++) {
+        sx_figure *figure = which->of_rows(study, experiments.at[i]);
+        if (figure && made.count == MOST_EXPERIMENTS) {
+            sx_note_once(&study->notes, study->arena,
+                         "Some figures are drawn for the first few experiments only; "
+                         "--where experiment=NAME draws those of any other.");
+            break;
+        }
+        if (figure) {
+            made.figures[made.count] = figure;
+            made.rows[made.count++] = experiments.at[i];
+        }
+    }
+    if (made.count > 1)
+        join(study, which, &made);
+    return made;
+}
+
+/* A file's name has the experiment's only where it must. */
+static void add_chosen(const sx_study *study, const kind *which, const drafts *made,
+                       sx_gallery *gallery) {
     sx_arena *arena = study->arena;
-    drafts made = draft(study, which,
-                        which->of_rows ? study->rows : study->contrasts[which->contrast].ratios);
-    sx_figure *figure = joined(study, which, &made);
-    if (figure) {
-        sx_gallery_add(gallery, which->name, figure);
-        return;
+    bool several = sx_rows_vary(study->analysis.cells, SX_COLUMN(experiment));
+    for (size_t i = 0; i < made->chosen; i++) {
+        sx_figure *figure = made->figures[i];
+        const char *experiment =
+            several && made->rows[i].count > 0 ? sx_or_empty(made->rows[i].at[0]->experiment) : "";
+        if (*experiment)
+            figure->caption = SX_PHRASE(arena, "Experiment: %s. %s", experiment, figure->caption);
+        sx_gallery_add(
+            gallery, sx_joined(arena, which->name, "-", made->count > 1 ? experiment : ""), figure);
     }
-    size_t most = sx_max(which->most, 1);
-    bool named = which->most > 0 && sx_rows_vary(study->rows, SX_COLUMN(experiment));
-    for (size_t i = 0; i < sx_min(made.count, most); i++) {
-        const char *experiment = named ? sx_or_empty(made.rows[i].at[0]->experiment) : "";
-        made.figures[i]->subtitle = sx_joined(arena, experiment, ": ", made.figures[i]->subtitle);
-        sx_gallery_add(gallery, sx_joined(arena, which->name, "-", experiment), made.figures[i]);
-    }
-    if (made.count > most)
-        sx_study_note(study, "Some figures are drawn for the first few experiments only; "
-                             "--where experiment=NAME draws those of any other.");
 }
 
-sx_gallery sx_gallery_of(sx_study *study) {
+/* Each kind gets one figure before any gets a second. */
+sx_gallery sx_gallery_of(sx_study *study, bool all) {
+    drafts made[SX_COUNT(kinds)] = {0};
+    size_t room = all ? SX_MAX_FIGURES : SX_USUAL_FIGURES;
+    for (size_t turn = 0; turn < MOST_EXPERIMENTS; turn++)
+        for (size_t k = 0; k < SX_COUNT(kinds) && room > 0; k++) {
+            if (turn == 0 && (all || !kinds[k].extra))
+                made[k] = draft(study, &kinds[k]);
+            if (turn < made[k].count) {
+                made[k].chosen++;
+                room--;
+            }
+        }
     sx_gallery gallery = {0};
-    for (size_t i = 0; i < SX_COUNT(kinds); i++)
-        add_kind(study, &gallery, &kinds[i]);
+    for (size_t k = 0; k < SX_COUNT(kinds); k++)
+        add_chosen(study, &kinds[k], &made[k], &gallery);
     return gallery;
 }

@@ -2,22 +2,24 @@
 #ifndef SX_REPORT_PLOT_FIGURES_GALLERY_H
 #define SX_REPORT_PLOT_FIGURES_GALLERY_H
 
+#include "report/plot/draw/figure.h"
 #include "report/plot/study.h"
 
-enum { SX_MAX_FIGURES = 48 };
+enum { SX_USUAL_FIGURES = 6, SX_MAX_FIGURES = 64 };
 
 typedef struct {
     struct {
         const char *name; /* of its file, without the extension: letters, digits and '-' */
-        const sx_figure *figure;
+        sx_figure *figure;
     } at[SX_MAX_FIGURES];
     size_t count;
 } sx_gallery;
 
-/* Looks at what varies, and draws what makes sense of it. */
-sx_gallery sx_gallery_of(sx_study *study);
+/* Looks at what varies, and draws `all` that makes sense of it, or else the figures that say most.
+ */
+sx_gallery sx_gallery_of(sx_study *study, bool all);
 
 /* Makes `name` safe for a file, and unlike those before it. */
-void sx_gallery_add(sx_gallery *gallery, const char *name, const sx_figure *figure);
+void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure);
 
 #endif

@@ -1,6 +1,9 @@
 /* How a measure is spread over seeds: a panel for each algorithm and problem. */
-#include "report/plot/draw/ruler.h"
+#include <math.h>
+
+#include "analysis/algorithms.h"
 #include "report/plot/figures/kinds.h"
+#include "report/plot/figures/measure.h"
 #include "report/plot/figures/slice.h"
 #include "report/plot/wording.h"
 
@@ -33,9 +36,9 @@ static void add_histogram(sx_figure *figure, const char *title, sx_style style, 
     sx_samples values = sx_measure_values(arena, measure, rows);
     if (values.count == 0)
         return;
-    sx_panel *panel =
-        sx_figure_add_panel(figure, title, (sx_axis){.title = measure.title, .unit = measure.unit},
-                            (sx_axis){.title = "runs", .unit = SX_UNIT_COUNT, .from_zero = true});
+    sx_panel *panel = sx_figure_add_panel(
+        figure, title, (sx_axis){measure.title, measure.column.name, .unit = measure.unit},
+        (sx_axis){.title = "runs", .unit = SX_UNIT_COUNT, .from_zero = true});
     sx_plot_layer *bars = sx_panel_add_layer(panel, SX_MARK_BARS, style, NULL);
     for (size_t bin = 0, next = 0; bin < shape.count; bin++) {
         double low = shape.start + (double)bin * shape.width, high = low + shape.width;
@@ -45,9 +48,18 @@ static void add_histogram(sx_figure *figure, const char *title, sx_style style, 
         sx_layer_add(
             bars, (sx_point){(low + high) / 2, (double)(next - first), .low = low, .high = high});
     }
-    double mean = sx_measure_over(arena, measure, rows).estimate.value;
-    panel->note = SX_PHRASE(arena, "Mean %s over %s.", sx_quantity(arena, mean, measure.unit, 3),
-                            sx_counted(arena, values.count, "run"));
+    size_t limits = 0;
+    sx_tally all = {0};
+    for (size_t i = 0; i < values.count; i++)
+        sx_tally_add(&all, values.values[i]);
+    for (size_t i = 0; i < rows.count; i++)
+        limits += rows.at[i]->status == SX_ROW_LIMIT;
+    const char *note =
+        SX_PHRASE(arena, "Mean %s over %s", sx_quantity(arena, all.mean, measure.unit, 3),
+                  sx_counted(arena, values.count, "run"));
+    note = sx_phrase_count(arena, note, limits, "stopped at a limit");
+    panel->note = SX_PHRASE(
+        arena, "%s.", sx_phrase_count(arena, note, rows.count - values.count, "more timed out"));
 }
 
 static bool is_spread(sx_samples sorted) {
@@ -84,17 +96,20 @@ static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_measure measure) 
         .series = {{SX_SETTING(ALGORITHM)}, 1}, .most_series = 3, .most_panels = 3};
     sx_slice slice = sx_slice_of(arena, sx_measured_rows(arena, measure, rows), &slicing);
     sx_figure *figure = sx_figure_new(
-        arena, sx_capitalised(arena, SX_PHRASE(arena, "%s over seeds", measure.title)));
+        arena, SX_PHRASE(arena, "How much does the seed change the %s?", measure.title));
     if (!figure)
         return NULL;
-    figure->subtitle = slice.caption;
+    figure->sentence =
+        "The seed draws the data, the split and the order of the rows. Each bar counts "
+        "the seeds that gave a result in its range.";
+    figure->caption = slice.caption;
     for (size_t i = 0; i < slice.panels.count; i++)
         add_problem(figure, &slice, measure, slice.panels.at[i]);
     return figure->panel_count > 0 ? figure : NULL;
 }
 
 sx_figure *sx_figure_accuracy_histograms(sx_study *study, sx_rows rows) {
-    return histograms(study->arena, rows, sx_accuracy_measure(study->arena, rows));
+    return histograms(study->arena, rows, sx_measure_of(study->arena, sx_accuracy_column(rows)));
 }
 
 sx_figure *sx_figure_update_histograms(sx_study *study, sx_rows rows) {

@@ -7,11 +7,6 @@ sx_measure sx_measure_of(sx_arena *arena, sx_column column) {
     return (sx_measure){column, sx_column_title(arena, column), sx_column_unit(column)};
 }
 
-sx_measure sx_accuracy_measure(sx_arena *arena, sx_rows rows) {
-    bool tested = sx_rows_first_with(rows, SX_COLUMN(test_accuracy)) != NULL;
-    return sx_measure_of(arena, tested ? SX_COLUMN(test_accuracy) : SX_COLUMN(train_accuracy));
-}
-
 bool sx_measure_is_cost(sx_measure measure) {
     return measure.column.type == SX_COLUMN_SECONDS || measure.column.type == SX_COLUMN_BYTES;
 }
@@ -39,10 +34,10 @@ sx_axis sx_measure_axis(sx_measure measure, sx_rows rows) {
     sx_extent extent = SX_NO_EXTENT;
     for (size_t i = 0; i < rows.count; i++)
         sx_extent_add(&extent, value_of(rows.at[i], measure.column));
-    bool relative = measure.unit == SX_UNIT_SECONDS || measure.unit == SX_UNIT_RATIO;
+    bool relative = measure.unit == SX_UNIT_SECONDS;
     bool wide = measure.unit != SX_UNIT_SHARE && extent.high >= 50 * extent.low;
-    return (sx_axis){
-        .title = measure.title, .unit = measure.unit, .log = extent.low > 0 && (relative || wide)};
+    return (sx_axis){measure.title, measure.column.name, measure.unit,
+                     .log = extent.low > 0 && (relative || wide)};
 }
 
 sx_samples sx_measure_values(sx_arena *arena, sx_measure measure, sx_rows rows) {
@@ -58,35 +53,36 @@ sx_samples sx_measure_values(sx_arena *arena, sx_measure measure, sx_rows rows) 
     return (sx_samples){values, count};
 }
 
-const char *sx_average_name(sx_measure measure) {
-    return measure.unit == SX_UNIT_SECONDS ? "median"
-           : measure.unit == SX_UNIT_RATIO ? "geometric mean"
-                                           : "mean";
+/* Wilson's interval for the share of a test set that was right. */
+static void set_test_interval(sx_point *point, double rows) {
+    const double z = 1.96, pull = z * z / rows, share = point->y;
+    double half = z * sqrt(share * (1 - share) / rows + pull / (4 * rows));
+    point->low = (share + pull / 2 - half) / (1 + pull);
+    point->high = fmin((share + pull / 2 + half) / (1 + pull), 1);
 }
 
-static double average_of(sx_samples sorted, sx_unit unit) {
-    if (unit == SX_UNIT_SECONDS)
-        return sx_median(sorted.values, sorted.count).value;
+sx_point sx_measure_over(sx_arena *arena, sx_measure measure, sx_rows rows) {
+    sx_point point = {.y = NAN, .low = NAN, .high = NAN};
+    for (size_t i = 0; i < rows.count; i++) {
+        point.at_limit |= rows.at[i]->status == SX_ROW_LIMIT;
+        if (rows.at[i]->status == SX_ROW_TIMEOUT)
+            point.timed_out = measure.column.best == SX_BEST_HIGH ? SX_END_LOW : SX_END_HIGH;
+    }
+    sx_samples sorted = sx_measure_values(arena, measure, rows);
+    if (sorted.count == 0 || point.timed_out)
+        return point;
     sx_tally tally = {0};
     for (size_t i = 0; i < sorted.count; i++)
-        sx_tally_add(&tally, unit == SX_UNIT_RATIO ? log(sorted.values[i]) : sorted.values[i]);
-    return unit == SX_UNIT_RATIO ? exp(tally.mean) : tally.mean;
-}
-
-sx_measured sx_measure_over(sx_arena *arena, sx_measure measure, sx_rows rows) {
-    sx_measured measured = {.estimate = {NAN, NAN, NAN}};
-    for (size_t i = 0; i < rows.count; i++)
-        measured.timed_out |= rows.at[i]->status == SX_ROW_TIMEOUT;
-    sx_samples sorted = sx_measure_values(arena, measure, rows);
-    if (sorted.count == 0 || (measured.timed_out && measure.unit == SX_UNIT_SECONDS))
-        return measured;
-    measured.count = sorted.count;
-    size_t tail = sorted.count / 20;
-    if (rows.count == 1 && sx_same_column(measure.column, SX_COLUMN(fit_s)))
-        measured.estimate =
-            (sx_estimate){sorted.values[0], rows.at[0]->fit_lo_s, rows.at[0]->fit_hi_s};
-    else
-        measured.estimate = (sx_estimate){average_of(sorted, measure.unit), sorted.values[tail],
-                                          sorted.values[sorted.count - 1 - tail]};
-    return measured;
+        sx_tally_add(&tally, sorted.values[i]);
+    point.y =
+        measure.unit == SX_UNIT_SECONDS ? sx_median(sorted.values, sorted.count).value : tally.mean;
+    point.low = sorted.values[sorted.count / 20];
+    point.high = sorted.values[sorted.count - 1 - sorted.count / 20];
+    if (rows.count == 1 && sx_same_column(measure.column, SX_COLUMN(fit_s))) {
+        point.low = rows.at[0]->fit_lo_s;
+        point.high = rows.at[0]->fit_hi_s;
+    } else if (rows.count == 1 && sx_same_column(measure.column, SX_COLUMN(test_accuracy))) {
+        set_test_interval(&point, rows.at[0]->test_rows);
+    }
+    return point;
 }

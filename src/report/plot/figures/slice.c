@@ -16,6 +16,13 @@ sx_columns sx_factors(void) {
     return factors;
 }
 
+bool sx_rows_differ(sx_rows rows, sx_column column) {
+    for (size_t i = 1; i < rows.count; i++)
+        if (!sx_rows_agree(rows.at[0], rows.at[i], column))
+            return true;
+    return false;
+}
+
 bool sx_factor_only_costs(sx_column column) {
     const sx_setting_set costs =
         SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(THREADS) | SX_ONLY(COPIES);
@@ -93,8 +100,7 @@ static bool splits_series(sx_arena *arena, const sx_slice *slice, const sx_slici
         return false;
     sx_columns wider = slice->series_columns;
     sx_columns_add(&wider, column);
-    return sx_grouped(arena, slice->rows, &wider).count <= slicing->most_series &&
-           most_values(arena, slice->rows, &slice->series_columns, column) <= SX_DASH_COUNT;
+    return sx_grouped(arena, slice->rows, &wider).count <= slicing->most_series;
 }
 
 /* A panel without some of the lines would mislead, so the column must apply to every row. */
@@ -103,6 +109,16 @@ static bool makes_panels(sx_arena *arena, const sx_slice *slice, const sx_slicin
     return slice->panel_columns.count == 0 &&
            sx_keep_filled(arena, slice->rows, column).count == slice->rows.count &&
            sx_values(arena, slice->rows, column).count <= slicing->most_panels;
+}
+
+/* Where each backend has all of several lines, a panel each is easier to read than more lines. */
+static bool repeats_every_line(sx_arena *arena, const sx_slice *slice, sx_column column) {
+    sx_columns wider = slice->series_columns;
+    sx_columns_add(&wider, column);
+    size_t lines = sx_grouped(arena, slice->rows, &slice->series_columns).count;
+    return lines > 1 && sx_same_column(column, SX_SETTING(BACKEND)) &&
+           sx_grouped(arena, slice->rows, &wider).count ==
+               lines * sx_values(arena, slice->rows, column).count;
 }
 
 /* The keys within which a column must have one value. A shard or an unfinished sweep has gaps, so
@@ -133,10 +149,12 @@ static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, 
     sx_columns within = keys_to_agree_in(keys, &slicing->axes, column);
     if (most_values(arena, slice->rows, &within, column) == 1)
         return;
-    may_show &= (slicing->cost && !slicing->one_way) || !sx_factor_only_costs(column);
-    if (may_show && splits_series(arena, slice, slicing, column))
+    may_show &= slicing->cost || !sx_factor_only_costs(column);
+    bool panels = may_show && makes_panels(arena, slice, slicing, column);
+    if (may_show && splits_series(arena, slice, slicing, column) &&
+        !(panels && repeats_every_line(arena, slice, column)))
         sx_columns_add(&slice->series_columns, column);
-    else if (may_show && makes_panels(arena, slice, slicing, column))
+    else if (panels)
         sx_columns_add(&slice->panel_columns, column);
     else
         slice->rows = sx_hold(arena, slice->rows, column, keys, slicing->one_fit);
@@ -148,33 +166,31 @@ static const char *series_name(sx_arena *arena, const sx_slice *slice, const sx_
     return *name ? name : "the rest";
 }
 
-static void list_series(sx_arena *arena, sx_slice *slice, sx_groups groups) {
+/* An algorithm's lines stand together, whichever file they came from. They have its colour unless
+ * that would leave them hard to tell apart. */
+static void list_series(sx_arena *arena, sx_slice *slice) {
     sx_column algorithm = SX_SETTING(ALGORITHM);
     bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
-    /* An algorithm's lines stand together, whichever file they came from. */
-    for (size_t i = 0; i < groups.count; i++) {
-        const sx_row *row = groups.at[i].at[0];
-        size_t place = slice->series_count, variant = 0;
-        for (size_t j = 0; by_algorithm && j < slice->series_count; j++)
-            if (sx_rows_agree(row, slice->series[j].row, algorithm)) {
-                place = j + 1;
-                variant++;
-            }
-        for (size_t j = slice->series_count++; j > place; j--)
-            slice->series[j] = slice->series[j - 1];
-        slice->series[place] = (sx_series){
-            .row = row,
-            .name = series_name(arena, slice, row),
-            .style = by_algorithm
-                         ? sx_algorithm_style(sx_or_empty(sx_held_text(row, algorithm)), variant)
-                         : sx_series_style(i)};
+    sx_groups families = sx_grouped(arena, slice->rows, &(sx_columns){{algorithm}, by_algorithm});
+    bool own_colours = by_algorithm;
+    for (size_t f = 0; f < families.count; f++) {
+        sx_groups lines = sx_grouped(arena, families.at[f], &slice->series_columns);
+        own_colours &= lines.count <= (families.count > 1 ? 2 : 1);
+        for (size_t i = 0; i < lines.count; i++) {
+            const sx_row *row = lines.at[i].at[0];
+            slice->series[slice->series_count++] =
+                (sx_series){row, series_name(arena, slice, row),
+                            sx_algorithm_style(sx_or_empty(sx_held_text(row, algorithm)), i > 0)};
+        }
     }
+    for (size_t i = 0; !own_colours && i < slice->series_count; i++)
+        slice->series[i].style = sx_series_style(i);
 }
 
-/* An experiment's name says little, so its panel's title adds what sets its data apart. */
+/* An experiment's name says little, so its panel's title adds what sets it apart. */
 static void describe_experiments(sx_slice *slice, const sx_slicing *slicing) {
     const sx_column traits[] = {SX_SETTING(DATA), SX_SETTING(DIMS), SX_SETTING(ROWS),
-                                SX_SETTING(SEPARATION)};
+                                SX_SETTING(SEPARATION), SX_SETTING(BACKEND)};
     for (size_t t = 0; t < SX_COUNT(traits); t++) {
         bool sets_apart =
             sx_rows_vary(slice->rows, traits[t]) && !sx_columns_have(&slicing->axes, traits[t]);
@@ -191,6 +207,9 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
                                 SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
                                 SX_SETTING(BACKEND), SX_SETTING(MAX_UPDATES)},
                                8};
+    bool limited = false;
+    for (size_t i = 0; i < slice->rows.count; i++)
+        limited |= slice->rows.at[i]->status == SX_ROW_LIMIT;
     sx_columns factors = sx_factors();
     sx_columns_add(&factors, SX_SETTING(SEED));
     const char *problem = "", *means = "";
@@ -201,6 +220,7 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
             sx_rows_vary(slice->rows, column))
             continue;
         bool expected = sx_columns_have(&always, column) && !sx_row_reads(row, column, "none");
+        expected |= limited && sx_same_column(column, SX_SETTING(MAX_EPOCHS));
         /* An outside solver may well find another model; a machine or a thread count never does. */
         if (!cost && sx_factor_only_costs(column))
             expected = sx_same_column(column, SX_SETTING(BACKEND)) &&
@@ -209,11 +229,15 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
             expected |= sx_rows_vary(all, column);
         if (!expected)
             continue;
+        const char *phrase = sx_value_phrase(arena, row, column);
+        if (sx_same_column(column, SX_SETTING(ROWS)) && row->train_rows < row->test_rows)
+            phrase = SX_PHRASE(arena, "%.0f training and %.0f test rows", row->train_rows,
+                               row->test_rows);
         const char **part = sx_factor_only_costs(column) ? &means : &problem;
-        *part = sx_joined(arena, *part, ", ", sx_value_phrase(arena, row, column));
+        *part = sx_joined(arena, *part, ", ", phrase);
     }
     const char *caption = sx_joined(arena, problem, "; ", means);
-    return *caption ? SX_PHRASE(arena, "%s.", caption) : "";
+    return *caption ? SX_PHRASE(arena, "Held fixed: %s.", caption) : "";
 }
 
 static sx_slice settled(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
@@ -248,7 +272,7 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     sx_groups series = sx_grouped(arena, slice.rows, &slice.series_columns);
     if (series.count > SX_MAX_SERIES)
         return (sx_slice){.caption = ""};
-    list_series(arena, &slice, series);
+    list_series(arena, &slice);
     slice.panels = slice.panel_columns.count > 0
                        ? sx_values(arena, slice.rows, slice.panel_columns.at[0])
                        : sx_grouped(arena, slice.rows, &slice.panel_columns);

@@ -4,10 +4,8 @@
 #ifndef SX_REPORT_PLOT_FIGURES_SLICE_H
 #define SX_REPORT_PLOT_FIGURES_SLICE_H
 
+#include "analysis/selection.h"
 #include "report/plot/draw/style.h"
-#include "report/plot/selection.h"
-
-enum { SX_MAX_SERIES = 12 };
 
 typedef struct {
     sx_columns axes;    /* what the figure spreads out itself */
@@ -15,7 +13,6 @@ typedef struct {
     size_t most_series; /* further settings may split the lines, up to this many */
     size_t most_panels;
     bool cost;    /* machines, backends and threads change what it shows */
-    bool one_way; /* even so, hold them */
     bool one_fit; /* hold seed and fold too, and prefer small data to large */
     bool pooled;  /* hold nothing: a point stands for all its cells, with a panel an experiment */
 } sx_slicing;
@@ -45,6 +42,9 @@ size_t sx_slice_series(const sx_slice *slice, const sx_row *row);
 /* What rows may differ in, seed and fold aside: the experiment, the machine and the settings, in
  * the order in which a figure would rather show than hold them. */
 sx_columns sx_factors(void);
+
+/* As sx_rows_vary, but an empty value counts as one too. */
+bool sx_rows_differ(sx_rows rows, sx_column column);
 
 /* True for what changes a fit's time but not its model. */
 bool sx_factor_only_costs(sx_column column);

@@ -1,38 +1,252 @@
-/* Machine over machine, backend over backend, and many threads over one. */
-#include "report/plot/figures/chart.h"
+/* Machine over machine, backend over backend, and many threads over one: the comparisons that
+ * `bench compare` makes, broken down by algorithm. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/algorithms.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/wording.h"
 
-static sx_chart speedup_chart(sx_arena *arena, const sx_contrast *contrast) {
-    const char *base = sx_value_phrase(arena, contrast->base, contrast->factor);
-    return (sx_chart){.title = SX_PHRASE(arena, "Speedup over %s", base),
-                      .y = contrast->measure,
-                      .along = contrast->factor};
+enum { MOST_MATCHUPS = 64, MOST_CATEGORIES = 30 };
+
+/* One group of a matchup's pairs. */
+typedef struct {
+    const sx_matchup *matchup;
+    const sx_speedups *sum;
+    const char *family, *rest; /* "RBF SMO", and "wine.csv, 10k rows" */
+    const char *name;          /* both */
+    double key;                /* to sort by */
+} group;
+
+typedef struct {
+    group *at;
+    size_t count;
+} groups;
+
+/* A comparison with each cell's fastest other backend is drawn as those with each of them. */
+static size_t list_matchups(const sx_comparison *comparison, const sx_matchup **list) {
+    size_t count = 0, part_count;
+    for (size_t m = 0; m < comparison->count; m++) {
+        const sx_matchup *parts = sx_matchup_parts(&comparison->matchups[m], &part_count);
+        for (size_t i = 0; i < part_count && count < MOST_MATCHUPS; i++)
+            if (parts[i].total.count > 0)
+                list[count++] = &parts[i];
+    }
+    return count;
 }
 
-sx_figure *sx_figure_speedup(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
-    sx_chart chart = speedup_chart(arena, contrast);
-    chart.pooled = true;
-    return sx_chart_figure(arena, ratios, &chart);
-}
-
-sx_figure *sx_figure_speedup_detail(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
-    const sx_column candidates[] = {SX_SETTING(ROWS), SX_SETTING(DIMS), SX_SETTING(THREADS),
-                                    SX_SETTING(DATA)};
-    sx_chart chart = speedup_chart(arena, contrast);
-    for (size_t i = 0; i < SX_COUNT(candidates); i++)
-        if (sx_varies_in_an_experiment(arena, ratios, candidates[i])) {
-            chart.along = candidates[i];
-            chart.title =
-                SX_PHRASE(arena, "%s, by %s", chart.title, sx_column_title(arena, chart.along));
-            return sx_chart_figure(arena, ratios, &chart);
+/* By algorithm and kernel, and by those of the `wanted` settings that tell the pairs apart. */
+static groups groups_of(const sx_study *study, sx_by by, sx_setting_set wanted) {
+    sx_arena *arena = study->arena;
+    const sx_matchup *matchups[MOST_MATCHUPS];
+    size_t count = list_matchups(&study->analysis.comparisons[by], matchups), pairs = 0;
+    sx_setting_set telling = 0;
+    for (size_t m = 0; m < count; m++) {
+        telling |= matchups[m]->telling;
+        pairs += matchups[m]->total.count;
+    }
+    sx_columns all = sx_columns_of(SX_FAMILY_SETTINGS | (wanted & telling));
+    sx_columns rest = sx_columns_of(wanted & telling);
+    if (by != SX_BY_MACHINE && sx_rows_vary(study->analysis.cells, SX_COLUMN(machine)))
+        sx_columns_add(&rest, SX_COLUMN(machine));
+    groups made = {SX_NEW(arena, group, pairs), 0};
+    for (size_t m = 0; made.at && m < count; m++) {
+        sx_breakdown parts = sx_breakdown_by(arena, matchups[m], &all);
+        for (const sx_speedups *sum = parts.at; sum < parts.at + parts.count; sum++) {
+            const sx_row *row = sum->worst->other;
+            group *one = &made.at[made.count];
+            *one = (group){matchups[m], sum, sx_family_title(arena, row),
+                           sx_values_phrase(arena, row, &rest), .key = (double)made.count++};
+            one->name = sx_joined(arena, one->family, ", ", one->rest);
         }
-    return NULL;
+    }
+    return made;
 }
 
-sx_figure *sx_figure_speedup_threads(sx_arena *arena, const sx_contrast *contrast, sx_rows ratios) {
-    sx_chart chart = speedup_chart(arena, contrast);
-    if (sx_row_reads(contrast->base, contrast->factor, "1"))
-        chart.guide = (sx_measure){contrast->factor, "ideal", SX_UNIT_RATIO};
-    return sx_rows_vary(ratios, chart.along) ? sx_chart_figure(arena, ratios, &chart) : NULL;
+static int by_key(const void *first, const void *second) {
+    double a = ((const group *)first)->key, b = ((const group *)second)->key;
+    return (a > b) - (a < b);
+}
+
+/* Adds the name to the list if it is new and there is room. Returns `most` if there is none. */
+static size_t place_of(const char **names, size_t *count, size_t most, const char *name) {
+    size_t place = 0;
+    while (place < *count && strcmp(names[place], name) != 0)
+        place++;
+    if (place == *count && place < most)
+        names[(*count)++] = name;
+    return place;
+}
+
+/* A time-out makes the speedup a bound, which is open towards the loss of the side that had it. */
+static void add_speedup(sx_plot_layer *layer, const sx_speedups *sum, double x, const char *text) {
+    sx_estimate speedup = sum->speedup;
+    sx_point point = {x, speedup.value, speedup.lo, speedup.hi, .text = text};
+    point.timed_out = sum->bounds[SX_AT_MOST]    ? SX_END_LOW
+                      : sum->bounds[SX_AT_LEAST] ? SX_END_HIGH
+                                                 : SX_END_NEITHER;
+    sx_layer_add(layer, point);
+}
+
+static void add_guide(sx_panel *panel, const char *name, sx_point from, sx_point to) {
+    sx_plot_layer *guide = sx_panel_add_layer(panel, SX_MARK_POINTS, sx_guide_style(), name);
+    sx_layer_add(guide, from);
+    sx_layer_add(guide, to);
+}
+
+static const sx_axis SPEEDUP_AXIS = {"speedup", .unit = SX_UNIT_RATIO, .log = true};
+
+static sx_figure *new_figure(sx_arena *arena, groups all, const char *title, const char *sentence) {
+    sx_figure *figure = all.count > 0 ? sx_figure_new(arena, title) : NULL;
+    if (!figure)
+        return NULL;
+    figure->shared = true;
+    figure->sentence = sentence;
+    figure->caption =
+        "Geometric means over the cells that ran both ways; whiskers are 95% intervals.";
+    for (size_t i = 0; i < all.count; i++)
+        if (all.at[i].sum->bounds[SX_MEASURED] < all.at[i].sum->count)
+            figure->caption =
+                "Geometric means over the cells that ran both ways. After a time-out a "
+                "point is only a bound, and the truth lies towards its cross.";
+    return figure;
+}
+
+/* A layer for each matchup. Within a category, each that is present has a lane. */
+static void add_dots(sx_panel *panel, groups all, const char **categories) {
+    const char *series[SX_MAX_SERIES];
+    size_t series_count = 0;
+    for (size_t c = 0; c < panel->x.stop_count; c++) {
+        size_t lanes = 0, lane = 0;
+        for (size_t i = 0; i < all.count; i++)
+            lanes += strcmp(all.at[i].name, categories[c]) == 0;
+        for (const group *one = all.at; one < all.at + all.count; one++) {
+            if (strcmp(one->name, categories[c]) != 0)
+                continue;
+            const sx_matchup *matchup = one->matchup;
+            const char *name =
+                SX_PHRASE(panel->arena, "%s over %s (%s)", matchup->other, matchup->base,
+                          sx_counted(panel->arena, matchup->total.count, "cell"));
+            size_t layer = place_of(series, &series_count, SX_MAX_SERIES, name);
+            if (layer == SX_MAX_SERIES)
+                continue;
+            if (layer == panel->layer_count)
+                sx_panel_add_layer(panel, SX_MARK_POINTS, sx_series_style(layer), name)
+                    ->style.width = 0;
+            add_speedup(&panel->layers[layer], one->sum, sx_panel_lane(panel, c, lane++, lanes),
+                        sx_phrase_mean_speedup(panel->arena, one->sum));
+        }
+    }
+}
+
+static sx_figure *dots(const sx_study *study, sx_by by, sx_setting_set wanted) {
+    static const char *const titles[] = {[SX_BY_MACHINE] = "Which run is faster, and on what?",
+                                         [SX_BY_BACKEND] = "Which backend is faster, and on what?",
+                                         [SX_BY_ISA] = "What does the instruction set gain?"};
+    sx_arena *arena = study->arena;
+    groups all = groups_of(study, by, wanted);
+    sx_figure *figure = new_figure(arena, all, titles[by],
+                                   "The speedup of A over B is B's fit time divided by A's. "
+                                   "Left of the dashed line, A loses.");
+    const char **categories = SX_NEW(arena, const char *, MOST_CATEGORIES);
+    group *worst_first = SX_NEW(arena, group, all.count);
+    if (!figure || !categories || !worst_first)
+        return NULL;
+    for (size_t i = 0; i < all.count; i++) {
+        worst_first[i] = all.at[i];
+        worst_first[i].key = all.at[i].sum->speedup.value;
+    }
+    qsort(worst_first, all.count, sizeof *worst_first, by_key);
+    sx_axis x = {.column = "cells", .names = categories};
+    bool cut = false;
+    for (size_t i = 0; i < all.count; i++)
+        cut |= place_of(categories, &x.stop_count, MOST_CATEGORIES, worst_first[i].name) ==
+               MOST_CATEGORIES;
+    figure->caption = sx_joined(arena, figure->caption, " ",
+                                cut ? "Only the lowest are shown." : "The lowest comes first.");
+    sx_panel *panel = sx_figure_add_panel(figure, NULL, x, SPEEDUP_AXIS);
+    panel->sideways = true;
+    add_dots(panel, all, categories);
+    add_guide(panel, NULL, (sx_point){.x = -0.49, .y = 1},
+              (sx_point){.x = (double)x.stop_count - 0.51, .y = 1});
+    return figure;
+}
+
+sx_figure *sx_figure_speedup(const sx_study *study, sx_by by) {
+    return dots(study, by, SX_ONLY(DATA));
+}
+
+sx_figure *sx_figure_speedup_detail(const sx_study *study, sx_by by) {
+    const sx_setting_set detail =
+        SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(THREADS) | SX_ONLY(COPIES);
+    bool adds = groups_of(study, by, detail).count > groups_of(study, by, SX_ONLY(DATA)).count;
+    return adds ? dots(study, by, detail) : NULL;
+}
+
+/* `all` takes its place among the numbers. `auto` has none: it differs from cell to cell. */
+static double threads_offered(const sx_row *row) {
+    if (sx_row_is(row, SX_SETTING_THREADS, "all"))
+        return row->cores;
+    if (sx_row_is(row, SX_SETTING_THREADS, "performance"))
+        return row->cores - row->efficiency_cores;
+    return sx_row_number(row, SX_SETTING(THREADS));
+}
+
+/* With one line for each algorithm they share a panel; with more, each has its own. */
+static void add_thread_lines(sx_figure *figure, groups all, sx_axis x) {
+    const char *panels[SX_MAX_PANELS], *series[SX_MAX_SERIES];
+    size_t panel_count = 0, series_count = 0;
+    for (const group *one = all.at; one < all.at + all.count; one++) {
+        const char *title = *one->rest ? one->family : "",
+                   *name = *one->rest ? one->rest : one->family;
+        size_t p = place_of(panels, &panel_count, SX_MAX_PANELS, title);
+        size_t s = place_of(series, &series_count, SX_MAX_SERIES, name);
+        if (p == SX_MAX_PANELS || s == SX_MAX_SERIES)
+            continue;
+        sx_panel *panel = p < figure->panel_count
+                              ? &figure->panels[p]
+                              : sx_figure_add_panel(figure, title, x, SPEEDUP_AXIS);
+        for (size_t i = panel->layer_count; i <= s; i++)
+            sx_panel_add_layer(panel, SX_MARK_POINTS, sx_series_style(i), series[i]);
+        sx_plot_layer *line = &panel->layers[s];
+        if (line->count == 0)
+            sx_layer_add(line, (sx_point){.x = x.stops[0], .y = 1});
+        if (line->count > 0 && line->points[line->count - 1].x < one->key)
+            add_speedup(line, one->sum, one->key, NULL);
+    }
+}
+
+sx_figure *sx_figure_speedup_threads(const sx_study *study, sx_by by) {
+    groups all = groups_of(study, by, SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS));
+    double *stops = SX_NEW(study->arena, double, all.count + 1);
+    if (!stops || all.count == 0)
+        return NULL;
+    stops[0] = threads_offered(all.at->sum->worst->base);
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        all.at[kept] = all.at[i];
+        /* The fraction keeps the groups of one number of threads in their order. */
+        all.at[kept].key =
+            threads_offered(all.at[i].sum->worst->other) + (double)i / (double)(2 * all.count);
+        kept += floor(all.at[kept].key) > stops[0];
+    }
+    all.count = kept;
+    qsort(all.at, all.count, sizeof *all.at, by_key);
+    sx_axis x = {"threads", .unit = SX_UNIT_COUNT, .log = true, .stops = stops, .stop_count = 1};
+    for (size_t i = 0; i < all.count; i++) {
+        all.at[i].key = floor(all.at[i].key);
+        if (all.at[i].key > stops[x.stop_count - 1])
+            stops[x.stop_count++] = all.at[i].key;
+    }
+    sx_figure *figure = new_figure(study->arena, all, "How much do more threads speed up a fit?",
+                                   "On the ideal line, twice the threads take half the time.");
+    if (!figure)
+        return NULL;
+    add_thread_lines(figure, all, x);
+    double most = stops[x.stop_count - 1];
+    for (size_t i = 0; i < figure->panel_count; i++)
+        add_guide(&figure->panels[i], "ideal", (sx_point){.x = stops[0], .y = 1},
+                  (sx_point){.x = most, .y = most / stops[0]});
+    return figure;
 }

@@ -1,6 +1,7 @@
 /* Time, accuracy and work against the settings. */
 #include <math.h>
 
+#include "analysis/algorithms.h"
 #include "report/plot/figures/chart.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/wording.h"
@@ -40,7 +41,8 @@ static bool find_trend(sx_arena *arena, sx_rows rows, sx_setting_set candidates,
         sx_column column = sx_setting_column(id);
         if (candidates & SX_SETTING_BIT(id) && sx_setting_is_numeric(id) &&
             takes_numbers(arena, rows, column, FEWEST_FOR_TREND) &&
-            (id != SX_SETTING_DIMS || grows_in(arena, rows, column))) {
+            (!(SX_SETTING_BIT(id) & (SX_ONLY(DIMS) | SX_ONLY(ROWS))) ||
+             grows_in(arena, rows, column))) {
             *along = column;
             return true;
         }
@@ -55,17 +57,30 @@ static sx_setting_set tuning_settings(void) {
              SX_ONLY(DIMS) | SX_ONLY(SEPARATION));
 }
 
-/* For a cost, a machine or backend if one varies; otherwise a setting of the data. */
+/* As sx_rows_vary, but passing over what only tells experiments apart. */
+static bool varies_in_an_experiment(sx_arena *arena, sx_rows rows, sx_column column) {
+    if (!sx_rows_vary(rows, column))
+        return false;
+    sx_groups experiments = sx_values(arena, rows, SX_COLUMN(experiment));
+    for (size_t i = 0; i < experiments.count; i++)
+        if (sx_rows_vary(experiments.at[i], column))
+            return true;
+    return false;
+}
+
+/* The data set if it varies; for a cost, a machine or backend; otherwise a setting of the data. */
 static sx_column first_varying(sx_arena *arena, sx_rows rows, sx_measure measure) {
+    if (varies_in_an_experiment(arena, rows, SX_SETTING(DATA)))
+        return SX_SETTING(DATA);
     sx_columns factors = sx_factors();
     for (size_t i = 0; sx_measure_is_cost(measure) && i < factors.count; i++)
         if (sx_factor_only_costs(factors.at[i]) &&
-            sx_varies_in_an_experiment(arena, rows, factors.at[i]))
+            varies_in_an_experiment(arena, rows, factors.at[i]))
             return factors.at[i];
     for (size_t i = 0; i < factors.count; i++) {
         sx_setting_id id = sx_column_setting(factors.at[i]);
         if (id != SX_SETTING_COUNT && sx_setting_shapes_data(id) &&
-            sx_varies_in_an_experiment(arena, rows, factors.at[i]))
+            varies_in_an_experiment(arena, rows, factors.at[i]))
             return factors.at[i];
     }
     return SX_SETTING(ALGORITHM);
@@ -83,24 +98,36 @@ sx_column sx_natural_axis(sx_arena *arena, sx_rows rows, sx_measure measure) {
 }
 
 static sx_figure *trend(sx_arena *arena, sx_rows rows, sx_chart chart) {
+    if (!chart.title)
+        chart.title = SX_PHRASE(arena, "How does the %s depend on %s?", chart.y.title,
+                                sx_column_title(arena, chart.along));
     return sx_chart_figure(arena, with_numbers(arena, rows, chart.along), &chart);
 }
 
-static sx_figure *dots(sx_arena *arena, sx_rows rows, sx_chart chart) {
+static sx_figure *dots(sx_arena *arena, sx_rows rows, sx_chart chart, const char *title) {
     chart.along = first_varying(arena, rows, chart.y);
     chart.as_dots = true;
-    chart.title = sx_capitalised(arena, chart.y.title);
+    chart.title = title;
     return sx_chart_figure(arena, rows, &chart);
 }
 
 static sx_chart time_chart(sx_arena *arena, sx_column along) {
-    return (sx_chart){.y = sx_measure_of(arena, SX_COLUMN(fit_s)), .along = along};
+    return (sx_chart){.y = sx_measure_of(arena, SX_COLUMN(fit_s)),
+                      .along = along,
+                      .sentence = "Each point is the time of one fit; less is better."};
 }
 
 static sx_figure *time_against_size(sx_arena *arena, sx_rows rows, sx_column size,
                                     const char *variable) {
     sx_chart chart = time_chart(arena, size);
+    const char *noun = sx_column_title(arena, size);
     chart.variable = variable;
+    chart.title = SX_PHRASE(arena, "How fast does the fit time grow with the %s?", noun);
+    chart.sentence =
+        SX_PHRASE(arena,
+                  "Beside a line is the power of the number of %s, %s, that fits it: at "
+                  "1, twice the %s take twice the time, and at 2, four times.",
+                  noun, variable, noun);
     return grows_in(arena, rows, size) ? trend(arena, rows, chart) : NULL;
 }
 
@@ -113,9 +140,12 @@ sx_figure *sx_figure_time_dims(sx_study *study, sx_rows rows) {
 }
 
 sx_figure *sx_figure_time_separation(sx_study *study, sx_rows rows) {
-    if (!has_separation_trend(study->arena, rows))
-        return NULL;
-    return trend(study->arena, rows, time_chart(study->arena, SX_SETTING(SEPARATION)));
+    sx_chart chart = time_chart(study->arena, SX_SETTING(SEPARATION));
+    chart.title = "Is a fit quicker when the classes lie further apart?";
+    if (sx_rows_first_with(rows, SX_SETTING(ORDER)))
+        chart.sentence = "A perceptron ends only when no training row is wrong, so on classes that "
+                         "overlap it runs until a limit stops it.";
+    return has_separation_trend(study->arena, rows) ? trend(study->arena, rows, chart) : NULL;
 }
 
 sx_figure *sx_figure_time(sx_study *study, sx_rows rows) {
@@ -125,19 +155,28 @@ sx_figure *sx_figure_time(sx_study *study, sx_rows rows) {
         return trend(arena, rows, chart);
     bool shown = grows_in(arena, rows, SX_SETTING(ROWS)) ||
                  grows_in(arena, rows, SX_SETTING(DIMS)) || has_separation_trend(arena, rows);
-    return shown ? NULL : dots(arena, rows, chart);
+    return shown ? NULL : dots(arena, rows, chart, "How long does a fit take?");
 }
 
 static sx_chart accuracy_chart(sx_arena *arena, sx_rows rows) {
-    return (sx_chart){.y = sx_accuracy_measure(arena, rows),
+    sx_column accuracy = sx_accuracy_column(rows);
+    const char *sentence = sx_same_column(accuracy, SX_COLUMN(train_accuracy))
+                               ? "Accuracy is measured on the training rows, as none were held out."
+                               : "Accuracy is measured on rows that the fit never saw.";
+    if (sx_rows_first_with(rows, SX_COLUMN(bayes_accuracy)))
+        sentence = sx_joined(arena, sentence, " ",
+                             "The Bayes limit is the most that any classifier can expect on new "
+                             "rows; a point passes it only by luck.");
+    return (sx_chart){.y = sx_measure_of(arena, accuracy),
                       .along = SX_SETTING(SEPARATION),
+                      .sentence = sentence,
                       .guide = {SX_COLUMN(bayes_accuracy), "Bayes limit", SX_UNIT_SHARE}};
 }
 
 sx_figure *sx_figure_accuracy_separation(sx_study *study, sx_rows rows) {
-    if (!has_separation_trend(study->arena, rows))
-        return NULL;
-    return trend(study->arena, rows, accuracy_chart(study->arena, rows));
+    sx_chart chart = accuracy_chart(study->arena, rows);
+    chart.title = "How accurate are the models as the classes move apart?";
+    return has_separation_trend(study->arena, rows) ? trend(study->arena, rows, chart) : NULL;
 }
 
 sx_figure *sx_figure_accuracy(sx_study *study, sx_rows rows) {
@@ -147,26 +186,9 @@ sx_figure *sx_figure_accuracy(sx_study *study, sx_rows rows) {
         return trend(arena, rows, chart);
     if (has_separation_trend(arena, rows))
         return NULL;
-    return find_any_trend(arena, rows, &chart.along) ? trend(arena, rows, chart)
-                                                     : dots(arena, rows, chart);
-}
-
-sx_figure *sx_figure_accuracy_time(sx_study *study, sx_rows rows) {
-    sx_arena *arena = study->arena;
-    sx_measure time = sx_measure_of(arena, SX_COLUMN(fit_s));
-    sx_chart chart = {
-        .y = sx_accuracy_measure(arena, rows), .x = &time, .along = SX_SETTING(ALGORITHM)};
-    /* A line through the separations would join problems, which no one can trade for each other. */
-    if (find_trend(arena, rows, tuning_settings() | SX_ONLY(ROWS), &chart.along)) {
-        sx_groups stops = sx_values(arena, with_numbers(arena, rows, chart.along), chart.along);
-        if (stops.count > 0)
-            chart.remark =
-                SX_PHRASE(arena, "Each line runs from %s to %s.",
-                          sx_value_phrase(arena, stops.at[0].at[0], chart.along),
-                          sx_value_phrase(arena, stops.at[stops.count - 1].at[0], chart.along));
-        return trend(arena, rows, chart);
-    }
-    return sx_rows_vary(rows, SX_SETTING(ALGORITHM)) ? sx_chart_figure(arena, rows, &chart) : NULL;
+    return find_any_trend(arena, rows, &chart.along)
+               ? trend(arena, rows, chart)
+               : dots(arena, rows, chart, "How accurate is each model?");
 }
 
 static bool has_bound(const sx_row *row, const void *unused) {
@@ -177,7 +199,10 @@ static bool has_bound(const sx_row *row, const void *unused) {
 sx_figure *sx_figure_update_bound(sx_study *study, sx_rows rows) {
     sx_arena *arena = study->arena;
     rows = sx_keep(arena, rows, has_bound, NULL);
-    sx_chart chart = {.title = "PLA's updates and their bound",
+    sx_chart chart = {.title = "How near does PLA come to its bound on updates?",
+                      .sentence =
+                          "The convergence theorem allows (R / margin)² updates, where R is "
+                          "the length of the longest row and the margin is half the gap.",
                       .y = sx_measure_of(arena, SX_COLUMN(updates)),
                       .guide = {SX_COLUMN(update_bound), "bound, (R / margin)²", SX_UNIT_COUNT},
                       .log = true};

@@ -1,12 +1,14 @@
 /* A map of who wins, over two of separation, rows and features. */
 #include <math.h>
 
+#include "analysis/algorithms.h"
+#include "analysis/winner.h"
 #include "report/plot/figures/kinds.h"
+#include "report/plot/figures/measure.h"
 #include "report/plot/figures/slice.h"
 #include "report/plot/wording.h"
 
 enum { MOST_TILES_A_SIDE = 12 };
-static const double LEAST_ACCURACY_LEAD = 0.005;
 
 typedef struct {
     sx_arena *arena;
@@ -16,12 +18,6 @@ typedef struct {
     sx_groups values[2];
     sx_axis axes[2];
 } map;
-
-/* The best and the second best of one tile. Lower scores win. */
-typedef struct {
-    size_t winner, entrants;
-    double best, second;
-} contest;
 
 static bool by_time(const map *m) {
     return m->measure.unit == SX_UNIT_SECONDS;
@@ -48,41 +44,26 @@ static double place_on(const map *m, size_t side, const sx_row *row) {
     return NAN;
 }
 
-static contest hold_contest(const map *m, sx_rows rows) {
-    sx_groups entrants = sx_grouped(m->arena, rows, &m->slice.series_columns);
-    contest result = {m->slice.series_count, entrants.count, INFINITY, INFINITY};
-    for (size_t i = 0; i < entrants.count; i++) {
-        double value = sx_measure_over(m->arena, m->measure, entrants.at[i]).estimate.value;
-        double score = by_time(m) ? value : -value;
-        if (score < result.best) {
-            result.second = result.best;
-            result.best = score;
-            result.winner = sx_slice_series(&m->slice, entrants.at[i].at[0]);
-        } else if (score < result.second) {
-            result.second = score;
-        }
-    }
-    return result;
-}
-
 static void add_tile(const map *m, sx_panel *panel, sx_rows rows) {
-    sx_point tile = {.x = place_on(m, 0, rows.at[0]), .y = place_on(m, 1, rows.at[0])};
-    contest result = hold_contest(m, rows);
-    if (isnan(tile.x) || isnan(tile.y) || result.entrants < 2)
+    sx_arena *arena = m->arena;
+    double x = place_on(m, 0, rows.at[0]), y = place_on(m, 1, rows.at[0]);
+    sx_groups entrants = sx_grouped(arena, rows, &m->slice.series_columns);
+    sx_ranking ranking = sx_ranking_of(arena, entrants, m->measure.column);
+    if (isnan(x) || isnan(y) || ranking.count < 2)
         return;
-    double lead = by_time(m) ? result.second / result.best : result.second - result.best;
-    size_t layer = result.winner;
-    if (result.winner == m->slice.series_count) {
-        tile.text = "timed out";
-    } else if (lead < (by_time(m) ? 1 + SX_DEFAULT_THRESHOLD : LEAST_ACCURACY_LEAD)) {
-        tile.text = "tie";
-        layer = m->slice.series_count;
-    } else {
-        tile.text = isinf(lead)  ? "alone"
-                    : by_time(m) ? sx_quantity(m->arena, lead, SX_UNIT_RATIO, 2)
-                                 : SX_PHRASE(m->arena, "+%s",
-                                             sx_quantity(m->arena, 100 * lead, SX_UNIT_NUMBER, 2));
-        tile.heading = m->slice.series[layer].name;
+    sx_point tile = {x, y, x - 0.48, x + 0.48, .text = ranking.at->timed_out ? "timed out" : "tie"};
+    size_t layer = m->slice.series_count;
+    if (ranking.clear) {
+        layer = sx_slice_series(&m->slice, entrants.at[ranking.at->index].at[0]);
+        tile.at_limit = ranking.at->at_limit;
+        tile.text =
+            SX_PHRASE(arena, "%s%s%s",
+                      !by_time(m)               ? "+"
+                      : ranking.at[1].timed_out ? ">"
+                                                : "",
+                      by_time(m) ? sx_quantity(arena, ranking.lead, SX_UNIT_RATIO, 2)
+                                 : sx_quantity(arena, 100 * ranking.lead, SX_UNIT_NUMBER, 2),
+                      tile.at_limit ? "*" : "");
     }
     sx_layer_add(&panel->layers[layer], tile);
 }
@@ -93,16 +74,18 @@ static size_t add_panel(const map *m, sx_figure *figure, sx_rows rows) {
         sx_figure_add_panel(figure, sx_values_phrase(m->arena, rows.at[0], &m->slice.panel_columns),
                             m->axes[0], m->axes[1]);
     for (size_t i = 0; i < m->slice.series_count; i++)
-        sx_panel_add_layer(panel, SX_MARK_TILES,
+        sx_panel_add_layer(panel, SX_MARK_CELLS,
                            (sx_style){.colour = m->slice.series[i].style.colour, .fade = 0.58},
                            m->slice.series[i].name);
-    sx_panel_add_layer(panel, SX_MARK_TILES, (sx_style){.colour = SX_GRID}, "no clear winner");
+    sx_panel_add_layer(panel, SX_MARK_CELLS, (sx_style){.colour = SX_GRID}, "no clear winner");
     sx_groups tiles = sx_grouped(m->arena, rows, &(sx_columns){{m->columns[0], m->columns[1]}, 2});
     for (size_t i = 0; i < tiles.count; i++)
         add_tile(m, panel, tiles.at[i]);
     size_t count = 0;
-    for (size_t i = 0; i < panel->layer_count; i++)
+    for (size_t i = 0; i < panel->layer_count; i++) {
+        panel->layers[i].cell_height = 0.94;
         count += panel->layers[i].count;
+    }
     return count;
 }
 
@@ -133,12 +116,12 @@ static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, 
         return NULL;
     figure->shared = true;
     figure->stacked = m.values[0].count > 5;
-    figure->subtitle = sx_joined(
-        arena, m.slice.caption, " ",
-        by_time(&m)
-            ? "Each tile gives the lead over the next fastest; under 10% is a tie."
-            : SX_PHRASE(arena, "Each tile gives the lead in points of %s; under 0.5 is a tie.",
-                        measure.title));
+    figure->sentence =
+        SX_PHRASE(arena,
+                  "Each tile has the winner's colour, and its lead over the next%s%s. A "
+                  "lead within noise is a tie, and a * marks a winner that stopped at a limit.",
+                  by_time(&m) ? "" : " in points of ", by_time(&m) ? "" : measure.title);
+    figure->caption = m.slice.caption;
     for (size_t i = 0; i < m.slice.panels.count; i++)
         if (add_panel(&m, figure, m.slice.panels.at[i]) == 0)
             figure->panel_count--;
@@ -147,15 +130,15 @@ static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, 
 
 sx_figure *sx_figure_fastest_algorithm(sx_study *study, sx_rows rows) {
     return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
-                      SX_SETTING(ALGORITHM), "The fastest algorithm");
+                      SX_SETTING(ALGORITHM), "Which algorithm is the fastest?");
 }
 
 sx_figure *sx_figure_fastest_backend(sx_study *study, sx_rows rows) {
     return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
-                      SX_SETTING(BACKEND), "The fastest backend");
+                      SX_SETTING(BACKEND), "Which backend is the fastest?");
 }
 
 sx_figure *sx_figure_most_accurate(sx_study *study, sx_rows rows) {
-    return winner_map(study->arena, rows, sx_accuracy_measure(study->arena, rows),
-                      SX_SETTING(ALGORITHM), "The most accurate algorithm");
+    return winner_map(study->arena, rows, sx_measure_of(study->arena, sx_accuracy_column(rows)),
+                      SX_SETTING(ALGORITHM), "Which algorithm is the most accurate?");
 }

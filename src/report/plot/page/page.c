@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/sentences.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "report/plot/page/findings.h"
+#include "report/plot/figures/measure.h"
 #include "report/plot/page/table.h"
 #include "report/plot/wording.h"
 
@@ -16,9 +15,8 @@ extern const char sx_asset_report_html[], sx_asset_report_css[], sx_asset_report
 typedef struct {
     FILE *out;
     sx_arena *arena;
-    const sx_study *study;
-    const sx_page_figure *figures;
-    size_t figure_count;
+    const sx_page *content;
+    sx_rows cells;
 } page;
 
 /* Writes each of the `special` bytes by `format`, and all others as they are. */
@@ -37,11 +35,6 @@ static void write_text(const page *p, const char *before, const char *text, cons
     fputs(before, p->out);
     write_escaped(p->out, sx_or_empty(sx_printable(p->arena, text)), "&<>\"'", "&#%u;");
     fputs(after, p->out);
-}
-
-static void write_items(const page *p, const sx_notes *sentences) {
-    for (size_t i = 0; i < sentences->count; i++)
-        write_text(p, "<li>", sentences->text[i], "</li>\n");
 }
 
 static const char *values_of(const page *p, sx_rows rows, sx_column column) {
@@ -65,20 +58,22 @@ static const char *earliest_of(const page *p, sx_rows rows, sx_column column) {
 }
 
 static void write_title(const page *p) {
-    const char *experiments = values_of(p, p->study->rows, SX_COLUMN(experiment));
+    const char *experiments = values_of(p, p->cells, SX_COLUMN(experiment));
     write_text(p, "", sx_joined(p->arena, "Separatrix results", ": ", experiments), "");
 }
 
 static void write_scope(const page *p) {
-    sx_rows rows = p->study->rows;
+    sx_rows rows = p->cells;
     size_t machines = sx_values(p->arena, rows, SX_COLUMN(machine)).count;
     write_text(p, "", sx_counted(p->arena, rows.count, "cell"), " on ");
-    write_text(p, "", sx_counted(p->arena, machines, "machine"), "");
+    write_text(p, "", sx_counted(p->arena, machines, "machine"), ", from ");
+    write_text(p, "", p->content->sources, "");
 }
 
 static void write_findings(const page *p) {
-    sx_notes findings = sx_findings_of(p->study);
-    write_items(p, &findings);
+    sx_sentences findings = p->content->study->analysis.findings;
+    for (size_t i = 0; i < findings.count; i++)
+        write_text(p, "<li>", findings.at[i], "</li>\n");
 }
 
 static void write_warnings(const page *p, sx_rows rows) {
@@ -108,8 +103,7 @@ static void write_machines(const page *p) {
         {"Version", SX_COLUMN(version), values_of},
         {"Started", SX_COLUMN(started), earliest_of},
     };
-    sx_groups machines =
-        sx_grouped(p->arena, p->study->rows, &(sx_columns){{SX_COLUMN(machine)}, 1});
+    sx_groups machines = sx_grouped(p->arena, p->cells, &(sx_columns){{SX_COLUMN(machine)}, 1});
     fputs("<tr><td></td>", p->out);
     for (size_t m = 0; m < machines.count; m++)
         write_text(p, "<th scope=\"col\">", sx_or_empty(machines.at[m].at[0]->machine), "</th>");
@@ -118,7 +112,7 @@ static void write_machines(const page *p) {
         write_warnings(p, machines.at[m]);
     fputs("</tr>\n", p->out);
     for (size_t i = 0; i < SX_COUNT(facts); i++) {
-        if (!sx_rows_first_with(p->study->rows, facts[i].column))
+        if (!sx_rows_first_with(p->cells, facts[i].column))
             continue;
         write_text(p, "<tr><th scope=\"row\">", facts[i].title, "</th>");
         for (size_t m = 0; m < machines.count; m++)
@@ -135,26 +129,37 @@ static void write_image(const page *p, const char *before, sx_image svg) {
     fputc('"', p->out);
 }
 
+static void write_figure(const page *p, const sx_page_figure *shown) {
+    const sx_figure *figure = shown->figure;
+    write_text(p, "<figure id=\"", shown->name, "\" data-points=\"");
+    write_escaped(p->out, sx_figure_points(figure), "&<>\"\r", "&#%u;");
+    write_text(p, "\"><h3>", figure->title, "</h3>");
+    write_text(p, "<p>", sx_or_empty(figure->sentence), "</p>");
+    write_image(p,
+                "<picture><source media=\"screen and (max-width: 640px)\" srcset=", shown->narrow);
+    write_image(p, "><img src=", shown->wide);
+    write_text(p, " alt=\"", figure->title, "\"></picture>");
+    write_text(p, "<p class=\"notes\">", sx_or_empty(figure->caption), "</p>");
+    char hash[SX_HASH_TEXT];
+    sx_hash_text(sx_hash(0, shown->own.bytes, shown->own.size), hash);
+    write_text(p, SX_CAPTION_START, hash, "\">");
+    write_text(p, "", sx_or_empty(shown->file), "</figcaption></figure>\n");
+}
+
 static void write_figures(const page *p) {
-    for (const sx_page_figure *f = p->figures; f < p->figures + p->figure_count; f++) {
-        write_image(p, "<figure><picture><source media=\"(max-width: 640px)\" srcset=", f->narrow);
-        write_image(p, "><img src=", f->wide);
-        write_text(p, " alt=\"", sx_joined(p->arena, f->figure->title, ". ", f->figure->subtitle),
-                   "\"></picture>");
-        char hash[SX_HASH_TEXT];
-        write_text(p, SX_CAPTION_START, sx_hash_text(sx_hash(0, f->own.bytes, f->own.size), hash),
-                   "\">");
-        write_text(p, "", f->file, "</figcaption></figure>\n");
-    }
+    for (size_t i = 0; i < p->content->figure_count; i++)
+        write_figure(p, &p->content->figures[i]);
 }
 
 static void write_notes(const page *p) {
-    write_items(p, &p->study->notes);
+    const sx_notes *notes = &p->content->study->notes;
+    for (size_t i = 0; i < notes->count; i++)
+        write_text(p, "<li>", notes->text[i], "</li>\n");
 }
 
 /* With no "<" in it, nothing in the data can end its script element. */
 static void write_cells(const page *p) {
-    char *json = sx_table_json(p->arena, p->study->rows);
+    char *json = sx_table_json(p->arena, p->cells);
     if (json)
         write_escaped(p->out, json, "<", "\\u%04x");
     else
@@ -170,8 +175,7 @@ static void write_script(const page *p) {
     fputs(sx_asset_report_js, p->out);
 }
 
-sx_status sx_page_write(FILE *stream, const sx_study *study, const sx_page_figure *figures,
-                        size_t figure_count, sx_error *error) {
+sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error) {
     static const struct {
         const char *slot;
         void (*write)(const page *p);
@@ -180,7 +184,7 @@ sx_status sx_page_write(FILE *stream, const sx_study *study, const sx_page_figur
                  {"{{machines}}", write_machines}, {"{{figures}}", write_figures},
                  {"{{notes}}", write_notes},       {"{{cells}}", write_cells},
                  {"{{script}}", write_script}};
-    page p = {stream, study->arena, study, figures, figure_count};
+    page p = {stream, content->study->arena, content, content->study->analysis.cells};
     for (const char *rest = sx_asset_report_html; *rest;) {
         size_t i = 0;
         while (i < SX_COUNT(parts) && strncmp(rest, parts[i].slot, strlen(parts[i].slot)) != 0)
@@ -192,5 +196,5 @@ sx_status sx_page_write(FILE *stream, const sx_study *study, const sx_page_figur
             fputc(*rest++, stream);
         }
     }
-    return study->arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    return p.arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }

@@ -1,16 +1,22 @@
-// The table of cells. Only one page of it is ever in the document, so any number of rows is quick.
-// Data reaches the document as text alone, never as markup.
+// The table of cells, and saving. Only one page of the table is in the document, except in print,
+// so any number of rows is quick. Data reaches the document as text alone, never as markup.
 "use strict";
 
 const PAGE_ROWS = 50;
 const MOST_CHOICES = 40;
-const SUFFIXES = { "": 1, s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9, "%": 0.01, k: 1e3, m: 1e6 };
+const PAPER_WIDTH = 940; // of A4 or Letter in landscape, in pixels, less the margins
+const UNITS = {
+  seconds: { "": 1, s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9, min: 60 },
+  share: { "": 1, "%": 0.01 },
+  "": { "": 1, k: 1e3, m: 1e6, g: 1e9 },
+};
 
 const byId = (id) => document.getElementById(id);
 const columns = JSON.parse(byId("columns").textContent);
 const statuses = columns.find((column) => column.name === "status");
 const everyRow = Array.from(statuses.cells.keys());
-const filters = new Map(); // from a control to its test of a row
+const controls = new Map(); // from each to what turns its value into a test of a row
+let sorts = []; // [name, descending], the latest last
 let sorted = everyRow;
 let shown = everyRow;
 let firstShown = 0;
@@ -19,26 +25,34 @@ function append(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+const numberIn = (text) => (text === "" ? NaN : Number(text));
+const rounded = (number, digits) => Number(number.toPrecision(digits));
+const settingText = (text) => (/^-?\d+\.\d{9,}$/.test(text) ? String(rounded(Number(text), 4)) : text);
+
 function secondsText(seconds) {
-  const rounded = Number(seconds.toPrecision(3));
-  const unit = ["s", "ms", "us"].find((suffix) => rounded >= SUFFIXES[suffix]) ?? "ns";
-  return `${Number((rounded / SUFFIXES[unit]).toPrecision(3))} ${unit}`;
+  const short = rounded(seconds, 3);
+  const unit = ["s", "ms", "us"].find((suffix) => short >= UNITS.seconds[suffix]) ?? "ns";
+  return `${rounded(short / UNITS.seconds[unit], 3)} ${unit}`;
 }
+
+// Nearly all is not all.
+function shareText(share) {
+  const percent = (100 * share).toFixed(1);
+  return `${percent === "100.0" && share < 1 ? Math.floor(1e5 * share) / 1e3 : percent}%`;
+}
+
+const exactText = (column, row) => String(column.texts?.[column.cells[row]] ?? column.cells[row] ?? "");
 
 function cellText(column, row) {
   const cell = column.cells[row];
-  if (column.texts) return column.texts[cell];
-  if (cell === null) return "";
-  if (column.unit === "seconds") return secondsText(cell);
-  return column.unit === "share" ? `${(100 * cell).toFixed(1)}%` : String(cell);
+  if (column.texts || cell === null || !column.unit) return settingText(exactText(column, row));
+  return column.unit === "seconds" ? secondsText(cell) : shareText(cell);
 }
 
-const numberIn = (text) => (text === "" ? NaN : Number(text));
-
-// NaN for an empty cell and for a word.
-function cellNumber(column, row) {
-  const cell = column.cells[row];
-  return column.texts ? numberIn(column.texts[cell]) : (cell ?? NaN);
+// Of "2.46 us", "93%" or "100k", in lower case. NaN if it is no quantity in the column's unit.
+function quantityIn(text, { unit }) {
+  const [, number, suffix] = /^(-?[\d.]+(?:e[-+]?\d+)?)\s*([a-z%]{0,3})$/.exec(text) ?? [];
+  return rounded(number * UNITS[unit][unit === "share" && number > 1 ? suffix || "%" : suffix], 12);
 }
 
 // The indices of a column's texts: numbers by value, then words.
@@ -57,98 +71,179 @@ function sortKeys(column) {
 }
 
 // Empty cells go last either way. The sort is stable, so the previous order breaks ties.
-function sortBy(column, heading) {
-  const descending = heading.getAttribute("aria-sort") === "ascending";
-  for (const other of byId("headings").children) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-  const keys = sortKeys(column);
+function sortBy(name, descending) {
+  const index = columns.findIndex((column) => column.name === name);
+  if (index < 0) return;
+  sorts = [...sorts.filter(([earlier]) => earlier !== name), [name, descending]];
+  for (const heading of byId("headings").children) heading.removeAttribute("aria-sort");
+  byId("headings").children[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
+  const keys = sortKeys(columns[index]);
   const sign = descending ? -1 : 1;
   sorted = [...sorted].sort(
     (a, b) => (keys[a] === null) - (keys[b] === null) || sign * (keys[a] - keys[b]));
-  applyFilters();
 }
 
-function containsTest(column, query) {
-  const has = (text) => text.toLowerCase().includes(query);
-  if (!column.texts) return (row) => has(cellText(column, row));
-  const matching = column.texts.map(has);
-  return (row) => matching[column.cells[row]];
-}
+const plain = (text) => text.trim().toLowerCase().replace(/[µμ]/g, "u");
+const containsTest = (column, query) => (row) => plain(cellText(column, row)).includes(query);
 
-// "> 10 ms" compares numbers; anything else is text to look for.
-function queryTest(column, query) {
-  const parts = /^([<>]=?|=)\s*(-?[\d.]+(?:e[-+]?\d+)?)\s*(|[mun]?s|[%km])$/.exec(query);
-  if (!parts) return containsTest(column, query);
-  const [, relation, number, suffix] = parts;
-  const percent = column.unit === "share" && !suffix && Number(number) > 1;
-  const bound = Number((number * SUFFIXES[percent ? "%" : suffix]).toPrecision(12));
+// A value equals the bound if it does so exactly, or as the table shows it.
+function comparisonTest(column, relation, bound) {
+  const accepted = { "": "=", "==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=" }[relation] ?? relation;
   return (row) => {
-    const value = cellNumber(column, row);
-    return !Number.isNaN(value) && relation.includes(value < bound ? "<" : value > bound ? ">" : "=");
+    const value = numberIn(exactText(column, row));
+    const equal = value === bound || quantityIn(plain(cellText(column, row)), column) === bound;
+    return !Number.isNaN(value) && accepted.includes(equal ? "=" : value < bound ? "<" : ">");
   };
 }
 
-// Every word must be in some text column.
+// "> 10 ms" and "100k" compare numbers, and other text is looked for. Null if it is not understood.
+function queryTest(column, query) {
+  const [, relation, rest] = /^([<>=!]=|[<>=≤≥≠]|)\s*(.*)$/.exec(query);
+  const bound = quantityIn(rest, column);
+  const hasNumbers = !column.texts || column.texts.some((text) => !Number.isNaN(numberIn(text)));
+  if (hasNumbers && !Number.isNaN(bound)) return comparisonTest(column, relation, bound);
+  if (column.texts && relation === "=") return (row) => plain(cellText(column, row)) === rest;
+  const canShow = column.texts || Object.hasOwn(UNITS[column.unit], rest);
+  return canShow && !relation ? containsTest(column, rest) : null;
+}
+
+// Every word must be in some column, as text or as a number such as 100k.
 function searchTest(query) {
-  const textColumns = columns.filter((column) => column.texts);
-  const words = query.split(/\s+/).map((word) => textColumns.map((c) => containsTest(c, word)));
-  return (row) => words.every((tests) => tests.some((test) => test(row)));
+  const words = query.split(/\s+/).map((word) => columns.flatMap((column) => [
+    containsTest(column, word), ...(/^[\d.]+[a-z]+$/.test(word) ? [queryTest(column, word)] : [])]));
+  return (row) => words.every((tests) => tests.some((test) => test?.(row)));
 }
 
-function filterWith(control, testFor) {
-  control.addEventListener("input", () => {
-    const query = control.value.trim().toLowerCase();
-    if (query) filters.set(control, testFor(query));
-    else filters.delete(control);
-    applyFilters();
-  });
+const shownValue = (control) => control.selectedOptions?.[0].text ?? control.value.trim();
+const activeControls = () => [...controls.keys()].filter((control) => control.value.trim());
+
+function applyFilters(first = 0) {
+  const tests = new Map(activeControls().map((control) => [control, controls.get(control)(plain(control.value))]));
+  const unclear = [...tests.keys()].filter((control) => !tests.get(control));
+  for (const control of controls.keys()) control.setAttribute("aria-invalid", unclear.includes(control));
+  byId("complaint").textContent = unclear.map((control) =>
+    `“${shownValue(control)}” is not understood for ${control.name}, and is not applied.`).join(" ");
+  const understood = [...tests.values()].filter(Boolean);
+  shown = sorted.filter((row) => understood.every((test) => test(row)));
+  showPage(first);
 }
 
-function applyFilters() {
-  const tests = [...filters.values()];
-  shown = sorted.filter((row) => tests.every((test) => test(row)));
-  showPage(0);
+// The browser hands this back after Back or a reload.
+function remember() {
+  const values = activeControls().map((control) => [control.name, shownValue(control)]);
+  history.replaceState({ values, sorts, first: firstShown }, "");
 }
 
-function showPage(first) {
-  firstShown = first;
-  const page = shown.slice(first, first + PAGE_ROWS);
+function restore({ values = [], sorts: earlier = [], first = 0 }) {
+  for (const [name, value] of values) {
+    const control = [...controls.keys()].find((candidate) => candidate.name === name);
+    const choice = [...(control?.options ?? [])].find((option) => option.text === value);
+    if (control) control.value = control.options ? (choice?.value ?? "") : value;
+  }
+  for (const [name, descending] of earlier) sortBy(name, descending);
+  applyFilters(first);
+}
+
+const classOf = (column) => (["note", "warnings"].includes(column.name) ? "prose" : column.texts ? "" : "number");
+
+function showRows(first, count) {
+  const page = shown.slice(first, first + count);
   byId("rows").replaceChildren();
   for (const row of page) {
     const finished = ["converged", "limit"].includes(cellText(statuses, row));
     const line = append(byId("rows"), "tr", { className: finished ? "" : "unfinished" });
-    for (const column of columns) {
-      append(line, "td", { textContent: cellText(column, row), className: column.texts ? "" : "number" });
-    }
+    for (const column of columns) append(line, "td", { textContent: cellText(column, row), className: classOf(column) });
   }
-  byId("count").textContent =
-    page.length ? `${first + 1} to ${first + page.length} of ${shown.length}` : "No cell matches";
-  byId("previous").disabled = first === 0;
-  byId("next").disabled = first + PAGE_ROWS >= shown.length;
+  const filters = activeControls().filter((control) => control.getAttribute("aria-invalid") === "false")
+    .map((control) => `${control.name}: ${shownValue(control)}`).join("; ");
+  byId("count").textContent = (page.length ? `${first + 1} to ${first + page.length} of ${shown.length}` : "No cell matches") +
+    (filters && `, from ${everyRow.length} cells filtered by ${filters}`);
+}
+
+function showPage(first) {
+  firstShown = first < shown.length ? first : 0;
+  showRows(firstShown, PAGE_ROWS);
+  byId("previous").disabled = firstShown === 0;
+  byId("next").disabled = firstShown + PAGE_ROWS >= shown.length;
+  remember();
+}
+
+function prepareToPrint() {
+  showRows(0, shown.length);
+  byId("cells").classList.add("printing");
+  byId("table").style.setProperty("--fit", Math.min(1, PAPER_WIDTH / byId("table").offsetWidth));
+}
+
+function save(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+// As in a results file, text that a spreadsheet would run as a formula goes behind an apostrophe.
+function csvField(text) {
+  const guarded = Number.isNaN(Number(text)) ? text.replace(/(^|[;\t\n])(?=[\s"]*[=+\-@])/g, "$1'") : text;
+  return /[",;\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+}
+
+function saveTable() {
+  const lines = [columns.map((column) => column.name), ...shown.map((row) => columns.map((column) => exactText(column, row)))];
+  save("cells.csv", lines.map((fields) => `${fields.map(csvField).join(",")}\n`).join(""), "text/csv");
+}
+
+// The wide image, whichever of the two is on screen, at three dots to a pixel.
+async function savePng(figure) {
+  const image = Object.assign(new Image(), { src: figure.querySelector("img").src });
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: 3 * image.width, height: 3 * image.height });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.toBlob((png) => save(`${figure.id}.png`, png, "image/png"));
+}
+
+function addSaveButtons(figure) {
+  const source = figure.querySelector("img").getAttribute("src");
+  const actions = {
+    SVG: () => save(`${figure.id}.svg`, decodeURIComponent(source.slice(source.indexOf(",") + 1)), "image/svg+xml"),
+    PNG: () => savePng(figure),
+    CSV: () => save(`${figure.id}.csv`, figure.dataset.points, "text/csv"),
+  };
+  for (const [format, onclick] of Object.entries(actions)) {
+    append(figure.querySelector("figcaption"), "button", { type: "button", textContent: `Save ${format}`, onclick });
+  }
 }
 
 function addColumn(column) {
-  const heading = append(byId("headings"), "th", { scope: "col", className: column.texts ? "" : "number" });
-  append(heading, "button", { type: "button", textContent: column.name, title: column.meaning })
-    .addEventListener("click", () => sortBy(column, heading));
-
+  const heading = append(byId("headings"), "th", { scope: "col", className: classOf(column) });
+  append(heading, "button", { type: "button", textContent: column.name, title: column.meaning }).onclick = () => {
+    sortBy(column.name, heading.getAttribute("aria-sort") === "ascending");
+    applyFilters();
+  };
   const listed = column.texts && column.texts.length <= MOST_CHOICES;
-  const control = append(append(byId("filters"), "td"), listed ? "select" : "input");
-  control.name = column.name;
+  const control = append(append(byId("filters"), "td"), listed ? "select" : "input", { name: column.name, autocomplete: "off" });
   control.setAttribute("aria-label", `Filter by ${column.name}`);
-  if (!listed) {
-    filterWith(control, (query) => queryTest(column, query));
-    return;
-  }
+  controls.set(control, (query) => (listed ? (row) => column.cells[row] === Number(query) : queryTest(column, query)));
+  if (!listed) return;
   append(control, "option", { value: "", textContent: "any" });
   for (const text of textOrder(column)) {
-    append(control, "option", { value: text, textContent: column.texts[text] || "(empty)" });
+    append(control, "option", { value: text, textContent: settingText(column.texts[text]) || "(empty)" });
   }
-  filterWith(control, (choice) => (row) => column.cells[row] === Number(choice));
 }
 
+document.querySelectorAll("figure").forEach(addSaveButtons);
 columns.forEach(addColumn);
-filterWith(byId("search"), searchTest);
-byId("previous").addEventListener("click", () => showPage(firstShown - PAGE_ROWS));
-byId("next").addEventListener("click", () => showPage(firstShown + PAGE_ROWS));
-showPage(0);
+controls.set(byId("search"), searchTest);
+for (const control of controls.keys()) control.oninput = () => applyFilters();
+byId("previous").onclick = () => showPage(firstShown - PAGE_ROWS);
+byId("next").onclick = () => showPage(firstShown + PAGE_ROWS);
+byId("save").onclick = saveTable;
+byId("clear").onclick = () => {
+  for (const control of controls.keys()) control.value = "";
+  applyFilters();
+};
+window.onhashchange = remember;
+window.onbeforeprint = prepareToPrint;
+window.onafterprint = () => {
+  byId("cells").classList.remove("printing");
+  showPage(firstShown);
+};
+restore(history.state ?? {});

@@ -3,18 +3,19 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "analysis/algorithms.h"
 #include "base/text.h"
-#include "report/plot/figures/measure.h"
+#include "report/plot/figures/slice.h"
 #include "report/plot/wording.h"
 
 /* The main results come before the settings, so that a phone shows them without scrolling. */
-static sx_columns columns_to_show(sx_arena *arena, sx_rows rows) {
-    const sx_column details[] = {SX_COLUMN(status),   SX_COLUMN(fit_lo_s),
-                                 SX_COLUMN(fit_hi_s), SX_COLUMN(train_accuracy),
-                                 SX_COLUMN(updates),  SX_COLUMN(support_vectors),
-                                 SX_COLUMN(note),     SX_COLUMN(warnings)};
+static sx_columns columns_to_show(sx_rows rows) {
+    const sx_column details[] = {SX_COLUMN(fit_lo_s),        SX_COLUMN(fit_hi_s),
+                                 SX_COLUMN(train_accuracy),  SX_COLUMN(updates),
+                                 SX_COLUMN(support_vectors), SX_COLUMN(note),
+                                 SX_COLUMN(warnings)};
     sx_columns shown = {
-        {SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_measure(arena, rows).column}, 3};
+        {SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_column(rows), SX_COLUMN(status)}, 4};
     sx_columns factors = {{SX_COLUMN(machine), SX_COLUMN(experiment)}, 2};
     factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
     for (size_t i = 0; i < factors.count; i++)
@@ -52,9 +53,6 @@ static bool fill_texts(sx_arena *arena, json_t *cells, json_t *texts, sx_rows ro
         if (indices[i] == json_array_size(texts)) {
             char buffer[SX_NUMBER_TEXT];
             const char *text = sx_or_empty(sx_row_text(rows.at[i], column, buffer));
-            if (rows.at[i]->settings[SX_SETTING_MEANS] &&
-                sx_same_column(column, SX_SETTING(SEPARATION)))
-                text = sx_value_text(arena, rows.at[i], column); /* a square root, rounded */
             if (json_array_append_new(texts, json_string(sx_printable(arena, text))) != 0)
                 return false;
         }
@@ -82,12 +80,12 @@ static json_t *column_json(sx_arena *arena, sx_rows rows, sx_column column) {
 }
 
 char *sx_table_json(sx_arena *arena, sx_rows rows) {
-    sx_columns columns = columns_to_show(arena, rows);
+    sx_columns columns = columns_to_show(rows);
     json_t *table = json_array();
     bool whole = true;
     for (size_t i = 0; i < columns.count && whole; i++)
         whole = json_array_append_new(table, column_json(arena, rows, columns.at[i])) == 0;
-    char *text = whole ? json_dumps(table, JSON_COMPACT | JSON_REAL_PRECISION(4)) : NULL;
+    char *text = whole ? json_dumps(table, JSON_COMPACT | JSON_REAL_PRECISION(17)) : NULL;
     json_decref(table);
     return text;
 }

@@ -1,0 +1,122 @@
+#include "report/plot/draw/script.h"
+
+#include <math.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "base/text.h"
+
+/* Of a marker of size 1 in the SVG terminal, to which the others are scaled. */
+static const double MARKER_RADIUS = 4.5;
+
+/* Each terminal measures text, markers, lines and dashes in its own units. */
+static const char *terminal_of(const sx_script *script, double width, double height) {
+    if (script->format == SX_IMAGE_SVG)
+        return SX_PHRASE(script->arena, "svg size %.0f,%.0f", width, height);
+    if (script->format == SX_IMAGE_PDF)
+        return SX_PHRASE(script->arena,
+                         "pdfcairo size %g,%g fontscale 0.5625 linewidth 1.5 pointscale 1.125",
+                         width / 96, height / 96);
+    double dots = width < 600 ? 4 : 2; /* to a pixel: a small figure is for print */
+    return SX_PHRASE(
+        script->arena,
+        "pngcairo size %.0f,%.0f fontscale %g linewidth %g pointscale %g dashlength %g",
+        dots * width, dots * height, 0.75 * dots, dots, 1.5 * dots, 0.85 * dots);
+}
+
+const char *sx_script_start(const sx_script *script, double width, double height) {
+    return SX_PHRASE(script->arena,
+                     "set encoding utf8\n"
+                     "set terminal %s noenhanced font 'sans-serif,%d' rounded background 'white'\n"
+                     "X(x) = x / %.1f; Y(y) = 1 - y / %.1f\n",
+                     terminal_of(script, width, height), SX_FONT_SIZE, width, height);
+}
+
+/* Punctuation is written in octal, so that gnuplot sees no quote, backquote or macro in it. Its SVG
+ * terminal copies "&#x" and "]]>" into the file as they are, where XML would read them. */
+const char *sx_script_string(const sx_script *script, const char *text) {
+    char *string = SX_NEW(script->arena, char, 6 * strlen(text) + 3), *end = string;
+    if (!string)
+        return "";
+    *end++ = '"';
+    for (; *text; text++) {
+        bool markup = strncmp(text, "&#x", 3) == 0 || strncmp(text, "]]>", 3) == 0;
+        if (markup && script->format == SX_IMAGE_SVG)
+            end += snprintf(end, 7, "&#x%x;", (unsigned)*text);
+        else if (strchr("\"'`@#$;\\\n", *text))
+            end += snprintf(end, 7, "\\0%03o", (unsigned)*text);
+        else
+            *end++ = *text;
+    }
+    memcpy(end, "\"", 2);
+    return string;
+}
+
+const char *sx_script_font(const sx_script *script, int size, bool bold) {
+    const char *weight = script->format == SX_IMAGE_SVG ? " Bold" : ":Bold";
+    return SX_PHRASE(script->arena, "sans-serif%s,%d", bold ? weight : "", size);
+}
+
+static uint32_t faded_colour(sx_style style) {
+    return (uint32_t)lround(style.fade * 255) << 24 | style.colour;
+}
+
+const char *sx_script_line(const sx_script *script, sx_style style) {
+    static const char *const dashes[] = {"solid", "(12,11)", "(1,7)"};
+    return SX_PHRASE(script->arena, "linecolor '#%08x' linewidth %g dashtype %s",
+                     faded_colour(style), style.width, dashes[style.dash]);
+}
+
+const char *sx_script_marker(const sx_script *script, sx_style style) {
+    /* gnuplot's point types, filled and hollow, and the factor that evens out their weight. */
+    static const struct {
+        int filled, hollow;
+        double scale;
+    } types[] = {
+        [SX_MARKER_CIRCLE] = {7, 6, 1},     [SX_MARKER_SQUARE] = {5, 4, 0.88},
+        [SX_MARKER_TRIANGLE] = {9, 8, 1.1}, [SX_MARKER_DIAMOND] = {13, 12, 1.1},
+        [SX_MARKER_NABLA] = {11, 10, 1.1},  [SX_MARKER_PENTAGON] = {15, 14, 1.1},
+        [SX_MARKER_PLUS] = {1, 1, 1},       [SX_MARKER_CROSS] = {2, 2, 0.9},
+    };
+    return SX_PHRASE(script->arena, "linecolor '#%08x' linewidth 1.4 pointtype %d pointsize %.2f",
+                     faded_colour(style),
+                     style.hollow ? types[style.marker].hollow : types[style.marker].filled,
+                     style.radius * types[style.marker].scale / MARKER_RADIUS);
+}
+
+/* The bytes of the first line of valid UTF-8, which has at least one character. */
+static size_t first_line(const char *text, double most, double *width) {
+    size_t length = 0, space = 0;
+    double width_at_space = 0;
+    for (*width = 0; text[length];) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t bytes = utf8proc_iterate((const uint8_t *)text + length, -1, &character);
+        if (character == ' ' && length > 0) {
+            space = length;
+            width_at_space = *width;
+        }
+        double wider = *width + utf8proc_charwidth(character) * SX_CHARACTER_WIDTH;
+        if (wider > most && length > 0) {
+            *width = space ? width_at_space : *width;
+            return space ? space : length;
+        }
+        *width = wider;
+        length += (size_t)bytes;
+    }
+    return length;
+}
+
+sx_wrapped sx_wrap(sx_arena *arena, const char *text, double width, size_t most_lines) {
+    sx_wrapped wrapped = {.text = ""};
+    text = sx_or_empty(sx_printable(arena, sx_or_empty(text)));
+    while (*text && wrapped.lines < most_lines) {
+        double used;
+        size_t length = first_line(text, width, &used);
+        bool cut = ++wrapped.lines == most_lines && text[length];
+        wrapped.text = sx_joined(arena, wrapped.text, "\n",
+                                 SX_PHRASE(arena, "%.*s%s", (int)length, text, cut ? "…" : ""));
+        wrapped.width = fmax(wrapped.width, used);
+        text += length + strspn(text + length, " ");
+    }
+    return wrapped;
+}
