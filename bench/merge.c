@@ -27,6 +27,9 @@ static sx_status merge(const command_line *line, const char *out, bool force, sx
     SX_TRY(write_rows(rows, out, force, error));
 
     note("wrote %s to %s", sx_counted(&results->arena, rows.count, "row"), out);
+    const char *missing = sx_missing_shards(rows, &results->arena);
+    if (missing)
+        note("warning: %s", missing);
     if (rows.count < results->rows.count)
         note("left out %s",
              sx_counted(&results->arena, results->rows.count - rows.count, "exact duplicate"));
@@ -51,7 +54,7 @@ int command_merge(int argc, char **argv) {
     const command_syntax syntax = {
         .usage = "merge CSV... --out FILE",
         .about = "Joins the shards of a sweep into one results file. A row given twice counts "
-                 "once; two different rows for one cell are refused.",
+                 "once; two different rows for one cell are refused, and missing shards are named.",
         .examples = "bench --sweep means.cfg --shard 0/2 --out part0.csv\n"
                     "bench --sweep means.cfg --shard 1/2 --out part1.csv\n"
                     "bench merge part0.csv part1.csv --out means.csv",

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/output.h"
+#include "base/prose.h"
 #include "base/text.h"
 #include "command.h"
 #include "machine/memory.h"
@@ -83,18 +84,18 @@ static sx_status check_files(sweep *run) {
 /* Ranks that a launcher has put on one machine divide its memory and, unless it has bound them to
  * cores, its cores. */
 static sx_status take_machine(sweep *run) {
-    sx_seat *seat = &run->supervision.whole;
+    sx_resources *resources = &run->supervision.whole;
     sx_shard local = run->launcher.local;
-    SX_TRY(sx_topology_load(&seat->topology, "", &run->error));
-    seat->memory_bytes = sx_memory_limit();
-    sx_seat share = sx_seat_share(seat, local.index, local.count);
-    seat->memory_bytes = share.memory_bytes;
-    if (local.count > 1 && seat->topology.cpu_count == seat->topology.machine_cpus)
-        seat->topology = share.topology;
+    SX_TRY(sx_topology_load(&resources->topology, "", &run->error));
+    resources->memory_bytes = sx_memory_limit();
+    sx_resources share = sx_resources_share(resources, local.index, local.count);
+    resources->memory_bytes = share.memory_bytes;
+    if (sx_launcher_shares_cpus(&run->launcher, resources->topology.cpu_count))
+        resources->topology = share.topology;
 
     sx_row *machine = &run->ledger.machine;
-    sx_fingerprint_take(&run->fingerprint, &seat->topology);
-    sx_describe_machine(machine, &run->fingerprint, &seat->topology);
+    sx_fingerprint_take(&run->fingerprint, &resources->topology);
+    sx_describe_machine(machine, &run->fingerprint, &resources->topology);
     run->supervision.jobs = run->asked.jobs;
     machine->jobs = (double)run->asked.jobs * local.count;
     if (run->asked.machine)
@@ -127,10 +128,10 @@ static sx_status claim_output(sweep *run) {
     if (!asked->resume)
         return SX_OK;
     SX_TRY(sx_resume(&run->ledger, run->out, asked->machine, &run->earlier, &run->error));
-    size_t strangers = run->ledger.strangers.count;
-    if (strangers > 0)
-        note("%s has %zu row%s of other cells, which will be kept", run->out, strangers,
-             sx_plural(strangers));
+    size_t unmatched = run->ledger.unmatched.count;
+    if (unmatched > 0)
+        note("%s has %zu row%s of other cells or releases, which will be kept", run->out, unmatched,
+             sx_plural(unmatched));
     return SX_OK;
 }
 
@@ -176,9 +177,14 @@ static sx_status report(sweep *run, double seconds) {
 
     size_t failed = 0;
     const char *why = NULL;
-    for (size_t i = 0; i < rows.count - run->ledger.strangers.count; i++)
+    for (size_t i = 0; i < rows.count - run->ledger.unmatched.count; i++)
         if (rows.at[i]->status == SX_ROW_FAILED && failed++ == 0)
             why = rows.at[i]->note;
+    if (failed == 0 && run->ledger.late_failures > 0)
+        return SX_FAIL(
+            &run->error, SX_ERR_SYSTEM,
+            "%s failed after giving samples, which are kept: %s. --resume takes the rest",
+            sx_counted(&run->arena, run->ledger.late_failures, "cell"), run->ledger.late_reason);
     if (failed == 0)
         return SX_OK;
     return SX_FAIL(&run->error, SX_ERR_SYSTEM, "%zu cell%s failed%s %s", failed, sx_plural(failed),

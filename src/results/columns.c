@@ -33,7 +33,7 @@ static const sx_column own_columns[] = {
     COLUMN(fit_all_s, SECONDS, LOW, "the median with no fit set aside: what the machine delivered"),
     COLUMN(fit_all_samples_s, SAMPLES, NEITHER, "its samples, one a round"),
     COLUMN(disturbed, SHARE, LOW, "timed fits that were set aside"),
-    COLUMN(sampling, TEXT, NEITHER, "how fit_s was sampled: undisturbed, corrected or unchecked"),
+    COLUMN(sampling, TEXT, NEITHER, "undisturbed, corrected, sustained or unchecked"),
     COLUMN(cpu_s, SECONDS, LOW, "processor time of one fit, all threads together"),
     COLUMN(predict_s, SECONDS, LOW, "median wall time to label the test rows"),
     COLUMN(predict_lo_s, SECONDS, LOW, "lower end of its 95% interval; empty under six samples"),
@@ -79,8 +79,8 @@ static const sx_column own_columns[] = {
     COLUMN(started, TEXT, NEITHER, "when, in ISO 8601"),
     COLUMN(power, TEXT, NEITHER, "ac or battery; empty if the machine does not say"),
     COLUMN(governor, TEXT, NEITHER, "the CPU frequency governor"),
-    COLUMN(probe_s, SECONDS, LOW, "the time of a fixed probe loop on an undisturbed core"),
-    COLUMN(slowdown, NUMBER, LOW, "the probe's time beside this cell's fits over that"),
+    COLUMN(probe_s, SECONDS, LOW, "a fixed probe loop's time beside the fits that count"),
+    COLUMN(slowdown, NUMBER, LOW, "its time in all this cell's rounds, over its best in the run"),
     COLUMN(warnings, TEXT, NEITHER, "what may have spoiled the times, separated by semicolons"),
 };
 

@@ -63,6 +63,9 @@ sx_status sx_layout_refuse_newer(const sx_layout *file, const sx_records *record
 static sx_status check_header(sx_records *records, sx_layout *file, sx_error *error) {
     const sx_column needed[] = {SX_COLUMN(format), SX_COLUMN(cell), SX_COLUMN(status),
                                 SX_COLUMN(fit_s), sx_setting_column(SX_SETTING_ALGORITHM)};
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (sx_settings[id].implied && !has_column(file, sx_setting_column(id), &(size_t){0}))
+            file->implied |= SX_SETTING_BIT(id);
     file->has_sampling = has_column(file, SX_COLUMN(sampling), &(size_t){0});
     if (has_column(file, SX_COLUMN(format), &file->format_field)) {
         SX_TRY(sx_records_next(records, error));

@@ -10,8 +10,9 @@ typedef struct {
     sx_dialect dialect; /* `start` is the first row */
     size_t width;       /* fields in a line */
     size_t format_field;
-    bool has_sampling; /* the column, which release 0.1.0 did not write */
-    char foreign[48];  /* the first column with a name that is not ours, or "" */
+    sx_setting_set implied; /* the settings that it lacks, and that have a value for that case */
+    bool has_sampling;      /* the column, which release 0.1.0 did not write */
+    char foreign[48];       /* the first column with a name that is not ours, or "" */
     struct sx_placed_column {
         sx_column column;
         size_t field;

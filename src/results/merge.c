@@ -1,5 +1,9 @@
 #include "results/merge.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/prose.h"
 #include "results/group.h"
 #include "results/order.h"
 
@@ -47,4 +51,41 @@ sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error
         SX_TRY(refuse_conflict(results, cells.at[i], error));
     SX_TRY(sx_groups_firsts(cells, &results->arena, merged, error));
     return results->file_count > 1 ? sx_rows_order(merged, &results->arena, error) : SX_OK;
+}
+
+/* Of the rows of one sweep, which all have the same number of shards. */
+static const char *absent_shards(sx_rows rows, size_t shards, sx_arena *arena) {
+    enum { MOST_NAMED = 10 };
+    /* Cells are dealt from shard 0 on, so those past the last cell have none. */
+    size_t dealt = sx_min(shards, (size_t)rows.at[0]->sweep_cells), absent = 0;
+    bool *present = SX_ZEROS(arena, bool, dealt);
+    for (size_t i = 0; present && i < rows.count; i++) {
+        size_t shard = strtoul(sx_or_empty(rows.at[i]->shard), NULL, 10);
+        if (shard < dealt)
+            present[shard] = true;
+    }
+    const char *list = "";
+    for (size_t shard = 0; present && shard < dealt; shard++)
+        if (!present[shard] && absent++ < MOST_NAMED)
+            list = SX_PHRASE(arena, "%s%s%zu", list, *list ? ", " : "", shard);
+    if (absent == 0)
+        return "a shard is unfinished; complete it with --resume";
+    return SX_PHRASE(arena, "shard%s %s%s of %zu %s missing", sx_plural(absent), list,
+                     absent > MOST_NAMED ? " ..." : "", shards, absent == 1 ? "is" : "are");
+}
+
+const char *sx_missing_shards(sx_rows rows, sx_arena *arena) {
+    const double most_cells = 1e9;
+    sx_groups sweeps;
+    if (sx_group_by(rows, (sx_column[]){SX_COLUMN(sweep_cells)}, 1, arena, &sweeps, NULL) != SX_OK)
+        return NULL;
+    for (const sx_rows *sweep = sweeps.at; sweep < sweeps.at + sweeps.count; sweep++) {
+        double cells = sweep->at[0]->sweep_cells;
+        const char *of = strstr(sx_or_empty(sweep->at[0]->shard), " of ");
+        if (of && (double)rows.count < cells && cells < most_cells)
+            return SX_PHRASE(arena, "these are %zu of the sweep's %.0f cells: %s", rows.count,
+                             cells,
+                             absent_shards(*sweep, strtoul(of + strlen(" of "), NULL, 10), arena));
+    }
+    return NULL;
 }

@@ -9,4 +9,8 @@
  * the results' arena. */
 sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error);
 
+/* Says which shards the rows lack, or else how many cells, in a sentence in the arena. NULL if they
+ * are a whole sweep, or do not say which sweep they are of. */
+const char *sx_missing_shards(sx_rows rows, sx_arena *arena);
+
 #endif

@@ -62,7 +62,7 @@ static sx_status check_id(const char *path, const sx_row *row, const sx_cell *ce
                        sx_settings[garbled].name);
     if (sx_garbled_setting(row, NULL) < SX_SETTING_COUNT)
         return SX_OK; /* an option gives it anew */
-    bool reads_file = cell->data_content != 0;
+    bool reads_file = cell->data.contents.data != 0;
     return SX_FAIL(error, SX_ERR_INPUT,
                    "%s: the settings of cell %s no longer give that cell: %s%sa setting was edited "
                    "or rounded. Replay the file as the sweep wrote it, and change settings with "

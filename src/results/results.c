@@ -7,6 +7,8 @@
 #include "machine/team.h"
 #include "results/field.h"
 #include "results/layout.h"
+#include "settings/cell.h"
+#include "settings/value.h"
 
 /* A spreadsheet may round a time, but several samples are text to it, so they are believed. */
 static bool recompute_times(sx_row *row, sx_time_kind kind, sx_samples *samples) {
@@ -34,6 +36,21 @@ static sx_status check_row(sx_row *row, sx_error *error) {
     if (!row->cell || !row->settings[SX_SETTING_ALGORITHM])
         return SX_FAIL(error, SX_ERR_INPUT, "%s is empty", row->cell ? "algorithm" : "cell");
     return sx_row_finished(row) ? check_times(row, error) : SX_OK;
+}
+
+/* Gives a row the settings that its release did not have, where they apply. */
+static void fill_implied(sx_row *row, sx_setting_set implied, sx_arena *arena) {
+    sx_arena_mark mark = sx_arena_here(arena);
+    sx_cell cell = sx_cell_blank();
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
+        sx_value value;
+        if (sx_settings[id].steers && row->settings[id] &&
+            sx_value_parse(arena, id, row->settings[id], &value, NULL) == SX_OK)
+            sx_cell_set(&cell, id, value);
+        if ((implied & SX_SETTING_BIT(id)) && sx_cell_applies(&cell, id))
+            row->settings[id] = sx_settings[id].implied;
+    }
+    sx_arena_rewind(arena, mark);
 }
 
 /* The rows in one stretch of a file, read by one thread. */
@@ -77,6 +94,10 @@ static sx_status read_row(part *in, const sx_records *records, sx_row *row, sx_e
             return status;
         }
     }
+    if (file->implied)
+        fill_implied(row, file->implied, &in->arena);
+    if (in->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
     if (!file->has_sampling && sx_row_finished(row))
         row->sampling = SX_SAMPLING_UNCHECKED;
     return check_row(row, error);

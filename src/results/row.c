@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "results/columns.h"
 #include "results/statistics.h"
 
@@ -43,13 +44,32 @@ static void store_times(sx_row *row, sx_time_kind kind, sx_samples samples, sx_e
     }
 }
 
+/* The samples of one run share whatever lasted longer than it, such as a clock speed or a
+ * neighbour's use of memory. So however many there are, the interval allows for a few percent, and
+ * for more if they scatter widely. One at which sampling stopped keeps the width that was asked
+ * for, since it may have been narrower by chance. */
+static sx_estimate allow_for_other_runs(const sx_row *row, const double *sorted, size_t count,
+                                        sx_estimate median) {
+    const double least_allowance = 0.03, of_quartile_range = 0.6;
+    if (!row->sampling || sx_same_text(row->sampling, SX_SAMPLING_UNCHECKED) || isnan(median.lo))
+        return median;
+    double scatter = (sorted[count - 1 - count / 4] - sorted[count / 4]) / median.value;
+    double allowance = fmax(least_allowance, of_quartile_range * scatter);
+    if (sx_row_is(row, SX_SETTING_REPEATS, "auto"))
+        allowance = fmax(allowance, sx_row_number(row, sx_setting_column(SX_SETTING_PRECISION)));
+    median.lo = fmin(median.lo, round(median.value / (1 + allowance) * 1e9) / 1e9);
+    median.hi = fmax(median.hi, round(median.value * (1 + allowance) * 1e9) / 1e9);
+    return median;
+}
+
 bool sx_row_set_times(sx_row *row, sx_time_kind kind, sx_samples samples) {
     double few[32];
     double *sorted = samples.count <= SX_COUNT(few) ? few : malloc(samples.count * sizeof *sorted);
     if (!sorted)
         return false;
     sx_sort_into(sorted, samples.values, samples.count);
-    store_times(row, kind, samples, sx_median(sorted, samples.count));
+    sx_estimate median = sx_median(sorted, samples.count);
+    store_times(row, kind, samples, allow_for_other_runs(row, sorted, samples.count, median));
     if (sorted != few)
         free(sorted);
     return true;

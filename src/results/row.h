@@ -29,6 +29,8 @@ typedef struct {
 /* Too few fits were undisturbed: every round's time, less the CPU time that it is known to have
  * lost. */
 #define SX_SAMPLING_CORRECTED "corrected"
+/* Means over the later half of a load that lasted for `sustain`, with nothing set aside. */
+#define SX_SAMPLING_SUSTAINED "sustained"
 /* The lower quartile of each round's fits, with no check for disturbance, as in release 0.1.0.
  */
 #define SX_SAMPLING_UNCHECKED "unchecked"
@@ -90,8 +92,8 @@ sx_samples sx_row_samples(const sx_row *row, sx_time_kind kind);
 /* Their median, which a row may hold without the samples. NaN if it is empty. */
 double sx_row_time(const sx_row *row, sx_time_kind kind);
 
-/* Borrows the samples, which stay in the order taken, and sets their median and its interval. False
- * without memory. */
+/* Borrows the samples, which stay in the order taken, and sets their median and its interval, which
+ * also depends on `sampling`, `repeats` and `precision`. False without memory. */
 bool sx_row_set_times(sx_row *row, sx_time_kind kind, sx_samples samples);
 
 /* The same for SX_TIME_FIT. */

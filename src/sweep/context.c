@@ -2,10 +2,10 @@
 
 #include "solvers/solver.h"
 
-sx_seat sx_seat_share(const sx_seat *whole, int index, int count) {
-    sx_seat seat = {.memory_bytes = whole->memory_bytes / (size_t)count};
-    sx_topology_share(&whole->topology, index, count, &seat.topology);
-    return seat;
+sx_resources sx_resources_share(const sx_resources *whole, int index, int count) {
+    sx_resources resources = {.memory_bytes = whole->memory_bytes / (size_t)count};
+    sx_topology_share(&whole->topology, index, count, &resources.topology);
+    return resources;
 }
 
 sx_status sx_cores_wanted(int wanted, const sx_topology *topology, int *count, sx_error *error) {

@@ -9,10 +9,10 @@
 typedef struct {
     sx_topology topology;
     size_t memory_bytes;
-} sx_seat;
+} sx_resources;
 
 /* Part number `index` of `count` equal ones. */
-sx_seat sx_seat_share(const sx_seat *whole, int index, int count);
+sx_resources sx_resources_share(const sx_resources *whole, int index, int count);
 
 /* The cell's instruction set, threads and time limit, with teams pinned to the CPUs of `topology`,
  * which the context borrows. What this machine lacks gives SX_ERR_UNSUPPORTED. */

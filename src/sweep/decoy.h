@@ -8,18 +8,20 @@
 #include "separatrix/fit.h"
 
 typedef struct {
-    const sx_matrix *source;
+    const sx_data *source;
     sx_params params;
     sx_context context;
     sx_random random;
-    double *x;
-    int8_t *y;
-    size_t rows;
+    double *values;
+    uint32_t *columns; /* these two for sparse rows */
+    size_t *starts;
+    int32_t *classes;
+    size_t rows, most_values;
     sx_arena arena;
 } sx_decoy;
 
 /* Borrows `source`. After a failure there is nothing to free. */
-sx_status sx_decoy_start(sx_decoy *decoy, const sx_matrix *source, const sx_params *params,
+sx_status sx_decoy_start(sx_decoy *decoy, const sx_data *source, const sx_params *params,
                          const sx_context *context, sx_error *error);
 void sx_decoy_free(sx_decoy *decoy);
 

@@ -9,22 +9,21 @@ const char *sx_describe_hash(uint64_t hash, sx_arena *arena) {
     return sx_arena_text(arena, sx_hash_text(hash, text), SX_HASH_TEXT - 1);
 }
 
-uint64_t sx_files_hash(const sx_cell *cell) {
-    return sx_hash(cell->data_content, &cell->test_content, sizeof cell->test_content);
-}
-
 void sx_describe_cell(sx_row *row, const sx_cell *cell, sx_arena *arena) {
     row->experiment = sx_given(cell->experiment) ? cell->experiment : NULL;
     row->cell = sx_describe_hash(sx_cell_id(cell), arena);
-    row->file_hash = cell->data_content ? sx_describe_hash(sx_files_hash(cell), arena) : NULL;
+    uint64_t files = sx_hash(0, &cell->data.contents, sizeof cell->data.contents);
+    row->file_hash = cell->data.contents.data ? sx_describe_hash(files, arena) : NULL;
     memcpy(row->settings, cell->text, sizeof row->settings);
 }
 
 void sx_describe_problem(sx_row *row, const sx_problem *problem, sx_arena *arena) {
-    row->train_rows = (double)problem->train.rows;
-    row->test_rows = (double)problem->test.rows;
+    row->train_rows = (double)problem->training.x.rows;
+    row->test_rows = (double)problem->testing.x.rows;
+    row->classes = (double)problem->training.class_count;
+    row->nonzeros = (double)problem->nonzeros;
     row->data_hash = sx_describe_hash(problem->data_hash, arena);
-    row->settings[SX_SETTING_DIMS] = sx_arena_printf(arena, "%zu", problem->train.dims);
+    row->settings[SX_SETTING_DIMS] = sx_arena_printf(arena, "%zu", problem->training.x.dims);
     row->bayes_accuracy = problem->bayes_accuracy;
 }
 

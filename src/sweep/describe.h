@@ -10,14 +10,11 @@
 #include "results/row.h"
 #include "settings/cell.h"
 
-/* Of the contents of the files that the cell reads. */
-uint64_t sx_files_hash(const sx_cell *cell);
-
 /* `experiment`, `cell`, `file_hash` and the settings that apply. */
 void sx_describe_cell(sx_row *row, const sx_cell *cell, sx_arena *arena);
 
-/* `train_rows`, `test_rows`, `data_hash`, `dims` and `bayes_accuracy`. Call it after
- * sx_describe_cell, which leaves a file's `dims` empty. */
+/* `train_rows`, `test_rows`, `classes`, `nonzeros`, `data_hash`, `dims` and `bayes_accuracy`. Call
+ * it after sx_describe_cell, which leaves a file's `dims` empty. */
 void sx_describe_problem(sx_row *row, const sx_problem *problem, sx_arena *arena);
 
 /* `machine`, `cpu`, `cores`, `efficiency_cores`, `compiler`, `os` and `version`. */

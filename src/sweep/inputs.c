@@ -24,15 +24,20 @@ static const char *label_place(const sx_schema *schema, sx_arena *arena) {
                : "";
 }
 
+static const char *classes_phrase(const sx_schema *schema, sx_arena *arena) {
+    if (sx_schema_class_count(schema) > 2)
+        return sx_arena_printf(arena, "%zu classes", sx_schema_class_count(schema));
+    return sx_arena_printf(arena, "positive class '%s'", schema->positive);
+}
+
 static void note_reading(const inspection *self, const char *path, const sx_problem *problem) {
     const sx_schema *schema = &problem->schema;
-    const char *place = label_place(schema, self->arena);
     note_once(self, path,
-              sx_arena_printf(self->arena,
-                              "%s, %zu rows of %zu feature%s, %spositive class '%s', scale %s",
-                              problem->reading.format, problem->reading.rows, schema->dims,
-                              sx_plural(schema->dims), sx_or_empty(place), schema->positive,
-                              sx_scale_names[schema->scale]));
+              sx_arena_printf(
+                  self->arena, "%s, %zu rows of %zu feature%s, %s%s, scale %s",
+                  problem->reading.format, problem->reading.rows, schema->dims,
+                  sx_plural(schema->dims), sx_or_empty(label_place(schema, self->arena)),
+                  sx_or_empty(classes_phrase(schema, self->arena)), sx_scale_names[schema->scale]));
     for (size_t i = 0; i < problem->reading.notes.count; i++)
         note_once(self, path, problem->reading.notes.text[i]);
 }
@@ -40,10 +45,9 @@ static void note_reading(const inspection *self, const char *path, const sx_prob
 static sx_status inspect(const inspection *self, const sx_data_settings *data, sx_error *error) {
     if (sx_data_kind_of(data->data) != SX_DATA_FILE)
         return sx_problem_shape(data, NULL, NULL, &(sx_shape){0}, error);
-    if (self->out) {
-        SX_TRY(sx_spare_data(self->out, data->data, error));
-        SX_TRY(sx_spare_data(self->out, data->test, error));
-    }
+    const char *paths[] = {data->data, data->read.labels, data->test, data->test_labels};
+    for (size_t i = 0; self->out && i < SX_COUNT(paths); i++)
+        SX_TRY(sx_spare_data(self->out, paths[i], error));
     sx_problem problem;
     SX_TRY(sx_problem_prepare(data, self->files, NULL, &problem, error));
     note_reading(self, data->data, &problem);

@@ -3,35 +3,30 @@
 #define SX_SWEEP_LEDGER_H
 
 #include "results/results.h"
-#include "sweep/exposure.h"
+#include "sweep/demand.h"
 #include "sweep/message.h"
 #include "sweep/shard.h"
-
-/* What this run has found of a cell. */
-typedef struct {
-    sx_row row;
-    double *samples;     /* with room for all; the row borrows them */
-    double *predictions; /* the samples of `predict_s`, with the same room */
-    size_t prediction_count;
-    sx_exposure exposure;
-} sx_finding;
 
 typedef struct {
     size_t index; /* in the plan */
     uint64_t id, data_key;
-    int samples_left;      /* as far as `repeats` and `budget` allow at the pace so far */
-    int kills;             /* in a row, from outside, of workers that ran this cell */
-    const sx_row *earlier; /* its row in the file being resumed */
-    sx_finding *finding;   /* NULL until a worker has reported on it */
+    sx_demand demand;
+    bool sustained;         /* its samples follow one another, after the other cells' rounds */
+    bool stopped;           /* by a failure, a time-out or a lack of resources */
+    int kills;              /* in a row, from outside, of workers that ran this cell */
+    const sx_row *earlier;  /* its row in the file being resumed */
+    sx_cell_record *record; /* NULL until it has a sample, or a worker has reported on it */
 } sx_ledger_entry;
 
 typedef struct {
     const sx_plan *plan;
     sx_ledger_entry *entries; /* in the plan's order */
     size_t count;
-    sx_rows strangers; /* rows of the file being resumed that are no cell of this run */
+    sx_rows unmatched; /* rows of the file being resumed that are no cell of this run */
     sx_row machine;    /* the columns that all new rows share */
-    double best_calibration_s;
+    sx_baseline baseline;
+    size_t late_failures;    /* cells that failed after giving samples, which they keep */
+    const char *late_reason; /* of the first */
     sx_arena arena;
 } sx_ledger;
 
@@ -40,7 +35,7 @@ sx_status sx_ledger_start(sx_ledger *ledger, const sx_plan *plan, sx_shard shard
 void sx_ledger_free(sx_ledger *ledger);
 
 /* Carries on from an earlier row, which is borrowed: one that failed or was skipped is tried again,
- * and so is one that timed out under a lower limit. */
+ * and so is one that timed out under a lower limit. Sets `ledger->arena.failed` without memory. */
 void sx_ledger_adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *row);
 
 /* The task that takes the entry's next sample. It borrows from the plan. A cell that asks for one
@@ -50,6 +45,9 @@ sx_task sx_ledger_task(const sx_ledger *ledger, const sx_ledger_entry *entry, do
 /* Takes in the answer to that task, and copies what it keeps. */
 sx_status sx_ledger_record(sx_ledger *ledger, sx_ledger_entry *entry, const sx_task_report *report,
                            const sx_monitor *monitor, sx_error *error);
+
+/* Works out each cell's demand anew, since a sample that looked undisturbed may no longer do so. */
+void sx_ledger_review(sx_ledger *ledger);
 
 /* The rows of the results file as it now stands. They last until `arena` or the ledger changes. */
 sx_status sx_ledger_rows(sx_ledger *ledger, sx_arena *arena, sx_rows *rows, sx_error *error);

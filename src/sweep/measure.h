@@ -5,17 +5,26 @@
 #include "sweep/outside.h"
 #include "sweep/timing.h"
 
+/* How to take one sample. All but `seconds` are zero where they are not known yet. */
+typedef struct {
+    double seconds;       /* sx_take_sample's `effort` */
+    double probe_limit_s; /* as in sx_timed */
+    bool sustained;       /* the same */
+    int threads;          /* that the cell's earlier fits ran on */
+} sx_effort;
+
 typedef struct {
     const sx_cell *cell;
     const sx_problem *problem;
     const sx_context *context;
-    double effort; /* as sx_take_sample's */
+    sx_effort effort;
+    bool has_numa_nodes; /* more than one, so that it matters where the rows lie */
 
     /* Set by the functions below, and zero before. */
     sx_timing sample;
     sx_model *model; /* of the last fit; the caller frees it, also on failure */
     sx_outcome outcome;
-    double predict_s; /* an outside solver's own, or NaN */
+    sx_timing prediction; /* an outside solver's own */
 } sx_measurement;
 
 sx_status sx_measure_fit(sx_measurement *measurement, sx_error *error);

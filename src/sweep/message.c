@@ -9,16 +9,12 @@
 /* A task or report is a head, followed by `size` bytes. */
 typedef struct {
     size_t size;
-    sx_task_kind kind;
-    double effort;
-    uint64_t data_key;
+    sx_task task; /* whose pointers mean nothing to the other side */
 } task_head;
 
 typedef struct {
     size_t size;
-    sx_timing sample;
-    double calibration_s, queued, evaluation_s;
-    bool narrow_blas;
+    sx_task_times times;
 } report_head;
 
 enum { TASK_TEXTS = SX_SETTING_COUNT + 3 };
@@ -48,12 +44,12 @@ static char *receive_body(int channel, size_t size, sx_arena *arena) {
     return body && receive_all(channel, body, size) ? body : NULL;
 }
 
-bool sx_send_seat(int channel, const sx_seat *seat) {
-    return send_all(channel, seat, sizeof *seat);
+bool sx_send_resources(int channel, const sx_resources *resources) {
+    return send_all(channel, resources, sizeof *resources);
 }
 
-bool sx_receive_seat(int channel, sx_seat *seat) {
-    return receive_all(channel, seat, sizeof *seat);
+bool sx_receive_resources(int channel, sx_resources *resources) {
+    return receive_all(channel, resources, sizeof *resources);
 }
 
 /* A task's body is its texts in this order, each terminated, and empty for NULL. */
@@ -64,7 +60,7 @@ static const char **task_text(sx_task *task, size_t index) {
 
 bool sx_send_task(int channel, const sx_task *task, sx_arena *arena) {
     sx_task copy = *task;
-    task_head head = {.kind = task->kind, .effort = task->effort, .data_key = task->data_key};
+    task_head head = {.task = *task};
     for (size_t i = 0; i < TASK_TEXTS; i++) {
         const char **text = task_text(&copy, i);
         *text = *text ? *text : "";
@@ -87,19 +83,14 @@ bool sx_receive_task(int channel, sx_task *task, sx_arena *arena) {
     const char *text = receive_body(channel, head.size, arena);
     if (!text)
         return false;
-    *task = (sx_task){.kind = head.kind, .effort = head.effort, .data_key = head.data_key};
+    *task = head.task;
     for (size_t i = 0; i < TASK_TEXTS; i++, text += strlen(text) + 1)
         *task_text(task, i) = *text ? text : NULL;
     return true;
 }
 
 bool sx_send_report(int channel, const sx_task_report *report, sx_arena *arena) {
-    report_head head = {sx_row_pack(&report->row, NULL, 0),
-                        report->sample,
-                        report->calibration_s,
-                        report->queued,
-                        report->evaluation_s,
-                        report->narrow_blas};
+    report_head head = {sx_row_pack(&report->row, NULL, 0), report->times};
     char *message = SX_NEW(arena, char, sizeof head + head.size);
     if (!message)
         return false;
@@ -116,10 +107,6 @@ bool sx_receive_report(int channel, sx_task_report *report, sx_arena *arena) {
     if (!packed)
         return false;
     sx_row_unpack(&report->row, packed);
-    report->sample = head.sample;
-    report->calibration_s = head.calibration_s;
-    report->queued = head.queued;
-    report->evaluation_s = head.evaluation_s;
-    report->narrow_blas = head.narrow_blas;
+    report->times = head.times;
     return true;
 }

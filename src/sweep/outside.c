@@ -1,5 +1,6 @@
 #include "sweep/outside.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,7 +8,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/process.h"
-#include "solvers/solver.h"
+#include "machine/scheduler.h"
 #include "sweep/outside_protocol.h"
 
 /* Beyond the fit's own limit, a solver gets this long to start, and a second for each 100 MB. */
@@ -131,35 +132,62 @@ static sx_status believe_time(double claimed, double elapsed, double limit, sx_e
     return limit > 0 && claimed > limit ? SX_ERR_TIMEOUT : SX_OK;
 }
 
-static sx_status ask(peer *it, sx_arena *arena, const sx_outside_question *question,
+typedef struct {
+    pid_t pid;
+    sx_process_times solver;
+    double at, own_cpu_s;
+} clocks;
+
+static clocks read_clocks(const peer *it) {
+    return (clocks){it->process.pid, sx_process_tree_times(it->process.pid), sx_now(),
+                    sx_thread_cpu_seconds()};
+}
+
+/* The solver also queues behind us, and behind its own threads, and neither is other work. So it
+ * has lost no more than the time in which it left its CPUs unused. One that mostly sleeps may have
+ * queued at no cost. */
+static double seconds_lost(const peer *it, clocks before, clocks after) {
+    if (before.pid != after.pid)
+        before.solver = (sx_process_times){0};
+    double span_s = after.at - before.at, own_s = after.own_cpu_s - before.own_cpu_s;
+    double cpu_s = after.solver.cpu_s - before.solver.cpu_s;
+    double queued_s = (after.solver.queued_s - before.solver.queued_s) / it->threads;
+    double lost_s = fmin(queued_s, span_s - cpu_s / it->threads) - own_s;
+    return lost_s > 0 && cpu_s + own_s > (span_s - lost_s) / 2 ? lost_s : 0;
+}
+
+static sx_status ask(peer *it, sx_arena *arena, sx_outside_question *question,
                      const sx_context *context, sx_outside_answer *answer, sx_error *error) {
-    const sx_matrix *train = &question->problem->train;
-    sx_exchange exchange = {.until_newline = true,
-                            .max_output = (1 << 20) + 64 * (train->rows + train->dims),
-                            .cancel = context->cancel};
-    exchange.input = sx_outside_request(arena, question, &exchange.input_size);
-    if (!exchange.input)
-        return SX_OUT_OF_MEMORY(error);
-    double began = sx_now(), limit = context->time_limit;
+    const sx_data *data = &question->problem->training;
+    SX_TRY(sx_training_set_of(data, &question->params, NULL, arena, &question->set, error));
+    size_t numbers = data->class_count * data->x.rows +
+                     sx_fit_count(&question->params, data->class_count) * (data->x.dims + 1);
+    sx_exchange exchange = {
+        .until_newline = true, .max_output = (1 << 20) + 64 * numbers, .cancel = context->cancel};
+    SX_TRY(sx_outside_request(arena, question, &exchange.input, &exchange.input_size, error));
+    clocks before = read_clocks(it);
+    double limit = context->time_limit;
     if (limit > 0)
         exchange.deadline =
-            began + limit + START_SECONDS + SECONDS_A_BYTE * (double)exchange.input_size;
+            before.at + limit + START_SECONDS + SECONDS_A_BYTE * (double)exchange.input_size;
     SX_TRY(converse(it, arena, &exchange, error));
+    clocks after = read_clocks(it);
     const sx_received *line = &it->process.out;
     SX_TRY(sx_outside_read_answer(arena, question, line->bytes, line->size, answer, error));
-    return believe_time(answer->fit_seconds, sx_now() - began, limit, error);
+    answer->lost_seconds = seconds_lost(it, before, after);
+    return believe_time(answer->fit_seconds, after.at - before.at, limit, error);
 }
 
 sx_status sx_outside_fit(sx_outside_pool *pool, const sx_outside_solver *solver,
                          const sx_cell *cell, const sx_problem *problem, const sx_context *context,
                          sx_outside_answer *answer, sx_error *error) {
     *answer = (sx_outside_answer){0};
-    sx_outside_question question = {
-        .problem = problem,
-        .params = sx_params_resolve(cell->params, problem->train.rows, problem->train.dims),
-        .threads = context->threads       ? context->threads
-                   : context->max_threads ? context->max_threads
-                                          : 1};
+    sx_outside_question question = {.problem = problem,
+                                    .params = sx_params_for_data(cell->params, &problem->training),
+                                    .threads = context->threads       ? context->threads
+                                               : context->max_threads ? context->max_threads
+                                                                      : 1,
+                                    .protocol = solver->protocol};
     peer *it = find_peer(pool, solver, question.threads);
     if (!it)
         return SX_OUT_OF_MEMORY(error);

@@ -17,6 +17,7 @@ typedef struct {
     sx_outcome outcome; /* as the solver tells it; threads_used is what it was allowed */
     double fit_seconds;
     double predict_seconds; /* NaN if it did not time the test rows */
+    double lost_seconds;    /* of the exchange, in which other work kept it off its CPUs */
 } sx_outside_answer;
 
 /* One fit. The solver runs on the calling thread's CPUs. SX_ERR_UNSUPPORTED if it is not installed

@@ -1,42 +1,24 @@
 #include "sweep/resume.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/prose.h"
-#include "results/write.h"
+#include "base/text.h"
+#include "results/group.h"
 
-/* A file that another program has saved may hold columns of its own, which rewriting would drop. */
-static sx_status check_header(const char *path, sx_error *error) {
-    char *ours = NULL, *theirs = NULL;
-    size_t size = 0, capacity = 0;
-    FILE *memory = open_memstream(&ours, &size);
-    if (!memory)
-        return SX_OUT_OF_MEMORY(error);
-    sx_results_write(memory, (sx_rows){0});
-    bool written = fclose(memory) == 0;
-    FILE *file = fopen(path, "re");
-    bool same =
-        written && file && getline(&theirs, &capacity, file) > 0 && strcmp(ours, theirs) == 0;
-    if (file)
-        fclose(file);
-    free(ours);
-    free(theirs);
-    if (same)
-        return SX_OK;
-    return SX_FAIL(error, SX_ERR_INPUT,
-                   "cannot resume %s: its columns are not as this version writes them; choose "
-                   "another --out",
-                   path);
+/* Every later one fills `precision`. */
+static bool is_of_first_release(const sx_row *row) {
+    return !row->settings[SX_SETTING_PRECISION];
 }
 
+/* Rows of the first release are kept, but get no more samples, so their version does not matter. */
 static sx_status check_machine(const sx_row *now, const sx_row *then, const char *path,
                                sx_error *error) {
-    const sx_column must_agree[] = {SX_COLUMN(cpu), SX_COLUMN(version), SX_COLUMN(cores),
-                                    SX_COLUMN(jobs), SX_COLUMN(machine)};
-    for (size_t i = 0; i < SX_COUNT(must_agree); i++) {
+    const sx_column must_agree[] = {SX_COLUMN(cpu), SX_COLUMN(cores), SX_COLUMN(jobs),
+                                    SX_COLUMN(machine), SX_COLUMN(version)};
+    for (size_t i = 0; i < SX_COUNT(must_agree) - is_of_first_release(then); i++) {
         sx_column column = must_agree[i];
         char ours[SX_NUMBER_TEXT], theirs[SX_NUMBER_TEXT];
         if (sx_rows_agree(now, then, column))
@@ -80,7 +62,23 @@ static key key_of(const sx_row *row) {
                  sx_or_empty(row->experiment), NULL};
 }
 
-static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **strangers) {
+/* Another release's samples cannot be added to. A row of the first that has too few is kept beside
+ * the cell's new one. */
+static bool adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *row) {
+    sx_ledger_entry untouched = *entry;
+    sx_ledger_adopt(ledger, entry, row);
+    if (!is_of_first_release(row) || !entry->record)
+        return true;
+    if (entry->demand.rounds > 0 && !entry->demand.extra) {
+        *entry = untouched;
+        return false;
+    }
+    *entry = (sx_ledger_entry){entry->index, entry->id, entry->data_key, .stopped = true,
+                               .earlier = row};
+    return true;
+}
+
+static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **unmatched) {
     for (size_t i = 0; i < ledger->count; i++) {
         sx_ledger_entry *entry = &ledger->entries[i];
         sx_cell cell;
@@ -88,15 +86,63 @@ static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **
         keys[i] = (key){entry->id, cell.experiment, entry};
     }
     qsort(keys, ledger->count, sizeof *keys, by_key);
-    ledger->strangers.at = strangers;
+    ledger->unmatched.at = unmatched;
     for (size_t i = 0; i < rows.count; i++) {
         key wanted = key_of(rows.at[i]);
         const key *found = bsearch(&wanted, keys, ledger->count, sizeof *keys, by_key);
-        if (found && !found->entry->earlier)
-            sx_ledger_adopt(ledger, found->entry, rows.at[i]);
-        else
-            strangers[ledger->strangers.count++] = rows.at[i];
+        if (!found || found->entry->earlier || !adopt(ledger, found->entry, rows.at[i]))
+            unmatched[ledger->unmatched.count++] = rows.at[i];
     }
+}
+
+static bool reads_data(const sx_ledger *ledger, const char *data) {
+    for (size_t i = 0; i < ledger->count; i++) {
+        sx_cell cell;
+        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
+        if (cell.data.contents.data && sx_same_text(cell.text[SX_SETTING_DATA], data))
+            return true;
+    }
+    return false;
+}
+
+/* A cell's id covers the contents of its files. */
+static bool files_have_changed(const sx_row *row, sx_arena *arena) {
+    sx_cell cell;
+    return sx_cell_from_texts(arena, row->settings, SX_FOR_SWEEP, &cell, NULL) == SX_OK &&
+           sx_cell_hash_files(&cell, NULL) == SX_OK && sx_cell_id(&cell) != key_of(row).id;
+}
+
+/* Carrying on would leave rows of two data sets under one name. */
+static sx_status refuse_changed_files(sx_ledger *ledger, const char *path, sx_error *error) {
+    const sx_column files[] = {SX_COLUMN(file_hash), sx_setting_column(SX_SETTING_DATA),
+                               sx_setting_column(SX_SETTING_TEST)};
+    sx_groups groups;
+    SX_TRY(sx_group_by(ledger->unmatched, files, SX_COUNT(files), &ledger->arena, &groups, error));
+    for (size_t i = 0; i < groups.count; i++) {
+        const sx_row *row = groups.at[i].at[0];
+        const char *const *texts = row->settings;
+        bool several = texts[SX_SETTING_TEST] || texts[SX_SETTING_LABELS];
+        if (reads_data(ledger, texts[SX_SETTING_DATA]) && files_have_changed(row, &ledger->arena))
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "cannot resume %s: %s%s has changed since its rows were timed. Choose "
+                           "another --out, or start again with --force in place of --resume",
+                           path, texts[SX_SETTING_DATA],
+                           several ? ", or a file read with it," : "");
+    }
+    return ledger->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
+
+/* Rewriting the file would drop a column that its user has added. */
+static sx_status read_earlier(const char *const *path, sx_results *earlier, sx_error *error) {
+    sx_status status = sx_results_read(path, 1, earlier, error);
+    if (status == SX_ERR_INPUT)
+        sx_error_prefix(error, "cannot resume: ");
+    SX_TRY(status);
+    if (!*earlier->files->foreign_column)
+        return SX_OK;
+    return SX_FAIL(error, SX_ERR_INPUT,
+                   "cannot resume %s: its column %s would be lost; choose another --out", *path,
+                   earlier->files->foreign_column);
 }
 
 sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results *earlier,
@@ -104,16 +150,15 @@ sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results 
     struct stat file;
     if (stat(path, &file) == 0 && file.st_size == 0) /* as mktemp makes it */
         return SX_OK;
-    SX_TRY(check_header(path, error));
-    SX_TRY(sx_results_read(&path, 1, earlier, error));
+    SX_TRY(read_earlier(&path, earlier, error));
     sx_rows rows = earlier->rows;
     if (rows.count == 0)
         return SX_OK;
     SX_TRY(take_over_machine(&ledger->machine, rows, path, named, error));
     key *keys = SX_NEW(&ledger->arena, key, ledger->count);
-    const sx_row **strangers = SX_NEW(&ledger->arena, const sx_row *, rows.count);
-    if (!keys || !strangers)
+    const sx_row **unmatched = SX_NEW(&ledger->arena, const sx_row *, rows.count);
+    if (!keys || !unmatched)
         return SX_OUT_OF_MEMORY(error);
-    hand_out(ledger, rows, keys, strangers);
-    return SX_OK;
+    hand_out(ledger, rows, keys, unmatched);
+    return refuse_changed_files(ledger, path, error);
 }

@@ -6,8 +6,8 @@
 
 /* Reads the file at `path` into `earlier`, which the caller frees after the ledger, also on
  * failure, and hands its rows to their entries. It refuses a file whose times could not be pooled
- * with those of `ledger->machine`. That row then takes over the file's measurements of the machine
- * and, unless `named`, its name. */
+ * with those of `ledger->machine`, and one whose data files have changed. That row then takes over
+ * the file's measurements of the machine and, unless `named`, its name. */
 sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results *earlier,
                     sx_error *error);
 

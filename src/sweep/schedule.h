@@ -15,8 +15,15 @@ typedef struct {
     sx_turn *next, *end;
 } sx_turns;
 
+typedef enum {
+    SX_ROUND_FULL,     /* every cell that wants a sample, but for sustained loads */
+    SX_ROUND_REQUIRED, /* the same without those for which it is optional */
+    SX_ROUND_SUSTAINED /* the sustained loads, which come last so that their heat slows no other */
+} sx_round_kind;
+
 /* Fills `room`, which holds a turn for every entry. Each `seed` gives another order. */
-sx_turns sx_schedule_round(const sx_ledger *ledger, uint64_t seed, sx_turn *room);
+sx_turns sx_schedule_round(const sx_ledger *ledger, sx_round_kind kind, uint64_t seed,
+                           sx_turn *room);
 
 /* Takes turns on one data set off the front, for one of `jobs` workers: fewer as the round runs
  * out, so that the workers finish together. */

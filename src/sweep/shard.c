@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/affinity.h"
+#include "machine/scheduler.h"
+
 enum { ABSENT = -1, MOST_SHARDS = 1000000 };
 
 /* The whole number that `text` starts with, which `end` must follow; otherwise ABSENT. */
@@ -13,7 +16,7 @@ static int whole_before(const char *text, char end) {
 }
 
 static int variable(const char *name) {
-    return name ? whole_before(getenv(name), '\0') : ABSENT;
+    return whole_before(getenv(name), '\0');
 }
 
 static bool is_valid(sx_shard shard) {
@@ -41,8 +44,37 @@ static const rank_variables launchers[] = {
     {"mpirun", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK",
      "OMPI_COMM_WORLD_LOCAL_SIZE"},
     {"mpirun", "PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
-    {"srun", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", NULL, NULL},
 };
+
+/* Slurm lists its nodes' tasks as "2(x3),1": two on each of three nodes, then one. */
+static int slurm_tasks_here(void) {
+    const char *list = getenv("SLURM_STEP_TASKS_PER_NODE");
+    long node = getenv("SLURM_NODEID") ? variable("SLURM_NODEID") : 0;
+    for (const char *at = list ? list : getenv("SLURM_TASKS_PER_NODE"); at; at = strchr(at, ',')) {
+        char *end;
+        long tasks = strtol(at + (*at == ','), &end, 10);
+        long nodes = strncmp(end, "(x", 2) == 0 ? strtol(end + 2, &end, 10) : 1;
+        if (node < nodes)
+            return tasks <= MOST_SHARDS ? (int)tasks : ABSENT;
+        node -= nodes > 0 ? nodes : 0;
+        at = end;
+    }
+    return ABSENT;
+}
+
+/* `srun -n 16 --pty bash` gives task 0 the terminal, and what is typed there runs once. A further
+ * srun from that shell passes the variable on, but its tasks are children of Slurm's own daemon. */
+static bool is_interactive(sx_shard task) {
+    return getenv("SLURM_PTY_PORT") && task.index == 0 && !sx_parent_is("slurmstepd");
+}
+
+static void find_step_tasks(sx_launcher *launcher) {
+    sx_shard all = {variable("SLURM_PROCID"), variable("SLURM_STEP_NUM_TASKS")};
+    sx_shard local = {variable("SLURM_LOCALID"), slurm_tasks_here()};
+    if (is_valid(all) && all.count > 1 && !is_interactive(all))
+        *launcher = (sx_launcher){"srun", all, is_valid(local) ? local : launcher->local,
+                                  variable("SLURM_CPUS_ON_NODE")};
+}
 
 static void find_ranks(sx_launcher *launcher) {
     for (const rank_variables *known = launchers; known < launchers + SX_COUNT(launchers);
@@ -52,9 +84,28 @@ static void find_ranks(sx_launcher *launcher) {
         if (!is_valid(all))
             continue;
         if (all.count > 1)
-            *launcher = (sx_launcher){known->name, all, is_valid(local) ? local : launcher->local};
+            *launcher =
+                (sx_launcher){known->name, all, .local = is_valid(local) ? local : launcher->local};
         return;
     }
+    find_step_tasks(launcher);
+}
+
+/* The kernel narrows a mask of every CPU to those of the cpuset. */
+static int cpus_in_cpuset(void) {
+    sx_cpus ours, widest;
+    sx_thread_cpus(&ours);
+    for (widest.count = 0; widest.count < SX_MAX_CPUS; widest.count++)
+        widest.ids[widest.count] = widest.count;
+    sx_pin_thread(widest.ids, widest.count);
+    sx_thread_cpus(&widest);
+    sx_pin_thread(ours.ids, ours.count);
+    return widest.count;
+}
+
+bool sx_launcher_shares_cpus(const sx_launcher *launcher, int cpu_count) {
+    return launcher->local.count > 1 &&
+           cpu_count >= (launcher->local_cpus > 0 ? launcher->local_cpus : cpus_in_cpuset());
 }
 
 /* Slurm tells a task the array's ends, step and size, but not the other indices, so only an evenly

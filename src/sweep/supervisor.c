@@ -5,18 +5,18 @@
 
 #include "base/clock.h"
 #include "sweep/forecast.h"
-#include "sweep/post.h"
 #include "sweep/schedule.h"
+#include "sweep/slot.h"
 
 enum { WAKE_MS = 500 };
 
-static const double progress_pause_s = 0.2;
+static const double progress_pause_s = 0.2, most_spacing_s = 0.4;
 /* Short fits are repeated within a sample for up to `most_effort_s`, and for less where a round
  * would otherwise spend more than `round_effort_s` on that. */
 static const double most_effort_s = 10e-3, round_effort_s = 1;
 
 typedef struct {
-    sx_post post;
+    sx_slot slot;
     sx_turns turns;
     sx_ledger_entry *entry; /* whose task is under way */
     double sent_at;
@@ -35,6 +35,8 @@ typedef struct {
     sx_turns waiting; /* what no job has yet taken of this round */
     double effort_s;
     bool unsaved, sampled;
+    double longest_round_s;
+    double optional_until; /* by sx_now; infinite until only extra rounds are left */
 
     sx_monitor monitor;
     sx_forecast forecast;
@@ -66,17 +68,28 @@ static void show_progress(supervisor *self) {
     self->given->progress(&self->progress);
 }
 
+/* NULL once the round has no more. */
+static sx_ledger_entry *next_entry(supervisor *self, job *idle) {
+    for (;;) {
+        if (idle->turns.next == idle->turns.end)
+            idle->turns = sx_schedule_take(&self->waiting, self->given->jobs);
+        if (idle->turns.next == idle->turns.end)
+            return NULL;
+        sx_ledger_entry *entry = idle->turns.next++->entry;
+        if (!entry->demand.optional || sx_now() < self->optional_until)
+            return entry;
+    }
+}
+
 /* Gives a job its next task or, once the round has none, ends its worker. */
 static sx_status dispatch(supervisor *self, job *idle) {
-    if (idle->turns.next == idle->turns.end)
-        idle->turns = sx_schedule_take(&self->waiting, self->given->jobs);
-    if (idle->turns.next == idle->turns.end) {
-        sx_post_dismiss(&idle->post);
+    idle->entry = next_entry(self, idle);
+    if (!idle->entry) {
+        sx_slot_dismiss(&idle->slot);
         return SX_OK;
     }
-    idle->entry = idle->turns.next++->entry;
     sx_task task = sx_ledger_task(self->ledger, idle->entry, self->effort_s);
-    SX_TRY(sx_post_send(&idle->post, &self->program, &task, &self->scratch, self->error));
+    SX_TRY(sx_slot_send(&idle->slot, &self->program, &task, &self->scratch, self->error));
     idle->sent_at = sx_now();
     return SX_OK;
 }
@@ -84,14 +97,14 @@ static sx_status dispatch(supervisor *self, job *idle) {
 static void forecast(supervisor *self, const job *done, const sx_task_report *report) {
     double task_s = sx_now() - done->sent_at;
     sx_forecast_update(&self->forecast, task_s,
-                       (task_s - report->evaluation_s) * done->entry->samples_left,
+                       (task_s - report->times.evaluation_s) * done->entry->demand.rounds,
                        &self->booked_s[done->entry - self->ledger->entries]);
 }
 
 /* A kill from outside need not be the cell's doing, so the cell gets one more try. */
 static sx_status collect(supervisor *self, job *done) {
     sx_task_report report;
-    bool killed = sx_post_receive(&done->post, &report, &self->scratch);
+    bool killed = sx_slot_receive(&done->slot, &report, &self->scratch);
     if (self->scratch.failed)
         return SX_OUT_OF_MEMORY(self->error);
     if (killed && (done->entry->kills++ == 0 || *self->given->cancel)) {
@@ -101,7 +114,10 @@ static sx_status collect(supervisor *self, job *done) {
         sx_monitor_update(&self->monitor);
         SX_TRY(sx_ledger_record(self->ledger, done->entry, &report, &self->monitor, self->error));
         forecast(self, done, &report);
-        self->progress.cells_done++;
+        if (done->entry->sustained && done->entry->demand.rounds > 0)
+            done->turns.next--;
+        else
+            self->progress.cells_done++;
         self->unsaved = true;
         self->sampled |= sx_row_finished(&report.row);
     }
@@ -115,7 +131,7 @@ static sx_status collect_ready(supervisor *self, int wait_ms) {
     size_t count = (size_t)self->given->jobs;
     for (size_t i = 0; i < count; i++) {
         const job *one = &self->jobs[i];
-        self->channels[i] = (struct pollfd){one->entry ? one->post.process.channel : -1, POLLIN, 0};
+        self->channels[i] = (struct pollfd){one->entry ? one->slot.process.channel : -1, POLLIN, 0};
     }
     poll(self->channels, count, wait_ms);
     for (size_t i = 0; i < count; i++)
@@ -152,40 +168,77 @@ static sx_status run_round(supervisor *self) {
     }
 }
 
-/* False if no cell wants another sample. */
-static bool plan_round(supervisor *self, uint64_t seed) {
-    self->waiting = sx_schedule_round(self->ledger, seed, self->room);
-    int most_left = 0;
+/* Extra rounds may be of few cells. Were they to follow closely, their samples would all be of one
+ * moment, and outvote those spread over the sweep. */
+static void space_out(const supervisor *self, double last_round_s) {
+    double until = sx_now() + fmin(self->longest_round_s / 4, most_spacing_s) - last_round_s;
+    while (!*self->given->cancel && sx_now() + 1e-3 < fmin(until, self->optional_until))
+        poll(NULL, 0, 1 + (int)(1e3 * (fmin(until, self->optional_until) - sx_now())));
+}
+
+static bool holds_only_extras(sx_turns round) {
+    for (const sx_turn *turn = round.next; turn < round.end; turn++)
+        if (!turn->entry->demand.extra)
+            return false;
+    return round.next < round.end;
+}
+
+/* False if no cell wants another sample in a round of this kind. */
+static bool plan_round(supervisor *self, sx_round_kind kind) {
+    /* Another order in every run, so that no cell always follows the same neighbour. */
+    uint64_t seed = (uint64_t)(self->started_at * 1e9) + (uint64_t)self->progress.round;
+    self->waiting = sx_schedule_round(self->ledger, kind, seed, self->room);
+    if (self->waiting.next == self->waiting.end)
+        return false;
+    int most_left = 1;
     for (const sx_turn *turn = self->waiting.next; turn < self->waiting.end; turn++)
-        most_left = turn->entry->samples_left > most_left ? turn->entry->samples_left : most_left;
+        if (!turn->entry->sustained && turn->entry->demand.rounds > most_left)
+            most_left = turn->entry->demand.rounds;
     self->progress.rounds = self->progress.round++ + most_left;
     self->progress.cells = (size_t)(self->waiting.end - self->waiting.next);
     self->progress.cells_done = 0;
-    return most_left > 0;
+    return true;
 }
 
-/* Like a cell, the probe gets a second try if its worker is killed from outside. */
-static sx_status ask_for_probe(supervisor *self, sx_post *post, sx_task_report *report) {
-    const sx_task task = {.kind = SX_TASK_PROBE};
+static sx_status run_ordinary_rounds(supervisor *self) {
+    double round_s = 0;
+    while (plan_round(self, sx_now() < self->optional_until ? SX_ROUND_FULL : SX_ROUND_REQUIRED)) {
+        if (holds_only_extras(self->waiting)) {
+            if (isinf(self->optional_until))
+                self->optional_until = sx_now() + sx_optional_seconds(sx_now() - self->started_at);
+            space_out(self, round_s);
+        }
+        double start = sx_now();
+        SX_TRY(run_round(self));
+        round_s = sx_now() - start;
+        self->longest_round_s = fmax(self->longest_round_s, round_s);
+        sx_ledger_review(self->ledger);
+    }
+    return SX_OK;
+}
+
+/* Like a cell, this gets a second try if its worker is killed from outside. */
+static sx_status ask_for_peaks(supervisor *self, sx_slot *slot, sx_task_report *report) {
+    const sx_task task = {.kind = SX_TASK_MACHINE};
     bool killed = true;
     for (int tries = 0; killed && tries < 2; tries++) {
-        SX_TRY(sx_post_send(post, &self->program, &task, &self->scratch, self->error));
-        struct pollfd channel = {post->process.channel, POLLIN, 0};
+        SX_TRY(sx_slot_send(slot, &self->program, &task, &self->scratch, self->error));
+        struct pollfd channel = {slot->process.channel, POLLIN, 0};
         while (!*self->given->cancel && poll(&channel, 1, WAKE_MS) <= 0) {
         }
         if (*self->given->cancel)
             return SX_FAIL(self->error, SX_ERR_CANCELLED, "interrupted");
-        killed = sx_post_receive(post, report, &self->ledger->arena);
+        killed = sx_slot_receive(slot, report, &self->ledger->arena);
     }
     return SX_OK;
 }
 
 /* Measures the machine in a worker that has all of it. */
-static sx_status probe(supervisor *self) {
-    sx_post post = {.seat = self->given->whole};
+static sx_status measure_machine(supervisor *self) {
+    sx_slot slot = {.resources = self->given->whole};
     sx_task_report report;
-    sx_status status = ask_for_probe(self, &post, &report);
-    sx_post_dismiss(&post);
+    sx_status status = ask_for_peaks(self, &slot, &report);
+    sx_slot_dismiss(&slot);
     SX_TRY(status);
     if (report.row.note)
         return SX_FAIL(self->error, SX_ERR_SYSTEM, "cannot measure this machine: %s",
@@ -207,7 +260,7 @@ static sx_status set_up(supervisor *self) {
     if (self->arena.failed)
         return SX_OUT_OF_MEMORY(self->error);
     for (int i = 0; i < given->jobs; i++)
-        self->jobs[i].post.seat = sx_seat_share(&given->whole, i, given->jobs);
+        self->jobs[i].slot.resources = sx_resources_share(&given->whole, i, given->jobs);
     for (size_t i = 0; i < count; i++)
         self->booked_s[i] = NAN;
     self->effort_s = fmin(most_effort_s, round_effort_s * given->jobs / (double)sx_max(count, 1));
@@ -215,24 +268,22 @@ static sx_status set_up(supervisor *self) {
 }
 
 static sx_status run_rounds(supervisor *self) {
-    /* Another order in every run, so that no cell always follows the same neighbour. */
-    uint64_t seed = (uint64_t)(self->started_at * 1e9);
-    if (!plan_round(self, seed))
+    for (size_t i = 0; i < self->ledger->count; i++)
+        self->forecast.unseen += self->ledger->entries[i].demand.rounds > 0;
+    if (self->forecast.unseen == 0)
         return SX_OK;
     SX_TRY(sx_worker_program_find(&self->program, self->given->program, &self->arena, self->error));
     if (isnan(self->ledger->machine.peak_gflops))
-        SX_TRY(probe(self));
+        SX_TRY(measure_machine(self));
     sx_monitor_start(&self->monitor, self->given->whole.topology.cpus[0]);
-    self->forecast.unseen = self->progress.cells;
-    do
-        SX_TRY(run_round(self));
-    while (plan_round(self, ++seed));
-    return SX_OK;
+    SX_TRY(run_ordinary_rounds(self));
+    return plan_round(self, SX_ROUND_SUSTAINED) ? run_round(self) : SX_OK;
 }
 
 sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
                        sx_checkpoint *checkpoint, sx_error *error) {
-    supervisor self = {supervision, ledger, checkpoint, error, .started_at = sx_now()};
+    supervisor self = {
+        supervision, ledger, checkpoint, error, .started_at = sx_now(), .optional_until = INFINITY};
     sx_status status = set_up(&self);
     if (status == SX_OK)
         status = run_rounds(&self);
@@ -242,7 +293,7 @@ sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
         status = saved == SX_OK ? status : saved;
     }
     for (int i = 0; self.jobs && i < supervision->jobs; i++)
-        sx_post_dismiss(&self.jobs[i].post);
+        sx_slot_dismiss(&self.jobs[i].slot);
     sx_arena_free(&self.scratch);
     sx_arena_free(&self.arena);
     return status;

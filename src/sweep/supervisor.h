@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *program; /* which `program worker` makes a worker */
-    sx_seat whole;       /* what the workers divide */
+    sx_resources whole;  /* what the workers divide */
     int jobs;
     const volatile sig_atomic_t *cancel;
     void (*progress)(const sx_sweep_progress *progress); /* a few times a second; may be NULL */

@@ -3,6 +3,7 @@
 #define SX_SWEEP_TIMING_H
 
 #include "base/error.h"
+#include "sweep/probe.h"
 
 typedef struct {
     /* Does the work once. One that keeps its own time sets `*seconds`, which starts as NaN. */
@@ -12,19 +13,43 @@ typedef struct {
     /* Untimed: does like work once, briefly, on input that is new each time. May be NULL. */
     void (*distract)(void *work);
     void *work;
+
+    /* The rest may be left zero. */
+    const sx_context *context; /* of the work's team */
+    const int *threads;        /* in that team, as far as is known; read before each run */
+    /* Amends the evidence of the last run, for work that ran in another process. */
+    void (*amend)(void *work, sx_evidence *evidence);
+    double probe_limit_s; /* the slowest probe of an undisturbed run, if that is known yet */
+    bool sustained;       /* no warm-up and no pause, and the mean of all runs is the sample */
 } sx_timed;
 
+/* Times are to the nanosecond, and never 0. All zeros is no sample. */
 typedef struct {
-    double wall_s; /* the runs' lower quartile, to the nanosecond and never 0 */
-    double cpu_s;  /* their mean, for all threads of this process */
+    double all_s; /* the median of the runs, with none set aside and none taken again */
+
+    /* Of the least disturbed runs, which are chosen by their evidence and never by their times: */
+    double wall_s;      /* their median */
+    double corrected_s; /* the same without the CPU time that they lost */
+    double cpu_s;       /* their mean, for all threads of this process */
+    double probe_s;     /* the median of their evidence */
+    double lost;        /* the share of their time that they lost */
+
+    int threads; /* that were probed */
+    int runs, runs_kept;
 } sx_timing;
 
+/* The most that an undisturbed run may lose of its time, and that its probe may take over the usual
+ * one of a quiet core. A busy SMT sibling slows the probe by a fifth or more. */
+#define SX_MOST_LOST 0.02
+#define SX_PROBE_TOLERANCE 1.12
+
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
- * until `effort` seconds have passed: at least one, or three of the shorter ones, and the shortest
- * with distractions between. An error ends it.
+ * until `effort` seconds have passed: at least one, or three of the shortest, with distractions
+ * between. If all of them were disturbed, a few more follow. An error ends it.
  *
- * An effort too small to pay for those distractions is a hurry. Fewer runs are then repeated, and
- * the shortest not at all: one distraction has warmed the code, and the input is new to the CPU. */
+ * An effort too small to pay for those distractions asks for short sampling. Fewer runs are then
+ * repeated, and the shortest not at all: one distraction has warmed the code, and the input is new
+ * to the CPU. */
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_timing *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */

@@ -26,7 +26,10 @@ static sx_status add_samples(bookkeeping *books, const request *asked, uint64_t 
     SX_TRY(sx_checkpoint_claim(&books->checkpoint, asked->out, true, error));
     if (asked->earlier)
         SX_TRY(sx_resume(ledger, asked->earlier, false, &books->earlier, error));
-    sx_task_report report = {sx_row_empty(), {0.5, 0.5}, .calibration_s = 1, .narrow_blas = true};
+    sx_task_report report = {
+        sx_row_empty(),
+        {.fit = {0.5, 0.5, 0.5, 0.5, 1e-5, .threads = 1, .runs = 1, .runs_kept = 1},
+         .narrow_blas = true}};
     report.row.status = SX_ROW_CONVERGED;
     report.row.data_hash = report.row.model_hash = "h0000000000000001";
     for (size_t i = 0; i < ledger->count; i++)

@@ -49,7 +49,7 @@ Test(sweep, fits_a_file_and_says_how_it_was_read) {
 }
 
 Test(sweep, finds_bundled_sweeps_unless_a_file_has_the_name) {
-    cr_assert_eq(lines_in(run_to(0, "bench --sweep means.cfg --dry-run").out), 126);
+    assert_contains(run_to(0, "bench --sweep means.cfg --dry-run").out, " textbook ");
     assert_contains(run_to(0, "bench sweep machines --dry-run").out, "copies=all");
     assert_contains(run_to(0, "bench sweep threads.cfg --dry-run").out, "threads=2");
     assert_contains(run_to(2, "bench sweep mean.cfg").err, "means.cfg");

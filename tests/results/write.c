@@ -19,6 +19,7 @@ static sx_row *full_row(void) {
             *sx_number_slot(row, column) = (double)i / 7;
     }
     row->status = SX_ROW_LIMIT;
+    cr_assert(sx_row_set_times(row, SX_TIME_FIT, row->fit_samples_s));
     return row;
 }
 
@@ -82,8 +83,9 @@ Test(results_write, json_has_every_column_with_its_type) {
     json_decref(object);
 }
 
-Test(results_write, a_packed_row_unpacks_whole) {
-    const sx_row *row = full_row();
+Test(results_write, a_packed_row_unpacks_whole_but_for_its_samples) {
+    sx_row *row = full_row();
+    row->fit_samples_s = (sx_samples){0};
     size_t size = sx_row_pack(row, NULL, 0);
     char *bytes = SX_NEW(test_arena(), char, size);
     cr_assert_eq(sx_row_pack(row, bytes, size), size);

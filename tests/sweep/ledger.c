@@ -23,8 +23,21 @@ static void start_one(const char *settings) {
     start(text_of("algorithm = smo\n%s\n", settings), (sx_shard){0, 1});
 }
 
+static const double quiet_probe_s = 5e-6;
+
+static sx_timing timing_of(double seconds) {
+    return (sx_timing){.all_s = seconds,
+                       .wall_s = seconds,
+                       .corrected_s = seconds,
+                       .cpu_s = seconds,
+                       .probe_s = quiet_probe_s,
+                       .threads = 1,
+                       .runs = 1,
+                       .runs_kept = 1};
+}
+
 static sx_task_report sample(double seconds) {
-    sx_task_report report = {sx_row_empty(), {seconds, seconds}, .calibration_s = 1};
+    sx_task_report report = {sx_row_empty(), {timing_of(seconds), .task_s = seconds}};
     report.row.status = SX_ROW_CONVERGED;
     report.row.data_hash = "h1";
     report.row.model_hash = "h2";
@@ -51,7 +64,7 @@ static const sx_row *record(sx_task_report report) {
 static int samples_taken(const char *settings, double seconds) {
     start_one(settings);
     int count = 0;
-    for (; ledger.entries->samples_left > 0; count++)
+    for (; ledger.entries->demand.rounds > 0; count++)
         record(sample(seconds));
     return count;
 }
@@ -79,7 +92,8 @@ Test(ledger, only_the_first_sample_is_evaluated) {
 
 static double predict_s_after(double seconds) {
     sx_task_report report = sample(0.1);
-    report.row.predict_s = seconds;
+    if (!isnan(seconds))
+        report.times.prediction = timing_of(seconds);
     return record(report)->predict_s;
 }
 
@@ -87,9 +101,9 @@ Test(ledger, predictions_are_sampled_each_round_within_the_budget) {
     start_one("budget = 10");
     cr_assert_eq(predict_s_after(8), 8);
     cr_assert_eq(predict_s_after(1), 4.5);
-    cr_assert_eq(predict_s_after(3), 3);
+    cr_assert_eq(predict_s_after(0.5), 1);
     cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_SAMPLE);
-    cr_assert_eq(predict_s_after(3), 3);
+    cr_assert_eq(predict_s_after(5), 3);
     cr_assert_eq(sx_ledger_task(&ledger, ledger.entries, 0).kind, SX_TASK_FIT_SAMPLE);
     cr_assert_eq(predict_s_after(NAN), 3);
 }
@@ -97,7 +111,7 @@ Test(ledger, predictions_are_sampled_each_round_within_the_budget) {
 Test(ledger, a_lost_time_slice_marks_the_row_until_other_samples_outweigh_it) {
     start_one("");
     sx_task_report held_up = sample(0.083);
-    held_up.queued = 0.9;
+    held_up.times.fit.lost = 0.9;
     cr_assert_str_eq(record(held_up)->warnings, "other work competed for the CPUs");
     record(sample(0.0005));
     record(sample(0.0005));
@@ -116,7 +130,7 @@ static const sx_row *after_two_models(const char *settings) {
 Test(ledger, another_model_fails_the_cell_unless_its_backend_promises_no_bits) {
     const sx_row *row = after_two_models("");
     cr_assert(row->status == SX_ROW_FAILED && !row->model_hash && isnan(row->fit_s));
-    cr_assert(isnan(row->test_accuracy) && ledger.entries->samples_left == 0);
+    cr_assert(isnan(row->test_accuracy) && ledger.entries->demand.rounds == 0);
     assert_contains(row->note, "different models");
 
     row = after_two_models("backend = blas");
@@ -124,24 +138,25 @@ Test(ledger, another_model_fails_the_cell_unless_its_backend_promises_no_bits) {
     assert_contains(row->warnings, "the model differs");
 }
 
-Test(ledger, a_later_time_out_keeps_the_samples_and_a_later_crash_does_not) {
+Test(ledger, a_later_time_out_or_crash_keeps_the_samples) {
     start_one("");
     record(sample(1));
     const sx_row *row = record(ending(SX_ROW_TIMEOUT));
-    cr_assert(row->fit_s == 1 && ledger.entries->samples_left == 0);
+    cr_assert(row->fit_s == 1 && ledger.entries->demand.rounds == 0);
     assert_contains(row->warnings, "timed out");
 
     start_one("");
     record(sample(1));
     row = record(ending(SX_ROW_FAILED));
-    cr_assert(row->status == SX_ROW_FAILED && isnan(row->fit_s) && row->fit_samples_s.count == 0);
+    cr_assert(row->status == SX_ROW_CONVERGED && row->fit_s == 1 && ledger.late_failures == 1);
+    assert_contains(row->warnings, "a later sample failed");
 }
 
 Test(ledger, one_sample_on_battery_marks_the_row_and_slowdown_is_against_the_best) {
     start_one("");
     strcpy(monitor.after.power, "battery");
     sx_task_report slow = sample(1);
-    slow.calibration_s = 2;
+    slow.times.fit.probe_s *= 2;
     cr_assert_eq(record(slow)->slowdown, 1);
     strcpy(monitor.after.power, "ac");
     const sx_row *row = record(sample(1));
@@ -154,15 +169,15 @@ Test(ledger, a_resumed_row_keeps_its_samples_and_warnings) {
     sx_row earlier = sample(1).row;
     const double samples[] = {0.1, 0.2};
     cr_assert(sx_row_set_samples(&earlier, samples, 2));
-    earlier.predict_s = 2;
+    cr_assert(sx_row_set_times(&earlier, SX_TIME_PREDICT, (sx_samples){(double[]){2, 2}, 2}));
     earlier.power = "battery";
     earlier.warnings = "on battery; throttled for heat";
     start_one("repeats = 3");
     sx_ledger_adopt(&ledger, ledger.entries, &earlier);
-    cr_assert_eq(ledger.entries->samples_left, 1);
+    cr_assert_eq(ledger.entries->demand.rounds, 1);
     strcpy(monitor.after.power, "ac");
     sx_task_report last = sample(0.3);
-    last.row.predict_s = 9;
+    last.times.prediction = timing_of(9);
     const sx_row *row = record(last);
     cr_assert(row->fit_s == 0.2 && row->predict_s == 2 && row->fit_samples_s.count == 3);
     cr_assert_str_eq(row->power, "battery");
@@ -175,7 +190,7 @@ static bool is_retried(sx_row_status status, const char *settings) {
     earlier.settings[SX_SETTING_TIME_LIMIT] = "60";
     start_one(settings);
     sx_ledger_adopt(&ledger, ledger.entries, &earlier);
-    return ledger.entries->samples_left > 0;
+    return ledger.entries->demand.rounds > 0;
 }
 
 Test(ledger, resuming_tries_again_what_could_now_end_otherwise) {
@@ -203,10 +218,10 @@ Test(ledger, shards_are_even_cover_every_cell_once_and_mix_the_algorithms) {
 
 Test(ledger, a_round_is_shuffled_but_keeps_each_data_set_together) {
     start("seed = 1..20\n", (sx_shard){0, 1});
-    ledger.entries[7].samples_left = 0;
+    ledger.entries[7].demand.rounds = 0;
     sx_turn first[60], second[60];
-    sx_turns round = sx_schedule_round(&ledger, 1, first);
-    sx_schedule_round(&ledger, 2, second);
+    sx_turns round = sx_schedule_round(&ledger, SX_ROUND_FULL, 1, first);
+    sx_schedule_round(&ledger, SX_ROUND_FULL, 2, second);
     cr_assert_eq(round.end - round.next, 59);
     int data_sets = 1, in_the_same_place = 0;
     for (size_t i = 1; i < 59; i++) {
@@ -220,7 +235,7 @@ Test(ledger, a_round_is_shuffled_but_keeps_each_data_set_together) {
 Test(ledger, several_jobs_share_even_a_single_data_set) {
     start_one("C = 1..40");
     sx_turn room[40];
-    sx_turns round = sx_schedule_round(&ledger, 1, room);
+    sx_turns round = sx_schedule_round(&ledger, SX_ROUND_FULL, 1, room);
     for (const sx_turn *expected = room; expected < room + 40;) {
         sx_turns taken = sx_schedule_take(&round, 4);
         cr_assert(taken.next == expected && taken.end > taken.next && taken.end - taken.next <= 10);

@@ -14,10 +14,11 @@ static double time_limit = 100;
 
 /* Asks a shell script twice about x = -1, 1; the outcome must be the same both times. */
 static sx_status ask_command(sx_algorithm algorithm, const char *command) {
-    sx_outside_solver solver = {"mine", command, scratch_path(".")};
+    sx_outside_solver solver = {"mine", command, scratch_path("."), .protocol = 1};
     sx_cell cell = {.params = sx_params_default(algorithm)};
     cell.params.C = 0.3;
-    sx_problem problem = {.train = {(double[]){-1, 1}, (int8_t[]){-1, 1}, 2, 1}};
+    sx_problem problem = {
+        .training = {{(double[]){-1, 1}, .rows = 2, .dims = 1}, (int32_t[]){0, 1}, 2}};
     sx_outside_pool pool = {0};
     sx_context context = {.threads = 3, .time_limit = time_limit};
     sx_status status = sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error);
@@ -45,7 +46,7 @@ Test(outside, a_solver_may_end_after_each_answer) {
                   "echo '{\"fit_s\": 1e-6, \"weights\": [2], \"bias\": 0.5, \"updates\": 7}'"));
     cr_assert(answer.fit_seconds == 1e-6 && isnan(answer.predict_seconds) &&
               answer.outcome.updates == 7);
-    cr_assert(answer.model->weights[0] == 2 && answer.model->bias == 0.5);
+    cr_assert(answer.model->weights[0] == 2 && answer.model->biases[0] == 0.5);
     cr_assert_neq(answer.outcome.stop, SX_STOP_CONVERGED);
     assert_contains(file_text(scratch_path("seen")), "\"max_epochs\":100,\"max_updates\":null");
     assert_contains(file_text(scratch_path("seen")), "} 3\n");
@@ -71,7 +72,7 @@ Test(outside, a_missing_or_unwilling_solver_is_skipped) {
 Test(outside, an_answer_before_the_rows_are_read_does_not_spoil_the_next_request) {
     enum { ROWS = 1 << 19 };
     static double x[ROWS];
-    static int8_t y[ROWS];
+    static int32_t y[ROWS] = {1};
     scratch_file("early.sh", text_of("while read -r request; do\n"
                                      "  case $request in\n"
                                      "    '{\"protocol\"'*) echo '{\"skip\": \"not mine\"}' ;;\n"
@@ -80,9 +81,9 @@ Test(outside, an_answer_before_the_rows_are_read_does_not_spoil_the_next_request
                                      "  head -c %d > /dev/null\n"
                                      "done\n",
                                      9 * ROWS));
-    sx_outside_solver solver = {"mine", "sh early.sh", scratch_path(".")};
+    sx_outside_solver solver = {"mine", "sh early.sh", scratch_path("."), .protocol = 1};
     sx_cell cell = {.params = sx_params_default(SX_PLA)};
-    sx_problem problem = {.train = {x, y, ROWS, 1}};
+    sx_problem problem = {.training = {{x, .rows = ROWS, .dims = 1}, y, 2}};
     sx_outside_pool pool = {0};
     sx_context context = {.time_limit = time_limit};
     memset(x, '1', sizeof x);

@@ -51,7 +51,7 @@ Test(timing, a_long_run_is_its_own_sample) {
     assert_sample((double[]){0.5, 0}, "dR", 0.5);
 }
 
-Test(timing, a_hurry_spares_the_warm_up_of_all_but_the_shorter_runs) {
+Test(timing, short_sampling_spares_the_warm_up_of_all_but_the_shorter_runs) {
     const double seconds[] = {0.1, 0.03, 0};
     assert_sample(seconds, "dR", 0.1);
     sx_timing sample;
@@ -71,7 +71,7 @@ Test(timing, very_short_runs_have_distractions_between) {
     cr_assert_eq(sample.wall_s, 3e-6);
 }
 
-Test(timing, in_a_hurry_a_very_short_run_is_timed_once_and_never_repeated) {
+Test(timing, in_short_sampling_a_very_short_run_is_timed_once_and_never_repeated) {
     assert_sample((double[]){2e-6, 1e-6, 0}, "dR", 2e-6);
 }
 
@@ -82,7 +82,7 @@ Test(timing, a_cold_start_does_not_hide_that_runs_are_very_short) {
 }
 
 /* After the warm-up, 255 runs take from 256 ms down to 2 ms. */
-Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_lower_quartile) {
+Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_median) {
     double seconds[300] = {0.2};
     for (int run = 1; run <= 255; run++)
         seconds[run] = (257 - run) / 1e3;
@@ -90,7 +90,7 @@ Test(timing, effort_buys_more_runs_up_to_a_limit_and_the_sample_is_their_lower_q
     sx_timing sample;
     cr_assert_eq(sample_of(&work, 1e6, &sample), SX_OK);
     cr_assert_eq(strlen(work.log), 2 + 2 * 255);
-    cr_assert_eq(sample.wall_s, 0.065);
+    cr_assert_eq(sample.all_s, 0.129);
 }
 
 Test(timing, an_error_ends_the_sample) {

@@ -1,4 +1,4 @@
-#include "sweep/post.h"
+#include "sweep/slot.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static bool is_unchanged(const sx_worker_program *program) {
            now.st_mtime == program->file.st_mtime;
 }
 
-static sx_status start_worker(sx_post *post, const sx_worker_program *program, sx_error *error) {
+static sx_status start_worker(sx_slot *slot, const sx_worker_program *program, sx_error *error) {
     if (!is_unchanged(program))
         return SX_FAIL(error, SX_ERR_SYSTEM, "%s was replaced or removed while the sweep ran",
                        program->path);
@@ -32,19 +32,19 @@ static sx_status start_worker(sx_post *post, const sx_worker_program *program, s
     /* The worker inherits this thread's CPUs, and OpenMP counts them before its main begins. */
     sx_cpus ours;
     sx_thread_cpus(&ours);
-    sx_pin_thread(post->seat.topology.cpus, post->seat.topology.cpu_count);
-    sx_status status = sx_process_start(&post->process, &launch, error);
+    sx_pin_thread(slot->resources.topology.cpus, slot->resources.topology.cpu_count);
+    sx_status status = sx_process_start(&slot->process, &launch, error);
     sx_pin_thread(ours.ids, ours.count);
     if (status == SX_OK)
-        sx_send_seat(post->process.channel, &post->seat);
+        sx_send_resources(slot->process.channel, &slot->resources);
     return status;
 }
 
-sx_status sx_post_send(sx_post *post, const sx_worker_program *program, const sx_task *task,
+sx_status sx_slot_send(sx_slot *slot, const sx_worker_program *program, const sx_task *task,
                        sx_arena *arena, sx_error *error) {
-    if (!post->process.pid)
-        SX_TRY(start_worker(post, program, error));
-    sx_send_task(post->process.channel, task, arena);
+    if (!slot->process.pid)
+        SX_TRY(start_worker(slot, program, error));
+    sx_send_task(slot->process.channel, task, arena);
     return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
@@ -64,16 +64,16 @@ static const char *death_note(int ending, sx_arena *arena) {
     return sx_arena_printf(arena, "the worker ended with status %d and no answer", ending);
 }
 
-bool sx_post_receive(sx_post *post, sx_task_report *report, sx_arena *arena) {
+bool sx_slot_receive(sx_slot *slot, sx_task_report *report, sx_arena *arena) {
     *report = (sx_task_report){.row = sx_row_empty()};
-    if (sx_receive_report(post->process.channel, report, arena))
+    if (sx_receive_report(slot->process.channel, report, arena))
         return false;
-    int ending = sx_process_wait(&post->process, grace_s);
+    int ending = sx_process_wait(&slot->process, grace_s);
     report->row.status = ending == -SIGALRM ? SX_ROW_TIMEOUT : SX_ROW_FAILED;
     report->row.note = death_note(ending, arena);
     return is_sent_from_outside(-ending);
 }
 
-void sx_post_dismiss(sx_post *post) {
-    sx_process_wait(&post->process, grace_s);
+void sx_slot_dismiss(sx_slot *slot) {
+    sx_process_wait(&slot->process, grace_s);
 }

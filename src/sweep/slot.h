@@ -1,6 +1,6 @@
-/* The supervisor's end of a worker: a seat, and the process that now sits in it. */
-#ifndef SX_SWEEP_POST_H
-#define SX_SWEEP_POST_H
+/* The supervisor's end of a worker: its share of the machine, and the process that now has it. */
+#ifndef SX_SWEEP_SLOT_H
+#define SX_SWEEP_SLOT_H
 
 #include <sys/stat.h>
 
@@ -19,19 +19,19 @@ sx_status sx_worker_program_find(sx_worker_program *program, const char *path, s
                                  sx_error *error);
 
 typedef struct {
-    sx_seat seat;
+    sx_resources resources;
     sx_process process;
-} sx_post;
+} sx_slot;
 
-/* Starts a worker if the post has none. One that has died shows when its report is received. */
-sx_status sx_post_send(sx_post *post, const sx_worker_program *program, const sx_task *task,
+/* Starts a worker if the slot has none. One that has died shows when its report is received. */
+sx_status sx_slot_send(sx_slot *slot, const sx_worker_program *program, const sx_task *task,
                        sx_arena *arena, sx_error *error);
 
 /* Waits for the report, whose text lies in `arena`. If the worker dies first, the report's status
  * and note say how, and the result is true if something outside the sweep killed it. */
-bool sx_post_receive(sx_post *post, sx_task_report *report, sx_arena *arena);
+bool sx_slot_receive(sx_slot *slot, sx_task_report *report, sx_arena *arena);
 
 /* Ends the worker, if there is one, and whatever it has started. */
-void sx_post_dismiss(sx_post *post);
+void sx_slot_dismiss(sx_slot *slot);
 
 #endif

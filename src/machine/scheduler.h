@@ -1,0 +1,24 @@
+/* What the kernel's scheduler knows of threads and processes. */
+#ifndef SX_MACHINE_SCHEDULER_H
+#define SX_MACHINE_SCHEDULER_H
+
+#include <stdbool.h>
+
+/* Of the calling thread, and NaN where the system does not tell: its seconds on a CPU, its seconds
+ * in the queue for one, and the times that it has gone to sleep. Only the second reads a file. */
+double sx_thread_cpu_seconds(void);
+double sx_thread_queued_seconds(void);
+double sx_thread_sleeps(void);
+
+typedef struct {
+    double cpu_s, queued_s;
+} sx_process_times;
+
+/* The sum over all threads of a process and of its living descendants. Zeros where the system does
+ * not tell. */
+sx_process_times sx_process_tree_times(long pid);
+
+/* Whether this process was started by a program of that name. */
+bool sx_parent_is(const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* How long the probe takes on cores that nothing disturbs, as learnt during one sweep. Each size of
+ * team has its own figure, because a CPU's clock falls as more of its cores work. */
+#ifndef SX_SWEEP_BASELINE_H
+#define SX_SWEEP_BASELINE_H
+
+#include "base/arena.h"
+#include "sweep/timing.h"
+
+/* All zeros knows of no sample. */
+typedef struct {
+    struct sx_probe_histogram *first;
+} sx_baseline;
+
+/* Sets `arena->failed` without memory. */
+void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *arena);
+
+/* A low quantile of the probes seen on teams of this size; 0 if there were none. */
+double sx_baseline_probe_s(const sx_baseline *baseline, int threads);
+
+/* The larger of a sample's lost time and its probe's excess, each over what is allowed: a sample is
+ * undisturbed up to 1. It may change as the baseline does. */
+double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample);
+
+#endif

@@ -1,0 +1,86 @@
+#include "sweep/probe.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#include "base/clock.h"
+#include "machine/scheduler.h"
+#include "machine/team.h"
+
+/* Waking a thread that slept counts as queueing, and on an idle CPU may take this long. */
+static const double wake_up_s = 150e-6;
+
+/* Independent integer steps, as many a cycle as the core can issue, so that they slow down when
+ * anything at all runs on the core's SMT sibling. The loop is unrolled because a tight one runs at
+ * the pace of the branch predictor, and that depends on the fit that came before. */
+__attribute__((noinline, aligned(64))) static void fill_issue_slots(void) {
+    enum { ROUNDS = 500 };
+    uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6;
+    for (uint64_t step = 0; step < ROUNDS; step++) {
+#pragma GCC unroll 16
+        for (int copy = 0; copy < 16; copy++) {
+            a += step, b ^= step, c -= step, d += step, e ^= step, f -= step;
+            /* Keeps the compiler from summing or vectorising the loop. */
+            __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f));
+        }
+    }
+}
+
+/* The best of three, so that neither an interrupt nor a cold instruction cache counts. */
+static double time_probe_loop(void) {
+    double best_s = INFINITY;
+    for (int run = 0; run < 3; run++) {
+        double start = sx_now();
+        fill_issue_slots();
+        best_s = fmin(best_s, sx_now() - start);
+    }
+    return best_s;
+}
+
+/* A thread that works alone does not sleep, which spares it reading a file. */
+static double seconds_queued(sx_member me) {
+    return me.size > 1 ? sx_thread_queued_seconds() : (double)NAN;
+}
+
+static void read_before(void *work, sx_member me) {
+    sx_thread_reading *reading = &((sx_probe *)work)->before[me.rank];
+    reading->thread = pthread_self();
+    reading->queued_s = seconds_queued(me);
+    reading->sleeps = sx_thread_sleeps();
+    double earlier_cpu_s = sx_thread_cpu_seconds();
+    reading->probe_s = time_probe_loop();
+    reading->cpu_s = sx_thread_cpu_seconds();
+    reading->at = sx_now();
+    /* Some sandboxes count CPU time in ticks of 10 ms, by which every short run looks lost. */
+    if (!(reading->cpu_s > earlier_cpu_s))
+        reading->cpu_s = NAN;
+}
+
+/* A thread that never slept has lost all the time that it did not run, to other tasks or to the
+ * hypervisor. Of one that slept, only the time in the kernel's queue is known to be lost. */
+static void read_after(void *work, sx_member me) {
+    sx_probe *probe = work;
+    const sx_thread_reading *before = &probe->before[me.rank];
+    double span_s = sx_now() - before->at, ran_s = sx_thread_cpu_seconds() - before->cpu_s;
+    double probe_s = fmax(time_probe_loop(), before->probe_s);
+    double lost_s = sx_thread_sleeps() == before->sleeps
+                        ? span_s - ran_s
+                        : seconds_queued(me) - before->queued_s - wake_up_s;
+    bool known = pthread_equal(before->thread, pthread_self()) && lost_s > 0;
+    probe->seen[me.rank] = (sx_evidence){probe_s, span_s, known ? fmin(lost_s, span_s) : 0};
+}
+
+void sx_probe_begin(sx_probe *probe, const sx_context *context, int threads) {
+    probe->context = context;
+    probe->threads =
+        sx_team_run(context, threads < SX_MAX_CPUS ? threads : SX_MAX_CPUS, read_before, probe);
+}
+
+sx_evidence sx_probe_end(sx_probe *probe) {
+    int threads = sx_team_run(probe->context, probe->threads, read_after, probe);
+    sx_evidence worst = probe->seen[0];
+    for (const sx_evidence *one = probe->seen + 1; one < probe->seen + threads; one++)
+        worst = (sx_evidence){fmax(worst.probe_s, one->probe_s), fmax(worst.span_s, one->span_s),
+                              fmax(worst.lost_s, one->lost_s)};
+    return worst;
+}

@@ -1,0 +1,37 @@
+/* Evidence of whether a run had its cores to itself, other than the run's own time. */
+#ifndef SX_SWEEP_PROBE_H
+#define SX_SWEEP_PROBE_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#include "machine/affinity.h"
+#include "separatrix/context.h"
+
+typedef struct {
+    /* A fixed loop is timed on each thread before and after the run; this is the slowest. It rises
+     * when other work shares a core, even from another virtual machine, or the clock falls. */
+    double probe_s;
+    double span_s; /* between the two probes */
+    double lost_s; /* of the span: the most that one thread was kept off its CPU */
+} sx_evidence;
+
+/* One thread's counters. Those that the system does not keep are NaN. */
+typedef struct {
+    pthread_t thread;
+    double probe_s, at, cpu_s, queued_s, sleeps;
+} sx_thread_reading;
+
+typedef struct {
+    const sx_context *context;
+    int threads;
+    sx_thread_reading before[SX_MAX_CPUS];
+    sx_evidence seen[SX_MAX_CPUS];
+} sx_probe;
+
+/* These two enclose a run on a team of `threads`, and take about 15 microseconds each. A team of
+ * one is the calling thread, and needs no context. */
+void sx_probe_begin(sx_probe *probe, const sx_context *context, int threads);
+sx_evidence sx_probe_end(sx_probe *probe);
+
+#endif
