@@ -15,7 +15,7 @@ typedef struct {
     sx_comparison_layout layout;
     bool fail_slower;
     sx_results results;
-    sx_comparison comparison;
+    sx_comparisons comparisons;
 } request;
 
 /* "10%", "10" and "0.1" are the same. */
@@ -33,14 +33,14 @@ static sx_status print(FILE *stream, sx_report_format format, const void *subjec
     const request *asked = subject;
     sx_comparison_layout layout = asked->layout;
     layout.format = format;
-    return sx_comparison_print(stream, &asked->comparison, &layout, error);
+    return sx_print_comparisons(stream, &asked->comparisons, &layout, error);
 }
 
 static sx_status compare(request *asked, const char *const *paths, size_t count, sx_error *error) {
     sx_results *results = &asked->results;
     SX_TRY(read_for_tables(&asked->tables, paths, count, results, error));
     sx_status status = sx_compare_files(&results->arena, results->files, results->file_count,
-                                        &asked->options, &asked->comparison, error);
+                                        &asked->options, &asked->comparisons, error);
     if (status == SX_ERR_INPUT && asked->options.against_references)
         sx_error_prefix(error, "one file is held against the reference machines, which ran "
                                "machines.cfg; or give two results files, or --by backend: ");
@@ -53,7 +53,7 @@ static int judge(request *asked) {
                                    [SX_GATE_INCONCLUSIVE] = EXIT_INCONCLUSIVE,
                                    [SX_GATE_UNJUDGED] = EXIT_USAGE,
                                    [SX_GATE_FAILED] = EXIT_SLOWER};
-    sx_gate gate = sx_gate_of(&asked->results.arena, &asked->comparison);
+    sx_gate gate = sx_gate_of(&asked->results.arena, &asked->comparisons);
     fflush(stdout);
     if (gate.outcome != SX_GATE_PASSED)
         note("--fail-slower: %s", gate.reason);

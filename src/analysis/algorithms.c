@@ -40,7 +40,7 @@ static size_t count_families(sx_arena *arena, sx_rows rows) {
 /* Of the ways in which the cells were run, the one with the most algorithms, and `simd` if it is
  * one of those. `terms` names what had to be chosen. */
 static sx_rows on_equal_terms(sx_arena *arena, sx_rows rows, const char **terms) {
-    sx_columns columns = sx_columns_of(SX_WAY_SETTINGS);
+    sx_columns columns = sx_columns_of(SX_EXECUTION_SETTINGS);
     sx_columns_add(&columns, SX_COLUMN(machine));
     sx_groups ways = sx_grouped(arena, rows, &columns);
     sx_rows chosen = {0};
@@ -71,11 +71,11 @@ static sx_groups shared_data_sets(sx_arena *arena, sx_rows rows) {
 }
 
 /* "PLA 1.20 ms (stopped at a limit), Pocket 3.41 ms and linear SMO over 60.0 s". */
-static const char *standings_phrase(sx_arena *arena, sx_groups families, sx_ranking ranking,
-                                    sx_column column) {
+static const char *ranking_phrase(sx_arena *arena, sx_groups families, sx_ranking ranking,
+                                  sx_column column) {
     const char **each = SX_NEW(arena, const char *, ranking.count);
     for (size_t i = 0; each && i < ranking.count; i++) {
-        const sx_entrant *one = &ranking.at[i];
+        const sx_candidate *one = &ranking.at[i];
         each[i] = SX_PHRASE(
             arena, "%s%s for %s%s", one->timed_out ? "over " : "",
             sx_or_empty(sx_phrase_measure(arena, column, one->value)),
@@ -103,7 +103,7 @@ static void add_times(sx_arena *arena, const char *where, sx_groups families,
         sx_sentence(findings, arena, "%s, %sthe %sfit time is %s.", where,
                     winner_phrase(arena, families, ranking, "fastest"),
                     families.at[0].count > 1 ? "geometric mean " : "",
-                    standings_phrase(arena, families, ranking, SX_COLUMN(fit_s)));
+                    ranking_phrase(arena, families, ranking, SX_COLUMN(fit_s)));
 }
 
 static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
@@ -126,7 +126,7 @@ static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
     const char *sentence = SX_PHRASE(arena, "%sthe %s%s accuracy is %s%s.",
                                      winner_phrase(arena, families, ranking, "most accurate"),
                                      first.count > 1 ? "mean " : "", kind,
-                                     standings_phrase(arena, families, ranking, column), limit);
+                                     ranking_phrase(arena, families, ranking, column), limit);
     sx_sentence(findings, arena, "%s", sx_capitalised(arena, sentence));
 }
 

@@ -11,7 +11,7 @@ static const char *factor_phrase(sx_arena *arena, double speedup) {
 }
 
 /* What time-outs make of "faster" or, for a mean below 1, of "slower". */
-static const char *hedge(const sx_speedups *total) {
+static const char *bound_phrase(const sx_speedups *total) {
     bool behind = total->speedup.value < 1;
     bool at_least = total->bounds[behind ? SX_AT_MOST : SX_AT_LEAST] > 0;
     bool at_most = total->bounds[behind ? SX_AT_LEAST : SX_AT_MOST] > 0;
@@ -25,7 +25,7 @@ static const char *interval_phrase(sx_arena *arena, double lo, double hi) {
                      sx_phrase_ratio(arena, hi));
 }
 
-static const char *doubt_phrase(sx_arena *arena, const sx_speedups *total) {
+static const char *why_inconclusive(sx_arena *arena, const sx_speedups *total) {
     sx_estimate mean = total->speedup;
     if (isnan(mean.lo))
         return "too few samples were taken to rule out noise";
@@ -38,14 +38,15 @@ static const char *doubt_phrase(sx_arena *arena, const sx_speedups *total) {
                : range;
 }
 
-static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
+static void add_headline(sx_arena *arena, sx_comparison *m, const char *time) {
     const sx_speedups *total = &m->total;
     sx_estimate mean = total->speedup;
     const char *base = time ? SX_PHRASE(arena, "%s by %s", m->base, time) : m->base;
-    const char *factor = sx_joined(arena, hedge(total), "", factor_phrase(arena, mean.value));
+    const char *factor =
+        sx_joined(arena, bound_phrase(total), "", factor_phrase(arena, mean.value));
     if (total->verdict == SX_UNSURE)
         sx_sentence(&m->answer, arena, "Inconclusive: %s measured %s than %s, but %s.", m->other,
-                    factor, base, doubt_phrase(arena, total));
+                    factor, base, why_inconclusive(arena, total));
     else if (total->verdict == SX_SAME)
         sx_sentence(&m->answer, arena, "%s is about as fast as %s%s: %s%s.", m->other, base,
                     total->verdicts[SX_FASTER] + total->verdicts[SX_SLOWER] ? " on average" : "",
@@ -56,7 +57,7 @@ static void add_headline(sx_arena *arena, sx_matchup *m, const char *time) {
                                                 : interval_phrase(arena, 1 / mean.hi, 1 / mean.lo));
 }
 
-static void add_verdicts(sx_arena *arena, sx_matchup *m) {
+static void add_verdicts(sx_arena *arena, sx_comparison *m) {
     const sx_speedups *total = &m->total;
     const char *list = sx_phrase_count(arena, "", total->verdicts[SX_FASTER], "faster");
     list = sx_phrase_count(arena, list, total->verdicts[SX_SLOWER], "slower");
@@ -78,19 +79,19 @@ static void add_verdicts(sx_arena *arena, sx_matchup *m) {
                     sx_phrase_speedup(arena, total->best), list);
 }
 
-static void add_caution(sx_arena *arena, sx_matchup *m, const char *sentence) {
+static void add_caution(sx_arena *arena, sx_comparison *m, const char *sentence) {
     sx_sentence(&m->answer, arena, "%s", sentence);
     sx_sentence(&m->cautions, arena, "%s", sentence);
 }
 
-static void add_conditions(sx_arena *arena, sx_matchup *m, const char *name, sx_rows rows) {
+static void add_conditions(sx_arena *arena, sx_comparison *m, const char *name, sx_rows rows) {
     const char *warning = sx_phrase_conditions(arena, name, rows);
     if (*warning)
         add_caution(arena, m, warning);
 }
 
 /* Says what the ratio is with nothing set aside, if it is another on average or in many cells. */
-static void add_other_view(sx_arena *arena, sx_matchup *m) {
+static void add_other_view(sx_arena *arena, sx_comparison *m) {
     const sx_pairing *pairing = &m->pairing;
     size_t differing = 0, resampled = 0;
     double shift = 0;
@@ -116,7 +117,7 @@ static void add_other_view(sx_arena *arena, sx_matchup *m) {
                               sx_counted(arena, resampled, "cell")));
 }
 
-static void add_work(sx_arena *arena, sx_matchup *m) {
+static void add_work(sx_arena *arena, sx_comparison *m) {
     const size_t *works = m->total.works, count = m->total.count;
     const char *list = sx_phrase_count(arena, "", works[SX_WORK_SAME], "with identical models");
     list =
@@ -135,7 +136,7 @@ static void add_work(sx_arena *arena, sx_matchup *m) {
         sx_sentence(&m->answer, arena, "Both did the same work: %s.", list);
 }
 
-static void list_rows(sx_arena *arena, sx_matchup *m) {
+static void list_rows(sx_arena *arena, sx_comparison *m) {
     size_t count = m->pairing.pair_count;
     const sx_row **rows = SX_NEW(arena, const sx_row *, 2 * count);
     if (!rows)
@@ -147,30 +148,30 @@ static void list_rows(sx_arena *arena, sx_matchup *m) {
     }
     m->base_rows = (sx_rows){rows, count};
     m->other_rows = (sx_rows){rows + count, count};
-    m->telling = sx_telling_settings(arena, m->other_rows, sx_cell_settings());
+    m->keys = sx_distinguishing_settings(arena, m->other_rows, sx_cell_settings());
 }
 
-void sx_matchup_conclude(sx_arena *arena, sx_matchup *matchup, const char *time) {
-    list_rows(arena, matchup);
-    if (matchup->total.count == 0) {
-        sx_sentence(&matchup->answer, arena, "No cell has a time on both %s and %s.", matchup->base,
-                    matchup->other);
+void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time) {
+    list_rows(arena, comparison);
+    if (comparison->total.count == 0) {
+        sx_sentence(&comparison->answer, arena, "No cell has a time on both %s and %s.",
+                    comparison->base, comparison->other);
         return;
     }
-    add_headline(arena, matchup, time);
-    bool of_machines = !time && sx_add_machine_ratios(arena, matchup);
-    add_verdicts(arena, matchup);
-    add_conditions(arena, matchup, matchup->base, matchup->base_rows);
-    add_conditions(arena, matchup, matchup->other, matchup->other_rows);
-    add_other_view(arena, matchup);
-    add_work(arena, matchup);
-    if (matchup->pairing.left_out_count > 0)
-        add_caution(arena, matchup,
+    add_headline(arena, comparison, time);
+    bool of_machines = !time && sx_add_machine_ratios(arena, comparison);
+    add_verdicts(arena, comparison);
+    add_conditions(arena, comparison, comparison->base, comparison->base_rows);
+    add_conditions(arena, comparison, comparison->other, comparison->other_rows);
+    add_other_view(arena, comparison);
+    add_work(arena, comparison);
+    if (comparison->pairing.left_out_count > 0)
+        add_caution(arena, comparison,
                     SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",
-                              sx_counted(arena, matchup->pairing.left_out_count, "cell"),
-                              matchup->base, matchup->other));
+                              sx_counted(arena, comparison->pairing.left_out_count, "cell"),
+                              comparison->base, comparison->other));
     if (of_machines) {
-        sx_add_bottlenecks(arena, matchup->base, matchup->base_rows, &matchup->answer);
-        sx_add_bottlenecks(arena, matchup->other, matchup->other_rows, &matchup->answer);
+        sx_add_bottlenecks(arena, comparison->base, comparison->base_rows, &comparison->answer);
+        sx_add_bottlenecks(arena, comparison->other, comparison->other_rows, &comparison->answer);
     }
 }

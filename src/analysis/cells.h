@@ -7,11 +7,11 @@
 
 /* The same rows in the same order. Where a data file had other contents in some of them, `data`
  * says which, oldest first: "iris.csv (version 2)". */
-sx_rows sx_name_versions_apart(sx_arena *arena, sx_rows rows);
+sx_rows sx_with_file_versions(sx_arena *arena, sx_rows rows);
 
 /* That, and `machine` made distinct where one name stands for times that must not be pooled:
  * another CPU, number of cores, version or number of jobs. */
-sx_rows sx_name_apart(sx_arena *arena, sx_rows rows);
+sx_rows sx_with_unique_names(sx_arena *arena, sx_rows rows);
 
 /* Each cell of a machine once, unless its runs differ in a column of `apart`. A cell that ran
  * several times gets all its samples, and is otherwise its first finished run. A copy of a row is

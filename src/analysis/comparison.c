@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     sx_arena *arena;
     const sx_compare_options *options;
-    sx_comparison *comparison;
+    sx_comparisons *comparisons;
     size_t capacity;
     const char *mismatch; /* why the first sides that share no cell do not */
     bool shares_cells;
@@ -87,20 +87,20 @@ static const char *mismatch_of(sx_arena *arena, side base, side other, sx_settin
     return SX_PHRASE(arena, "%s and %s have no cell in common: %s", base.name, other.name, cause);
 }
 
-static sx_status add_matchup(builder *build, sx_matchup matchup, sx_error *error) {
-    sx_comparison *comparison = build->comparison;
-    if (comparison->count == build->capacity) {
+static sx_status add_comparison(builder *build, sx_comparison comparison, sx_error *error) {
+    sx_comparisons *comparisons = build->comparisons;
+    if (comparisons->count == build->capacity) {
         build->capacity = 2 * build->capacity + 4;
-        sx_matchup *grown = SX_NEW(build->arena, sx_matchup, build->capacity);
+        sx_comparison *grown = SX_NEW(build->arena, sx_comparison, build->capacity);
         if (!grown)
             return SX_OUT_OF_MEMORY(error);
-        for (size_t i = 0; i < comparison->count; i++)
-            grown[i] = comparison->matchups[i];
-        comparison->matchups = grown;
+        for (size_t i = 0; i < comparisons->count; i++)
+            grown[i] = comparisons->at[i];
+        comparisons->at = grown;
     }
-    matchup.threshold = build->options->threshold;
-    sx_matchup_conclude(build->arena, &matchup, build->options->time);
-    comparison->matchups[comparison->count++] = matchup;
+    comparison.threshold = build->options->threshold;
+    sx_comparison_conclude(build->arena, &comparison, build->options->time);
+    comparisons->at[comparisons->count++] = comparison;
     return SX_OK;
 }
 
@@ -122,11 +122,11 @@ static const char *name_on(sx_arena *arena, const char *name, machine_choice cho
                            machine ? machine : "unnamed");
 }
 
-static sx_status add_part(builder *build, const sx_matchup *whole, machine_choice base,
+static sx_status add_part(builder *build, const sx_comparison *whole, machine_choice base,
                           machine_choice other, sx_error *error) {
     const sx_pairing *all = &whole->pairing;
     sx_arena_mark mark = sx_arena_here(build->arena);
-    sx_matchup part = {
+    sx_comparison part = {
         .base = name_on(build->arena, whole->base, base),
         .other = name_on(build->arena, whole->other, other),
         .pairing = {.pairs = SX_NEW(build->arena, sx_pair, all->pair_count),
@@ -141,19 +141,19 @@ static sx_status add_part(builder *build, const sx_matchup *whole, machine_choic
         if (ran_on(all->left_out[i].base, base) && ran_on(all->left_out[i].other, other))
             part.pairing.left_out[part.pairing.left_out_count++] = all->left_out[i];
     if (part.pairing.pair_count + part.pairing.left_out_count > 0)
-        return add_matchup(build, part, error);
+        return add_comparison(build, part, error);
     sx_arena_rewind(build->arena, mark);
     return SX_OK;
 }
 
 /* Shards may have run on unlike machines, whose ratios must not be averaged. */
-static sx_status add_by_machine(builder *build, const sx_matchup *whole, sx_rows base_rows,
+static sx_status add_by_machine(builder *build, const sx_comparison *whole, sx_rows base_rows,
                                 sx_rows other_rows, sx_error *error) {
     machine_choice base, other;
     SX_TRY(sx_group_machines(base_rows, build->arena, &base.machines, error));
     SX_TRY(sx_group_machines(other_rows, build->arena, &other.machines, error));
     if (base.machines.count * other.machines.count <= 1)
-        return add_matchup(build, *whole, error);
+        return add_comparison(build, *whole, error);
     for (base.index = 0; base.index < base.machines.count; base.index++)
         for (other.index = 0; other.index < other.machines.count; other.index++)
             SX_TRY(add_part(build, whole, base, other, error));
@@ -161,7 +161,7 @@ static sx_status add_by_machine(builder *build, const sx_matchup *whole, sx_rows
 }
 
 static sx_status add_sides(builder *build, side base, side other, sx_error *error) {
-    sx_matchup whole = {.base = base.name, .other = other.name};
+    sx_comparison whole = {.base = base.name, .other = other.name};
     SX_TRY(sx_pair_rows(base.rows, other.rows, build->arena, &whole.pairing, error));
     if (has_common_cell(&whole.pairing))
         build->shares_cells = true;
@@ -195,8 +195,8 @@ static const char *reference_name(sx_arena *arena, const sx_results_file *file) 
 
 /* Rows that pair by their settings, not their ids, need those settings intact. */
 static sx_status check_settings(builder *build, side base, side other, sx_error *error) {
-    const sx_comparison *comparison = build->comparison;
-    if (!comparison->matchups[comparison->count - 1].pairing.ignored)
+    const sx_comparisons *comparisons = build->comparisons;
+    if (!comparisons->at[comparisons->count - 1].pairing.ignored)
         return SX_OK;
     SX_TRY(sx_check_settings_intact(build->arena, base.rows, error));
     return sx_check_settings_intact(build->arena, other.rows, error);
@@ -216,31 +216,31 @@ static sx_status compare_files(builder *build, const sx_results_file *files, siz
             first = file;
             continue;
         }
-        size_t before = build->comparison->count;
+        size_t before = build->comparisons->count;
         build->shares_cells = false;
         SX_TRY(add_sides(build, reversed ? file : first, reversed ? first : file, error));
         if (build->shares_cells)
             SX_TRY(check_settings(build, first, file, error));
         else if (reversed)
-            build->comparison->count = before;
+            build->comparisons->count = before;
         else
             return SX_OK;
     }
-    build->shares_cells = build->comparison->count > 0;
+    build->shares_cells = build->comparisons->count > 0;
     return SX_OK;
 }
 
-/* Replaces the matchups from `first` on, which share their other side, by one with each cell's
+/* Replaces the comparisons from `first` on, which share their other side, by one with each cell's
  * fastest base. */
 static sx_status keep_fastest_rivals(builder *build, size_t first, sx_error *error) {
     sx_arena *arena = build->arena;
-    size_t count = build->comparison->count - first;
-    sx_matchup *rivals = SX_NEW(arena, sx_matchup, count);
+    size_t count = build->comparisons->count - first;
+    sx_comparison *rivals = SX_NEW(arena, sx_comparison, count);
     sx_rows *sides = SX_NEW(arena, sx_rows, count);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     for (size_t r = 0; r < count; r++) {
-        rivals[r] = build->comparison->matchups[first + r];
+        rivals[r] = build->comparisons->at[first + r];
         sides[r] = rivals[r].other_rows;
     }
     sx_numbering cells = sx_numbered(arena, sx_concatenated(arena, (sx_groups){sides, count}),
@@ -255,14 +255,15 @@ static sx_status keep_fastest_rivals(builder *build, size_t first, sx_error *err
                 *kept = *pair;
         }
     }
-    build->comparison->count = first;
-    return add_matchup(build,
-                       (sx_matchup){.base = count > 1 ? "the fastest other backend" : rivals->base,
-                                    .other = rivals->other,
-                                    .pairing = {.pairs = fastest, .pair_count = cells.count},
-                                    .rivals = rivals,
-                                    .rival_count = count},
-                       error);
+    build->comparisons->count = first;
+    return add_comparison(
+        build,
+        (sx_comparison){.base = count > 1 ? "the fastest other backend" : rivals->base,
+                        .other = rivals->other,
+                        .pairing = {.pairs = fastest, .pair_count = cells.count},
+                        .rivals = rivals,
+                        .rival_count = count},
+        error);
 }
 
 /* A side for each value of the column; rows to which it does not apply are in none. */
@@ -288,9 +289,9 @@ static size_t find_side(const side *sides, size_t count, const char *name) {
     return index;
 }
 
-/* Adds the matchups of one machine's rows, or of all if the column tells machines apart. */
+/* Adds the comparisons of one machine's rows, or of all if the column tells machines apart. */
 static sx_status compare_values(builder *build, sx_rows rows, sx_column column, sx_error *error) {
-    sx_comparison *comparison = build->comparison;
+    sx_comparisons *comparisons = build->comparisons;
     const char *wanted = build->options->base;
     side *sides;
     size_t count;
@@ -309,15 +310,15 @@ static sx_status compare_values(builder *build, sx_rows rows, sx_column column, 
     if (build->arena->failed)
         return SX_OUT_OF_MEMORY(error);
 
-    size_t first = comparison->count;
+    size_t first = comparisons->count;
     for (size_t i = 0; i < count; i++) {
         if (ours < count && i != ours)
             SX_TRY(add_sides(build, sides[i], sides[ours], error));
         else if (ours == count && i != base)
             SX_TRY(add_sides(build, sides[base], sides[i], error));
     }
-    return ours < count && comparison->count > first ? keep_fastest_rivals(build, first, error)
-                                                     : SX_OK;
+    return ours < count && comparisons->count > first ? keep_fastest_rivals(build, first, error)
+                                                      : SX_OK;
 }
 
 static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
@@ -341,7 +342,7 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     }
     for (size_t m = 0; m < machines.count; m++)
         SX_TRY(compare_values(build, machines.at[m], column, error));
-    if (build->comparison->count > 0)
+    if (build->comparisons->count > 0)
         return SX_OK;
     const char *values = sx_phrase_values(build->arena, rows, column);
     return SX_FAIL(error, SX_ERR_INPUT, "--by %s needs two values of it%s%s%s; the results have %s",
@@ -351,11 +352,11 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
 }
 
 sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t file_count,
-                           const sx_compare_options *options, sx_comparison *comparison,
+                           const sx_compare_options *options, sx_comparisons *comparisons,
                            sx_error *error) {
-    *comparison = (sx_comparison){0};
-    builder build = {.arena = arena, .options = options, .comparison = comparison};
-    sx_rows rows = sx_name_versions_apart(arena, sx_rows_of_files(arena, files, file_count));
+    *comparisons = (sx_comparisons){0};
+    builder build = {.arena = arena, .options = options, .comparisons = comparisons};
+    sx_rows rows = sx_with_file_versions(arena, sx_rows_of_files(arena, files, file_count));
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     sx_status status = options->by ? compare_by(&build, rows, error)

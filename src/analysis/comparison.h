@@ -23,32 +23,33 @@ void sx_speedups_add(sx_speedups *score, const sx_pair *pair, double threshold);
 bool sx_speedups_lacks_verdicts(const sx_speedups *score);
 
 /* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
-typedef struct sx_matchup {
+typedef struct sx_comparison {
     const char *base, *other; /* their names */
     sx_pairing pairing;
     double threshold;
     sx_rows base_rows, other_rows; /* of the pairs, in their order */
-    sx_setting_set telling;        /* the settings that tell the pairs apart */
+    sx_setting_set keys;           /* the settings that tell the pairs apart */
     sx_speedups total;
     /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
      * was the same, a disturbed run, and for machines.cfg the three ratios and what limits them. */
     sx_sentences answer;
     sx_sentences cautions; /* those of them that say what may spoil the headline */
-    /* Where the base is each cell's fastest other backend: the matchup with each of those. */
-    const struct sx_matchup *rivals;
+    /* Where the base is each cell's fastest other backend: the comparison with each of those. */
+    const struct sx_comparison *rivals;
     size_t rival_count;
-} sx_matchup;
+} sx_comparison;
 
-/* A matchup's rivals or, if it has none, itself. */
-static inline const sx_matchup *sx_matchup_parts(const sx_matchup *matchup, size_t *count) {
-    *count = matchup->rivals ? matchup->rival_count : 1;
-    return matchup->rivals ? matchup->rivals : matchup;
+/* A comparison's rivals or, if it has none, itself. */
+static inline const sx_comparison *sx_comparison_parts(const sx_comparison *comparison,
+                                                       size_t *count) {
+    *count = comparison->rivals ? comparison->rival_count : 1;
+    return comparison->rivals ? comparison->rivals : comparison;
 }
 
 typedef struct {
-    sx_matchup *matchups;
+    sx_comparison *at;
     size_t count;
-} sx_comparison;
+} sx_comparisons;
 
 typedef struct {
     const char *by;   /* the column whose values are compared; NULL compares the files */
@@ -61,14 +62,14 @@ typedef struct {
 /* Compares each later file with the first, or with `by` the values of a column in all of them.
  * Sides with no cell in common are an error. */
 sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t file_count,
-                           const sx_compare_options *options, sx_comparison *comparison,
+                           const sx_compare_options *options, sx_comparisons *comparisons,
                            sx_error *error);
 
-/* Fills in all that follows from a matchup's names, pairing and threshold. `time` is the name of
+/* Fills in all that follows from a comparison's names, pairing and threshold. `time` is the name of
  * the column that was compared, or NULL for fit_s. */
-void sx_matchup_conclude(sx_arena *arena, sx_matchup *matchup, const char *time);
+void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time);
 
-/* A matchup's pairs, grouped by the other side's values in some columns, in order of first
+/* A comparison's pairs, grouped by the other side's values in some columns, in order of first
  * appearance. A group's values are those of its `worst->other`. */
 typedef struct {
     sx_speedups *at;
@@ -76,20 +77,21 @@ typedef struct {
     const uint32_t *numbers; /* each pair's group */
 } sx_breakdown;
 
-sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_matchup *matchup, const sx_columns *columns);
+sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_comparison *comparison,
+                             const sx_columns *columns);
 
 /* By algorithm and kernel. */
-sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_matchup *matchup);
+sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *comparison);
 
 /* Writes up to `most` of the pairs whose verdict is `slower`, the slowest first. Returns how many.
  */
-size_t sx_slowest_pairs(const sx_matchup *matchup, const sx_pair **slowest, size_t most);
+size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest, size_t most);
 
 /* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a score without pairs. */
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
 const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *score);
 
-/* What tells a pair from the matchup's others: "data = wine.csv, algorithm = smo". */
-const char *sx_phrase_pair(sx_arena *arena, const sx_matchup *matchup, const sx_pair *pair);
+/* What tells a pair from the comparison's others: "data = wine.csv, algorithm = smo". */
+const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair);
 
 #endif

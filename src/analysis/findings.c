@@ -7,65 +7,65 @@
 #include "analysis/machines.h"
 
 /* Empty if there is nothing to compare. */
-static sx_comparison compared(sx_arena *arena, const sx_results_file *files, size_t count,
-                              const char *by) {
-    sx_comparison comparison;
+static sx_comparisons compared(sx_arena *arena, const sx_results_file *files, size_t count,
+                               const char *by) {
+    sx_comparisons comparisons;
     const sx_compare_options options = {.by = by, .threshold = SX_DEFAULT_THRESHOLD};
-    sx_status status = sx_compare_files(arena, files, count, &options, &comparison, NULL);
+    sx_status status = sx_compare_files(arena, files, count, &options, &comparisons, NULL);
     arena->failed |= status == SX_ERR_MEMORY;
-    return status == SX_OK ? comparison : (sx_comparison){0};
+    return status == SX_OK ? comparisons : (sx_comparisons){0};
 }
 
-static void add_slowest(sx_arena *arena, const sx_matchup *matchup, sx_sentences *findings) {
+static void add_slowest(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
     const sx_pair *slowest[3];
-    size_t count = sx_slowest_pairs(matchup, slowest, SX_COUNT(slowest));
+    size_t count = sx_slowest_pairs(comparison, slowest, SX_COUNT(slowest));
     const char *list = "";
     for (size_t i = 0; i < count; i++) {
         const sx_pair *pair = slowest[i];
-        const char *rival = matchup->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL;
+        const char *rival = comparison->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL;
         list = sx_joined(
             arena, list, "; ",
             SX_PHRASE(arena, "%s%s slower%s%s at %s", pair->bound == SX_AT_MOST ? "at least " : "",
                       sx_phrase_ratio(arena, 1 / pair->speedup.value), rival ? " than " : "",
-                      sx_or_empty(rival), sx_phrase_pair(arena, matchup, pair)));
+                      sx_or_empty(rival), sx_phrase_pair(arena, comparison, pair)));
     }
-    size_t slower = matchup->total.verdicts[SX_SLOWER];
-    if (count > 0 && matchup->total.count > 1)
-        sx_sentence(findings, arena, "%s loses in %s%s: %s.", matchup->other,
+    size_t slower = comparison->total.verdicts[SX_SLOWER];
+    if (count > 0 && comparison->total.count > 1)
+        sx_sentence(findings, arena, "%s loses in %s%s: %s.", comparison->other,
                     sx_counted(arena, slower, "cell"), slower > count ? ", at worst" : "", list);
 }
 
-static void add_families(sx_arena *arena, const sx_matchup *matchup, sx_sentences *findings) {
-    sx_breakdown families = sx_breakdown_by_family(arena, matchup);
+static void add_families(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
+    sx_breakdown families = sx_breakdown_by_family(arena, comparison);
     const char **each = SX_NEW(arena, const char *, families.count);
     for (size_t f = 0; each && f < families.count; f++)
         each[f] = SX_PHRASE(arena, "%s for %s%s", sx_phrase_mean_speedup(arena, &families.at[f]),
                             sx_family_title(arena, families.at[f].worst->other),
                             families.at[f].verdict == SX_UNSURE ? " (unsure)" : "");
     if (each && families.count > 1)
-        sx_sentence(findings, arena, "The speedup of %s is %s.", matchup->other,
+        sx_sentence(findings, arena, "The speedup of %s is %s.", comparison->other,
                     sx_listed(arena, each, families.count));
 }
 
-/* The first matchup is told in full, and of the others a few headlines and any loss. */
-static void add_comparison(sx_arena *arena, const sx_comparison *comparison,
-                           sx_sentences *findings) {
-    enum { MOST_MATCHUPS = 6 };
-    for (size_t m = 0, told = 0; m < comparison->count && told < MOST_MATCHUPS; m++) {
-        const sx_matchup *matchup = &comparison->matchups[m];
+/* The first comparison is told in full, and of the others a few headlines and any loss. */
+static void add_comparisons(sx_arena *arena, const sx_comparisons *comparisons,
+                            sx_sentences *findings) {
+    enum { MOST_COMPARISONS = 6 };
+    for (size_t m = 0, told = 0; m < comparisons->count && told < MOST_COMPARISONS; m++) {
+        const sx_comparison *comparison = &comparisons->at[m];
         bool in_full = findings->count == 0;
-        if (matchup->total.count == 0 || arena->failed)
+        if (comparison->total.count == 0 || arena->failed)
             continue;
-        for (size_t i = 0; i < (in_full ? matchup->answer.count : 1); i++)
-            sx_sentence(findings, arena, "%s", matchup->answer.at[i]);
+        for (size_t i = 0; i < (in_full ? comparison->answer.count : 1); i++)
+            sx_sentence(findings, arena, "%s", comparison->answer.at[i]);
         if (in_full)
-            add_families(arena, matchup, findings);
-        else if (matchup->total.works[SX_WORK_DIFFERENT] > 0)
+            add_families(arena, comparison, findings);
+        else if (comparison->total.works[SX_WORK_DIFFERENT] > 0)
             sx_sentence(findings, arena, "%s and %s did NOT do the same work in %s.",
-                        matchup->other, matchup->base,
-                        sx_counted(arena, matchup->total.works[SX_WORK_DIFFERENT], "cell"));
-        if (in_full || matchup->rivals)
-            add_slowest(arena, matchup, findings);
+                        comparison->other, comparison->base,
+                        sx_counted(arena, comparison->total.works[SX_WORK_DIFFERENT], "cell"));
+        if (in_full || comparison->rivals)
+            add_slowest(arena, comparison, findings);
         told++;
     }
 }
@@ -102,7 +102,8 @@ static void add_machines(sx_arena *arena, sx_rows cells, sx_sentences *findings)
 sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t file_count) {
     const sx_column factors[SX_BY_COUNT] = {SX_COLUMN(machine), SX_SETTING(BACKEND),
                                             SX_SETTING(ISA), SX_SETTING(THREADS)};
-    sx_analysis found = {.runs = sx_name_apart(arena, sx_rows_of_files(arena, files, file_count))};
+    sx_analysis found = {
+        .runs = sx_with_unique_names(arena, sx_rows_of_files(arena, files, file_count))};
     found.cells = sx_cells_once(arena, found.runs, (sx_columns){0});
     if (file_count > 1)
         found.comparisons[SX_BY_MACHINE] = compared(arena, files, file_count, NULL);
@@ -110,7 +111,7 @@ sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t fil
     for (sx_by by = 0; by < SX_BY_COUNT; by++) {
         if (found.comparisons[by].count == 0 && sx_rows_vary(found.runs, factors[by]))
             found.comparisons[by] = compared(arena, &whole, 1, factors[by].name);
-        add_comparison(arena, &found.comparisons[by], &found.findings);
+        add_comparisons(arena, &found.comparisons[by], &found.findings);
     }
     sx_add_algorithm_findings(arena, found.cells, &found.findings);
     add_update_bound(arena, found.cells, &found.findings);

@@ -10,8 +10,8 @@ typedef enum { SX_BY_MACHINE, SX_BY_BACKEND, SX_BY_ISA, SX_BY_THREADS, SX_BY_COU
 typedef struct {
     sx_rows runs;  /* the rows as they came, but named apart: see cells.h */
     sx_rows cells; /* of those, each cell of an experiment and machine once */
-    /* What `bench compare` finds, with no matchups where there is nothing to compare. */
-    sx_comparison comparisons[SX_BY_COUNT];
+    /* What `bench compare` finds, with no comparisons where there is nothing to compare. */
+    sx_comparisons comparisons[SX_BY_COUNT];
     /* In order of importance: the comparisons' answers and slowest cells, so that the first is
      * `bench compare`'s headline; which algorithm is fastest and most accurate; how fits ended. */
     sx_sentences findings;

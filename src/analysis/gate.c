@@ -21,30 +21,30 @@ static bool is_suspect(const sx_pair *pair, double threshold) {
     return 1 / pair->speedup.value > fmax(1.5, 1 + threshold);
 }
 
-static void count_matchup(gate_counts *counts, const sx_matchup *matchup) {
-    const sx_pairing *pairing = &matchup->pairing;
+static void count_comparison(gate_counts *counts, const sx_comparison *comparison) {
+    const sx_pairing *pairing = &comparison->pairing;
     for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
          pair++) {
-        sx_verdict verdict = sx_pair_verdict(pair, matchup->threshold);
-        sx_speedups_add(&counts->all, pair, matchup->threshold);
+        sx_verdict verdict = sx_pair_verdict(pair, comparison->threshold);
+        sx_speedups_add(&counts->all, pair, comparison->threshold);
         if (pair->bound == SX_AT_MOST)
             counts->lost++;
         else if (verdict == SX_SLOWER)
             counts->slower++;
         else if (verdict == SX_UNSURE && pair->bound == SX_MEASURED)
-            counts->suspect += is_suspect(pair, matchup->threshold);
+            counts->suspect += is_suspect(pair, comparison->threshold);
     }
     for (size_t i = 0; i < pairing->left_out_count; i++)
         counts->lost += is_lost(&pairing->left_out[i]);
 }
 
-sx_gate sx_gate_of(sx_arena *arena, const sx_comparison *comparison) {
+sx_gate sx_gate_of(sx_arena *arena, const sx_comparisons *comparisons) {
     gate_counts counts = {0};
-    for (size_t m = 0; m < comparison->count; m++) {
+    for (size_t m = 0; m < comparisons->count; m++) {
         size_t count;
-        const sx_matchup *parts = sx_matchup_parts(&comparison->matchups[m], &count);
+        const sx_comparison *parts = sx_comparison_parts(&comparisons->at[m], &count);
         for (size_t p = 0; p < count; p++)
-            count_matchup(&counts, &parts[p]);
+            count_comparison(&counts, &parts[p]);
     }
     const char *worse = sx_phrase_count(arena, "", counts.slower, "slower");
     worse =

@@ -16,6 +16,6 @@ typedef struct {
     const char *reason; /* in the arena */
 } sx_gate;
 
-sx_gate sx_gate_of(sx_arena *arena, const sx_comparison *comparison);
+sx_gate sx_gate_of(sx_arena *arena, const sx_comparisons *comparisons);
 
 #endif

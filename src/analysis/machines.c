@@ -13,14 +13,14 @@ static way way_of(const sx_row *row) {
     return sx_row_is(row, SX_SETTING_THREADS, "1") ? ONE_CORE : WAY_COUNT;
 }
 
-bool sx_add_machine_ratios(sx_arena *arena, sx_matchup *matchup) {
+bool sx_add_machine_ratios(sx_arena *arena, sx_comparison *comparison) {
     static const char *const names[WAY_COUNT] = {"on one core", "for one fit on all cores",
                                                  "in fits a second", "under sustained load"};
     sx_speedups scores[WAY_COUNT + 1] = {0};
-    for (size_t i = 0; i < matchup->pairing.pair_count; i++) {
-        const sx_pair *pair = &matchup->pairing.pairs[i];
+    for (size_t i = 0; i < comparison->pairing.pair_count; i++) {
+        const sx_pair *pair = &comparison->pairing.pairs[i];
         if (way_of(pair->base) == way_of(pair->other))
-            sx_speedups_add(&scores[way_of(pair->other)], pair, matchup->threshold);
+            sx_speedups_add(&scores[way_of(pair->other)], pair, comparison->threshold);
     }
     const char *ratios[WAY_COUNT];
     size_t count = 0;
@@ -31,7 +31,7 @@ bool sx_add_machine_ratios(sx_arena *arena, sx_matchup *matchup) {
                           scores[w].verdict == SX_UNSURE ? " (unsure)" : "");
     if (scores[ONE_CORE].count == 0 || count < 2)
         return false;
-    sx_sentence(&matchup->answer, arena, "Its speedup is %s.", sx_listed(arena, ratios, count));
+    sx_sentence(&comparison->answer, arena, "Its speedup is %s.", sx_listed(arena, ratios, count));
     return true;
 }
 
@@ -87,11 +87,11 @@ static const char *workload_name(sx_arena *arena, const sx_row *row, sx_rows fir
     for (size_t i = 0; siblings && i < firsts.count; i++)
         if (sx_rows_agree(row, firsts.at[i], SX_COLUMN(experiment)))
             siblings[count++] = firsts.at[i];
-    sx_columns telling =
-        sx_columns_of(sx_telling_settings(arena, (sx_rows){siblings, count}, sx_cell_settings()));
+    sx_columns keys = sx_columns_of(
+        sx_distinguishing_settings(arena, (sx_rows){siblings, count}, sx_cell_settings()));
     const char *name = sx_or_empty(row->experiment);
-    for (size_t c = 0; c < telling.count; c++)
-        name = sx_joined(arena, name, " ", sx_or_empty(sx_held_text(row, telling.at[c])));
+    for (size_t c = 0; c < keys.count; c++)
+        name = sx_joined(arena, name, " ", sx_or_empty(sx_held_text(row, keys.at[c])));
     return *name ? name : sx_phrase_family(arena, row);
 }
 

@@ -69,7 +69,7 @@ static void rename_versions(sx_arena *arena, const row_slot *slots, size_t count
                                  (unsigned)versions[i]));
 }
 
-sx_rows sx_name_versions_apart(sx_arena *arena, sx_rows rows) {
+sx_rows sx_with_file_versions(sx_arena *arena, sx_rows rows) {
     row_slot named = copied_list(arena, rows), *slots = SX_NEW(arena, row_slot, rows.count);
     if (!named || !slots)
         return (sx_rows){0};
@@ -104,8 +104,8 @@ static const char *distinct_name(sx_arena *arena, const sx_row *row, sx_groups m
     return *difference ? SX_PHRASE(arena, "%s (%s)", name, difference) : name;
 }
 
-sx_rows sx_name_apart(sx_arena *arena, sx_rows rows) {
-    rows = sx_name_versions_apart(arena, rows);
+sx_rows sx_with_unique_names(sx_arena *arena, sx_rows rows) {
+    rows = sx_with_file_versions(arena, rows);
     sx_columns identity;
     identity.count = sx_machine_columns(identity.at);
     sx_columns_add(&identity, SX_COLUMN(jobs));

@@ -131,7 +131,8 @@ sx_setting_set sx_data_shaping_settings(void) {
     return settings;
 }
 
-sx_setting_set sx_telling_settings(sx_arena *arena, sx_rows rows, sx_setting_set candidates) {
+sx_setting_set sx_distinguishing_settings(sx_arena *arena, sx_rows rows,
+                                          sx_setting_set candidates) {
     sx_setting_set telling = 0;
     size_t told_apart = 1;
     candidates &= sx_varying_settings(rows);

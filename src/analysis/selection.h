@@ -8,7 +8,7 @@
 #define SX_SETTING(name) sx_setting_column(SX_SETTING_##name)
 
 #define SX_FAMILY_SETTINGS (SX_ONLY(ALGORITHM) | SX_ONLY(KERNEL))
-#define SX_WAY_SETTINGS (SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(COPIES) | SX_ONLY(THREADS))
+#define SX_EXECUTION_SETTINGS (SX_ONLY(BACKEND) | SX_ONLY(ISA) | SX_ONLY(COPIES) | SX_ONLY(THREADS))
 #define SX_FILE_SETTINGS (SX_ONLY(DATA) | SX_ONLY(TEST) | SX_ONLY(LABELS) | SX_ONLY(TEST_LABELS))
 #define SX_REPLICATE_SETTINGS (SX_ONLY(SEED) | SX_ONLY(FOLD))
 
@@ -65,6 +65,6 @@ sx_setting_set sx_data_shaping_settings(void);
 
 /* The settings among `candidates` that it takes to tell the rows apart. One that follows from
  * those before it, as `separation` does from `means`, is left out. */
-sx_setting_set sx_telling_settings(sx_arena *arena, sx_rows rows, sx_setting_set candidates);
+sx_setting_set sx_distinguishing_settings(sx_arena *arena, sx_rows rows, sx_setting_set candidates);
 
 #endif

@@ -43,27 +43,28 @@ void sx_speedups_add(sx_speedups *score, const sx_pair *pair, double threshold) 
     score->verdict = verdict_of_mean(score, threshold);
 }
 
-sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_matchup *matchup,
+sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_comparison *comparison,
                              const sx_columns *columns) {
-    sx_numbering groups = sx_numbered(arena, matchup->other_rows, columns);
+    sx_numbering groups = sx_numbered(arena, comparison->other_rows, columns);
     sx_speedups *scores = SX_ZEROS(arena, sx_speedups, groups.count);
     if (arena->failed)
         return (sx_breakdown){0};
-    for (size_t i = 0; i < matchup->other_rows.count; i++)
-        sx_speedups_add(&scores[groups.of[i]], &matchup->pairing.pairs[i], matchup->threshold);
+    for (size_t i = 0; i < comparison->other_rows.count; i++)
+        sx_speedups_add(&scores[groups.of[i]], &comparison->pairing.pairs[i],
+                        comparison->threshold);
     return (sx_breakdown){scores, groups.count, groups.of};
 }
 
-sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_matchup *matchup) {
+sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *comparison) {
     sx_columns columns = sx_columns_of(SX_FAMILY_SETTINGS);
-    return sx_breakdown_by(arena, matchup, &columns);
+    return sx_breakdown_by(arena, comparison, &columns);
 }
 
-size_t sx_slowest_pairs(const sx_matchup *matchup, const sx_pair **slowest, size_t most) {
+size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest, size_t most) {
     size_t count = 0;
-    for (size_t i = 0; i < matchup->pairing.pair_count; i++) {
-        const sx_pair *pair = &matchup->pairing.pairs[i];
-        if (sx_pair_verdict(pair, matchup->threshold) != SX_SLOWER)
+    for (size_t i = 0; i < comparison->pairing.pair_count; i++) {
+        const sx_pair *pair = &comparison->pairing.pairs[i];
+        if (sx_pair_verdict(pair, comparison->threshold) != SX_SLOWER)
             continue;
         size_t at = count;
         for (; at > 0 && slowest[at - 1]->speedup.value > pair->speedup.value; at--)
@@ -93,8 +94,7 @@ const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *score) {
                    score->bounds[SX_AT_MOST] > 0);
 }
 
-const char *sx_phrase_pair(sx_arena *arena, const sx_matchup *matchup, const sx_pair *pair) {
-    sx_setting_set telling =
-        matchup->telling ? matchup->telling : SX_ONLY(DATA) | SX_ONLY(ALGORITHM);
-    return sx_phrase_settings(arena, pair->other, telling);
+const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair) {
+    sx_setting_set keys = comparison->keys ? comparison->keys : SX_ONLY(DATA) | SX_ONLY(ALGORITHM);
+    return sx_phrase_settings(arena, pair->other, keys);
 }

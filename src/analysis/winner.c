@@ -5,7 +5,7 @@
 
 #include "analysis/pair.h"
 
-/* What one entrant scored on one data set. Higher is better, and times are logarithms. */
+/* What one candidate scored on one data set. Higher is better, and times are logarithms. */
 typedef struct {
     sx_tally score, variance, ceiling;
 } result;
@@ -19,8 +19,8 @@ typedef struct {
     size_t set_count, problem_count;
     uint32_t *problem_of; /* each data set's */
     size_t *set_counts;   /* each problem's */
-    result *results;      /* set_count for each entrant */
-} contest;
+    result *results;      /* set_count for each candidate */
+} score_table;
 
 /* Of the logarithm of a time. One that was taken too seldom for an interval is trusted to within
  * about a factor of 1.6, so that two of them must differ twofold. */
@@ -44,100 +44,105 @@ static double sampling_variance(const sx_row *row, sx_column column, double shar
     return count > 0 ? share * (1 - share) / count : 0;
 }
 
-static void add_row(contest *c, const sx_row *row, size_t set, result *own, sx_entrant *standing) {
-    double value = sx_row_value_or_limit(row, c->column), variance = 0;
-    if (!isfinite(c->is_time ? log(value) : value))
+static void add_row(score_table *table, const sx_row *row, size_t set, result *own,
+                    sx_candidate *candidate) {
+    double value = sx_row_value_or_limit(row, table->column), variance = 0;
+    if (!isfinite(table->is_time ? log(value) : value))
         return;
-    if (c->is_time)
-        variance = timing_variance(row, c->column);
-    else if (c->column.type == SX_COLUMN_SHARE)
-        variance = sampling_variance(row, c->column, value, c->set_counts[c->problem_of[set]]);
-    sx_tally_add(&own->score, c->sign * (c->is_time ? log(value) : value));
+    if (table->is_time)
+        variance = timing_variance(row, table->column);
+    else if (table->column.type == SX_COLUMN_SHARE)
+        variance =
+            sampling_variance(row, table->column, value, table->set_counts[table->problem_of[set]]);
+    sx_tally_add(&own->score, table->sign * (table->is_time ? log(value) : value));
     sx_tally_add(&own->variance, variance);
-    if (c->column.offset == offsetof(sx_row, test_accuracy))
+    if (table->column.offset == offsetof(sx_row, test_accuracy))
         sx_tally_add(&own->ceiling, row->bayes_accuracy);
-    standing->timed_out |= row->status == SX_ROW_TIMEOUT;
-    standing->at_limit |= row->status == SX_ROW_LIMIT;
+    candidate->timed_out |= row->status == SX_ROW_TIMEOUT;
+    candidate->at_limit |= row->status == SX_ROW_LIMIT;
 }
 
-/* Data sets are told apart by what varies within an entrant; the rest belongs to the choice. */
-static void enter(contest *c, sx_groups entrants, sx_entrant *standings) {
-    sx_arena *arena = c->arena;
+/* Data sets are told apart by what varies within a candidate; the rest belongs to the choice. */
+static void fill_table(score_table *table, sx_groups candidates, sx_candidate *ranked) {
+    sx_arena *arena = table->arena;
     sx_setting_set varying = 0;
-    for (size_t e = 0; e < entrants.count; e++)
-        varying |= sx_varying_settings(entrants.at[e]) & sx_data_shaping_settings();
-    sx_rows all = sx_concatenated(arena, entrants);
+    for (size_t e = 0; e < candidates.count; e++)
+        varying |= sx_varying_settings(candidates.at[e]) & sx_data_shaping_settings();
+    sx_rows all = sx_concatenated(arena, candidates);
     sx_columns columns = sx_columns_of(varying);
     sx_numbering sets = sx_numbered(arena, all, &columns);
     columns = sx_columns_of(varying & ~SX_REPLICATE_SETTINGS);
     sx_numbering problems = sx_numbered(arena, all, &columns);
-    c->set_count = sets.count;
-    c->problem_count = problems.count;
-    c->problem_of = SX_NEW(arena, uint32_t, sets.count);
-    c->set_counts = SX_ZEROS(arena, size_t, problems.count);
-    c->results = SX_ZEROS(arena, result, entrants.count * sets.count);
+    table->set_count = sets.count;
+    table->problem_count = problems.count;
+    table->problem_of = SX_NEW(arena, uint32_t, sets.count);
+    table->set_counts = SX_ZEROS(arena, size_t, problems.count);
+    table->results = SX_ZEROS(arena, result, candidates.count * sets.count);
     if (arena->failed)
         return;
     for (size_t i = 0; i < all.count; i++)
-        c->problem_of[sets.of[i]] = problems.of[i];
+        table->problem_of[sets.of[i]] = problems.of[i];
     for (size_t set = 0; set < sets.count; set++)
-        c->set_counts[c->problem_of[set]]++;
-    for (size_t e = 0, i = 0; e < entrants.count; e++) {
-        standings[e].index = e;
-        for (size_t end = i + entrants.at[e].count; i < end; i++)
-            add_row(c, all.at[i], sets.of[i], &c->results[e * sets.count + sets.of[i]],
-                    &standings[e]);
+        table->set_counts[table->problem_of[set]]++;
+    for (size_t e = 0, i = 0; e < candidates.count; e++) {
+        ranked[e].index = e;
+        for (size_t end = i + candidates.at[e].count; i < end; i++)
+            add_row(table, all.at[i], sets.of[i], &table->results[e * sets.count + sets.of[i]],
+                    &ranked[e]);
     }
 }
 
-static sx_tally overall(const contest *c, size_t entrant) {
+static sx_tally overall(const score_table *table, size_t candidate) {
     sx_tally tally = {0};
-    for (size_t set = 0; set < c->set_count; set++)
-        sx_tally_add(&tally, sx_tally_mean(&c->results[entrant * c->set_count + set].score));
+    for (size_t set = 0; set < table->set_count; set++)
+        sx_tally_add(&tally,
+                     sx_tally_mean(&table->results[candidate * table->set_count + set].score));
     return tally;
 }
 
 /* The paired differences give the noise between seeds, and the rows' own variances a floor under
  * it, which a few seeds could miss by luck. */
-static bool beats(const contest *c, size_t first, size_t second) {
-    sx_tally lead = {0}, excess = {0}, *within = SX_ZEROS(c->arena, sx_tally, c->problem_count);
+static bool beats(const score_table *table, size_t first, size_t second) {
+    sx_tally lead = {0}, excess = {0},
+             *within = SX_ZEROS(table->arena, sx_tally, table->problem_count);
     double variance = 0, squares = 0;
     size_t freedom = 0;
-    for (size_t set = 0; within && set < c->set_count; set++) {
-        const result *a = &c->results[first * c->set_count + set];
-        const result *b = &c->results[second * c->set_count + set];
+    for (size_t set = 0; within && set < table->set_count; set++) {
+        const result *a = &table->results[first * table->set_count + set];
+        const result *b = &table->results[second * table->set_count + set];
         if (a->score.count == 0 || b->score.count == 0)
             continue;
         sx_tally_add(&lead, a->score.mean - b->score.mean);
-        sx_tally_add(&within[c->problem_of[set]], a->score.mean - b->score.mean);
+        sx_tally_add(&within[table->problem_of[set]], a->score.mean - b->score.mean);
         sx_tally_add(&excess, a->score.mean - sx_tally_mean(&a->ceiling));
         variance += a->variance.mean + b->variance.mean;
     }
-    for (size_t p = 0; within && p < c->problem_count; p++) {
+    for (size_t p = 0; within && p < table->problem_count; p++) {
         squares += within[p].squares;
         freedom += sx_max(within[p].count, 1) - 1;
     }
     double count = (double)lead.count, noise = SX_NORMAL_975 * sqrt(variance) / count;
     if (freedom > 0)
         noise = fmax(noise, sx_student_975(freedom) * sqrt(squares / (double)freedom / count));
-    double least = c->is_time ? log1p(SX_DEFAULT_THRESHOLD) : 1e-12 * fabs(overall(c, first).mean);
+    double least =
+        table->is_time ? log1p(SX_DEFAULT_THRESHOLD) : 1e-12 * fabs(overall(table, first).mean);
     return lead.mean - fmax(excess.mean, 0) > fmax(noise, least);
 }
 
 static int highest_first(const void *first, const void *second) {
-    const sx_entrant *a = first, *b = second;
+    const sx_candidate *a = first, *b = second;
     if (a->value != b->value)
         return a->value > b->value ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/* Keeps the entrants with the most data sets, each with its mean score as its value for now. */
-static void keep_complete(const contest *c, size_t entrant_count, sx_ranking *ranking) {
+/* Keeps the candidates with the most data sets, each with its mean score as its value for now. */
+static void keep_complete(const score_table *table, size_t candidate_count, sx_ranking *ranking) {
     size_t most = 1;
-    for (size_t e = 0; e < entrant_count; e++)
-        most = sx_max(most, overall(c, e).count);
-    for (size_t e = 0; e < entrant_count; e++) {
-        sx_tally score = overall(c, e);
+    for (size_t e = 0; e < candidate_count; e++)
+        most = sx_max(most, overall(table, e).count);
+    for (size_t e = 0; e < candidate_count; e++) {
+        sx_tally score = overall(table, e);
         ranking->at[e].value = score.mean;
         if (score.count == most)
             ranking->at[ranking->count++] = ranking->at[e];
@@ -146,23 +151,24 @@ static void keep_complete(const contest *c, size_t entrant_count, sx_ranking *ra
     }
 }
 
-sx_ranking sx_ranking_of(sx_arena *arena, sx_groups entrants, sx_column column) {
-    contest c = {arena, column, .is_time = column.type == SX_COLUMN_SECONDS,
-                 .sign = column.best == SX_BEST_HIGH ? 1 : -1};
-    sx_ranking ranking = {.at = SX_ZEROS(arena, sx_entrant, entrants.count)};
-    enter(&c, entrants, ranking.at);
+sx_ranking sx_ranking_of(sx_arena *arena, sx_groups candidates, sx_column column) {
+    score_table table = {arena, column, .is_time = column.type == SX_COLUMN_SECONDS,
+                         .sign = column.best == SX_BEST_HIGH ? 1 : -1};
+    sx_ranking ranking = {.at = SX_ZEROS(arena, sx_candidate, candidates.count)};
+    fill_table(&table, candidates, ranking.at);
     if (arena->failed)
         return (sx_ranking){0};
-    keep_complete(&c, entrants.count, &ranking);
+    keep_complete(&table, candidates.count, &ranking);
     qsort(ranking.at, ranking.count, sizeof *ranking.at, highest_first);
-    ranking.one_seed = c.set_count == c.problem_count;
+    ranking.one_seed = table.set_count == table.problem_count;
     ranking.clear = ranking.count > 1;
     ranking.lead = ranking.count > 1 ? ranking.at[0].value - ranking.at[1].value : (double)NAN;
-    ranking.lead = c.is_time ? exp(ranking.lead) : ranking.lead;
-    for (sx_entrant *one = ranking.at; one < ranking.at + ranking.count; one++) {
+    ranking.lead = table.is_time ? exp(ranking.lead) : ranking.lead;
+    for (sx_candidate *one = ranking.at; one < ranking.at + ranking.count; one++) {
         bool first = one == ranking.at;
-        one->close = first || ranking.at->timed_out || !beats(&c, ranking.at->index, one->index);
-        one->value = c.is_time ? exp(c.sign * one->value) : c.sign * one->value;
+        one->close =
+            first || ranking.at->timed_out || !beats(&table, ranking.at->index, one->index);
+        one->value = table.is_time ? exp(table.sign * one->value) : table.sign * one->value;
         ranking.clear &= first || !one->close;
     }
     return ranking;

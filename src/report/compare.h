@@ -12,7 +12,7 @@ typedef struct {
 } sx_comparison_layout;
 
 /* The answers first, then the tables. CSV has a line for each pair, and JSON the answers too. */
-sx_status sx_comparison_print(FILE *stream, const sx_comparison *comparison,
-                              const sx_comparison_layout *layout, sx_error *error);
+sx_status sx_print_comparisons(FILE *stream, const sx_comparisons *comparisons,
+                               const sx_comparison_layout *layout, sx_error *error);
 
 #endif

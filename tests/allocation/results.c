@@ -34,11 +34,11 @@ static sx_status summarise(FILE *stream, sx_results *results, sx_error *error) {
 static sx_status compare(FILE *stream, sx_results *results, sx_error *error) {
     const sx_compare_options options[] = {{.threshold = 0.1}, {.by = "backend", .threshold = 0.1}};
     for (size_t i = 0; i < SX_COUNT(options); i++) {
-        sx_comparison comparison;
+        sx_comparisons comparisons;
         SX_TRY(sx_compare_files(&results->arena, results->files, results->file_count, &options[i],
-                                &comparison, error));
-        SX_TRY(sx_comparison_print(stream, &comparison, &(sx_comparison_layout){.details = true},
-                                   error));
+                                &comparisons, error));
+        SX_TRY(sx_print_comparisons(stream, &comparisons, &(sx_comparison_layout){.details = true},
+                                    error));
     }
     return SX_OK;
 }

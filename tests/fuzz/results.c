@@ -42,13 +42,13 @@ static void report(sx_results *results, FILE *sink) {
     const char *const by[] = {NULL, "backend", "threads", "machine"};
     for (size_t i = 0; i < SX_COUNT(by); i++) {
         const sx_compare_options options = {.by = by[i], .threshold = 0.1};
-        sx_comparison comparison;
+        sx_comparisons comparisons;
         if (sx_compare_files(&results->arena, results->files, results->file_count, &options,
-                             &comparison, NULL) != SX_OK)
+                             &comparisons, NULL) != SX_OK)
             continue;
         for (sx_report_format format = SX_AS_TEXT; format <= SX_AS_CSV; format++)
-            sx_comparison_print(sink, &comparison, &(sx_comparison_layout){format, true, true},
-                                NULL);
+            sx_print_comparisons(sink, &comparisons, &(sx_comparison_layout){format, true, true},
+                                 NULL);
     }
     sx_rows merged;
     sx_results_merge(results, &merged, NULL);

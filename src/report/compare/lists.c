@@ -21,11 +21,11 @@ static const char *leading_values(sx_arena *arena, sx_breakdown scores, const sx
     return count > MOST_ITEMS ? sx_joined(arena, list, ", ", "...") : list;
 }
 
-static size_t print_changes_along(sx_document *document, const sx_matchup *matchup,
+static size_t print_changes_along(sx_document *document, const sx_comparison *comparison,
                                   sx_breakdown families, sx_setting_id setting) {
     sx_arena *arena = document->arena;
     sx_columns keys = sx_columns_of(SX_FAMILY_SETTINGS | SX_SETTING_BIT(setting));
-    sx_breakdown scores = sx_breakdown_by(arena, matchup, &keys);
+    sx_breakdown scores = sx_breakdown_by(arena, comparison, &keys);
     size_t found = 0;
     for (size_t f = 0; f < families.count; f++) {
         const sx_row *family = families.at[f].worst->other;
@@ -34,7 +34,7 @@ static size_t print_changes_along(sx_document *document, const sx_matchup *match
         if (!*base || !*other)
             continue;
         sx_say_item(document, "%s: %s leads at %s = %s; %s at %s.", sx_phrase_family(arena, family),
-                    matchup->base, sx_settings[setting].name, base, matchup->other, other);
+                    comparison->base, sx_settings[setting].name, base, comparison->other, other);
         found++;
     }
     return found;
@@ -48,51 +48,53 @@ static const char *leading_families(sx_arena *arena, sx_breakdown families, sx_v
     return list;
 }
 
-void sx_print_lead_changes(sx_document *document, const sx_matchup *matchup) {
-    size_t faster = matchup->total.verdicts[SX_FASTER], slower = matchup->total.verdicts[SX_SLOWER];
+void sx_print_lead_changes(sx_document *document, const sx_comparison *comparison) {
+    size_t faster = comparison->total.verdicts[SX_FASTER],
+           slower = comparison->total.verdicts[SX_SLOWER];
     if (faster == 0 || slower == 0) {
         if (faster + slower > 0)
             sx_say_heading(document,
                            "The lead never changes hands: in no cell is %s clearly ahead.",
-                           faster ? matchup->base : matchup->other);
+                           faster ? comparison->base : comparison->other);
         return;
     }
     sx_say_heading(document, "Where the lead changes hands:");
-    sx_breakdown families = sx_breakdown_by_family(document->arena, matchup);
+    sx_breakdown families = sx_breakdown_by_family(document->arena, comparison);
     const char *base = leading_families(document->arena, families, SX_SLOWER);
     const char *other = leading_families(document->arena, families, SX_FASTER);
     size_t found = *base && *other;
     if (found)
-        sx_say_item(document, "%s leads for %s; %s for %s.", matchup->base, base, matchup->other,
-                    other);
+        sx_say_item(document, "%s leads for %s; %s for %s.", comparison->base, base,
+                    comparison->other, other);
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (matchup->telling & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS) & SX_SETTING_BIT(id))
-            found += print_changes_along(document, matchup, families, id);
+        if (comparison->keys & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS) & SX_SETTING_BIT(id))
+            found += print_changes_along(document, comparison, families, id);
     if (found == 0)
         sx_say_item(document, "In scattered cells; no one setting explains them.");
 }
 
-static const char *fact_difference(sx_arena *arena, const sx_matchup *matchup, sx_column column) {
+static const char *fact_difference(sx_arena *arena, const sx_comparison *comparison,
+                                   sx_column column) {
     bool differs = false;
-    for (size_t i = 0; i < matchup->total.count; i++) {
-        const sx_pair *pair = &matchup->pairing.pairs[i];
+    for (size_t i = 0; i < comparison->total.count; i++) {
+        const sx_pair *pair = &comparison->pairing.pairs[i];
         differs |= pair->bound == SX_MEASURED && !sx_rows_agree(pair->base, pair->other, column);
     }
     if (!differs)
         return "";
-    const char *base = sx_phrase_values(arena, matchup->base_rows, column);
-    const char *other = sx_phrase_values(arena, matchup->other_rows, column);
+    const char *base = sx_phrase_values(arena, comparison->base_rows, column);
+    const char *other = sx_phrase_values(arena, comparison->other_rows, column);
     if (strcmp(base, other) == 0)
         return "in some cells";
     return SX_PHRASE(arena, "%s -> %s", *base ? base : "(none)", *other ? other : "(none)");
 }
 
 /* Measurements never quite agree, so they count only beyond the threshold. */
-static const char *measure_difference(sx_arena *arena, const sx_matchup *matchup,
+static const char *measure_difference(sx_arena *arena, const sx_comparison *comparison,
                                       sx_column column) {
-    sx_tally base = sx_rows_tally(matchup->base_rows, column);
-    sx_tally other = sx_rows_tally(matchup->other_rows, column);
-    if (!(fabs(log(sx_tally_mean(&base) / sx_tally_mean(&other))) > log1p(matchup->threshold)))
+    sx_tally base = sx_rows_tally(comparison->base_rows, column);
+    sx_tally other = sx_rows_tally(comparison->other_rows, column);
+    if (!(fabs(log(sx_tally_mean(&base) / sx_tally_mean(&other))) > log1p(comparison->threshold)))
         return "";
     return SX_PHRASE(arena, "%s -> %s", sx_phrase_measure(arena, column, base.mean),
                      sx_phrase_measure(arena, column, other.mean));
@@ -104,7 +106,7 @@ static void print_warnings(sx_document *document, const char *name, sx_rows rows
         sx_say_item(document, "Warnings for %s: %s.", name, warnings);
 }
 
-void sx_print_differences(sx_document *document, const sx_matchup *matchup) {
+void sx_print_differences(sx_document *document, const sx_comparison *comparison) {
     const sx_column columns[] = {SX_COLUMN(power),        SX_COLUMN(cpu),
                                  SX_COLUMN(cores),        SX_COLUMN(efficiency_cores),
                                  SX_COLUMN(peak_gflops),  SX_COLUMN(bandwidth_gbs),
@@ -117,41 +119,42 @@ void sx_print_differences(sx_document *document, const sx_matchup *matchup) {
                                  SX_COLUMN(governor),     SX_COLUMN(blas),
                                  SX_COLUMN(compiler),     SX_COLUMN(os),
                                  SX_COLUMN(version)};
-    sx_say_heading(document, "What differed (%s -> %s):", matchup->base, matchup->other);
+    sx_say_heading(document, "What differed (%s -> %s):", comparison->base, comparison->other);
     size_t found = 0;
     for (const sx_column *column = columns; column < columns + SX_COUNT(columns); column++) {
         bool measured = sx_column_holds_number(*column) && column->type != SX_COLUMN_COUNT;
         const char *difference =
-            (measured ? measure_difference : fact_difference)(document->arena, matchup, *column);
+            (measured ? measure_difference : fact_difference)(document->arena, comparison, *column);
         if (*difference)
             sx_say_item(document, "%s: %s", column->name, difference);
         found += *difference != '\0';
     }
     if (found == 0)
         sx_say_item(document, "Nothing in the machine, build or threads on record.");
-    print_warnings(document, matchup->base, matchup->base_rows);
-    print_warnings(document, matchup->other, matchup->other_rows);
+    print_warnings(document, comparison->base, comparison->base_rows);
+    print_warnings(document, comparison->other, comparison->other_rows);
 }
 
-static void print_slowest(sx_document *document, const sx_matchup *matchup, size_t most) {
+static void print_slowest(sx_document *document, const sx_comparison *comparison, size_t most) {
     const sx_pair *slowest[MOST_ITEMS];
-    size_t count = sx_slowest_pairs(matchup, slowest, sx_min(most, MOST_ITEMS));
+    size_t count = sx_slowest_pairs(comparison, slowest, sx_min(most, MOST_ITEMS));
     if (count > 0)
-        sx_say_heading(document, "Where %s is slowest:", matchup->other);
+        sx_say_heading(document, "Where %s is slowest:", comparison->other);
     for (size_t i = 0; i < count; i++) {
-        const char *rival = matchup->rivals ? slowest[i]->base->settings[SX_SETTING_BACKEND] : NULL;
+        const char *rival =
+            comparison->rivals ? slowest[i]->base->settings[SX_SETTING_BACKEND] : NULL;
         sx_say_item(document, "%s%s%s at %s", sx_phrase_speedup(document->arena, slowest[i]),
                     rival ? " against " : "", sx_or_empty(rival),
-                    sx_phrase_pair(document->arena, matchup, slowest[i]));
+                    sx_phrase_pair(document->arena, comparison, slowest[i]));
     }
 }
 
-static void print_other_work(sx_document *document, const sx_matchup *matchup, size_t most) {
-    size_t count = matchup->total.works[SX_WORK_DIFFERENT], shown = 0;
+static void print_other_work(sx_document *document, const sx_comparison *comparison, size_t most) {
+    size_t count = comparison->total.works[SX_WORK_DIFFERENT], shown = 0;
     if (count > 0)
         sx_say_heading(document, "Different work%s:", count > most ? ", among others" : "");
-    for (size_t i = 0; i < matchup->total.count && shown < most; i++) {
-        const sx_pair *pair = &matchup->pairing.pairs[i];
+    for (size_t i = 0; i < comparison->total.count && shown < most; i++) {
+        const sx_pair *pair = &comparison->pairing.pairs[i];
         if (pair->same_work != SX_WORK_DIFFERENT)
             continue;
         const char *cause = "the models differ";
@@ -161,20 +164,22 @@ static void print_other_work(sx_document *document, const sx_matchup *matchup, s
             cause = "only one converged";
         else if (!isnan(pair->base->objective) && pair->base->status == SX_ROW_LIMIT)
             cause = "neither converged";
-        sx_say_item(document, "%s: %s", sx_phrase_pair(document->arena, matchup, pair), cause);
+        sx_say_item(document, "%s: %s", sx_phrase_pair(document->arena, comparison, pair), cause);
         shown++;
     }
 }
 
-static const char *reason_of(sx_arena *arena, const sx_matchup *matchup, const sx_unpaired *cell) {
+static const char *reason_of(sx_arena *arena, const sx_comparison *comparison,
+                             const sx_unpaired *cell) {
     if (!cell->base || !cell->other)
-        return sx_joined(arena, "missing from", " ", cell->base ? matchup->other : matchup->base);
+        return sx_joined(arena, "missing from", " ",
+                         cell->base ? comparison->other : comparison->base);
     if (cell->base->status == SX_ROW_TIMEOUT && cell->other->status == SX_ROW_TIMEOUT)
-        return SX_PHRASE(arena, "timed out on both %s and %s", matchup->base, matchup->other);
+        return SX_PHRASE(arena, "timed out on both %s and %s", comparison->base, comparison->other);
     bool other_worse = cell->other->status >= cell->base->status;
     const sx_row *row = other_worse ? cell->other : cell->base;
     return SX_PHRASE(arena, "%s on %s%s%s", sx_row_status_name(row->status),
-                     other_worse ? matchup->other : matchup->base, row->note ? ": " : "",
+                     other_worse ? comparison->other : comparison->base, row->note ? ": " : "",
                      sx_or_empty(row->note));
 }
 
@@ -185,13 +190,13 @@ typedef struct {
 } reason;
 
 /* Adds to `reasons`, of which those past `most` share the last. */
-static void count_reasons(sx_arena *arena, const sx_matchup *matchup, bool expect_all,
+static void count_reasons(sx_arena *arena, const sx_comparison *comparison, bool expect_all,
                           reason *reasons, size_t most) {
-    for (size_t i = 0; i < matchup->pairing.left_out_count; i++) {
-        const sx_unpaired *cell = &matchup->pairing.left_out[i];
+    for (size_t i = 0; i < comparison->pairing.left_out_count; i++) {
+        const sx_unpaired *cell = &comparison->pairing.left_out[i];
         if (!expect_all && (!cell->base || !cell->other))
             continue;
-        const char *text = reason_of(arena, matchup, cell);
+        const char *text = reason_of(arena, comparison, cell);
         size_t r = 0;
         while (r < most && reasons[r].text && strcmp(reasons[r].text, text) != 0)
             r++;
@@ -202,10 +207,10 @@ static void count_reasons(sx_arena *arena, const sx_matchup *matchup, bool expec
 }
 
 /* Among several rivals, none is expected to have every cell. */
-static void print_left_out(sx_document *document, const sx_matchup *matchup, size_t most) {
+static void print_left_out(sx_document *document, const sx_comparison *comparison, size_t most) {
     reason reasons[MOST_ITEMS + 1] = {0};
     size_t count;
-    const sx_matchup *parts = sx_matchup_parts(matchup, &count);
+    const sx_comparison *parts = sx_comparison_parts(comparison, &count);
     for (size_t p = 0; p < count; p++)
         count_reasons(document->arena, &parts[p], count == 1, reasons, sx_min(most, MOST_ITEMS));
     if (reasons[0].count > 0)
@@ -217,8 +222,8 @@ static void print_left_out(sx_document *document, const sx_matchup *matchup, siz
                                        SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(ALGORITHM)));
 }
 
-void sx_print_suspects(sx_document *document, const sx_matchup *matchup, size_t most) {
-    print_slowest(document, matchup, most);
-    print_other_work(document, matchup, most);
-    print_left_out(document, matchup, most);
+void sx_print_exceptions(sx_document *document, const sx_comparison *comparison, size_t most) {
+    print_slowest(document, comparison, most);
+    print_other_work(document, comparison, most);
+    print_left_out(document, comparison, most);
 }

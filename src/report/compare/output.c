@@ -3,22 +3,22 @@
 
 enum { MOST_ANSWERS = 2, FEW_ITEMS = 3, MORE_ITEMS = 5 };
 
-static void print_tables(sx_document *document, const sx_matchup *matchup,
+static void print_tables(sx_document *document, const sx_comparison *comparison,
                          const sx_comparison_layout *layout) {
-    bool timed = matchup->total.count > 0;
+    bool timed = comparison->total.count > 0;
     if (timed)
-        sx_print_by_algorithm(document, matchup);
+        sx_print_by_algorithm(document, comparison);
     if (timed && layout->details) {
-        sx_print_by_rival(document, matchup);
-        sx_print_by_way(document, matchup);
-        sx_print_by_size(document, matchup);
-        sx_print_lead_changes(document, matchup);
+        sx_print_by_rival(document, comparison);
+        sx_print_by_experiment(document, comparison);
+        sx_print_by_size(document, comparison);
+        sx_print_lead_changes(document, comparison);
     }
     if (timed && layout->every_cell)
-        sx_print_cells(document, matchup);
-    sx_print_suspects(document, matchup, layout->details ? MORE_ITEMS : FEW_ITEMS);
+        sx_print_cells(document, comparison);
+    sx_print_exceptions(document, comparison, layout->details ? MORE_ITEMS : FEW_ITEMS);
     if (timed && layout->details)
-        sx_print_differences(document, matchup);
+        sx_print_differences(document, comparison);
 }
 
 static void print_sentences(sx_document *document, sx_sentences sentences) {
@@ -26,8 +26,8 @@ static void print_sentences(sx_document *document, sx_sentences sentences) {
         (i == 0 ? sx_say_heading : sx_say)(document, "%s", sentences.at[i]);
 }
 
-static bool all_skipped(const sx_matchup *matchup) {
-    const sx_pairing *pairing = &matchup->pairing;
+static bool all_skipped(const sx_comparison *comparison) {
+    const sx_pairing *pairing = &comparison->pairing;
     size_t skipped = 0;
     for (size_t i = 0; i < pairing->left_out_count; i++) {
         const sx_row *other = pairing->left_out[i].other;
@@ -39,51 +39,51 @@ static bool all_skipped(const sx_matchup *matchup) {
 }
 
 /* Sets aside the sides that ran nowhere, such as too many threads, and names them. */
-static sx_comparison without_skipped(sx_arena *arena, const sx_comparison *all,
-                                     const char **skipped) {
-    sx_comparison kept = {SX_NEW(arena, sx_matchup, all->count), 0};
+static sx_comparisons without_skipped(sx_arena *arena, const sx_comparisons *all,
+                                      const char **skipped) {
+    sx_comparisons kept = {SX_NEW(arena, sx_comparison, all->count), 0};
     *skipped = "";
-    for (size_t m = 0; kept.matchups && m < all->count; m++) {
-        if (all->count > 1 && all_skipped(&all->matchups[m]))
-            *skipped = sx_joined(arena, *skipped, ", ", all->matchups[m].other);
+    for (size_t m = 0; kept.at && m < all->count; m++) {
+        if (all->count > 1 && all_skipped(&all->at[m]))
+            *skipped = sx_joined(arena, *skipped, ", ", all->at[m].other);
         else
-            kept.matchups[kept.count++] = all->matchups[m];
+            kept.at[kept.count++] = all->at[m];
     }
     return kept;
 }
 
 /* All the answers come before any table. Many answers are a table themselves. */
-static void print_comparison(sx_document *document, const sx_comparison *all,
-                             const sx_comparison_layout *layout) {
+static void print_comparisons(sx_document *document, const sx_comparisons *all,
+                              const sx_comparison_layout *layout) {
     const char *skipped;
-    sx_comparison timed = without_skipped(document->arena, all, &skipped);
-    const sx_matchup *end = timed.matchups + timed.count;
+    sx_comparisons timed = without_skipped(document->arena, all, &skipped);
+    const sx_comparison *end = timed.at + timed.count;
     bool in_full = layout->details || layout->every_cell;
     bool tabulated = timed.count > MOST_ANSWERS && !in_full;
     if (tabulated)
-        sx_print_matchups(document, &timed);
-    for (const sx_matchup *matchup = timed.matchups; matchup < end; matchup++)
-        print_sentences(document, tabulated ? matchup->cautions : matchup->answer);
+        sx_print_comparison_table(document, &timed);
+    for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)
+        print_sentences(document, tabulated ? comparison->cautions : comparison->answer);
     if (timed.count > 1 && !tabulated && document->format == SX_AS_LATEX)
-        sx_print_matchups(document, &timed);
+        sx_print_comparison_table(document, &timed);
     if (*skipped)
         sx_say_heading(document, "Skipped in every cell: %s.", skipped);
-    for (const sx_matchup *matchup = timed.matchups; matchup < end; matchup++)
+    for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)
         if (in_full || timed.count == 1)
-            print_tables(document, matchup, layout);
+            print_tables(document, comparison, layout);
     if (!in_full && document->format == SX_AS_TEXT)
         sx_say_heading(document,
                        "--details adds more tables and what differed; --cells, every cell.");
 }
 
-sx_status sx_comparison_print(FILE *stream, const sx_comparison *comparison,
-                              const sx_comparison_layout *layout, sx_error *error) {
+sx_status sx_print_comparisons(FILE *stream, const sx_comparisons *comparisons,
+                               const sx_comparison_layout *layout, sx_error *error) {
     sx_arena arena = {0};
     sx_document document = {stream, &arena, .format = layout->format};
     if (layout->format >= SX_AS_JSON)
-        sx_export_comparison(&document, comparison);
+        sx_export_comparisons(&document, comparisons);
     else
-        print_comparison(&document, comparison, layout);
+        print_comparisons(&document, comparisons, layout);
     bool failed = arena.failed;
     sx_arena_free(&arena);
     return failed ? SX_OUT_OF_MEMORY(error) : SX_OK;

@@ -4,22 +4,23 @@
 
 #include "report/compare.h"
 
-/* A line for each matchup. */
-void sx_print_matchups(sx_document *document, const sx_comparison *comparison);
+/* A line for each comparison. */
+void sx_print_comparison_table(sx_document *document, const sx_comparisons *comparisons);
 
-void sx_print_by_algorithm(sx_document *document, const sx_matchup *matchup);
-void sx_print_by_rival(sx_document *document, const sx_matchup *matchup);
-void sx_print_by_way(sx_document *document, const sx_matchup *matchup); /* experiment, threads */
-void sx_print_by_size(sx_document *document, const sx_matchup *matchup);
-void sx_print_cells(sx_document *document, const sx_matchup *matchup);
+void sx_print_by_algorithm(sx_document *document, const sx_comparison *comparison);
+void sx_print_by_rival(sx_document *document, const sx_comparison *comparison);
+void sx_print_by_experiment(sx_document *document,
+                            const sx_comparison *comparison); /* experiment, threads */
+void sx_print_by_size(sx_document *document, const sx_comparison *comparison);
+void sx_print_cells(sx_document *document, const sx_comparison *comparison);
 
-void sx_print_lead_changes(sx_document *document, const sx_matchup *matchup);
-void sx_print_differences(sx_document *document, const sx_matchup *matchup);
+void sx_print_lead_changes(sx_document *document, const sx_comparison *comparison);
+void sx_print_differences(sx_document *document, const sx_comparison *comparison);
 
 /* Up to `most` each of the cells that are slower, did other work, or give no ratio. */
-void sx_print_suspects(sx_document *document, const sx_matchup *matchup, size_t most);
+void sx_print_exceptions(sx_document *document, const sx_comparison *comparison, size_t most);
 
 /* As JSON or CSV. */
-void sx_export_comparison(sx_document *document, const sx_comparison *comparison);
+void sx_export_comparisons(sx_document *document, const sx_comparisons *comparisons);
 
 #endif

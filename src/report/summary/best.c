@@ -9,30 +9,31 @@ static sx_setting_set problem_settings(void) {
 }
 
 /* "C = 10, with 85.0% +-5.0". */
-static const char *entrant_phrase(sx_arena *arena, sx_groups entrants, const sx_entrant *standing,
-                                  sx_setting_set keys, sx_column column) {
-    sx_rows rows = entrants.at[standing->index];
+static const char *candidate_phrase(sx_arena *arena, sx_groups candidates,
+                                    const sx_candidate *candidate, sx_setting_set keys,
+                                    sx_column column) {
+    sx_rows rows = candidates.at[candidate->index];
     const char *who = sx_phrase_settings(arena, rows.at[0], keys);
     return SX_PHRASE(arena, "%s, with %s%s", *who ? who : "the only choice",
                      sx_or_empty(sx_phrase_mean(arena, rows, column)),
-                     standing->at_limit ? " (stopped at a limit)" : "");
+                     candidate->at_limit ? " (stopped at a limit)" : "");
 }
 
 static void add_winner(sx_arena *arena, const sx_section *section, sx_rows problem,
                        sx_column column, sx_sentences *winners) {
     sx_columns keys = sx_columns_of(section->keys);
-    sx_groups entrants = sx_grouped(arena, problem, &keys);
-    sx_ranking ranking = sx_ranking_of(arena, entrants, column);
+    sx_groups candidates = sx_grouped(arena, problem, &keys);
+    sx_ranking ranking = sx_ranking_of(arena, candidates, column);
     if (ranking.count == 0)
         return;
     sx_setting_set choices = section->keys & ~problem_settings();
     choices = choices ? choices : section->keys;
     const char *where = sx_phrase_settings(arena, problem.at[0], section->keys & ~choices);
     const char *subject = *where ? sx_joined(arena, column.name, " at ", where) : column.name;
-    const char *first = entrant_phrase(arena, entrants, ranking.at, choices, column);
+    const char *first = candidate_phrase(arena, candidates, ranking.at, choices, column);
     const char *rest =
         ranking.incomplete ? SX_PHRASE(arena, "; %zu incomplete left out", ranking.incomplete) : "";
-    const sx_entrant *rival = NULL;
+    const sx_candidate *rival = NULL;
     size_t close = 0;
     for (size_t i = ranking.count; i-- > 1;) {
         rival = ranking.at[i].close ? &ranking.at[i] : rival;
@@ -43,7 +44,7 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
                     ranking.one_seed && ranking.count > 1 ? ", on the one seed tried" : "", rest);
     else
         sx_sentence(winners, arena, "No clear best %s: %s, is within noise of %s%s%s.", subject,
-                    first, entrant_phrase(arena, entrants, rival, choices, column),
+                    first, candidate_phrase(arena, candidates, rival, choices, column),
                     close > 1 ? SX_PHRASE(arena, ", and of %zu more", close - 1) : "", rest);
 }
 

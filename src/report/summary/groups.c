@@ -114,8 +114,8 @@ static void divide_keys(sx_arena *arena, const sx_section *section, sx_column ac
     sx_groups sides = sx_values(arena, section->firsts, across);
     sx_setting_set keys = section->keys;
     for (size_t s = 0; s < sides.count; s++)
-        keys |=
-            sx_telling_settings(arena, sides.at[s], sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
+        keys |= sx_distinguishing_settings(arena, sides.at[s],
+                                           sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
     sx_columns all = sx_columns_of(keys);
     *lines = (sx_columns){0};
     *headings = (sx_columns){{across}, 1};

@@ -184,8 +184,8 @@ static sx_status divide(const summary *out, sx_rows cells, sx_section **sections
                                 .rows = parts.at[*count]};
         SX_TRY(sx_group_replicates(section->rows, arena, &section->groups, error));
         SX_TRY(sx_groups_firsts(section->groups, arena, &section->firsts, error));
-        section->keys = sx_telling_settings(arena, section->firsts,
-                                            sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
+        section->keys = sx_distinguishing_settings(arena, section->firsts,
+                                                   sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
     }
     return SX_OK;
 }
@@ -254,7 +254,7 @@ static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
         SX_TRY(choose_best(out, options->best, rows, error));
     if (options->across)
         SX_TRY(choose_across(out, options->across, rows, error));
-    rows = (options->across ? sx_name_apart : sx_name_versions_apart)(out->arena, rows);
+    rows = (options->across ? sx_with_unique_names : sx_with_file_versions)(out->arena, rows);
     SX_TRY(sx_check_settings_intact(out->arena, rows, error));
     sx_rows cells = sx_cells_once(out->arena, rows, (sx_columns){0});
     sx_section *sections;

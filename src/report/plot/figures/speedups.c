@@ -8,11 +8,11 @@
 #include "report/plot/figures/kinds.h"
 #include "report/plot/wording.h"
 
-enum { MOST_MATCHUPS = 64, MOST_CATEGORIES = 30 };
+enum { MOST_COMPARISONS = 64, MOST_CATEGORIES = 30 };
 
-/* One group of a matchup's pairs. */
+/* One group of a comparison's pairs. */
 typedef struct {
-    const sx_matchup *matchup;
+    const sx_comparison *comparison;
     const sx_speedups *sum;
     const char *family, *rest; /* "RBF SMO", and "wine.csv, 10k rows" */
     const char *name;          /* both */
@@ -25,11 +25,11 @@ typedef struct {
 } groups;
 
 /* A comparison with each cell's fastest other backend is drawn as those with each of them. */
-static size_t list_matchups(const sx_comparison *comparison, const sx_matchup **list) {
+static size_t list_comparisons(const sx_comparisons *comparisons, const sx_comparison **list) {
     size_t count = 0, part_count;
-    for (size_t m = 0; m < comparison->count; m++) {
-        const sx_matchup *parts = sx_matchup_parts(&comparison->matchups[m], &part_count);
-        for (size_t i = 0; i < part_count && count < MOST_MATCHUPS; i++)
+    for (size_t m = 0; m < comparisons->count; m++) {
+        const sx_comparison *parts = sx_comparison_parts(&comparisons->at[m], &part_count);
+        for (size_t i = 0; i < part_count && count < MOST_COMPARISONS; i++)
             if (parts[i].total.count > 0)
                 list[count++] = &parts[i];
     }
@@ -39,24 +39,24 @@ static size_t list_matchups(const sx_comparison *comparison, const sx_matchup **
 /* By algorithm and kernel, and by those of the `wanted` settings that tell the pairs apart. */
 static groups groups_of(const sx_study *study, sx_by by, sx_setting_set wanted) {
     sx_arena *arena = study->arena;
-    const sx_matchup *matchups[MOST_MATCHUPS];
-    size_t count = list_matchups(&study->analysis.comparisons[by], matchups), pairs = 0;
-    sx_setting_set telling = 0;
+    const sx_comparison *comparisons[MOST_COMPARISONS];
+    size_t count = list_comparisons(&study->analysis.comparisons[by], comparisons), pairs = 0;
+    sx_setting_set keys = 0;
     for (size_t m = 0; m < count; m++) {
-        telling |= matchups[m]->telling;
-        pairs += matchups[m]->total.count;
+        keys |= comparisons[m]->keys;
+        pairs += comparisons[m]->total.count;
     }
-    sx_columns all = sx_columns_of(SX_FAMILY_SETTINGS | (wanted & telling));
-    sx_columns rest = sx_columns_of(wanted & telling);
+    sx_columns all = sx_columns_of(SX_FAMILY_SETTINGS | (wanted & keys));
+    sx_columns rest = sx_columns_of(wanted & keys);
     if (by != SX_BY_MACHINE && sx_rows_vary(study->analysis.cells, SX_COLUMN(machine)))
         sx_columns_add(&rest, SX_COLUMN(machine));
     groups made = {SX_NEW(arena, group, pairs), 0};
     for (size_t m = 0; made.at && m < count; m++) {
-        sx_breakdown parts = sx_breakdown_by(arena, matchups[m], &all);
+        sx_breakdown parts = sx_breakdown_by(arena, comparisons[m], &all);
         for (const sx_speedups *sum = parts.at; sum < parts.at + parts.count; sum++) {
             const sx_row *row = sum->worst->other;
             group *one = &made.at[made.count];
-            *one = (group){matchups[m], sum, sx_family_title(arena, row),
+            *one = (group){comparisons[m], sum, sx_family_title(arena, row),
                            sx_values_phrase(arena, row, &rest), .key = (double)made.count++};
             one->name = sx_joined(arena, one->family, ", ", one->rest);
         }
@@ -113,7 +113,7 @@ static sx_figure *new_figure(sx_arena *arena, groups all, const char *title, con
     return figure;
 }
 
-/* A layer for each matchup. Within a category, each that is present has a lane. */
+/* A layer for each comparison. Within a category, each that is present has a lane. */
 static void add_dots(sx_panel *panel, groups all, const char **categories) {
     const char *series[SX_MAX_SERIES];
     size_t series_count = 0;
@@ -124,10 +124,10 @@ static void add_dots(sx_panel *panel, groups all, const char **categories) {
         for (const group *one = all.at; one < all.at + all.count; one++) {
             if (strcmp(one->name, categories[c]) != 0)
                 continue;
-            const sx_matchup *matchup = one->matchup;
+            const sx_comparison *comparison = one->comparison;
             const char *name =
-                SX_PHRASE(panel->arena, "%s over %s (%s)", matchup->other, matchup->base,
-                          sx_counted(panel->arena, matchup->total.count, "cell"));
+                SX_PHRASE(panel->arena, "%s over %s (%s)", comparison->other, comparison->base,
+                          sx_counted(panel->arena, comparison->total.count, "cell"));
             size_t layer = place_of(series, &series_count, SX_MAX_SERIES, name);
             if (layer == SX_MAX_SERIES)
                 continue;

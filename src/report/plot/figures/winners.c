@@ -47,14 +47,14 @@ static double place_on(const map *m, size_t side, const sx_row *row) {
 static void add_tile(const map *m, sx_panel *panel, sx_rows rows) {
     sx_arena *arena = m->arena;
     double x = place_on(m, 0, rows.at[0]), y = place_on(m, 1, rows.at[0]);
-    sx_groups entrants = sx_grouped(arena, rows, &m->slice.series_columns);
-    sx_ranking ranking = sx_ranking_of(arena, entrants, m->measure.column);
+    sx_groups candidates = sx_grouped(arena, rows, &m->slice.series_columns);
+    sx_ranking ranking = sx_ranking_of(arena, candidates, m->measure.column);
     if (isnan(x) || isnan(y) || ranking.count < 2)
         return;
     sx_point tile = {x, y, x - 0.48, x + 0.48, .text = ranking.at->timed_out ? "timed out" : "tie"};
     size_t layer = m->slice.series_count;
     if (ranking.clear) {
-        layer = sx_slice_series(&m->slice, entrants.at[ranking.at->index].at[0]);
+        layer = sx_slice_series(&m->slice, candidates.at[ranking.at->index].at[0]);
         tile.at_limit = ranking.at->at_limit;
         tile.text =
             SX_PHRASE(arena, "%s%s%s",
@@ -98,14 +98,14 @@ static bool choose_sides(map *m, sx_rows rows) {
     return found == 2;
 }
 
-static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, sx_column entrant,
+static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, sx_column candidate,
                              const char *title) {
     map m = {.arena = arena, .measure = measure};
-    if (!sx_rows_vary(rows, entrant) || !choose_sides(&m, rows))
+    if (!sx_rows_vary(rows, candidate) || !choose_sides(&m, rows))
         return NULL;
     rows = sx_keep_filled(arena, sx_measured_rows(arena, measure, rows), m.columns[0]);
     sx_slicing slicing = {.axes = {{m.columns[0], m.columns[1]}, 2},
-                          .series = {{entrant}, 1},
+                          .series = {{candidate}, 1},
                           .most_panels = 6,
                           .cost = by_time(&m)};
     m.slice = sx_slice_of(arena, rows, &slicing);
