@@ -92,7 +92,7 @@ typedef struct {
     void (*store)(sx_block block, sx_block to, sx_block mirror);
 } sx_kmatrix_kernels;
 
-SX_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_int16)
+SX_DOT_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_int16)
 SX_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_single)
 SX_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_double)
 

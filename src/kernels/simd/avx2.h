@@ -4,7 +4,11 @@
 
 #include <immintrin.h>
 
+#ifdef SX_BUILD_VNNI
+#define SX_ISA_NAME(name) name##_avx2_vnni
+#else
 #define SX_ISA_NAME(name) name##_avx2
+#endif
 #define SX_VECTOR_BYTES 32
 #define SX_REGISTERS 16
 
@@ -96,7 +100,13 @@ SX_INLINE vs vs_round(const vd v[4]) {
 }
 
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
+#ifdef SX_BUILD_VNNI
+    /* With the intrinsic, gcc 12 copies each sum to another register and back. */
+    __asm__("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+#else
     return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#endif
 }
 SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
     return (vs)((vw)sum + (vw)_mm256_maddubs_epi16((__m256i)a, (__m256i)b));

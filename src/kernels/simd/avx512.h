@@ -4,7 +4,11 @@
 
 #include <immintrin.h>
 
+#ifdef SX_BUILD_VNNI
+#define SX_ISA_NAME(name) name##_avx512_vnni
+#else
 #define SX_ISA_NAME(name) name##_avx512
+#endif
 #define SX_VECTOR_BYTES 64
 #define SX_REGISTERS 32
 
@@ -119,7 +123,13 @@ SX_INLINE vs vs_round(const vd v[4]) {
 }
 
 SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
+#ifdef SX_BUILD_VNNI
+    /* With the intrinsic, gcc 12 copies each sum to another register and back. */
+    __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+#else
     return sum + (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+#endif
 }
 SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
     return (vs)((vw)sum + (vw)_mm512_maddubs_epi16((__m512i)a, (__m512i)b));

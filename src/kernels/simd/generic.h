@@ -12,12 +12,13 @@
 
 #include "kernels/simd/lane_masks.h"
 
-/* A function body that builds its result lane by lane from `value`, an expression in i. */
-#define SX_BY_LANE(type, value)                                       \
-    type result = {0};                                                \
-    for (int i = 0; i < (int)(sizeof result / sizeof result[0]); i++) \
-        result[i] = (value);                                          \
-    return result
+/* A function body that builds its result lane by lane from `value`, an expression in i. The lanes
+ * are an array, since gcc 15 takes a vector that is set in parts for uninitialised. */
+#define SX_BY_LANE(type, value)                                          \
+    __typeof__((type){0}[0]) lanes[sizeof(type) / sizeof((type){0}[0])]; \
+    for (int i = 0; i < (int)(sizeof lanes / sizeof lanes[0]); i++)      \
+        lanes[i] = (value);                                              \
+    return *(const type##_loose *)lanes
 
 SX_INLINE vf vf_select(mf mask, vf a, vf b) {
     return (vf)((mask & (mf)a) | (~mask & (mf)b));

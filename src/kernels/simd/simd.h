@@ -20,7 +20,8 @@
  *   vd_widen, vf_narrow            loads floats as doubles; joins two vd into one vf
  *   vd_load_first                  loads `count` doubles, fewer than a vector; the rest are 0
  *   vs_round                       four vd to the nearest int16s, in order; any value if too large
- *   vi_dot16                       adds two neighbouring int16 products to each lane
+ *   vi_dot16                       adds two neighbouring int16 products to each lane; one
+ *                                  instruction with VNNI (see isa.h)
  *   vs_dot8                        the same for bytes, the first unsigned, into int16 lanes that
  *                                  wrap; the two products' own sum must fit
  *   vs_negatives                   how many lanes of two vectors are below 0
