@@ -54,7 +54,7 @@ static sx_status check_paths(generation *run, sx_error *error) {
 
 /* Neither file appears until both are written. */
 static sx_status write_parts(generation *run, sx_error *error) {
-    const sx_matrix *parts[PARTS] = {&run->problem.train, &run->problem.test};
+    const sx_data *parts[PARTS] = {&run->problem.training, &run->problem.testing};
     for (int part = 0; part < PARTS && run->paths[part]; part++) {
         SX_TRY(sx_output_open(&run->outputs[part], run->paths[part], run->force, error));
         sx_status status = sx_write_rows(run->outputs[part].stream, parts[part],
@@ -72,14 +72,16 @@ static sx_status write_parts(generation *run, sx_error *error) {
 static sx_status generate(generation *run, command_line *line, sx_error *error) {
     const char **settings = line->settings;
     if (sx_data_kind_of(settings[SX_SETTING_DATA]) == SX_DATA_FILE)
-        return SX_FAIL(error, SX_ERR_INPUT, "--data must be gaussian or margin, not '%.80s'",
-                       settings[SX_SETTING_DATA]);
+        return SX_FAIL(
+            error, SX_ERR_INPUT,
+            "--data must be gaussian, margin, moons, circles, xor or sparse, not '%.80s'",
+            settings[SX_SETTING_DATA]);
     sx_cell cell;
     SX_TRY(cell_from_options(&run->arena, settings, SX_FOR_SWEEP, &cell, error));
     SX_TRY(context_for_cell(&cell, &run->context, error));
     SX_TRY(check_paths(run, error));
-    SX_TRY(sx_problem_prepare(&cell.data, NULL, &run->context, &run->problem, error));
-    size_t held_out = run->problem.test.rows;
+    SX_TRY(sx_problem_prepare_unhashed(&cell.data, NULL, &run->context, &run->problem, error));
+    size_t held_out = run->problem.testing.x.rows;
     if (run->paths[TESTING] && !held_out)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "no row is held out for --test-out; raise --test-fraction or --rows");
@@ -87,7 +89,7 @@ static sx_status generate(generation *run, command_line *line, sx_error *error) 
     if (held_out && !run->paths[TESTING])
         note("wrote %zu training rows; --test-out FILE writes the %zu held out, and "
              "--test-fraction 0 holds none out",
-             run->problem.train.rows, held_out);
+             run->problem.training.x.rows, held_out);
     return SX_OK;
 }
 

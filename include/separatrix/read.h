@@ -85,6 +85,12 @@ sx_status sx_read(const char *path, const sx_read_options *options, const sx_con
 sx_status sx_read_like(const char *path, const sx_schema *schema, const sx_read_options *options,
                        const sx_context *context, sx_dataset **dataset, sx_error *error);
 
+/* Copies rows that are in memory, with schema->dims features in the file's units, and scales them
+ * as `schema` says, which must outlive the data set. NaN is filled if the schema has a `fill`, and
+ * is otherwise an error. No row has a class. */
+sx_status sx_scale_like(const sx_features *rows, const sx_schema *schema, const sx_context *context,
+                        sx_dataset **dataset, sx_error *error);
+
 /* The rows, dense or sparse as suits them, with their class ids. */
 const sx_data *sx_dataset_data(const sx_dataset *dataset);
 

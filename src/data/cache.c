@@ -45,6 +45,9 @@ static uint64_t key_of(const sx_data_settings *settings) {
     const sx_read_options *read = &settings->read;
     const char *texts[] = {settings->data,
                            settings->test,
+                           settings->test_labels,
+                           read->labels,
+                           read->keep,
                            read->label,
                            read->positive,
                            read->negative,
@@ -53,7 +56,7 @@ static uint64_t key_of(const sx_data_settings *settings) {
                            read->encoding,
                            sx_missing_names[read->missing],
                            sx_header_names[read->header]};
-    uint64_t key = 0;
+    uint64_t key = sx_hash(0, &settings->contents, sizeof settings->contents);
     for (size_t i = 0; i < SX_COUNT(texts); i++) {
         const char *text = texts[i] ? texts[i] : "";
         key = sx_hash(key, text, strlen(text) + 1);
@@ -62,7 +65,7 @@ static uint64_t key_of(const sx_data_settings *settings) {
 }
 
 static size_t bytes_of(const sx_raw_rows *rows) {
-    return rows->count * rows->dims * sizeof(double) + rows->arena.used;
+    return sx_storage_held(&rows->x) + rows->arena.used;
 }
 
 static void keep_if_small(sx_data_cache *cache, uint64_t key, sx_inputs *inputs) {
@@ -77,29 +80,41 @@ static void keep_if_small(sx_data_cache *cache, uint64_t key, sx_inputs *inputs)
     inputs->shared = true;
 }
 
+static sx_status load_test(const sx_data_settings *settings, const sx_context *context,
+                           sx_inputs *inputs, sx_error *error) {
+    sx_schema schema = inputs->data.schema;
+    sx_request request = {.path = settings->test,
+                          .intent = SX_TO_TEST,
+                          .options = settings->read,
+                          .schema = &schema,
+                          .context = context,
+                          .in_order = sx_given(settings->read.label) || !schema.feature_columns,
+                          .contents = {settings->contents.test, settings->contents.test_labels}};
+    /* The schema has what these decided. */
+    request.options.label = request.options.drop = request.options.keep = NULL;
+    request.options.labels = settings->test_labels;
+    double *ranges = NULL;
+    sx_status status = SX_OK;
+    if (!request.in_order) { /* the features' ranges show whether columns have moved */
+        schema.scale = SX_SCALE_MINMAX;
+        schema.missing = SX_MISSING_DROP;
+        status = sx_scale_fit(&schema, &inputs->data.x, context, &ranges, error);
+    }
+    if (status == SX_OK)
+        status = sx_load(&request, &inputs->test, error);
+    free(ranges);
+    return status;
+}
+
 static sx_status make(const sx_data_settings *settings, const sx_context *context,
                       sx_inputs *inputs, sx_error *error) {
-    sx_request request = {settings->data, SX_TO_TRAIN, settings->read, .context = context};
+    sx_request request = {settings->data, SX_TO_TRAIN, settings->read, .context = context,
+                          .contents = {settings->contents.data, settings->contents.labels}};
     if (sx_data_kind_of(settings->data) == SX_DATA_FILE)
         SX_TRY(sx_load(&request, &inputs->data, error));
     else
         SX_TRY(sx_generate(settings, context, &inputs->data, error));
-    if (!sx_given(settings->test))
-        return SX_OK;
-    request.path = settings->test;
-    request.intent = SX_TO_TEST;
-    request.options.label = request.options.drop = NULL; /* the schema has what they decided */
-    sx_raw_rows *data = &inputs->data;
-    sx_schema ranged =
-        data->schema; /* its ranges show whether the test file's columns have moved */
-    request.schema = &ranged;
-    request.vouched_for = sx_given(settings->read.label) || !ranged.feature_columns;
-    if (!request.vouched_for) {
-        ranged.scale = SX_SCALE_MINMAX;
-        ranged.missing = SX_MISSING_DROP;
-        SX_TRY(sx_scale_fit(&ranged, data->x, data->count, context, &data->arena, error));
-    }
-    return sx_load(&request, &inputs->test, error);
+    return sx_given(settings->test) ? load_test(settings, context, inputs, error) : SX_OK;
 }
 
 sx_status sx_inputs_get(const sx_data_settings *settings, sx_data_cache *cache,

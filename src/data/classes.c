@@ -1,67 +1,76 @@
 #include "data/classes.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "data/split.h"
-
-enum { MOST_LISTED = 12, LIST_TEXT = 600 };
+enum { MOST_LISTED = 12, FEW_CLASSES = 20 };
+enum { REMOVED = -2 }; /* in place of a class id */
 #define NOT_CHOSEN SIZE_MAX
 
-/* A class goes by its commonest spelling. */
+/* In ascending order. A class goes by its commonest spelling. */
 typedef struct {
-    sx_spelling *items;
-    size_t count;
+    const char **names;
+    size_t count, rows;
 } class_list;
 
-static int by_label_then_rows(const void *left, const void *right) {
-    const sx_spelling *a = left, *b = right;
-    int order = sx_label_compare(a->field, b->field);
-    if (!order)
-        order = (a->rows < b->rows) - (a->rows > b->rows);
-    return order ? order : strcmp(b->field.text, a->field.text);
+static bool is_chosen(sx_field label, const sx_read_options *options) {
+    const char *chosen[] = {options->positive, options->negative};
+    for (size_t i = 0; i < SX_COUNT(chosen); i++)
+        if (sx_given(chosen[i]) && sx_label_compare(label, sx_field_of(chosen[i])) == 0)
+            return true;
+    return false;
 }
 
-/* In ascending order. */
-static bool list_classes(const sx_spellings *spellings, sx_arena *arena, class_list *classes) {
-    sx_spelling *items = SX_NEW(arena, sx_spelling, spellings->count);
-    if (!items)
-        return false;
+/* "NA" is no class, unless the user chose it as one. */
+static bool list_classes(const sx_spellings *spellings, const sx_read_options *options,
+                         sx_arena *arena, class_list *classes) {
     size_t count = 0;
-    for (size_t i = 0; i < spellings->count; i++)
-        if (!sx_field_missing(spellings->items[i].field))
-            items[count++] = spellings->items[i];
-    qsort(items, count, sizeof *items, by_label_then_rows);
-    *classes = (class_list){items, 0};
-    for (size_t i = 0; i < count; i++)
-        if (!classes->count || sx_label_compare(items[i].field, items[classes->count - 1].field))
-            items[classes->count++] = items[i];
-    return true;
+    const sx_spelling *distinct = sx_spellings_distinct(spellings, arena, &count);
+    *classes = (class_list){SX_NEW(arena, const char *, count), 0, 0};
+    for (size_t i = 0; i < count && !arena->failed; i++) {
+        sx_field label = distinct[i].field;
+        if (sx_field_missing(label) && !is_chosen(label, options))
+            continue;
+        classes->names[classes->count++] = sx_arena_text(arena, label.text, label.length);
+        classes->rows += distinct[i].rows;
+    }
+    return !arena->failed;
 }
 
-static const char *spell_out(class_list classes, char text[LIST_TEXT]) {
-    int used = 0;
-    for (size_t i = 0; i < sx_min(classes.count, MOST_LISTED); i++)
-        used += snprintf(text + used, (size_t)(LIST_TEXT - used), "%s%.40s", i ? ", " : "",
-                         classes.items[i].field.text);
-    snprintf(text + used, (size_t)(LIST_TEXT - used), "%s",
-             classes.count > MOST_LISTED ? ", ..." : "");
-    return text;
+static const char *spell_out(const char *const *names, size_t count, sx_arena *arena) {
+    const char *text = "";
+    for (size_t i = 0; i < sx_min(count, MOST_LISTED); i++)
+        text = SX_PHRASE(arena, "%s%s%.40s", text, i ? ", " : "", names[i]);
+    return count > MOST_LISTED ? SX_PHRASE(arena, "%s, ...", text) : text;
 }
 
 /* Leaves `*found` alone if nothing is wanted. */
-static sx_status find_class(class_list classes, const char *setting, const char *wanted,
-                            size_t *found, sx_error *error) {
+static sx_status find_chosen(class_list classes, const char *setting, const char *wanted,
+                             sx_arena *arena, size_t *found, sx_error *error) {
     if (!sx_given(wanted))
         return SX_OK;
-    for (size_t i = 0; i < classes.count; i++)
-        if (sx_label_compare(classes.items[i].field, sx_field_trimmed(sx_field_of(wanted))) == 0) {
-            *found = i;
-            return SX_OK;
-        }
-    char list[LIST_TEXT];
+    *found = sx_label_find(classes.names, classes.count, sx_field_trimmed(sx_field_of(wanted)));
+    if (*found < classes.count)
+        return SX_OK;
     return SX_FAIL(error, SX_ERR_INPUT, "%s is \"%.80s\", but the classes are %s", setting, wanted,
-                   spell_out(classes, list));
+                   spell_out(classes.names, classes.count, arena));
+}
+
+static sx_status take_all_classes(class_list classes, sx_raw_rows *rows, sx_error *error) {
+    const char *list = spell_out(classes.names, classes.count, &rows->arena);
+    if (classes.count > FEW_CLASSES && 2 * classes.count > classes.rows)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "the labels take %zu values in %zu rows, so they are no classes: %s",
+                       classes.count, classes.rows, list);
+    if (classes.count > SX_MAX_CLASSES)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "there are %zu classes, and the limit is %zu: %s. Set positive for one "
+                       "against the rest",
+                       classes.count, SX_MAX_CLASSES, list);
+    rows->schema.class_count = classes.count;
+    rows->schema.class_names = classes.names;
+    rows->schema.negative = classes.names[0];
+    rows->schema.positive = classes.names[1];
+    return SX_OK;
 }
 
 static sx_status choose_classes(class_list classes, const sx_read_options *options,
@@ -71,16 +80,17 @@ static sx_status choose_classes(class_list classes, const sx_read_options *optio
     if (classes.count == 1)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "there is only one class, \"%.80s\", and training needs two",
-                       classes.items[0].field.text);
+                       classes.names[0]);
+    sx_arena *arena = &rows->arena;
     size_t positive = NOT_CHOSEN, negative = NOT_CHOSEN;
-    SX_TRY(find_class(classes, "positive", options->positive, &positive, error));
-    SX_TRY(find_class(classes, "negative", options->negative, &negative, error));
-    char list[LIST_TEXT];
-    if (positive == NOT_CHOSEN && classes.count > 2)
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "there are %zu classes: %s. Set positive for one against the rest, or "
-                       "positive and negative for two of them",
-                       classes.count, spell_out(classes, list));
+    SX_TRY(find_chosen(classes, "positive", options->positive, arena, &positive, error));
+    SX_TRY(find_chosen(classes, "negative", options->negative, arena, &negative, error));
+    if (classes.count > 2 && positive == NOT_CHOSEN)
+        return negative == NOT_CHOSEN
+                   ? take_all_classes(classes, rows, error)
+                   : SX_FAIL(error, SX_ERR_INPUT,
+                             "there are %zu classes, so negative needs positive too: %s",
+                             classes.count, spell_out(classes.names, classes.count, arena));
     if (classes.count == 2 && positive == NOT_CHOSEN)
         positive = negative != 1;
     if (classes.count == 2 && negative == NOT_CHOSEN)
@@ -88,100 +98,141 @@ static sx_status choose_classes(class_list classes, const sx_read_options *optio
     if (positive == negative)
         return SX_FAIL(error, SX_ERR_INPUT, "positive and negative name the same class");
     sx_schema *schema = &rows->schema;
-    const char *name = classes.items[positive].field.text;
     schema->one_against_rest = negative == NOT_CHOSEN;
-    schema->positive = sx_arena_printf(&rows->arena, "%s", name);
-    schema->negative =
-        schema->one_against_rest
-            ? sx_arena_printf(&rows->arena, "not %s", name)
-            : sx_arena_printf(&rows->arena, "%s", classes.items[negative].field.text);
-    return rows->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    schema->positive = classes.names[positive];
+    schema->negative = schema->one_against_rest ? SX_PHRASE(arena, "not %s", schema->positive)
+                                                : classes.names[negative];
+    return SX_OK;
 }
 
-static int8_t meaning_of(sx_field label, const sx_schema *schema) {
-    if (sx_field_missing(label))
-        return 0;
-    if (sx_label_compare(label, sx_field_of(schema->positive)) == 0)
-        return 1;
-    if (schema->one_against_rest || sx_label_compare(label, sx_field_of(schema->negative)) == 0)
-        return -1;
-    return SX_REMOVE;
+int32_t sx_find_class(const sx_schema *schema, sx_field label) {
+    if (schema->class_names) {
+        size_t found = sx_label_find(schema->class_names, schema->class_count, label);
+        return found < schema->class_count ? (int32_t)found : SX_NO_CLASS;
+    }
+    size_t count = schema->one_against_rest ? 1 : 2;
+    size_t found =
+        sx_label_find((const char *[]){schema->positive, schema->negative}, count, label);
+    return found < count ? !found : SX_NO_CLASS;
 }
 
-/* A label outside both classes is expected only where two were picked from more. */
-static sx_status find_meanings(const sx_request *request, const sx_spellings *spellings,
-                               int8_t *meanings, sx_raw_rows *rows, sx_error *error) {
+static const char *classes_of(const sx_schema *schema, sx_arena *arena) {
+    return schema->class_names
+               ? spell_out(schema->class_names, schema->class_count, arena)
+               : SX_PHRASE(arena, "%.80s and %.80s", schema->positive, schema->negative);
+}
+
+/* A label outside the classes is expected only where two were picked from more. */
+static sx_status find_class_ids(const sx_request *request, const sx_spellings *spellings,
+                                int32_t *class_ids, sx_raw_rows *rows, sx_error *error) {
     const sx_schema *schema = request->schema ? request->schema : &rows->schema;
-    size_t others = 0;
+    bool predicting = request->intent == SX_TO_PREDICT;
+    size_t others = 0, unlabelled = 0;
+    const char *marks = "";
     for (size_t id = 0; id < spellings->count; id++) {
         const sx_spelling *spelling = &spellings->items[id];
-        meanings[id] = meaning_of(spelling->field, schema);
-        if (meanings[id] != SX_REMOVE)
+        sx_field label = spelling->field;
+        class_ids[id] = sx_find_class(schema, label);
+        if (class_ids[id] != SX_NO_CLASS)
             continue;
-        others += spelling->rows;
-        if (request->intent == SX_TO_PREDICT)
-            meanings[id] = 0;
-        else if (!sx_given(request->options.negative))
-            return SX_FAIL(
-                error, SX_ERR_INPUT,
-                "the label \"%.80s\" is neither of the training classes, %.80s and %.80s",
-                spelling->field.text, schema->positive, schema->negative);
+        if (sx_field_missing(label)) {
+            unlabelled += spelling->rows;
+            marks = sx_joined(&rows->arena, marks, ", ", label.text);
+            class_ids[id] = request->intent == SX_TO_TEST ? REMOVED : SX_NO_CLASS;
+        } else if (schema->one_against_rest) {
+            class_ids[id] = 0;
+        } else if (predicting || sx_given(request->options.negative)) {
+            others += spelling->rows;
+            class_ids[id] = predicting ? SX_NO_CLASS : REMOVED;
+        } else {
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "the label \"%.80s\" is none of the training classes, %s", label.text,
+                           classes_of(schema, &rows->arena));
+        }
     }
     if (others)
-        SX_ROWS_NOTE(rows, "left out%s %zu row%s of classes other than %s and %s",
-                     request->intent == SX_TO_PREDICT ? " of the accuracy:" : "", others,
-                     sx_plural(others), schema->positive, schema->negative);
+        SX_ROWS_NOTE(rows, "left out%s %zu row%s of classes other than %s",
+                     predicting ? " of the accuracy:" : "", others, sx_plural(others),
+                     classes_of(schema, &rows->arena));
+    if (unlabelled && !predicting)
+        SX_ROWS_NOTE(rows, "not %s on: %zu row%s without a label%s",
+                     request->schema ? "tested" : "trained", unlabelled, sx_plural(unlabelled),
+                     *marks ? SX_PHRASE(&rows->arena, " (%s means none)", marks) : "");
     return SX_OK;
 }
 
 static void mark_incomplete(sx_raw_rows *rows) {
     size_t marked = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        if (abs(rows->y[i]) == 1 && sx_row_incomplete(rows->x + i * rows->dims, rows->dims)) {
-            rows->y[i] = SX_REMOVE;
+    for (size_t i = 0; i < rows->x.rows; i++)
+        if (rows->classes[i] >= 0 && sx_storage_row_incomplete(&rows->x, i)) {
+            rows->classes[i] = REMOVED;
             marked++;
         }
     if (marked)
         SX_ROWS_NOTE(rows, "left out %zu row%s with a missing value", marked, sx_plural(marked));
 }
 
+static sx_status remove_marked(sx_raw_rows *rows, sx_error *error) {
+    size_t kept = 0, count = rows->x.rows;
+    for (size_t i = 0; i < count; i++)
+        kept += rows->classes[i] != REMOVED;
+    if (kept == count)
+        return SX_OK;
+    if (!(rows->origin = SX_NEW(&rows->arena, uint32_t, kept)))
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0, done = 0; done < kept; i++) {
+        int32_t class_id = rows->classes[done] = rows->classes[i];
+        rows->origin[done] = (uint32_t)i;
+        done += class_id != REMOVED;
+    }
+    sx_storage_keep(&rows->x, rows->origin, kept);
+    return SX_OK;
+}
+
+static sx_status check_every_class_has_rows(const sx_raw_rows *rows, sx_error *error) {
+    bool seen[SX_MAX_CLASSES] = {0};
+    for (size_t i = 0; i < rows->x.rows; i++)
+        if (rows->classes[i] >= 0)
+            seen[rows->classes[i]] = true;
+    for (size_t c = 0; c < sx_schema_class_count(&rows->schema); c++)
+        if (!seen[c])
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "every row of class \"%.80s\" lacks a value; try missing = mean",
+                           sx_schema_class_name(&rows->schema, c));
+    return SX_OK;
+}
+
 static sx_status remove_unusable(const sx_request *request, sx_raw_rows *rows, sx_error *error) {
-    bool testing = request->intent == SX_TO_TEST;
-    size_t unlabelled = sx_count_bytes(rows->y, rows->count, 0);
-    if (unlabelled)
-        SX_ROWS_NOTE(rows, "not %s on: %zu row%s without a label", testing ? "tested" : "trained",
-                     unlabelled, sx_plural(unlabelled));
-    for (size_t i = 0; testing && i < rows->count; i++)
-        if (!rows->y[i])
-            rows->y[i] = SX_REMOVE;
-    if (rows->incomplete && request->options.missing == SX_MISSING_DROP)
+    bool dropping = rows->incomplete && request->options.missing == SX_MISSING_DROP;
+    if (dropping)
         mark_incomplete(rows);
-    SX_TRY(sx_rows_remove_marked(rows, error));
-    if (testing && !rows->count)
+    SX_TRY(remove_marked(rows, error));
+    if (request->intent == SX_TO_TRAIN)
+        return dropping ? check_every_class_has_rows(rows, error) : SX_OK;
+    if (!rows->x.rows)
         return SX_FAIL(error, SX_ERR_INPUT,
-                       "no row has one of the two labels, so there is nothing to test on; to "
+                       "no row has one of the training labels, so there is nothing to test on; to "
                        "label a file, save a model and use `bench predict`");
-    if (!testing && (!memchr(rows->y, 1, rows->count) || !memchr(rows->y, -1, rows->count)))
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "without the rows that lack a value, one class has none left; try "
-                       "missing = mean");
     return SX_OK;
 }
 
 sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
                       const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error) {
-    rows->reading.rows = rows->count;
-    if (!rows->count)
+    size_t count = rows->reading.rows = rows->x.rows;
+    if (!count)
         return SX_FAIL(error, SX_ERR_INPUT, "there are no rows of data");
-    int8_t *meanings = SX_NEW(&rows->arena, int8_t, spellings->count);
-    int8_t *y = rows->y = SX_NEW(&rows->arena, int8_t, rows->count);
-    class_list classes;
-    if (rows->arena.failed || !list_classes(spellings, &rows->arena, &classes))
+    class_list found;
+    if (request->intent == SX_TO_TRAIN) {
+        if (!list_classes(spellings, &request->options, &rows->arena, &found))
+            return SX_OUT_OF_MEMORY(error);
+        SX_TRY(choose_classes(found, &request->options, rows, error));
+    }
+    int32_t *class_ids = SX_NEW(&rows->arena, int32_t, spellings->count);
+    int32_t *classes = rows->classes = SX_NEW(&rows->arena, int32_t, count);
+    if (rows->arena.failed)
         return SX_OUT_OF_MEMORY(error);
-    if (request->intent == SX_TO_TRAIN)
-        SX_TRY(choose_classes(classes, &request->options, rows, error));
-    SX_TRY(find_meanings(request, spellings, meanings, rows, error));
-    for (size_t i = 0, count = rows->count; i < count; i++)
-        y[i] = meanings[ids[i]];
+    SX_TRY(find_class_ids(request, spellings, class_ids, rows, error));
+    for (size_t i = 0; i < count; i++)
+        classes[i] = class_ids[ids[i]];
     return request->intent == SX_TO_PREDICT ? SX_OK : remove_unusable(request, rows, error);
 }

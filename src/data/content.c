@@ -65,3 +65,24 @@ sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error) {
     sx_arena_free(&arena);
     return status;
 }
+
+static uint64_t stamp_file(uint64_t stamp, const char *path) {
+    struct stat facts;
+    if (!path || stat(path, &facts) != 0)
+        return stamp;
+    const int64_t parts[] = {(int64_t)facts.st_dev, (int64_t)facts.st_ino, facts.st_size,
+                             facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
+    return sx_hash(stamp, parts, sizeof parts);
+}
+
+uint64_t sx_content_stamp(const char *path) {
+    sx_image_list images;
+    bool is_folder = sx_list_images(path, &images, NULL) == SX_OK;
+    uint64_t stamp = stamp_file(0, path);
+    if (stamp && !is_folder)
+        stamp = stamp_file(stamp, sx_idx_labels_path(path, &images.arena));
+    for (size_t i = 0; is_folder && i < images.count; i++)
+        stamp = stamp_file(stamp, sx_arena_printf(&images.arena, "%s/%s", path, images.paths[i]));
+    sx_image_list_free(&images);
+    return stamp;
+}

@@ -46,14 +46,14 @@ sx_status sx_load(const sx_request *request, sx_raw_rows *rows, sx_error *error)
     if (rows->arena.failed)
         return SX_OUT_OF_MEMORY(error);
     const sx_schema *schema = request->schema;
-    if (schema && schema->dims != rows->dims)
+    if (schema && schema->dims != rows->x.dims)
         return SX_FAIL(error, SX_ERR_INPUT, "%s has %zu features, but the training data has %zu",
-                       request->path, rows->dims, schema->dims);
+                       request->path, rows->x.dims, schema->dims);
     if (!schema && !rows->schema.column_count &&
         (sx_given(request->options.drop) || sx_given(request->options.label)))
         return SX_FAIL(error, SX_ERR_INPUT, "%s: label and drop are for tables, and this is %s",
                        request->path, rows->reading.format);
-    rows->schema.dims = rows->dims;
+    rows->schema.dims = rows->x.dims;
     rows->schema.missing = request->options.missing;
     return SX_OK;
 }

@@ -16,11 +16,13 @@ typedef struct {
     sx_read_options options;
     const sx_schema *schema; /* NULL for training */
     const sx_context *context;
-    bool vouched_for; /* a table's columns are in the schema's order, whatever their values suggest
-                       */
+    bool in_order; /* a table's columns are in the schema's order, whatever their values suggest */
+    struct {
+        uint64_t data, labels;
+    } contents; /* what sx_content_hash gave for the two files, or 0 */
 } sx_request;
 
-/* Fills `rows`, which the caller frees, also after a failure. Rows for training hold both classes,
+/* Fills `rows`, which the caller frees, also after a failure. Rows for training hold every class,
  * and no labelled row lacks a value under SX_MISSING_DROP. */
 sx_status sx_load(const sx_request *request, sx_raw_rows *rows, sx_error *error);
 

@@ -4,193 +4,190 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "data/cache.h"
+#include "data/data_hash.h"
 #include "data/generate.h"
 #include "data/scale.h"
+#include "data/schema.h"
 #include "data/split.h"
 
-/* An sx_matrix that may still be written to. */
-typedef struct {
-    double *x;
-    int8_t *y;
-    size_t rows;
-} part;
+enum { PARTS = SX_PREDICT + 1 };
 
-static const char *copy_text(sx_arena *arena, const char *text) {
-    return text ? sx_arena_text(arena, text, strlen(text)) : NULL;
-}
-
-static void *copy_items(sx_arena *arena, const void *items, size_t count, size_t size) {
-    void *copy = items ? sx_arena_alloc(arena, count, size) : NULL;
-    return copy ? memcpy(copy, items, count * size) : NULL;
+static sx_data *data_of(sx_problem *problem, sx_role role) {
+    if (role == SX_TRAIN)
+        return &problem->training;
+    return role == SX_TEST ? &problem->testing : &problem->unlabelled;
 }
 
 static void copy_description(const sx_inputs *inputs, sx_problem *problem) {
     sx_arena *arena = &problem->arena;
-    sx_schema *schema = &problem->schema;
-    *schema = inputs->data.schema;
-    const char **names = copy_items(arena, schema->names, schema->dims, sizeof(const char *));
-    for (size_t j = 0; names && j < schema->dims; j++)
-        names[j] = copy_text(arena, names[j]);
-    schema->names = names;
-    schema->feature_columns =
-        copy_items(arena, schema->feature_columns, schema->dims, sizeof(uint32_t));
-    schema->label = copy_text(arena, schema->label);
-    schema->positive = copy_text(arena, schema->positive);
-    schema->negative = copy_text(arena, schema->negative);
-
+    problem->schema = sx_schema_copy(&inputs->data.schema, arena);
     const sx_reading *data = &inputs->data.reading, *test = &inputs->test.reading;
-    problem->reading = (sx_reading){.format = copy_text(arena, data->format), .rows = data->rows};
+    problem->reading =
+        (sx_reading){.format = sx_arena_printf(arena, "%s", data->format), .rows = data->rows};
     for (size_t i = 0; i < data->notes.count; i++)
         sx_note(&problem->reading.notes, arena, "%s", data->notes.text[i]);
     for (size_t i = 0; i < test->notes.count; i++)
         sx_note(&problem->reading.notes, arena, "test file: %s", test->notes.text[i]);
 }
 
-/* Copies the rows of one role, run by run. `into->x` may be the rows' own memory. */
-static void gather(const sx_raw_rows *rows, const uint8_t *roles, sx_role role, part *into) {
-    size_t dims = rows->dims, done = 0;
-    for (size_t begin = 0, end = 0; done < into->rows; begin = end) {
-        while (roles[begin] != role)
-            begin++;
-        for (end = begin; end < rows->count && roles[end] == role;)
-            end++;
-        if (into->x + done * dims != rows->x + begin * dims)
-            memmove(into->x + done * dims, rows->x + begin * dims,
-                    (end - begin) * dims * sizeof(double));
-        memcpy(into->y + done, rows->y + begin, end - begin);
-        done += end - begin;
+typedef struct {
+    uint32_t *items;
+    size_t count;
+} row_list;
+
+/* Lists the rows of one role, and gives their classes to the problem. */
+static row_list list_role(const sx_raw_rows *rows, const uint8_t *roles, sx_role role,
+                          sx_problem *problem) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < rows->x.rows; i++)
+        count += roles[i] == role;
+    uint32_t *list = SX_NEW(&problem->arena, uint32_t, count);
+    int32_t *classes = SX_NEW(&problem->arena, int32_t, count);
+    for (size_t i = 0, done = 0; list && classes && done < count; i++) {
+        list[done] = (uint32_t)i;
+        classes[done] = rows->classes[i];
+        done += roles[i] == role;
     }
+    data_of(problem, role)->classes = classes;
+    return (row_list){list, count};
 }
 
-static const uint32_t *list_training_rows(const sx_raw_rows *rows, const uint8_t *roles,
-                                          size_t count, sx_arena *arena) {
-    uint32_t *places = SX_NEW(arena, uint32_t, count);
-    for (size_t i = 0, done = 0; places && done < count; i++) {
-        places[done] = rows->origin ? rows->origin[i] : (uint32_t)i;
-        done += roles[i] == SX_TRAIN;
-    }
-    return places;
-}
-
-/* Rows that no cache shares stay where they are: the training rows close up, last of all, and test
- * rows that come at the very end are not even moved. */
-static sx_status deal(sx_inputs *inputs, const uint8_t *roles, part parts[], sx_problem *problem,
-                      sx_error *error) {
-    sx_raw_rows *rows = &inputs->data;
-    sx_arena *arena = &problem->arena;
-    size_t dims = rows->dims, copied = 0;
-    for (int role = SX_TRAIN; role <= SX_PREDICT; role++) {
-        size_t count = sx_count_bytes(roles, rows->count, (uint8_t)role),
-               tail = rows->count - count;
-        parts[role] = (part){NULL, SX_NEW(arena, int8_t, count), count};
-        if (!inputs->shared && role == SX_TRAIN) {
-            parts[role].x = rows->x;
-        } else if (!inputs->shared && sx_count_bytes(roles + tail, count, (uint8_t)role) == count) {
-            parts[role].x = rows->x + tail * dims;
-        } else {
-            copied += count * dims * sizeof(double);
-            SX_TRY(sx_rows_check_size("splitting the data", rows->count, dims, copied, error));
-            parts[role].x = SX_NEW(arena, double, count *dims);
-        }
-    }
-    problem->train_rows = list_training_rows(rows, roles, parts[SX_TRAIN].rows, arena);
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    for (int role = SX_PREDICT; role >= SX_TRAIN; role--)
-        gather(rows, roles, (sx_role)role, &parts[role]);
-    if (!inputs->shared) {
-        problem->block = rows->x;
-        rows->x = NULL;
+/* Rows that no cache shares stay where they are: the training rows close up, last of all, and dense
+ * rows of another role that come at the very end are not even moved. */
+static sx_status take_rows(sx_inputs *inputs, row_list list, sx_role role,
+                           const sx_context *context, sx_storage *part, sx_error *error) {
+    sx_storage *x = &inputs->data.x;
+    size_t tail = x->rows - list.count;
+    if (!inputs->shared && role == SX_TRAIN) {
+        sx_storage_keep(x, list.items, list.count);
+        *part = *x;
+        *x = (sx_storage){0};
+    } else if (!inputs->shared && !x->starts && list.count && list.items[0] == tail) {
+        *part = (sx_storage){x->values + tail * x->dims, NULL, NULL, list.count, x->dims, true};
+    } else {
+        return sx_storage_select(x, list.items, list.count, context, part, error);
     }
     return SX_OK;
 }
 
-static sx_status split(const sx_data_settings *settings, sx_inputs *inputs, part parts[],
-                       sx_problem *problem, sx_error *error) {
-    uint8_t *roles = sx_alloc_large(inputs->data.count, 1);
+static sx_status deal(sx_inputs *inputs, const uint8_t *roles, const sx_context *context,
+                      sx_problem *problem, sx_error *error) {
+    row_list list = {0};
+    for (int role = SX_PREDICT; role >= SX_TRAIN; role--) {
+        list = list_role(&inputs->data, roles, (sx_role)role, problem);
+        if (problem->arena.failed)
+            return SX_OUT_OF_MEMORY(error);
+        SX_TRY(take_rows(inputs, list, (sx_role)role, context, &problem->parts[role], error));
+    }
+    for (size_t i = 0; inputs->data.origin && i < list.count; i++)
+        list.items[i] = inputs->data.origin[list.items[i]];
+    problem->train_rows = list.items;
+    return SX_OK;
+}
+
+static sx_status take_test_file(sx_inputs *inputs, const sx_context *context, sx_problem *problem,
+                                sx_error *error) {
+    sx_storage *x = &inputs->test.x, *part = &problem->parts[SX_TEST];
+    int32_t *classes = SX_NEW(&problem->arena, int32_t, x->rows);
+    if (!classes)
+        return SX_OUT_OF_MEMORY(error);
+    problem->testing.classes = memcpy(classes, inputs->test.classes, x->rows * sizeof *classes);
+    sx_storage_free(part);
+    if (inputs->shared)
+        return sx_storage_select(x, NULL, x->rows, context, part, error);
+    *part = *x;
+    *x = (sx_storage){0};
+    return SX_OK;
+}
+
+static sx_status split(const sx_data_settings *settings, sx_inputs *inputs,
+                       const sx_context *context, sx_problem *problem, sx_error *error) {
+    uint8_t *roles = sx_alloc_large(inputs->data.x.rows, 1);
     sx_status status =
         roles ? sx_split(settings, &inputs->data, roles, error) : SX_OUT_OF_MEMORY(error);
     if (status == SX_OK)
-        status = deal(inputs, roles, parts, problem, error);
+        status = deal(inputs, roles, context, problem, error);
     free(roles);
-    const sx_raw_rows *test = &inputs->test;
-    if (status != SX_OK || !test->count)
-        return status;
-    size_t held = inputs->data.count + 2 * test->count;
-    SX_TRY(sx_rows_check_size("with the test file", held, test->dims, 0, error));
-    parts[SX_TEST] =
-        (part){copy_items(&problem->arena, test->x, test->count * test->dims, sizeof(double)),
-               copy_items(&problem->arena, test->y, test->count, 1), test->count};
+    SX_TRY(status);
+    return inputs->test.x.rows ? take_test_file(inputs, context, problem, error) : SX_OK;
+}
+
+/* The training rows choose the storage, and change theirs last: the others may borrow from them. */
+static sx_status scale_and_store(const sx_context *context, sx_problem *problem, sx_error *error) {
+    sx_storage *parts = problem->parts;
+    SX_TRY(sx_scale_fit(&problem->schema, parts, context, &problem->scaling, error));
+    for (int role = SX_TRAIN; role < PARTS; role++)
+        SX_TRY(sx_scale_apply(&problem->schema, &parts[role], context, error));
+    problem->unusable = sx_storage_blank_incomplete(&parts[SX_PREDICT], &problem->arena);
+    problem->nonzeros = sx_storage_nonzeros(&parts[SX_TRAIN], context);
+    bool sparse = sx_storage_goes_sparse(&parts[SX_TRAIN], problem->nonzeros);
+    const char *const *names = sx_schema_class_names(&problem->schema, &problem->arena);
+    for (int role = SX_PREDICT; role >= SX_TRAIN; role--) {
+        SX_TRY(sx_storage_convert(&parts[role], sparse, context, error));
+        sx_data *data = data_of(problem, (sx_role)role);
+        data->x = sx_storage_features(&parts[role]);
+        data->class_count = sx_schema_class_count(&problem->schema);
+        data->class_names = names;
+    }
     return problem->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
-static uint64_t hash_matrix(uint64_t hash, const sx_matrix *matrix) {
-    hash = sx_hash(hash, matrix->x, matrix->rows * matrix->dims * sizeof(double));
-    return sx_hash(hash, matrix->y, matrix->rows);
-}
-
 /* The largest squared norm of (x, 1). */
-static double squared_radius(const sx_matrix *matrix) {
+static double squared_radius(const sx_storage *x) {
     double largest = 0;
-    for (size_t i = 0; i < matrix->rows; i++) {
-        const double *row = matrix->x + i * matrix->dims;
+    for (size_t i = 0, k = 0; i < x->rows; i++) {
         double squares = 1;
-        for (size_t j = 0; j < matrix->dims; j++)
-            squares += row[j] * row[j];
+        for (size_t end = sx_storage_start(x, i + 1); k < end; k++)
+            squares += x->values[k] * x->values[k];
         largest = squares > largest ? squares : largest;
     }
     return largest;
 }
 
 static void add_theory(const sx_data_settings *settings, sx_problem *problem) {
-    sx_data_kind kind = sx_data_kind_of(settings->data);
-    problem->bayes_accuracy = kind == SX_DATA_FILE ? NAN : sx_bayes_accuracy(settings);
+    problem->bayes_accuracy = sx_bayes_accuracy(settings);
     problem->margin = problem->update_bound = NAN;
-    if (kind == SX_DATA_MARGIN && settings->noise == 0 && settings->separation > 0 &&
-        settings->read.scale == SX_SCALE_NONE) {
+    if (sx_data_kind_of(settings->data) == SX_DATA_MARGIN && settings->noise == 0 &&
+        settings->separation > 0 && settings->read.scale == SX_SCALE_NONE) {
         problem->margin = settings->separation / 2;
         problem->update_bound =
-            squared_radius(&problem->train) / (problem->margin * problem->margin);
+            squared_radius(&problem->parts[SX_TRAIN]) / (problem->margin * problem->margin);
     }
 }
 
-static sx_data data_of(const sx_matrix *matrix, sx_arena *arena) {
-    int32_t *classes = SX_NEW(arena, int32_t, matrix->rows);
-    for (size_t i = 0; classes && i < matrix->rows; i++)
-        classes[i] = matrix->y[i] ? matrix->y[i] > 0 : SX_NO_CLASS;
-    return (sx_data){{matrix->x, NULL, NULL, matrix->rows, matrix->dims}, classes, 2, NULL, NULL};
+static sx_matrix matrix_of(const sx_data *data, sx_arena *arena) {
+    const sx_features *x = &data->x;
+    sx_matrix matrix = {x->values, sx_signs_of(data, arena), x->rows, x->dims};
+    if (!x->starts)
+        return matrix;
+    double *values =
+        x->rows * x->dims <= (size_t)1 << 23 ? SX_ZEROS(arena, double, x->rows * x->dims) : NULL;
+    for (size_t i = 0; values && i < x->rows; i++)
+        for (size_t k = x->starts[i]; k < x->starts[i + 1]; k++)
+            values[i * x->dims + x->columns[k]] = x->values[k];
+    matrix.x = values;
+    return matrix;
 }
 
 static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,
                        const sx_context *context, sx_problem *problem, sx_error *error) {
-    part parts[SX_PREDICT + 1];
-    SX_TRY(split(settings, inputs, parts, problem, error));
+    SX_TRY(split(settings, inputs, context, problem, error));
     copy_description(inputs, problem);
-    sx_schema *schema = &problem->schema;
-    schema->scale = settings->read.scale;
-    SX_TRY(sx_scale_fit(schema, parts[SX_TRAIN].x, parts[SX_TRAIN].rows, context, &problem->arena,
-                        error));
-    sx_matrix *matrices[] = {&problem->train, &problem->test, &problem->predict};
-    for (int role = SX_TRAIN; role <= SX_PREDICT; role++) {
-        sx_scale_apply(schema, parts[role].x, parts[role].rows, context);
-        *matrices[role] = (sx_matrix){parts[role].x, parts[role].y, parts[role].rows, schema->dims};
-    }
-    problem->unusable = sx_blank_incomplete_rows(parts[SX_PREDICT].x, parts[SX_PREDICT].rows,
-                                                 schema->dims, &problem->arena);
-    problem->data_hash = hash_matrix(hash_matrix(0, &problem->train), &problem->test);
-    problem->training = data_of(&problem->train, &problem->arena);
-    problem->testing = data_of(&problem->test, &problem->arena);
-    problem->unlabelled = data_of(&problem->predict, &problem->arena);
-    for (size_t k = 0; k < problem->train.rows * schema->dims; k++)
-        problem->nonzeros += problem->train.x[k] != 0;
+    if (problem->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
+    problem->schema.scale = settings->read.scale;
+    SX_TRY(scale_and_store(context, problem, error));
     add_theory(settings, problem);
+    problem->train = matrix_of(&problem->training, &problem->arena);
+    problem->test = matrix_of(&problem->testing, &problem->arena);
+    problem->predict = matrix_of(&problem->unlabelled, &problem->arena);
     return problem->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
-sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
-                             const sx_context *context, sx_problem *problem, sx_error *error) {
+sx_status sx_problem_prepare_unhashed(const sx_data_settings *settings, sx_data_cache *cache,
+                                      const sx_context *context, sx_problem *problem,
+                                      sx_error *error) {
     *problem = (sx_problem){0};
     sx_data_settings resolved = *settings;
     SX_TRY(sx_data_settings_resolve(&resolved, error));
@@ -204,10 +201,39 @@ sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *ca
     return status;
 }
 
+sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
+                             const sx_context *context, sx_problem *problem, sx_error *error) {
+    sx_status status = sx_problem_prepare_unhashed(settings, cache, context, problem, error);
+    for (int role = SX_TRAIN; status == SX_OK && role <= SX_TEST; role++) {
+        const sx_data *data = data_of(problem, (sx_role)role);
+        status = sx_data_hash(&problem->parts[role], data->classes, data->class_count, context,
+                              &problem->data_hash, error);
+    }
+    if (status != SX_OK)
+        sx_problem_free(problem);
+    return status;
+}
+
 void sx_problem_free(sx_problem *problem) {
-    free(problem->block);
+    for (int role = SX_TRAIN; role < PARTS; role++)
+        sx_storage_free(&problem->parts[role]);
+    free(problem->scaling);
     sx_arena_free(&problem->arena);
     *problem = (sx_problem){0};
+}
+
+static sx_status shape_of_inputs(const sx_data_settings *settings, const sx_inputs *inputs,
+                                 sx_shape *shape, sx_error *error) {
+    const sx_storage *x = &inputs->data.x;
+    *shape = (sx_shape){.dims = x->dims, .classes = sx_schema_class_count(&inputs->data.schema)};
+    SX_TRY(sx_split_shape(settings, sx_rows_labelled(&inputs->data), shape, error));
+    shape->test_rows += inputs->test.x.rows;
+    bool sparse = x->starts && settings->read.scale != SX_SCALE_STANDARD &&
+                  sx_sparse_pays(x->rows, x->dims, x->starts[x->rows]);
+    double bytes = sx_storage_bytes(x->rows, x->dims, sparse ? x->starts[x->rows] : SX_DENSE);
+    shape->bytes =
+        (size_t)(bytes / (double)x->rows * (double)(shape->train_rows + shape->test_rows));
+    return SX_OK;
 }
 
 sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cache,
@@ -215,20 +241,18 @@ sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cach
     sx_data_settings resolved = *settings;
     SX_TRY(sx_data_settings_resolve(&resolved, error));
     if (sx_data_kind_of(resolved.data) != SX_DATA_FILE && !sx_given(resolved.test)) {
-        shape->dims = resolved.dims;
-        SX_TRY(sx_split_shape(&resolved, resolved.rows, shape, error));
-        return sx_rows_check_size("generated data", resolved.rows, resolved.dims, 0, error);
+        size_t rows = resolved.rows, dims = resolved.dims, stored = sx_generated_values(&resolved);
+        if (!sx_sparse_pays(rows, dims, stored) && dims <= SX_MAX_DIMS)
+            stored = SX_DENSE;
+        *shape = (sx_shape){.dims = dims, .classes = 2};
+        shape->bytes = (size_t)sx_storage_bytes(rows, dims, stored);
+        SX_TRY(sx_split_shape(&resolved, rows, shape, error));
+        return sx_storage_check("generated data", rows, dims, stored, 0, error);
     }
     sx_inputs inputs;
     sx_status status = sx_inputs_get(&resolved, cache, context, &inputs, error);
-    const sx_raw_rows *rows = &inputs.data;
     if (status == SX_OK)
-        status = sx_split_shape(&resolved, rows->count - sx_count_bytes(rows->y, rows->count, 0),
-                                shape, error);
-    if (status == SX_OK) {
-        shape->test_rows += inputs.test.count;
-        shape->dims = rows->dims;
-    }
+        status = shape_of_inputs(&resolved, &inputs, shape, error);
     sx_inputs_release(&inputs);
     return status;
 }

@@ -1,9 +1,10 @@
-/* From data settings to matrices that are ready to fit. */
+/* From data settings to rows that are ready to fit. */
 #ifndef SX_DATA_PROBLEM_H
 #define SX_DATA_PROBLEM_H
 
 #include "data/notes.h"
 #include "data/settings.h"
+#include "data/storage.h"
 
 /* How the data was read, for a summary. Its text, like the schema's, is the user's own bytes. */
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
     double update_bound;   /* PLA's (R / margin)^2 from a zero start; NaN where `margin` is */
 
     sx_arena arena;
-    double *block; /* the training values, when they are not in the arena */
+    sx_storage parts[3]; /* behind the training, test and unlabelled rows */
+    double *scaling;     /* behind the schema's fill, offset and divisor */
 } sx_problem;
 
 /* Keeps the small files last read, so that further seeds and folds cost no reading. It is for
@@ -48,6 +50,11 @@ void sx_data_cache_free(sx_data_cache *cache);
  * Data that would not fit gives SX_ERR_MEMORY. After a failure there is nothing to free. */
 sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
                              const sx_context *context, sx_problem *problem, sx_error *error);
+
+/* The same without `data_hash`, which takes a pass over all values, zeros included. */
+sx_status sx_problem_prepare_unhashed(const sx_data_settings *settings, sx_data_cache *cache,
+                                      const sx_context *context, sx_problem *problem,
+                                      sx_error *error);
 
 void sx_problem_free(sx_problem *problem);
 
@@ -64,5 +71,9 @@ sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cach
 /* A hash of the bytes behind a path, whatever it is called: a file, an IDX pair, or a folder's
  * images with their names in it. "-" and pipes, which can be read only once, are refused. */
 sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error);
+
+/* A number that differs once any of those files has been written to or replaced. It reads none of
+ * them, and is 0 for a path that cannot be hashed. */
+uint64_t sx_content_stamp(const char *path);
 
 #endif

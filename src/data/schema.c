@@ -16,6 +16,21 @@ const char *sx_schema_class_name(const sx_schema *schema, size_t class_id) {
     return class_id ? schema->positive : schema->negative;
 }
 
+const char *const *sx_schema_class_names(const sx_schema *schema, sx_arena *arena) {
+    size_t count = sx_schema_class_count(schema);
+    const char **names = SX_NEW(arena, const char *, count);
+    for (size_t c = 0; names && c < count; c++)
+        names[c] = sx_schema_class_name(schema, c);
+    return names;
+}
+
+const int8_t *sx_signs_of(const sx_data *data, sx_arena *arena) {
+    int8_t *signs = data->class_count == 2 ? SX_NEW(arena, int8_t, data->x.rows) : NULL;
+    for (size_t i = 0; signs && i < data->x.rows; i++)
+        signs[i] = (int8_t)(data->classes[i] == SX_NO_CLASS ? 0 : 2 * data->classes[i] - 1);
+    return signs;
+}
+
 const char *sx_feature_name(const sx_schema *schema, size_t feature, sx_arena *arena) {
     const char *word = schema->categories ? schema->categories[feature] : NULL;
     size_t number = word ? schema->feature_columns[feature] : feature + 1;

@@ -94,12 +94,22 @@ static sx_status resolve_means(sx_data_settings *settings, sx_error *error) {
 static sx_status resolve_generated(sx_data_settings *settings, sx_data_kind kind, sx_error *error) {
     if (!settings->rows)
         settings->rows = DEFAULT_ROWS;
-    if (sx_given(settings->means) && kind == SX_DATA_MARGIN)
-        return SX_FAIL(error, SX_ERR_INPUT, "means is for gaussian data; margin takes separation");
+    if (sx_given(settings->means) && kind != SX_DATA_GAUSSIAN)
+        return SX_FAIL(error, SX_ERR_INPUT, "means is for gaussian data; %s takes separation",
+                       sx_generator_names[kind]);
+    if (sx_given(settings->read.labels))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "labels is for a data file; generated rows have their own");
     if (sx_given(settings->means))
         SX_TRY(resolve_means(settings, error));
-    if (settings->dims < 1 || settings->dims > SX_MAX_DIMS)
-        return SX_FAIL(error, SX_ERR_INPUT, "dims must be from 1 to %zu", SX_MAX_DIMS);
+    size_t fewest = kind == SX_DATA_GAUSSIAN || kind == SX_DATA_MARGIN ? 1 : 2;
+    size_t most = kind == SX_DATA_SPARSE ? SX_MAX_SPARSE_DIMS : SX_MAX_DIMS;
+    if (settings->dims < fewest || settings->dims > most)
+        return SX_FAIL(error, SX_ERR_INPUT, "dims must be from %zu to %zu for %s data", fewest,
+                       most, sx_generator_names[kind]);
+    if (kind == SX_DATA_SPARSE && !(settings->density > 0 && settings->density <= 1))
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "density is a share of the values, above 0 and at most 1");
     if (!(settings->separation >= 0 && settings->separation <= SX_MAX_MAGNITUDE))
         return SX_FAIL(error, SX_ERR_INPUT, "separation must be from 0 to 1e100");
     if (!(settings->noise >= 0 && settings->noise <= 1))
@@ -116,6 +126,8 @@ static sx_status check_held_out(const sx_data_settings *settings, sx_error *erro
         return SX_FAIL(error, SX_ERR_INPUT, "fold must be from 1 to %" PRIu64, settings->folds);
     if (settings->folds && sx_given(settings->test))
         return SX_FAIL(error, SX_ERR_INPUT, "folds and test exclude each other; give one of them");
+    if (sx_given(settings->test_labels) && !sx_given(settings->test))
+        return SX_FAIL(error, SX_ERR_INPUT, "test_labels needs test, the file that it labels");
     return SX_OK;
 }
 

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-enum { MOST_SPELLINGS = UINT16_MAX, FIRST_SLOTS = 64 };
+enum { MOST_SPELLINGS = UINT16_MAX, FIRST_SLOTS = 64, MOST_LETTERS = 256 };
 
 /* FNV-1a: labels are a few bytes long, too short to pay for a call. */
 static uint32_t hash_of(sx_field label) {
@@ -72,43 +73,105 @@ void sx_spellings_free(sx_spellings *spellings) {
     *spellings = (sx_spellings){0};
 }
 
-/* Takes the next letter, in lower case. The C library's tables would depend on the locale. */
-static unsigned take_folded(sx_field *word) {
-    static const struct {
-        unsigned first, last, to_lower;
-    } capitals[] = {{'A', 'Z', 32},     {0xC0, 0xD6, 32},   {0xD8, 0xDE, 32},
-                    {0x391, 0x3AB, 32}, {0x400, 0x40F, 80}, {0x410, 0x42F, 32}};
-    const uint8_t *bytes = (const uint8_t *)word->text;
-    bool pair = word->length > 1 && bytes[0] >> 5 == 6 && bytes[1] >> 6 == 2;
-    unsigned code = pair ? (bytes[0] & 31U) << 6 | (bytes[1] & 63U) : bytes[0];
-    word->text += 1 + pair;
-    word->length -= 1U + pair;
-    if (!pair && code > 127)
-        return code << 8; /* part of a longer character, which sorts after these */
-    for (size_t i = 0; i < SX_COUNT(capitals); i++)
-        if (code >= capitals[i].first && code <= capitals[i].last)
-            return code + capitals[i].to_lower;
-    return code;
+static int by_label_then_rows(const void *left, const void *right) {
+    const sx_spelling *a = left, *b = right;
+    int order = sx_label_compare(a->field, b->field);
+    if (!order)
+        order = (a->rows < b->rows) - (a->rows > b->rows);
+    return order ? order : strcmp(b->field.text, a->field.text);
+}
+
+const sx_spelling *sx_spellings_distinct(const sx_spellings *spellings, sx_arena *arena,
+                                         size_t *count) {
+    sx_spelling *items = SX_NEW(arena, sx_spelling, spellings->count);
+    *count = 0;
+    if (!items || !spellings->count)
+        return items;
+    memcpy(items, spellings->items, spellings->count * sizeof *items);
+    qsort(items, spellings->count, sizeof *items, by_label_then_rows);
+    for (size_t i = 0; i < spellings->count; i++)
+        if (*count && sx_label_compare(items[i].field, items[*count - 1].field) == 0)
+            items[*count - 1].rows += items[i].rows;
+        else
+            items[(*count)++] = items[i];
+    return items;
+}
+
+/* A word in lower case with composed accents, or as bytes if it is ASCII, long or not UTF-8. */
+typedef struct {
+    sx_field bytes;
+    size_t length;
+    bool decoded;
+    int32_t letters[MOST_LETTERS];
+} folded_word;
+
+static void fold(sx_field word, folded_word *folded) {
+    const utf8proc_option_t options = UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STABLE;
+    const uint8_t *bytes = (const uint8_t *)word.text;
+    uint8_t all = 0;
+    for (size_t i = 0; i < word.length; i++)
+        all |= bytes[i];
+    ssize_t length = all < 128 ? -1
+                               : utf8proc_decompose(bytes, (ssize_t)word.length, folded->letters,
+                                                    MOST_LETTERS, options);
+    folded->bytes = word;
+    folded->decoded = length >= 0 && length <= MOST_LETTERS;
+    folded->length = folded->decoded
+                         ? (size_t)utf8proc_normalize_utf32(folded->letters, length, options)
+                         : word.length;
+}
+
+static int32_t letter_at(const folded_word *word, size_t i) {
+    if (word->decoded)
+        return word->letters[i];
+    uint8_t byte = (uint8_t)word->bytes.text[i];
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
 }
 
 int sx_word_compare(sx_field a, sx_field b) {
-    while (a.length && b.length) {
-        unsigned first = take_folded(&a), second = take_folded(&b);
-        if (first != second)
-            return first < second ? -1 : 1;
-    }
-    return (a.length > 0) - (b.length > 0);
+    folded_word first, second;
+    fold(a, &first);
+    fold(b, &second);
+    for (size_t i = 0; i < first.length && i < second.length; i++)
+        if (letter_at(&first, i) != letter_at(&second, i))
+            return letter_at(&first, i) < letter_at(&second, i) ? -1 : 1;
+    return (first.length > second.length) - (first.length < second.length);
 }
 
-static bool label_number(sx_field label, double *value) {
-    return (sx_field_number(label, '.', value) || sx_field_number(label, ',', value)) &&
-           isfinite(*value);
+static sx_field without_quotes(sx_field label) {
+    bool quoted = label.length > 2 && (*label.text == '\'' || *label.text == '"') &&
+                  label.text[label.length - 1] == *label.text;
+    return quoted ? (sx_field){label.text + 1, label.length - 2} : label;
+}
+
+double sx_label_number(sx_field label) {
+    double value = 0;
+    label = without_quotes(label);
+    bool number = sx_field_number(label, '.', &value) || sx_field_number(label, ',', &value);
+    return number && isfinite(value) ? value : (double)NAN;
 }
 
 int sx_label_compare(sx_field a, sx_field b) {
-    double first = 0, second = 0;
-    bool a_number = label_number(a, &first), b_number = label_number(b, &second);
-    if (a_number && b_number)
-        return (first > second) - (first < second);
-    return a_number || b_number ? b_number - a_number : sx_word_compare(a, b);
+    double first = sx_label_number(a), second = sx_label_number(b);
+    if (isnan(first) && isnan(second))
+        return sx_word_compare(without_quotes(a), without_quotes(b));
+    if (isnan(first) || isnan(second))
+        return isnan(first) ? 1 : -1;
+    return (first > second) - (first < second);
+}
+
+static sx_field without_full_stop(sx_field label) {
+    label.length -= label.length > 1 && label.text[label.length - 1] == '.';
+    return label;
+}
+
+size_t sx_label_find(const char *const *names, size_t count, sx_field label) {
+    for (size_t i = 0; i < count; i++)
+        if (sx_label_compare(sx_field_of(names[i]), label) == 0)
+            return i;
+    for (size_t i = 0; i < count; i++)
+        if (sx_label_compare(without_full_stop(sx_field_of(names[i])), without_full_stop(label)) ==
+            0)
+            return i;
+    return count;
 }

@@ -29,10 +29,22 @@ sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows,
 
 void sx_spellings_free(sx_spellings *spellings);
 
-/* Orders labels: numbers first, by value, then words, whatever their case. 0 is the same class. */
+/* One entry for each set of spellings that compare equal: the commonest, with the rows of them all.
+ * They ascend, and their text stays the spellings' own. NULL without memory. */
+const sx_spelling *sx_spellings_distinct(const sx_spellings *spellings, sx_arena *arena,
+                                         size_t *count);
+
+/* Orders labels, quoted or not: numbers first, by value, then words. 0 is the same class. */
 int sx_label_compare(sx_field a, sx_field b);
 
-/* The order of words alone. Latin, Greek and Cyrillic letters in UTF-8 have case too. */
+/* Orders words, whatever their letter case and however their accents are composed. */
 int sx_word_compare(sx_field a, sx_field b);
+
+/* NaN unless the label is a finite number, with either decimal mark. */
+double sx_label_number(sx_field label);
+
+/* The name that equals the label or, failing that, does so but for a closing full stop; `count` if
+ * there is none. */
+size_t sx_label_find(const char *const *names, size_t count, sx_field label);
 
 #endif

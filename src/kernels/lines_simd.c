@@ -20,6 +20,16 @@ static size_t count(const char *text, size_t size) {
     return total;
 }
 
+static size_t occurrences(const char *text, size_t size, char byte) {
+    size_t total = 0, i = 0;
+    for (; size - i >= SX_VECTOR_BYTES; i += SX_VECTOR_BYTES)
+        total += (size_t)__builtin_popcountll(
+            vb_eq_bits(vb_load((const int8_t *)text + i), vb_set((int8_t)byte)));
+    for (; i < size; i++)
+        total += text[i] == byte;
+    return total;
+}
+
 SX_INLINE uint64_t stops_in_window(const char *text, int8_t delimiter, int8_t twin) {
     uint64_t bits = 0;
     SX_UNROLL
@@ -50,4 +60,4 @@ static size_t stops(const char *text, size_t size, char delimiter, uint16_t *pla
     return total;
 }
 
-const sx_line_kernels SX_ISA_NAME(sx_lines) = {count, stops};
+const sx_line_kernels SX_ISA_NAME(sx_lines) = {count, occurrences, stops};

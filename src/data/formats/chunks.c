@@ -12,10 +12,10 @@ typedef struct {
     sx_chunks *chunks;
     sx_chunk_job job;
     void *work;
-} errand;
+} chunk_task;
 
 static void run_share(void *work, sx_member me) {
-    const errand *task = work;
+    const chunk_task *task = work;
     sx_span share = sx_team_share(me, task->chunks->count, 1);
     for (size_t i = share.begin; i < share.end; i++) {
         sx_chunk *chunk = &task->chunks->items[i];
@@ -24,7 +24,7 @@ static void run_share(void *work, sx_member me) {
 }
 
 sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error) {
-    errand task = {chunks, job, work};
+    chunk_task task = {chunks, job, work};
     sx_team_run(chunks->request->context, (int)chunks->count, run_share, &task);
     for (const sx_chunk *chunk = chunks->items; chunk < chunks->items + chunks->count; chunk++)
         if (chunk->status != SX_OK)
@@ -48,7 +48,7 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
     size_t size = (size_t)(source->end - begin);
     size_t count =
         parallel ? (size_t)sx_data_team(request->context, (double)size * SECONDS_A_BYTE) : 1;
-    *chunks = (sx_chunks){request, source, calloc(count, sizeof(sx_chunk)), 0, NULL};
+    *chunks = (sx_chunks){request, source, calloc(count, sizeof(sx_chunk)), 0, NULL, false};
     if (!chunks->items)
         return SX_OUT_OF_MEMORY(error);
     for (const char *at = begin; chunks->count < count; chunks->count++) {
@@ -63,33 +63,55 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
     return sx_chunks_run(chunks, find_room, &shortest_row, error);
 }
 
-sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
-                          sx_error *error) {
-    const sx_source *source = chunks->source;
+static sx_status allocate(sx_chunks *chunks, sx_storage *x, sx_error *error) {
     sx_chunk *first = chunks->items, *end = first + chunks->count;
-    rows->count = 0;
-    for (const sx_chunk *chunk = first; chunk < end; chunk++)
-        rows->count += chunk->room;
-    SX_TRY(sx_rows_allocate(rows, source->name, sx_source_held(source), error));
-    chunks->ids = sx_alloc_large(rows->count, sizeof(sx_spelling_id));
+    size_t stored = x->rows = 0;
+    for (const sx_chunk *chunk = first; chunk < end; chunk++) {
+        x->rows += chunk->room;
+        stored += chunk->value_room;
+    }
+    SX_TRY(sx_storage_allocate(x, chunks->source->name, chunks->sparse ? stored : SX_DENSE,
+                               sx_source_held(chunks->source), error));
+    chunks->ids = sx_alloc_large(x->rows, sizeof(sx_spelling_id));
     if (!chunks->ids)
         return SX_OUT_OF_MEMORY(error);
-    size_t row = 0, missing = 0;
+    size_t row = 0, value = 0;
     for (sx_chunk *chunk = first; chunk < end; row += chunk++->room) {
-        chunk->x = rows->x + row * rows->dims;
+        chunk->x = x->values + value;
         chunk->ids = chunks->ids + row;
+        chunk->columns = chunks->sparse ? x->columns + value : NULL;
+        chunk->ends = chunks->sparse ? x->starts + row + 1 : NULL;
+        value += chunks->sparse ? chunk->value_room : chunk->room * x->dims;
     }
-    SX_TRY(sx_chunks_run(chunks, parse, work, error));
+    return SX_OK;
+}
 
-    rows->count = 0;
-    for (sx_chunk *chunk = first; chunk < end; rows->count += chunk++->count) {
+static void *move_down(void *to, const void *from, size_t size) {
+    return to == from ? to : memmove(to, from, size);
+}
+
+/* Appends a chunk's rows to the x->rows that are in place. */
+static void close_gap(sx_chunks *chunks, sx_chunk *chunk, sx_storage *x) {
+    size_t first = sx_storage_start(x, x->rows);
+    size_t stored = chunks->sparse ? chunk->stored : chunk->count * x->dims;
+    chunk->x = move_down(x->values + first, chunk->x, stored * sizeof(double));
+    chunk->ids = move_down(chunks->ids + x->rows, chunk->ids, chunk->count * sizeof *chunk->ids);
+    if (chunks->sparse) {
+        move_down(x->columns + first, chunk->columns, stored * sizeof *x->columns);
+        for (size_t i = 0; i < chunk->count; i++)
+            x->starts[x->rows + i + 1] = first + chunk->ends[i];
+    }
+    x->rows += chunk->count;
+}
+
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
+                          sx_error *error) {
+    SX_TRY(allocate(chunks, &rows->x, error));
+    SX_TRY(sx_chunks_run(chunks, parse, work, error));
+    size_t missing = rows->x.rows = 0;
+    for (sx_chunk *chunk = chunks->items; chunk < chunks->items + chunks->count; chunk++) {
         missing += chunk->missing;
-        if (chunk->ids == chunks->ids + rows->count)
-            continue;
-        memmove(rows->x + rows->count * rows->dims, chunk->x,
-                chunk->count * rows->dims * sizeof(double));
-        chunk->ids =
-            memmove(chunks->ids + rows->count, chunk->ids, chunk->count * sizeof *chunk->ids);
+        close_gap(chunks, chunk, &rows->x);
     }
     rows->incomplete = missing > 0;
     if (missing && chunks->request->options.missing == SX_MISSING_MEAN)

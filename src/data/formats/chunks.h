@@ -17,6 +17,11 @@ typedef struct {
     double *x;
     sx_spelling_id *ids;
     size_t count;
+    /* Sparse rows also have these: `stored` values of at most `value_room`, and where each row ends
+     * among them. */
+    size_t value_room, stored;
+    uint32_t *columns;
+    size_t *ends;
     sx_spellings spellings;
     size_t missing;  /* values */
     size_t comments; /* lines between the rows */
@@ -35,6 +40,7 @@ typedef struct {
     sx_chunk *items;
     size_t count;
     sx_spelling_id *ids;
+    bool sparse; /* set it, and each chunk's `value_room`, before parsing */
 } sx_chunks;
 
 typedef sx_status (*sx_chunk_job)(void *work, sx_chunk *chunk, sx_error *error);
@@ -47,7 +53,7 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
 /* Runs the job on every chunk, and gives the error that comes first in the text. */
 sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error);
 
-/* Allocates rows of rows->dims values, has `parse` fill them, and closes the gaps. */
+/* Allocates rows of rows->x.dims values, has `parse` fill them, and closes the gaps. */
 sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
                           sx_error *error);
 

@@ -61,7 +61,7 @@ static sx_status read_header(const sx_source *source, array *found, sx_error *er
     for (size_t at = 8; at < header && found->dims <= SX_MAX_DIMS; at += 4)
         found->dims *= big_endian(head + at, 4);
     if (found->dims > SX_MAX_DIMS || found->rows > SX_MAX_ROWS)
-        return sx_rows_check_size(source->name, found->rows, found->dims, 0, error);
+        return sx_storage_check(source->name, found->rows, found->dims, SX_DENSE, 0, error);
     size_t expected = header + found->rows * found->dims * widths[found->type];
     if (size != expected)
         return SX_FAIL(error, SX_ERR_INPUT,
@@ -116,17 +116,17 @@ static sx_status spell_labels(const sx_source *source, size_t count, sx_spelling
 static sx_status read_labels(const sx_request *request, const char *name, sx_spellings *spellings,
                              sx_raw_rows *rows, sx_error *error) {
     const char *path = sx_idx_labels_path(request->path, &spellings->arena);
-    sx_spelling_id *ids = SX_ZEROS(&spellings->arena, sx_spelling_id, rows->count);
+    sx_spelling_id *ids = SX_ZEROS(&spellings->arena, sx_spelling_id, rows->x.rows);
     if (spellings->arena.failed)
         return SX_OUT_OF_MEMORY(error);
     if (path) {
         sx_source source;
         SX_TRY(sx_source_open(&source, path, error));
-        sx_status status = spell_labels(&source, rows->count, spellings, ids, error);
+        sx_status status = spell_labels(&source, rows->x.rows, spellings, ids, error);
         sx_source_close(&source);
         SX_TRY(status);
     } else if (request->intent == SX_TO_PREDICT) {
-        SX_TRY(sx_spellings_add(spellings, sx_field_of(""), rows->count, ids, error));
+        SX_TRY(sx_spellings_add(spellings, sx_field_of(""), rows->x.rows, ids, error));
     } else {
         return SX_FAIL(error, SX_ERR_INPUT,
                        "%s: no labels file lies beside it. Name the images file, such as "
@@ -144,11 +144,11 @@ typedef struct {
 static void convert_share(void *work, sx_member me) {
     const conversion *job = work;
     const sx_raw_rows *rows = job->rows;
-    size_t dims = rows->dims;
-    sx_span share = sx_team_share(me, rows->count, 1);
+    size_t dims = rows->x.dims;
+    sx_span share = sx_team_share(me, rows->x.rows, 1);
     for (size_t i = share.begin; i < share.end; i++) {
         size_t first = (rows->origin ? rows->origin[i] : i) * dims;
-        double *restrict x = rows->x + i * dims;
+        double *restrict x = rows->x.values + i * dims;
         const uint8_t *bytes = job->images->values + first;
         if (job->images->type == UINT8)
             for (size_t j = 0; j < dims; j++)
@@ -175,15 +175,15 @@ sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_raw
     SX_TRY(read_header(source, &images, error));
     SX_TRY(check_values(source->name, &images, error));
     rows->reading.format = "IDX";
-    rows->count = images.rows;
-    rows->dims = images.dims;
+    rows->x.rows = images.rows;
+    rows->x.dims = images.dims;
     sx_spellings spellings = {0};
     sx_status status = read_labels(request, source->name, &spellings, rows, error);
     sx_spellings_free(&spellings);
     SX_TRY(status);
-    SX_TRY(sx_rows_allocate(rows, source->name, sx_source_held(source), error));
+    SX_TRY(sx_storage_allocate(&rows->x, source->name, SX_DENSE, sx_source_held(source), error));
     conversion job = {&images, rows};
-    double seconds = (double)(rows->count * rows->dims) * SECONDS_A_VALUE;
+    double seconds = (double)(rows->x.rows * rows->x.dims) * SECONDS_A_VALUE;
     sx_team_run(request->context, sx_data_team(request->context, seconds), convert_share, &job);
     return SX_OK;
 }

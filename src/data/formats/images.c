@@ -30,7 +30,7 @@ static sx_status classify(const sx_request *request, const sx_image_list *list,
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < list->count; i++)
         SX_TRY(sx_spellings_add(spellings, label_of(list->paths[i]), 1, &ids[i], error));
-    rows->count = list->count;
+    rows->x.rows = list->count;
     return sx_classify(request, spellings, ids, rows, error);
 }
 
@@ -52,8 +52,8 @@ static sx_status fill_row(const decoding *job, size_t row, sx_error *error) {
     sx_picture picture;
     SX_TRY(decode(job, row, &picture, error));
     bool fits = picture.width == job->width && picture.height == job->height;
-    double *x = job->rows->x + row * job->rows->dims;
-    for (size_t j = 0, dims = fits ? job->rows->dims : 0; j < dims; j++)
+    double *x = job->rows->x.values + row * job->rows->x.dims;
+    for (size_t j = 0, dims = fits ? job->rows->x.dims : 0; j < dims; j++)
         x[j] = picture.grey[j];
     free(picture.grey);
     if (!fits)
@@ -66,7 +66,7 @@ static sx_status fill_row(const decoding *job, size_t row, sx_error *error) {
 
 static void fill_share(void *work, sx_member me) {
     const decoding *job = work;
-    sx_span share = sx_team_share(me, job->rows->count, 1);
+    sx_span share = sx_team_share(me, job->rows->x.rows, 1);
     for (size_t row = share.begin; row < share.end; row++)
         if (fill_row(job, row, &job->failures[me.rank]) != SX_OK)
             return;
@@ -85,9 +85,9 @@ static sx_status read_listed(const sx_request *request, sx_image_list *list, sx_
     free(first.grey);
     job.width = first.width;
     job.height = first.height;
-    rows->dims = (size_t)first.width * (size_t)first.height;
-    SX_TRY(sx_rows_allocate(rows, request->path, 0, error));
-    int team = sx_data_team(request->context, (double)rows->count * SECONDS_AN_IMAGE);
+    rows->x.dims = (size_t)first.width * (size_t)first.height;
+    SX_TRY(sx_storage_allocate(&rows->x, request->path, SX_DENSE, 0, error));
+    int team = sx_data_team(request->context, (double)rows->x.rows * SECONDS_AN_IMAGE);
     job.failures = SX_ZEROS(&list->arena, sx_error, (size_t)team);
     if (!job.failures)
         return SX_OUT_OF_MEMORY(error);

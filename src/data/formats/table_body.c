@@ -248,6 +248,7 @@ static sx_status read_chunk(void *work, sx_chunk *chunk, sx_error *error) {
 
 static sx_status attempt(sx_table *table, bool parallel, sx_chunks *chunks, sx_raw_rows *rows,
                          retry *again, sx_error *error) {
+    rows->x.dims = table->dims;
     SX_TRY(sx_chunks_cut(chunks, table->request, table->source, table->body, parallel,
                          table->columns, error));
     body job = {table, SX_ZEROS(&table->arena, retry, chunks->count)};
@@ -276,7 +277,6 @@ static bool sample_shows_a_point(const sx_sample *sample) {
 
 sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *rows,
                              sx_error *error) {
-    rows->dims = table->dims;
     /* One column is not cut, since its blank lines need room in the chunk of the row below. */
     for (bool parallel = table->columns > 1;;) {
         retry again = NO_RETRY;
@@ -288,7 +288,6 @@ sx_status sx_table_read_body(sx_table *table, sx_chunks *chunks, sx_raw_rows *ro
         else
             return status;
         sx_chunks_free(chunks);
-        free(rows->x);
-        rows->x = NULL;
+        sx_storage_free(&rows->x);
     }
 }

@@ -21,7 +21,7 @@ static double number_in(sx_field field) {
 }
 
 static double value_at(const evidence *file, size_t row, size_t feature) {
-    return file->rows->x[row * file->rows->dims + feature];
+    return file->rows->x.values[row * file->rows->x.dims + feature];
 }
 
 static size_t column_of(const sx_table *table, size_t feature) {
@@ -42,7 +42,7 @@ static bool is_far(const sx_schema *schema, size_t feature, double value) {
 
 /* True if most values in one feature's place are far from those that `feature` had in training. */
 static bool strays(const evidence *file, size_t place, size_t feature) {
-    size_t judged = sx_min(file->rows->count, JUDGED_ROWS), far = 0;
+    size_t judged = sx_min(file->rows->x.rows, JUDGED_ROWS), far = 0;
     for (size_t i = 0; i < judged; i++)
         far += is_far(file->schema, feature, value_at(file, i, place));
     return 2 * far > judged;
@@ -52,7 +52,7 @@ static bool strays(const evidence *file, size_t place, size_t feature) {
  * be: the label's, if `label_value`, one of its numbers, is not NaN. */
 static sx_status check_ranges(const evidence *file, double label_value, sx_error *error) {
     size_t found[MOST_STRAYS], count = 0;
-    for (size_t k = 0; k < file->rows->dims && count < MOST_STRAYS; k++)
+    for (size_t k = 0; k < file->rows->x.dims && count < MOST_STRAYS; k++)
         if (strays(file, k, k))
             found[count++] = k;
     for (const size_t *feature = found; feature < found + count; feature++) {
@@ -103,10 +103,10 @@ static bool looks_like_a_feature(const evidence *file, numbers_met met) {
 }
 
 static bool counts_rows(const evidence *file, size_t feature) {
-    for (size_t i = 1; i < file->rows->count; i++)
+    for (size_t i = 1; i < file->rows->x.rows; i++)
         if (value_at(file, i, feature) != value_at(file, i - 1, feature) + 1)
             return false;
-    return file->rows->count >= LEAST_IDS;
+    return file->rows->x.rows >= LEAST_IDS;
 }
 
 /* If the label's column is a feature, the column that is none is likeliest at the other end. A
@@ -116,7 +116,7 @@ static sx_status check_label(const evidence *file, numbers_met label, sx_error *
     bool ranges = file->schema->divisor;
     size_t end = table->label < column_of(table, 0) ? table->dims - 1 : 0;
     numbers_met rival = {0};
-    for (size_t i = 0; i < file->rows->count; i++)
+    for (size_t i = 0; i < file->rows->x.rows; i++)
         meet(file, value_at(file, i, end), &rival);
     if (looks_like_labels(file, rival) && !(ranges && looks_like_labels(file, label)))
         return SX_FAIL(error, SX_ERR_INPUT,
@@ -138,7 +138,7 @@ static bool is_vouched_for(const sx_table *table) {
     const sx_request *request = table->request;
     if (table->label == SX_NO_COLUMN)
         return request->options.header != SX_HEADER_AUTO;
-    return sx_given(request->options.label) || request->vouched_for;
+    return sx_given(request->options.label) || request->in_order;
 }
 
 static void add_advice(const sx_table *table, sx_error *error) {
