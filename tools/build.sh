@@ -56,6 +56,17 @@ install_packages() {
         fail "they could not be installed; $advice"
 }
 
+# Puts a Python with the binding's build tools, test libraries and linters first on the PATH. Debian
+# lacks several of them, so they come from conda-forge.
+install_python() {
+    local prefix=$root/build-python/environment
+    [[ -x $prefix/bin/ruff ]] ||
+        micromamba create -q -y -p "$prefix" --override-channels -c conda-forge python=3.11 pip \
+            scikit-build-core scikit-learn pandas pytest mypy ruff >&2 ||
+        fail "the Python tools come from conda-forge: install micromamba"
+    PATH=$prefix/bin:$PATH
+}
+
 # configure FOLDER NAME=VALUE...: runs CMake, unless its cache already holds those values.
 configure() {
     local folder=$1 setting generator=()

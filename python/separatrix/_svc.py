@@ -1,0 +1,147 @@
+"""The support vector classifier."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_array
+
+from separatrix import _core
+from separatrix._arrays import Array, from_bytes, from_features
+from separatrix._estimator import Estimator
+
+
+class SVC(Estimator):
+    """A soft-margin SVM, with the parameters and fitted attributes of scikit-learn's.
+
+    `kernel` is "linear", "rbf" or "poly". `n_jobs` is the most threads of a fit or a prediction.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        cache_size: float = 1000,
+        class_weight: dict[Any, float] | str | None = None,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.tol = tol
+        self.cache_size = cache_size
+        self.class_weight = class_weight
+        self.max_iter = max_iter
+        self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _class_weight_text(self) -> str:
+        if self.class_weight is None or self.class_weight == "balanced":
+            return str(self.class_weight or "none")
+        if not isinstance(self.class_weight, dict):
+            raise ValueError("class_weight must be None, 'balanced' or a dict")
+        classes = self.classes_.tolist()
+        unknown = [label for label in self.class_weight if label not in classes]
+        # A fold may lack a class, but then no class that it has may lack a weight.
+        if unknown and any(label not in self.class_weight for label in classes):
+            raise ValueError(f"class_weight names {unknown}, but the classes are {classes}")
+        weights = (float(self.class_weight.get(label, 1)) for label in classes)
+        return " ".join(f"{index}:{weight}" for index, weight in enumerate(weights))
+
+    def _settings(self) -> dict[str, object]:
+        if self.decision_function_shape not in ("ovr", "ovo"):
+            raise ValueError("decision_function_shape must be 'ovr' or 'ovo'")
+        return {
+            "algorithm": "smo",
+            "kernel": self.kernel,
+            "C": self.C,
+            "gamma": self.gamma,
+            "degree": self.degree,
+            "coef0": self.coef0,
+            "tolerance": self.tol,
+            "cache": self.cache_size,
+            "class_weight": self._class_weight_text(),
+            "max_steps": "none" if self.max_iter == -1 else self.max_iter,
+            # As in scikit-learn, a fit without a random_state gives the same model each time.
+            "seed": 1 if self.random_state is None else self._seed(),
+        }
+
+    def _sign(self) -> int:
+        """Of more than two classes, scikit-learn takes the lower of each pair for the positive."""
+        return 1 if len(self.classes_) == 2 else -1
+
+    def _set_attributes(self, rows: Any) -> None:
+        fits = self._model.fits()
+        self.intercept_ = self._sign() * np.array([fit.bias for fit in fits])
+        self.n_iter_ = np.array([fit.updates for fit in fits])
+        self.fit_status_ = int(any(fit.at_limit for fit in fits))
+        self.class_weight_ = from_bytes(_core.describe(self._model.handle, "class_weights"))
+        indices, ids, coefficients, vectors = _core.describe(self._model.handle, "support")
+        classes = from_bytes(ids, np.int32)
+        by_class = np.argsort(classes, kind="stable")
+        self.n_support_ = np.bincount(classes, minlength=len(self.classes_)).astype(np.int32)
+        self.support_ = from_bytes(indices, np.int32)[by_class]
+        signed = self._sign() * from_bytes(coefficients).reshape(len(self.classes_) - 1, -1)
+        self.dual_coef_ = signed[:, by_class]
+        if rows is not None:
+            self.shape_fit_ = rows.shape
+            self.support_vectors_ = rows[self.support_]
+        elif vectors[0]:
+            self.support_vectors_ = from_features(vectors)[by_class]
+
+    def _limit_message(self) -> str:
+        return "the solver stopped before it converged: raise max_iter or tol, or scale the data"
+
+    @property
+    def coef_(self) -> Array:
+        if self.kernel != "linear":
+            raise AttributeError("coef_ is only available when using a linear kernel")
+        return self._sign() * self._weights()
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVC":
+        """Fits each pair of classes. A row's weight multiplies its C."""
+        if sample_weight is not None:
+            if np.isscalar(sample_weight):
+                sample_weight = np.full(len(y), sample_weight)
+            sample_weight = check_array(
+                sample_weight, dtype=np.float64, order="C", ensure_2d=False, input_name="weights"
+            )
+        self._fit(X, y, sample_weight)
+        return self
+
+    def _class_scores(self, pair_scores: Array) -> Array:
+        """A class's votes, plus its summed margins pressed into (-1/3, 1/3) to break ties."""
+        identity = np.eye(len(self.classes_))
+        lower, higher = (identity[list(side)] for side in zip(*self._pairs(), strict=True))
+        votes = (pair_scores >= 0) @ lower + (pair_scores < 0) @ higher
+        margins = pair_scores @ (lower - higher)
+        return votes + margins / (3 * (abs(margins) + 1))
+
+    def _pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(len(self.classes_)), 2))
+
+    def decision_function(self, X: Any) -> Array:
+        """Each row's score: one for two classes, otherwise one for each class or pair."""
+        scores = self._scores(X)
+        if scores.ndim == 1:
+            return scores
+        return -scores if self.decision_function_shape == "ovo" else self._class_scores(-scores)
+
+    def predict(self, X: Any) -> Array:
+        """The class with the most votes. Ties go to the first, unless `break_ties` is set."""
+        if self.break_ties and (scores := self._scores(X)).ndim > 1:
+            return self.classes_.take(self._class_scores(-scores).argmax(axis=1))
+        return super().predict(X)
