@@ -15,11 +15,21 @@ class Skip(Exception):
 
 
 @dataclass(frozen=True)
+class SparseRows:
+    starts: bytearray  # rows + 1 integers of 64 bits
+    columns: bytearray  # an integer of 32 bits for each value
+    values: bytearray  # doubles
+
+
+Rows = bytearray | SparseRows  # dense rows are rows * dims doubles, row after row
+
+
+@dataclass(frozen=True)
 class Request:
     settings: dict[str, Any]
-    train: bytearray  # rows * dims doubles, row after row
-    test: bytearray
-    labels: bytearray  # a signed byte a training row: 1 or -1
+    train: Rows  # sparse only in version 2
+    test: Rows
+    labels: bytearray  # version 1: signed bytes, 1 or -1; version 2: 32-bit classes from 0
 
     def require(self, **wanted: object) -> None:
         """Skips the cell unless each named setting has the given value."""
@@ -35,12 +45,19 @@ def read_block(size: int) -> bytearray:
     return block
 
 
+def read_rows(settings: dict[str, Any], prefix: str) -> Rows:
+    rows = settings[prefix + "rows"]
+    if not settings.get("sparse"):
+        return read_block(8 * rows * settings["dims"])
+    values = settings[prefix + "values"]
+    return SparseRows(read_block(8 * (rows + 1)), read_block(4 * values), read_block(8 * values))
+
+
 def read_request(line: bytes) -> Request:
     settings = json.loads(line)
-    row_bytes = 8 * settings["dims"]
-    train = read_block(settings["rows"] * row_bytes)
-    test = read_block(settings["test_rows"] * row_bytes)
-    return Request(settings, train, test, read_block(settings["rows"]))
+    train, test = read_rows(settings, ""), read_rows(settings, "test_")
+    label_bytes = 1 if settings["protocol"] == 1 else 4
+    return Request(settings, train, test, read_block(label_bytes * settings["rows"]))
 
 
 def serve(solve: Callable[[Request], Answer]) -> None:
