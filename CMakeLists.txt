@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(separatrix VERSION 0.1.0 LANGUAGES C CXX
+project(separatrix VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Fast PLA, Pocket and SMO, and a harness that times them")
 
 option(SEPARATRIX_TESTS "Build the tests" OFF)

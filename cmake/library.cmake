@@ -77,8 +77,9 @@ add_library(separatrix SHARED src/machine/version.c)
 target_link_libraries(separatrix PRIVATE core)
 target_include_directories(separatrix INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Callers hold the API's structures by value, so a minor release that adds a field needs a rebuild.
 set_target_properties(separatrix PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(APPLE)
   list(TRANSFORM public_functions REPLACE ".+" "LINKER:-u,_\\0,-exported_symbol,_\\0"
        OUTPUT_VARIABLE exports)

@@ -19,7 +19,7 @@ import polars
 from sklearn.model_selection import GridSearchCV
 from sklearnex.svm import SVC
 
-GRID = {"C": [1, 10, 100], "gamma": [0.5, 2, 8]}
+GRID: dict[str, list[float]] = {"C": [1, 10, 100], "gamma": [0.5, 2, 8]}
 
 
 def read_letters(path: str) -> tuple[Any, Any]:

@@ -14,7 +14,7 @@ MOST_COUNTED_LABELS = 64
 
 
 def to_features(rows: Any) -> Features:
-    """From C-ordered or CSR doubles. The values are not copied, unless their columns need sorting."""
+    """From C-ordered or CSR doubles. Values are not copied, unless their columns need sorting."""
     if not sparse.issparse(rows):
         return (*rows.shape, np.require(rows, requirements="CA"), None, None)
     if not rows.has_canonical_format:
@@ -48,5 +48,5 @@ def encode_labels(labels: Array) -> tuple[Array, Array]:
             ids = np.cumsum(present, dtype=np.int32) - 1
             return (np.flatnonzero(present) + lowest).astype(labels.dtype), ids.take(offsets)
     check_classification_targets(labels)
-    classes, ids = np.unique(labels, return_inverse=True)
-    return classes, ids.astype(np.int32)
+    classes, indices = np.unique(labels, return_inverse=True)
+    return classes, indices.astype(np.int32)

@@ -1,6 +1,5 @@
 """What the three estimators share: checking input, and calling the C library."""
 
-import numbers
 import os
 import tempfile
 import warnings
@@ -54,14 +53,14 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def _most_threads(self) -> int:
         if self.n_jobs is None:
             return 0
-        if not isinstance(self.n_jobs, numbers.Integral) or self.n_jobs == 0:
+        if not isinstance(self.n_jobs, int | np.integer) or self.n_jobs == 0:
             raise ValueError(f"n_jobs must be None or an integer other than 0, not {self.n_jobs!r}")
         if self.n_jobs < -1:
             return max((os.cpu_count() or 1) + 1 + int(self.n_jobs), 1)
         return int(self.n_jobs)
 
     def _seed(self) -> int:
-        if isinstance(self.random_state, numbers.Integral):
+        if isinstance(self.random_state, int | np.integer):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
@@ -109,7 +108,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             features = to_features(rows)
             if model.schema is not None and model.is_scaled:
                 features = _core.scale_like(model.schema, features, threads)
-        out = np.empty((features[0], *row_shape), dtype)
+        out: Array = np.empty((features[0], *row_shape), dtype)
         with explaining_values(out[:0] if rows is None else rows):
             call(model.handle, features, out, threads)
         return out

@@ -67,8 +67,9 @@ def sweep(
     options = [f"--{name}={list_text(value)}" for name, value in settings.items()]
     with tempfile.TemporaryDirectory() as folder:
         results = Path(out or Path(folder, "results.csv"))
-        command = [BENCH, "sweep", f"--out={results}", *flags, *options, "--"]
-        run = subprocess.run([*command, *filter(None, [file])], capture_output=True, check=False)
+        files = [] if file is None else [os.fspath(file)]
+        command = [str(BENCH), "sweep", f"--out={results}", *flags, *options, "--", *files]
+        run = subprocess.run(command, capture_output=True, check=False)
         message = os.fsdecode(run.stderr).strip()
         if run.returncode == EXIT_USAGE:
             raise ValueError(message)

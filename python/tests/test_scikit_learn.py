@@ -15,8 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 DATA = [datasets.load_iris, datasets.load_digits, datasets.load_breast_cancer]
 
-# scikit-learn's own SVC is excused from these too. `test_a_weight_counts_as_copies_of_its_row` makes
-# the same comparison with a fixed gamma and a tolerance to match.
+# scikit-learn's own SVC is excused from these too. `test_a_weight_counts_as_copies_of_its_row`
+# makes the same comparison with a fixed gamma and a tolerance to match.
 REPEATED_ROWS = "it wants scores equal to 1e-7, at a tol of 1e-3 and a gamma that ignores weights"
 SVC_EXCUSES = {
     "check_sample_weight_equivalence_on_dense_data": REPEATED_ROWS,
