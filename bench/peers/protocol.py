@@ -1,11 +1,12 @@
 """The solver's side of the outside-solver protocol. Needs only the standard library."""
 
+import io
 import json
 import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 Answer = dict[str, Any]
 
@@ -40,7 +41,7 @@ class Request:
 
 def read_block(size: int) -> bytearray:
     block = bytearray(size)
-    if sys.stdin.buffer.readinto(block) != size:  # type: ignore[attr-defined]
+    if cast(io.BufferedReader, sys.stdin.buffer).readinto(block) != size:
         raise EOFError("the request was cut short")
     return block
 

@@ -13,15 +13,19 @@ Features = tuple[int, int, Any, Any, Any]
 MOST_COUNTED_LABELS = 64
 
 
+def contiguous(items: Array, dtype: type) -> Array:
+    return np.require(items, dtype, ("C_CONTIGUOUS", "ALIGNED"))
+
+
 def to_features(rows: Any) -> Features:
     """From C-ordered or CSR doubles. Values are not copied, unless their columns need sorting."""
     if not sparse.issparse(rows):
-        return (*rows.shape, np.require(rows, requirements="CA"), None, None)
+        return (*rows.shape, contiguous(rows, np.float64), None, None)
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    values = np.require(rows.data, requirements="CA")
-    columns = np.require(rows.indices, np.int32, "CA")
+    values = contiguous(rows.data, np.float64)
+    columns = contiguous(rows.indices, np.int32)
     return (*rows.shape, values, rows.indptr.astype(np.uintp), columns)
 
 
