@@ -36,7 +36,7 @@ typedef struct {
     sx_cell cell;
     sx_problem problem;
     double *scores;
-    int8_t *labels;
+    int32_t *classes;
     result reference;
 } trial;
 
@@ -46,17 +46,18 @@ static bool is_dual(const trial *it) {
 
 static sx_status examine(trial *it, const sx_model *model, const sx_context *context, result *found,
                          sx_error *error) {
-    const sx_matrix *test = &it->problem.test;
-    SX_TRY(sx_scores(model, test, context, it->scores, error));
-    SX_TRY(sx_predict(model, test, context, it->labels, error));
+    const sx_features *test = &it->problem.testing.x;
+    SX_TRY(sx_scores_data(model, test, context, it->scores, error));
+    SX_TRY(sx_predict_data(model, test, context, it->classes, error));
     for (size_t i = 0; i < test->rows; i++)
-        if ((it->scores[i] > 0) != (it->labels[i] > 0))
-            return SX_FAIL(error, SX_ERR_NUMERIC, "the label of test row %zu contradicts its score",
+        if ((it->scores[i] > 0) != it->classes[i])
+            return SX_FAIL(error, SX_ERR_NUMERIC, "the class of test row %zu contradicts its score",
                            i + 1);
     found->hash = sx_hash(it->problem.data_hash ^ sx_model_hash(model), it->scores,
                           test->rows * sizeof(double));
-    return is_dual(it) ? sx_check(model, &it->problem.train, context, &found->optimality, error)
-                       : SX_OK;
+    if (!is_dual(it))
+        return SX_OK;
+    return sx_check_data(model, &it->problem.training, context, &found->optimality, error);
 }
 
 static sx_status fit(trial *it, sx_backend backend, const sx_context *context, result *found,
@@ -64,7 +65,7 @@ static sx_status fit(trial *it, sx_backend backend, const sx_context *context, r
     sx_params params = it->cell.params;
     params.backend = backend;
     sx_model *model = NULL;
-    SX_TRY(sx_fit(&it->problem.train, &params, context, &model, NULL, error));
+    SX_TRY(sx_fit_data(&it->problem.training, &params, context, &model, NULL, error));
     sx_status status = examine(it, model, context, found, error);
     sx_model_free(model);
     return status;
@@ -105,8 +106,8 @@ static bool passes(trial *it, sx_backend backend, sx_isa isa, int threads) {
 static sx_status prepare(trial *it, sx_arena *arena, sx_error *error) {
     SX_TRY(sx_cell_from_texts(arena, it->known->settings, SX_FOR_SWEEP, &it->cell, error));
     SX_TRY(sx_problem_prepare(&it->cell.data, NULL, NULL, &it->problem, error));
-    it->scores = SX_NEW(arena, double, it->problem.test.rows);
-    it->labels = SX_NEW(arena, int8_t, it->problem.test.rows);
+    it->scores = SX_NEW(arena, double, it->problem.testing.x.rows);
+    it->classes = SX_NEW(arena, int32_t, it->problem.testing.x.rows);
     return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 

@@ -95,11 +95,7 @@ void sx_cell_set(sx_cell *cell, sx_setting_id id, sx_value value) {
     store(cell, &sx_settings[id], value);
     if (sx_settings[id].type == SX_TYPE_PATH)
         *content_of(cell, id) = value.whole;
-    if (id == SX_SETTING_DATA)
-        cell->data_content = value.whole;
-    else if (id == SX_SETTING_TEST)
-        cell->test_content = value.whole;
-    else if (id == SX_SETTING_ALGORITHM)
+    if (id == SX_SETTING_ALGORITHM)
         cell->params = sx_params_default((sx_algorithm)value.whole);
     else if (id == SX_SETTING_BACKEND)
         set_backend(cell, value);
@@ -190,8 +186,6 @@ sx_status sx_cell_hash_files(sx_cell *cell, sx_error *error) {
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (names_file(cell, id))
             SX_TRY(sx_content_hash(cell->text[id], content_of(cell, id), error));
-    cell->data_content = cell->data.contents.data;
-    cell->test_content = cell->data.contents.test;
     return SX_OK;
 }
 

@@ -29,7 +29,6 @@ typedef struct sx_cell {
     double budget;     /* seconds; 0 is auto, and infinity none */
     double time_limit; /* seconds; 0 is none, as in sx_context */
 
-    uint64_t data_content, test_content; /* hashes of the files; 0 without one */
 } sx_cell;
 
 /* Builds a cell from one value a setting, indexed by sx_setting_id: options, a results row, or

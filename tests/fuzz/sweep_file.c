@@ -8,7 +8,7 @@ static void check_cell(const sx_plan *plan, size_t index) {
     sx_plan_cell(plan, index, &cell);
     if (sx_cell_from_texts(&arena, cell.text, SX_FOR_SWEEP, &again, NULL) != SX_OK)
         abort();
-    again.data_content = cell.data_content;
+    again.data.contents = cell.data.contents;
     if (sx_cell_id(&again) != sx_cell_id(&cell))
         abort();
     sx_arena_free(&arena);
