@@ -4,6 +4,7 @@
 #include "allocation/failing.h"
 #include "base/hash.h"
 #include "separatrix/separatrix.h"
+#include "solvers/search.h"
 #include "solvers/solver.h"
 #include "support/samples.h"
 #include "support/support.h"
@@ -41,20 +42,21 @@ static void fail_on_each_backend(const char *variant, fitting f) {
     for (int backend = 0; backend < SX_BACKEND_COUNT; backend++) {
         f.params.backend = backend;
         if (solver->fit[backend])
-            fail_each_allocation(
-                text_of("%s, %s, %s", solver->name, variant, sx_backend_names[backend]), fit, &f);
+            fail_each_allocation(text_of("%s, %s, %s", sx_algorithm_names[f.params.algorithm],
+                                         variant, sx_backend_names[backend]),
+                                 fit, &f);
     }
 }
 
 Test(allocation, every_solver_in_every_order_or_with_every_kernel) {
-    for (size_t algorithm = 0; algorithm < sx_solver_count; algorithm++) {
-        bool walks = sx_solvers[algorithm]->traits & SX_TRAIT_WALK;
-        for (size_t order = 0; walks && order < SX_COUNT(sx_order_names); order++) {
+    for (size_t algorithm = 0; algorithm < SX_ALGORITHM_COUNT; algorithm++) {
+        bool perceptron = algorithm == SX_PLA || algorithm == SX_POCKET;
+        for (size_t order = 0; perceptron && order < SX_COUNT(sx_order_names); order++) {
             fitting f = small_fit(algorithm, SX_KERNEL_LINEAR, ROWS, 40);
             f.params.order = order;
             fail_on_each_backend(sx_order_names[order], f);
         }
-        for (size_t kernel = 0; !walks && kernel < SX_COUNT(sx_kernel_names); kernel++)
+        for (size_t kernel = 0; !perceptron && kernel < SX_COUNT(sx_kernel_names); kernel++)
             fail_on_each_backend(sx_kernel_names[kernel], small_fit(algorithm, kernel, ROWS, 3));
     }
 }
@@ -93,6 +95,45 @@ Test(allocation, scores_predictions_and_checks) {
             fail_each_allocation(sx_kernel_names[kernel], use_model, &f);
         sx_model_free(f.model);
     }
+}
+
+static sx_status use_many_classes(const void *input, uint64_t *digest, sx_error *error) {
+    const sx_data *data = input;
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = SX_KERNEL_RBF;
+    params.class_weight = "1:2";
+    sx_model *model = NULL;
+    SX_TRY(sx_fit_data(data, &params, NULL, &model, NULL, error));
+    int32_t classes[ROWS];
+    sx_optimality optimality;
+    sx_status status = sx_check_data(model, data, NULL, &optimality, error);
+    if (status == SX_OK)
+        status = sx_predict_data(model, &data->x, NULL, classes, error);
+    if (status == SX_OK)
+        *digest = sx_hash(sx_model_hash(model), classes, data->x.rows * sizeof *classes);
+    sx_model_free(model);
+    return status;
+}
+
+static sx_status search_grid(const void *input, uint64_t *digest, sx_error *error) {
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = SX_KERNEL_RBF;
+    const sx_grid grid = {.C = {(double[]){1, 10}, 2}, .gamma = {(double[]){1}, 1}, .folds = 2};
+    sx_arena arena = {0};
+    sx_grid_result result;
+    sx_status status = sx_grid_search(input, &params, &grid, NULL, &arena, &result, error);
+    if (status == SX_OK)
+        *digest = sx_hash(0, result.scores, 2 * sizeof(double));
+    sx_arena_free(&arena);
+    return status;
+}
+
+Test(allocation, many_classes_and_a_grid) {
+    sx_data data = class_sample(20, 3, 3, 1), two = class_sample(20, 3, 2, 1);
+    fail_each_allocation("dense", use_many_classes, &data);
+    data.x = sparse_form(data.x);
+    fail_each_allocation("sparse", use_many_classes, &data);
+    fail_each_allocation("grid", search_grid, &two);
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {

@@ -71,11 +71,46 @@ Test(cli_predict, a_version_1_model_still_opens) {
     scratch_file("new.csv", "length\n10\n20\n30\n");
     command_result result = run(
         "bench predict '%s' new.csv --scores | LC_ALL=C awk '{ printf \"%%s %%.6f,\", $1, $2 }'",
-        source_path("tests/fixtures/version-1.model"));
+        source_path("tests/fixtures/models/two-rows.model"));
     cr_expect_str_eq(result.out, "no -0.632121,yes 0.632121,yes 0.349564,");
 }
 
 Test(cli_predict, a_row_of_empty_fields_gets_an_empty_line) {
     scratch_file("new.csv", "height,age\n150,1\n,\n150,1\n,\n,\n");
     cr_expect_str_eq(run("bench predict m new.csv").out, "small\n\nsmall\n");
+}
+
+Test(cli_predict, models_of_the_first_release_give_what_it_gave) {
+    const char *const cases[][2] = {{"pla", "rows.libsvm"},  {"pocket", "table.csv"},
+                                    {"linear", "table.csv"}, {"rbf", "table.csv"},
+                                    {"poly", "rows.libsvm"}, {"simplified", "rows.libsvm"}};
+    const char *rounded = "LC_ALL=C awk -F '\\t' '{ printf \"%s %.9g,\", $1, $2 }'";
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        const char *folder = source_path("tests/fixtures/models"), *name = cases[i][0];
+        const char *then = run("%s '%s/%s.scores'", rounded, folder, name).out;
+        cr_expect_gt(strlen(then), 20);
+        cr_expect_str_eq(run("cd '%s' && bench predict %s.model %s --scores | %s", folder, name,
+                             cases[i][1], rounded)
+                             .out,
+                         then);
+    }
+}
+
+Test(cli_predict, many_classes_have_a_score_for_each_pair) {
+    scratch_file("three.csv", "x,y\n0,low\n2,mid\n4,top\n");
+    cr_assert_eq(run("bench train three.csv --scale none --C 100 --model three").status, 0);
+    cr_expect_str_eq(run("echo 2.5 | bench predict three - --scores | "
+                         "LC_ALL=C awk '{ printf \"%%s %%.2f %%.2f %%.2f\", $1, $2, $3, $4 }'")
+                         .out,
+                     "mid 1.50 0.25 -0.50");
+    assert_contains(run("bench predict three three.csv").err, "(3 of 3)");
+}
+
+Test(cli_predict, a_model_remembers_that_it_stopped_at_a_limit) {
+    cr_assert_eq(run("bench generate --out g.csv && bench train g.csv --kernel rbf --steps pairs "
+                     "--max-steps 3 --model short")
+                     .status,
+                 0);
+    assert_contains(run("grep -a '^stop ' short").out, "stop max_steps");
+    assert_contains(run("bench predict short g.csv").err, "stopped without converging (max_steps)");
 }

@@ -139,3 +139,61 @@ Test(cli_train, plot_draws_a_file) {
     cr_assert_eq(run("bench train gaussian --algorithm pocket --plot p.svg").status, 0);
     assert_contains(file_text(scratch_path("p.svg")), "</svg>");
 }
+
+Test(cli_train, many_classes_get_a_matrix_or_their_commonest_mistakes) {
+    scratch_file("three.csv", "x,y\n0,low\n2,mid\n4,top\n");
+    scratch_file("new.csv", "x,y\n0,low\n2,low\n2,mid\n0,top\n");
+    const char *out = run("bench train three.csv --C 100 --test new.csv | tr -s ' '").out;
+    assert_contains(out, "3 binary fits, of each pair of classes");
+    assert_contains(out, " 50.00% (1 of 2) low\n 100.00% (1 of 1) mid\n 0.00% (0 of 1) top\n");
+    assert_contains(out, " a b c\n 1 1 0 a = low\n 0 1 0 b = mid\n 1 0 0 c = top\n");
+    train_json("three.csv --C 100 --test new.csv");
+    cr_expect(trained_number("classes") == 3 && trained_number("test_confusion.2.0") == 1);
+    cr_expect_eq(trained_number("test_balanced_accuracy"), 0.5);
+    cr_expect_str_eq(trained_text("fits.2.negative"), "mid");
+    expect_refusal("three.csv --trace", 2, "--positive");
+
+    out = run("seq 30 | sed 's/.*/&,k&/;p' > wide.csv; printf '7,k9\\n9,k9\\n' > one.csv\n"
+              "bench train wide.csv --header no --scale none --C 100 --test one.csv")
+              .out;
+    assert_contains(out, "(1 of 2)  k9: taken for k7 (1)");
+}
+
+Test(cli_train, a_rare_class_puts_balanced_accuracy_first) {
+    cr_assert_eq(run("(seq 40 | sed 's/$/,no/'; echo 38.5,yes; echo 39.5,yes) > rare.csv").status,
+                 0);
+    const char *out = run("bench train rare.csv").out;
+    assert_contains(out, "Balanced   training  50.00%");
+    assert_contains(out, "--class-weight balanced");
+    cr_expect_lt(strstr(out, "Balanced"), strstr(out, "Accuracy"));
+    cr_expect_null(strstr(run("bench train t.csv").out, "Balanced"));
+
+    train_json("rare.csv --class-weight balanced");
+    cr_expect_eq(trained_number("train_confusion.true_positive"), 2);
+    const char *hash = trained_text("model_hash");
+    train_json("rare.csv --class-weight 'YES:10.5 no:0.525'");
+    cr_expect_str_eq(trained_text("model_hash"), hash);
+    expect_refusal("rare.csv --class-weight maybe:2", 2, "the classes are no, yes");
+    train_json("rare.csv --class-weight balanced --C 1,10 --folds 2");
+    cr_expect_str_eq(trained_text("cross_validation.measure"), "balanced_accuracy");
+}
+
+/* Only the middle gamma can part the rings: one is nearly linear, and one knows only its own rows.
+ */
+Test(cli_train, lists_are_cross_validated_and_the_winner_is_fitted_to_all_rows) {
+    const char *data = "circles --rows 200 --separation 4 --kernel rbf";
+    train_json("%s --C 1,0.001 --gamma 1e6,1e-9,0.5", data);
+    cr_expect(trained_number("C") == 1 && trained_number("gamma") == 0.5);
+    cr_expect(trained_number("cross_validation.folds") == 5 && trained_number("train_rows") == 200);
+    cr_expect_gt(trained_number("cross_validation.score"), 0.9);
+    cr_expect_lt(trained_number("cross_validation.grid.0.score"), 0.6, "held-out rows leaked");
+    const char *hash = trained_text("model_hash");
+    train_json("%s --C 1 --gamma 0.5", data);
+    cr_expect_str_eq(trained_text("model_hash"), hash);
+
+    const char *out = run("bench train %s --C 1,0.001 --gamma 1e6,1e-9,0.5 --folds 3", data).out;
+    assert_contains(out, "3-fold cross-validation, the best of 6");
+    assert_contains(out, "C = 1 is on the edge of the grid: a larger value");
+    cr_expect_null(strstr(out, "gamma = 0.5 is on the edge"));
+    assert_contains(run("bench train gaussian --algorithm pla --folds 4").out, "in 4-fold");
+}

@@ -124,7 +124,7 @@ Test(train_answers, tables) {
     } tables[] = {
         {"iris.csv", "--positive Iris-setosa", "Iris-setosa", 150, 4},
         {"sonar.csv", "", "R", 208, 60},
-        {"data.csv", "--label diagnosis", "M", 569, 30},
+        {"data.csv", "", "M", 569, 30},
         {"breast-cancer-wisconsin.data", "--missing drop --drop 1", "4", 683, 9},
         {"winequality-red.csv", "--positive 6 --negative 5", "6", 1319, 11},
         {"Smarket.csv", "", "Up", 1250, 8},
@@ -136,12 +136,74 @@ Test(train_answers, tables) {
         cr_expect_str_eq(trained_text("positive"), tables[i].positive);
         cr_expect_str_eq(trained_text("status"), "converged");
     }
-    const char *classes = refusal(public_data("tables/iris.csv"));
-    assert_contains(classes, "Iris-setosa");
-    assert_contains(classes, "Iris-virginica");
-    assert_contains(refusal(public_data("tables/data.csv")), "diagnosis");
     assert_contains(refusal(public_data("tables/breast-cancer-wisconsin.data")),
                     "line 24, column 7");
+}
+
+/* From here to the awkward files the answers are scikit-learn's, give or take a few rows. */
+static void expect_about(const char *name, double right, double rows, double slack) {
+    expect_near(trained_number(name) * rows, right, slack + 0.01);
+}
+
+Test(train_answers, iris) {
+    train_json("%s", public_data("tables/iris.csv"));
+    expect_number("classes", 3);
+    expect_about("train_accuracy", 145, 150, 1);
+}
+
+Test(train_answers, letter) {
+    const char *files = text_of("%s --test %s", public_data("letter/train.csv.gz"),
+                                public_data("letter/test.csv.gz"));
+    train_json("%s --kernel rbf --C 32 --gamma 8 --model m", files);
+    expect_number("classes", 26);
+    expect_about("test_accuracy", 3914, 3999, 4);
+    assert_contains(run("bench predict m %s", public_data("letter/test.csv.gz")).err,
+                    text_of("(%.0f of 3999)", trained_number("test_accuracy") * 3999));
+    train_json("%s --kernel rbf", files);
+    expect_near(trained_number("gamma_used"), 1.675758, 1e-6);
+    expect_about("test_accuracy", 3683, 3999, 4);
+    train_json("%s --algorithm pla --max-epochs 10 " AS_IS, files);
+    expect_about("test_accuracy", 1894, 3999, 0);
+}
+
+Test(train_answers, adult) {
+    train_json("%s --test %s", public_data("tables/adult-train.csv.gz"),
+               public_data("tables/adult-test.csv.gz"));
+    expect_number("dims", 108);
+    expect_objective(-11306.92);
+    expect_about("test_accuracy", 13882, 16281, 8);
+}
+
+Test(train_answers, mammography) {
+    train_json("%s --positive 1 --class-weight balanced", public_data("tables/mammography.csv.gz"));
+    expect_objective(-3986.772);
+    expect_near(trained_number("train_confusion.true_positive"), 220, 2);
+}
+
+Test(train_answers, synth) {
+    train_json("%s --test %s", public_data("tables/synth.tr.csv"),
+               public_data("tables/synth.te.csv"));
+    expect_number("dims", 2);
+    expect_about("test_accuracy", 891, 1000, 3);
+}
+
+Test(train_answers, a8a) {
+    const char *path = public_data("libsvm/a8a.gz");
+    train_json("%s --algorithm pocket --max-updates 3000 " AS_IS, path);
+    expect_number("bias", -3);
+    expect_share("train_accuracy", 19004, 22696);
+    train_json("%s --scale none --kernel rbf --C 32 --gamma 0.5", path);
+    expect_objective(-59592.09);
+}
+
+Test(train_answers, polarity) {
+    const char *path = public_data("libsvm/polarity.gz");
+    train_json("%s --scale none", path);
+    expect_number("nonzeros", 666842);
+    expect_objective(-729.4846);
+    train_json("%s --algorithm pla " AS_IS, path);
+    expect_number("updates", 403);
+    expect_number("bias", 1);
 }
 
 Test(train_answers, awkward_for_smo) {
@@ -156,6 +218,8 @@ Test(train_answers, awkward_for_smo) {
     train_json("%s --scale none", awkward("contradiction.csv"));
     expect_objective(-2);
     expect_near(trained_weight(0), 0, 1e-9);
+    train_json("%s --class-weight balanced", awkward("imbalanced.csv"));
+    expect_number("train_confusion.true_positive", 2);
     train_json("%s --scale none", awkward("negative-first.csv"));
     expect_near(trained_weight(0), 1, 1e-6);
     expect_near(trained_number("bias"), 0, 1e-6);

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "allocation/failing.h"
+#include "base/hash.h"
 #include "data/source.h"
-#include "model/model.h"
+#include "model/file/format.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -93,6 +94,73 @@ Test(model_file, every_kind_of_model_reads_back_exactly) {
         sx_schema_free(schema);
         sx_model_free(loaded);
         sx_model_free(models[i]);
+    }
+}
+
+Test(model_file, many_classes_sparse_vectors_and_categories_read_back_from_memory) {
+    const sx_schema given = {.dims = 3,
+                             .column_count = 2,
+                             .feature_columns = (uint32_t[]){1, 2, 2},
+                             .categories = (const char *[]){NULL, "", "=north"},
+                             .class_count = 4,
+                             .class_names = (const char *[]){"a", "b", "", "d"}};
+    sx_data data = class_sample(60, 3, 4, 1);
+    data.x = sparse_form(data.x);
+    for (int kind = 0; kind < 3; kind++) {
+        sx_params params = sx_params_default(kind ? SX_SMO : SX_PLA);
+        params.kernel = kind == 2 ? SX_KERNEL_RBF : SX_KERNEL_LINEAR;
+        params.class_weight = "2:3";
+        sx_model *model, *loaded;
+        sx_schema *schema;
+        void *bytes;
+        size_t size;
+        assert_ok(sx_fit_data(&data, &params, NULL, &model, NULL, &error));
+        assert_ok(sx_model_to_bytes(model, &given, &bytes, &size, &error));
+        assert_ok(sx_model_from_bytes(bytes, size, &loaded, &schema, &error));
+        double before[60 * 6] = {0}, after[60 * 6] = {0};
+        assert_ok(sx_scores_data(model, &data.x, NULL, before, &error));
+        assert_ok(sx_scores_data(loaded, &data.x, NULL, after, &error));
+        cr_expect_arr_eq(before, after, sizeof before);
+        cr_expect_arr_eq(loaded->records, model->records, model->fit_count * sizeof(sx_fit_record));
+        cr_expect_eq(sx_model_stop(loaded), kind ? SX_STOP_CONVERGED : SX_STOP_MAX_EPOCHS);
+        cr_expect_eq(sx_model_class_weights(loaded)[2], kind ? 3 : 1);
+        cr_expect_str_eq(sx_schema_class_name(schema, 3), "d");
+        cr_expect(!schema->categories[0] && !*schema->categories[1]);
+        cr_expect_str_eq(schema->categories[2], "=north");
+        sx_bytes_free(bytes);
+        sx_schema_free(schema);
+        sx_model_free(loaded);
+        sx_model_free(model);
+    }
+}
+
+Test(model_file, keys_come_in_any_order_and_have_defaults) {
+    const char text[] = "separatrix model 2\nbias -1\ndims 1\n\nyes\0no";
+    const double weight = 2;
+    uint64_t checksum = sx_hash(sx_hash(0, text, sizeof text), &weight, sizeof weight);
+    char bytes[sizeof text + 16];
+    memcpy(mempcpy(mempcpy(bytes, text, sizeof text), &weight, 8), &checksum, 8);
+    sx_model *model;
+    assert_ok(sx_model_from_bytes(bytes, sizeof bytes, &model, NULL, &error));
+    cr_expect(sx_model_weights(model)[0] == 2 && sx_model_bias(model) == -1);
+    cr_expect(sx_model_params(model)->algorithm == SX_PLA && sx_model_params(model)->rate == 1);
+    sx_model_free(model);
+}
+
+/* The hashes are those that the first release printed. */
+Test(model_file, format_1_keeps_its_bits_and_claims_no_convergence) {
+    const char *const cases[][2] = {
+        {"pla", "hfd4714ad825353df"},    {"pocket", "h94c466a6bca37621"},
+        {"linear", "hf08693f9a0795e68"}, {"rbf", "hdcc4180bb9fe02a1"},
+        {"poly", "h4b3710af4bd47fb8"},   {"simplified", "h6d1eda558e3924e7"}};
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        sx_model *model;
+        char hash[SX_HASH_TEXT];
+        const char *path = source_path(text_of("tests/fixtures/models/%s.model", cases[i][0]));
+        assert_ok(sx_model_load(path, &model, NULL, &error));
+        cr_expect_str_eq(sx_hash_text(sx_model_hash(model), hash), cases[i][1]);
+        cr_expect_eq(sx_model_stop(model), SX_STOP_UNKNOWN);
+        sx_model_free(model);
     }
 }
 

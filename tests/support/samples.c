@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "model/model.h"
-#include "solvers/solver.h"
 
 static sx_arena kept;
 
@@ -26,6 +25,35 @@ sx_matrix sample(sample_shape shape) {
             x[i * shape.dims + j] = (bell(&random) + y[i] * shift) * scale + shape.offset;
     }
     return (sx_matrix){x, y, shape.rows, shape.dims};
+}
+
+sx_data class_sample(size_t rows, size_t dims, size_t class_count, uint64_t seed) {
+    double *x = SX_NEW(&kept, double, rows *dims);
+    int32_t *classes = SX_NEW(&kept, int32_t, rows);
+    sx_random random = sx_random_start(seed, SX_STREAM_FEATURES);
+    for (size_t i = 0; i < rows; i++) {
+        classes[i] = (int32_t)(i < class_count ? i : sx_random_below(&random, class_count));
+        for (size_t j = 0; j < dims; j++) {
+            double value = bell(&random) + 2 * sin((double)((size_t)classes[i] * (j + 1)));
+            x[i * dims + j] = sx_random_below(&random, 3) ? value : 0;
+        }
+    }
+    return (sx_data){.x = {.values = x, .rows = rows, .dims = dims},
+                     .classes = classes,
+                     .class_count = class_count};
+}
+
+sx_features sparse_form(sx_features dense) {
+    double *values = SX_NEW(&kept, double, dense.rows *dense.dims);
+    uint32_t *columns = SX_NEW(&kept, uint32_t, dense.rows * dense.dims);
+    size_t *starts = SX_ZEROS(&kept, size_t, dense.rows + 1), count = 0;
+    for (size_t k = 0; k < dense.rows * dense.dims; k++) {
+        values[count] = dense.values[k];
+        columns[count] = (uint32_t)(k % dense.dims);
+        count += dense.values[k] != 0;
+        starts[k / dense.dims + 1] = count;
+    }
+    return (sx_features){values, starts, columns, dense.rows, dense.dims};
 }
 
 double plain_kernel(const sx_params *resolved, const double *a, const double *b, size_t dims) {
@@ -54,7 +82,7 @@ static struct svm_problem libsvm_problem(sx_arena *arena, const sx_matrix *data,
     struct svm_problem problem = {(int)data->rows, SX_NEW(arena, double, data->rows),
                                   SX_NEW(arena, struct svm_node *, data->rows)};
     for (size_t i = 0; i < data->rows; i++) {
-        problem.y[i] = data->y[i];
+        problem.y[i] = data->y ? data->y[i] : 0;
         problem.x[i] = SX_NEW(arena, struct svm_node, data->dims + 1);
         for (size_t j = 0; j < data->dims; j++)
             problem.x[i][j] = (struct svm_node){(int)j + 1, x[i * data->dims + j]};
@@ -65,23 +93,50 @@ static struct svm_problem libsvm_problem(sx_arena *arena, const sx_matrix *data,
 
 static void stay_quiet(const char *text) {}
 
-double libsvm_objective(const sx_matrix *data, const sx_params *params) {
+static struct svm_parameter libsvm_settings(const sx_params *resolved) {
     static const int kernels[] = {
         [SX_KERNEL_LINEAR] = LINEAR, [SX_KERNEL_RBF] = RBF, [SX_KERNEL_POLY] = POLY};
+    svm_set_print_string_function(stay_quiet);
+    return (struct svm_parameter){.svm_type = C_SVC,
+                                  .kernel_type = kernels[resolved->kernel],
+                                  .degree = resolved->degree,
+                                  .gamma = resolved->gamma,
+                                  .coef0 = resolved->coef0,
+                                  .C = resolved->C,
+                                  .eps = fmin(resolved->tolerance, 1e-5),
+                                  .cache_size = 100,
+                                  .shrinking = 1};
+}
+
+static struct svm_problem unlabelled_problem(sx_features rows) {
+    return libsvm_problem(&kept, &(sx_matrix){NULL, NULL, rows.rows, rows.dims}, rows.values);
+}
+
+const int32_t *libsvm_classes(const sx_data *data, const sx_params *resolved,
+                              const double *class_weights, sx_features rows) {
+    struct svm_problem problem = unlabelled_problem(data->x), asked = unlabelled_problem(rows);
+    for (size_t i = 0; i < data->x.rows; i++)
+        problem.y[i] = data->classes[i];
+    struct svm_parameter settings = libsvm_settings(resolved);
+    settings.nr_weight = (int)data->class_count;
+    settings.weight = (double *)class_weights;
+    settings.weight_label = SX_NEW(&kept, int, data->class_count);
+    for (int c = 0; c < settings.nr_weight; c++)
+        settings.weight_label[c] = c;
+    struct svm_model *model = svm_train(&problem, &settings);
+    int32_t *classes = SX_NEW(&kept, int32_t, rows.rows);
+    for (size_t i = 0; i < rows.rows; i++)
+        classes[i] = (int32_t)svm_predict(model, asked.x[i]);
+    svm_free_and_destroy_model(&model);
+    return classes;
+}
+
+double libsvm_objective(const sx_matrix *data, const sx_params *params) {
     sx_params resolved = sx_params_resolve(*params, data->rows, data->dims);
     sx_arena arena = {0};
     const double *x = from_first_row(&arena, data, params->kernel != SX_KERNEL_POLY);
     struct svm_problem problem = libsvm_problem(&arena, data, x);
-    struct svm_parameter settings = {.svm_type = C_SVC,
-                                     .kernel_type = kernels[params->kernel],
-                                     .degree = params->degree,
-                                     .gamma = resolved.gamma,
-                                     .coef0 = params->coef0,
-                                     .C = params->C,
-                                     .eps = fmin(params->tolerance, 1e-5),
-                                     .cache_size = 100,
-                                     .shrinking = 1};
-    svm_set_print_string_function(stay_quiet);
+    struct svm_parameter settings = libsvm_settings(&resolved);
     struct svm_model *model = svm_train(&problem, &settings);
     const double *coefficients = model->sv_coef[0];
     double objective = 0;
@@ -110,6 +165,7 @@ sx_model *random_kernel_model(sx_kernel kernel, double gamma, sample_shape shape
     for (size_t s = 0; s < shape.rows; s++)
         alphas[s] = 0.01 + sx_random_unit(&random);
     sx_model *model = NULL;
-    sx_model_from_alphas(&params, &vectors, alphas, NULL, 0.25, &model, NULL);
+    sx_view view = sx_view_of_matrix(&vectors);
+    sx_model_from_alphas(&params, &view, alphas, NULL, 0.25, &model, NULL);
     return model;
 }

@@ -3,6 +3,8 @@
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static json_t *answer;
 
@@ -19,14 +21,23 @@ void train_json(const char *format, ...) {
     cr_assert(json_is_object(answer), "not one object: %s", result.out);
 }
 
+static const json_t *member_at(const char *path) {
+    const json_t *member = answer;
+    for (size_t length; (length = strcspn(path, ".")); path += length + (path[length] == '.'))
+        member = json_is_array(member)
+                     ? json_array_get(member, strtoul(path, NULL, 10))
+                     : json_object_get(member, text_of("%.*s", (int)length, path));
+    return member;
+}
+
 double trained_number(const char *name) {
-    const json_t *member = json_object_get(answer, name);
+    const json_t *member = member_at(name);
     cr_assert(json_is_number(member), "%s is not a number", name);
     return json_number_value(member);
 }
 
 const char *trained_text(const char *name) {
-    const json_t *member = json_object_get(answer, name);
+    const json_t *member = member_at(name);
     cr_assert(json_is_string(member), "%s is not text", name);
     return text_of("%s", json_string_value(member));
 }
