@@ -1,16 +1,23 @@
-/* The fits of one gamma and one fold form a path, from the least C to the greatest, on which each
- * fit starts from the last one's alphas and keeps its kernel values. Paths run across the cores. */
+/* The fits of one gamma and one fold form a path, from the least C to the greatest, on which a fit
+ * may start from the last one's alphas. Paths run across the cores. Each thread keeps one kernel
+ * matrix over all the rows, which serves every fold and C until the thread moves to another gamma.
+ */
 #include "solvers/search.h"
 
 #include <math.h>
 #include <stdatomic.h>
 
 #include "base/clock.h"
+#include "base/fast_path.h"
 #include "base/random.h"
+#include "kmatrix/kmatrix.h"
 #include "machine/tasks.h"
 #include "model/class_weights.h"
 #include "model/model_check.h"
 #include "solvers/multiclass.h"
+
+sx_fast_path sx_path_search_warm_start = {.name = "search.warm-start"};
+sx_fast_path sx_path_search_shared_kernel = {.name = "search.shared-kernel"};
 
 typedef struct {
     const sx_data *data;
@@ -22,6 +29,7 @@ typedef struct {
     size_t *C_order, *gamma_order; /* places on the axes, by rising value */
     atomic_size_t *right;          /* held-out rows predicted right, by gamma, C and class */
     atomic_size_t fits_done, unconverged;
+    sx_kmatrix **kmatrices; /* by the threads' ranks; NULL until one is needed */
 } searching;
 
 /* One gamma on one fold. */
@@ -91,12 +99,24 @@ static atomic_size_t *right_by_class(const searching *search, size_t gamma, size
     return search->right + (gamma * search->grid->C.count + C) * search->data->class_count;
 }
 
+/* Alphas at their bound grow with C and the others hardly do. Where most are at the bound, a kernel
+ * fit gets further by its own multilevel start. */
+static bool is_a_good_start(const sx_model *model) {
+    size_t support = 0, bounded = 0;
+    for (size_t k = 0; k < (model->class_count - 1) * model->support_count; k++) {
+        double weight = model->class_weights[model->support_classes[k % model->support_count]];
+        support += model->coefficients[k] != 0;
+        bounded += fabs(model->coefficients[k]) == model->params.C * weight;
+    }
+    return sx_take_path(&sx_path_search_warm_start, model->weights || 2 * bounded < support);
+}
+
 static sx_status fit_and_count(searching *search, C_path *path, sx_fit_request *request, size_t C,
                                sx_error *error) {
     double limit = request->context.time_limit;
     request->deadline = limit > 0 ? sx_now() + limit : (double)INFINITY;
     request->params.C = search->grid->C.values[C];
-    request->previous = path->model;
+    request->previous = path->model && is_a_good_start(path->model) ? path->model : NULL;
     sx_model *model = NULL;
     sx_outcome outcome;
     SX_TRY(sx_fit_model(request, &model, &outcome, error));
@@ -112,6 +132,20 @@ static sx_status fit_and_count(searching *search, C_path *path, sx_fit_request *
     return SX_OK;
 }
 
+/* The binary fits of many classes may run side by side, and a matrix serves one fit at a time.
+ * Without one, as when memory is short, each fit makes its own. */
+static sx_kmatrix *shared_kmatrix(searching *search, const sx_fit_request *request, int rank) {
+    if (search->data->class_count > 2 || sx_params_linear(&request->params) ||
+        !sx_take_path(&sx_path_search_shared_kernel, true))
+        return NULL;
+    sx_kmatrix **kept = &search->kmatrices[rank];
+    if (!*kept || (*kept)->params.gamma != request->params.gamma) {
+        sx_kmatrix_free(*kept);
+        *kept = sx_kmatrix_new(&search->all.view, &request->params, request->context.isa);
+    }
+    return *kept;
+}
+
 static sx_status follow_path(searching *search, C_path *path, const sx_task_slot *slot) {
     const sx_grid *grid = search->grid;
     sx_fit_request request = {
@@ -120,6 +154,7 @@ static sx_status follow_path(searching *search, C_path *path, const sx_task_slot
     request.params.cache /= slot->size;
     request.context.progress = NULL;
     request.context.trace = NULL;
+    request.kmatrix = shared_kmatrix(search, &request, slot->rank);
     sx_status status = SX_OK;
     for (size_t i = 0; status == SX_OK && i < grid->C.count; i++) {
         status = fit_and_count(search, path, &request, search->C_order[i], slot->error);
@@ -131,10 +166,12 @@ static sx_status follow_path(searching *search, C_path *path, const sx_task_slot
     return status;
 }
 
+/* The greatest gamma tends to take longest, so it goes first and the threads end together. */
 static sx_status run_path(void *work, size_t index, const sx_task_slot *slot) {
     searching *search = work;
-    C_path path = {.gamma = index / search->grid->folds};
-    sx_status status = hold_out(search, index % search->grid->folds, &path, slot->error);
+    const sx_grid *grid = search->grid;
+    C_path path = {.gamma = search->gamma_order[grid->gamma.count - 1 - index / grid->folds]};
+    sx_status status = hold_out(search, index % grid->folds, &path, slot->error);
     if (status == SX_OK)
         status = follow_path(search, &path, slot);
     sx_model_free(path.model);
@@ -212,6 +249,23 @@ static sx_status resolve_grid(searching *search, const sx_params *given, sx_aren
     return SX_OK;
 }
 
+static sx_status run_paths(searching *search, const sx_context *context, sx_arena *arena,
+                           sx_error *error) {
+    const sx_grid *grid = search->grid;
+    size_t count = grid->gamma.count * grid->folds;
+    search->kmatrices = SX_ZEROS(arena, sx_kmatrix *, count);
+    if (arena->failed)
+        return SX_OUT_OF_MEMORY(error);
+    double seconds =
+        sx_fit_seconds(&search->all, &search->params) * (double)(count * grid->C.count);
+    sx_task_list paths = {run_path, search, count, seconds,
+                          .one_at_a_time = search->params.backend != SX_BACKEND_SIMD};
+    sx_status status = sx_tasks_run(paths, context, error);
+    for (size_t rank = 0; rank < count; rank++)
+        sx_kmatrix_free(search->kmatrices[rank]);
+    return status;
+}
+
 sx_status sx_grid_search(const sx_data *data, const sx_params *params, const sx_grid *grid,
                          const sx_context *context, sx_arena *arena, sx_grid_result *result,
                          sx_error *error) {
@@ -227,16 +281,7 @@ sx_status sx_grid_search(const sx_data *data, const sx_params *params, const sx_
     search.right = SX_ZEROS(arena, atomic_size_t, points * data->class_count);
     *result = (sx_grid_result){.scores = SX_NEW(arena, double, points),
                                .balanced = dual && sx_weighs_classes(params->class_weight)};
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-
-    sx_task_list paths = {.run = run_path,
-                          .work = &search,
-                          .count = grid->gamma.count * grid->folds,
-                          .seconds =
-                              sx_fit_seconds(&search.all, params) * (double)(points * grid->folds),
-                          .one_at_a_time = params->backend != SX_BACKEND_SIMD};
-    SX_TRY(sx_tasks_run(paths, &resolved, error));
+    SX_TRY(run_paths(&search, &resolved, arena, error));
     choose_best(&search, result);
     return SX_OK;
 }

@@ -1,5 +1,7 @@
 /* The public API's promises to programs. */
 #include <math.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "model/quality.h"
 #include "model/training_set.h"
@@ -95,6 +97,34 @@ Test(api, accessors_of_null_give_nothing) {
     sx_schema_free(NULL);
     sx_dataset_free(NULL);
     sx_bytes_free(NULL);
+}
+
+static uint64_t hash_of_threaded_fit(const sx_data *data) {
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = SX_KERNEL_RBF;
+    sx_model *model = NULL;
+    sx_outcome outcome;
+    sx_status status =
+        sx_fit_data(data, &params, &(sx_context){.threads = 2}, &model, &outcome, NULL);
+    uint64_t hash = status == SX_OK && outcome.threads_used == 2 ? sx_model_hash(model) : 0;
+    sx_model_free(model);
+    return hash;
+}
+
+Test(api, a_child_forked_after_a_threaded_fit_can_fit_on_threads) {
+    for (size_t class_count = 2; class_count <= 3; class_count++) {
+        sx_data data = class_sample(300, 4, class_count, 1);
+        uint64_t hash = hash_of_threaded_fit(&data);
+        cr_assert_neq(hash, 0);
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(100); /* ends a child that hangs */
+            _exit(hash_of_threaded_fit(&data) != hash);
+        }
+        int status = -1;
+        cr_assert_eq(waitpid(child, &status, 0), child);
+        cr_expect_eq(status, 0);
+    }
 }
 
 Test(api, parameters_are_set_and_read_by_name) {

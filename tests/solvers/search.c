@@ -1,9 +1,12 @@
 #include "solvers/search.h"
 
+#include "base/fast_path.h"
 #include "support/samples.h"
 #include "support/support.h"
 
 TestSuite(search, .timeout = 300);
+
+extern sx_fast_path sx_path_search_warm_start, sx_path_search_shared_kernel;
 
 static sx_error error;
 
@@ -47,13 +50,19 @@ Test(search, scores_are_those_of_separate_fits) {
     const sx_grid grid = {.C = {Cs, 3}, .gamma = {gammas, 2}, .folds = 40};
     for (size_t class_count = 2; class_count <= 3; class_count++) {
         sx_data data = class_sample(40, 3, class_count, 1);
-        sx_grid_result result = searched(&data, &grid, 2);
-        for (size_t i = 0; i < 6; i++) {
-            cr_expect_eq(result.scores[i], leave_one_out(&data, Cs[i % 3], gammas[i / 3]), "%zu",
-                         i);
-            cr_expect_leq(result.scores[i], result.scores[result.best_gamma * 3 + result.best_C]);
+        double expected[6];
+        for (size_t i = 0; i < 6; i++)
+            expected[i] = leave_one_out(&data, Cs[i % 3], gammas[i / 3]);
+        for (int paths = 0; paths < 4; paths++) {
+            sx_path_search_warm_start.mode = paths & 1 ? SX_PATH_FORCED : SX_PATH_DISABLED;
+            sx_path_search_shared_kernel.mode = paths & 2 ? SX_PATH_FORCED : SX_PATH_DISABLED;
+            sx_grid_result result = searched(&data, &grid, 2);
+            cr_expect_arr_eq(result.scores, expected, sizeof expected, "paths %d", paths);
+            for (size_t i = 0; i < 6; i++)
+                cr_expect_leq(expected[i], expected[result.best_gamma * 3 + result.best_C]);
         }
     }
+    cr_expect(sx_path_search_warm_start.runs > 0 && sx_path_search_shared_kernel.runs > 0);
 }
 
 Test(search, threads_change_no_score) {
