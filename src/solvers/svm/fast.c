@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/model.h"
+#include "solvers/svm/linear/linear.h"
 #include "solvers/svm/smo/smo.h"
 
 typedef struct {
@@ -11,14 +12,22 @@ typedef struct {
     sx_svm_solution solution;
 } fitting;
 
+static bool uses_linear_solver(const sx_job *job) {
+    return job->params.kernel == SX_KERNEL_LINEAR && job->params.steps == SX_STEPS_AUTO;
+}
+
 static void solve(void *work) {
     fitting *fit = work;
     const double *start = fit->job->params.steps == SX_STEPS_AUTO ? fit->job->start : NULL;
-    sx_smo_solve(fit->job, (sx_smo_request){.blas = fit->blas, .start = start}, &fit->solution);
+    if (uses_linear_solver(fit->job))
+        sx_linear_solve(fit->job, fit->blas, &fit->solution);
+    else
+        sx_smo_solve(fit->job, (sx_smo_request){.blas = fit->blas, .start = start}, &fit->solution);
 }
 
 static int team_size(const sx_job *job) {
-    return sx_team_size(&job->context, sx_smo_seconds(&job->view));
+    return sx_team_size(&job->context, uses_linear_solver(job) ? sx_linear_seconds(&job->view)
+                                                               : sx_smo_seconds(&job->view));
 }
 
 static sx_status fit_on_team(sx_job *job, const sx_blas *blas, int threads) {

@@ -3,63 +3,55 @@
 #include <math.h>
 
 #include "kernels/score.h"
+#include "model/kernel_value.h"
 #include "model/model.h"
 
 /* Moving the origin changes no linear solution, and keeps the products of distant data exact. */
-static void centre(const sx_matrix *data, double *mean, double *centred) {
-    size_t dims = data->dims;
-    for (size_t i = 0; i < data->rows; i++)
+static void centre_rows(sx_textbook *dual) {
+    const sx_view *view = &dual->job->view;
+    size_t dims = view->dims;
+    double *centred = SX_NEW(&dual->job->arena, double, view->rows *dims);
+    dual->mean = SX_ZEROS(&dual->job->arena, double, dims);
+    dual->weights = SX_NEW(&dual->job->arena, double, dims);
+    if (dual->job->arena.failed)
+        return;
+    for (size_t i = 0; i < view->rows; i++)
         for (size_t k = 0; k < dims; k++)
-            mean[k] += data->x[i * dims + k];
+            dual->mean[k] += sx_view_dense_row(view, i)[k];
     for (size_t k = 0; k < dims; k++)
-        mean[k] /= (double)data->rows;
-    for (size_t i = 0; i < data->rows; i++)
+        dual->mean[k] /= (double)view->rows;
+    for (size_t i = 0; i < view->rows; i++)
         for (size_t k = 0; k < dims; k++)
-            centred[i * dims + k] = data->x[i * dims + k] - mean[k];
+            centred[i * dims + k] = sx_view_dense_row(view, i)[k] - dual->mean[k];
+    dual->x = sx_view_of_matrix(&(sx_matrix){centred, NULL, view->rows, dims});
 }
 
 static double kernel_value(const sx_textbook *dual, size_t i, size_t j) {
-    const sx_params *params = &dual->job->params;
-    size_t dims = dual->job->data->dims;
-    const double *a = dual->x + i * dims, *b = dual->x + j * dims;
-    double sum = 0;
-    if (params->kernel == SX_KERNEL_RBF) {
-        for (size_t k = 0; k < dims; k++)
-            sum += (a[k] - b[k]) * (a[k] - b[k]);
-        return exp(-params->gamma * sum);
-    }
-    for (size_t k = 0; k < dims; k++)
-        sum += a[k] * b[k];
-    return params->kernel == SX_KERNEL_POLY
-               ? pow(params->gamma * sum + params->coef0, params->degree)
-               : sum;
+    return sx_kernel_value(&dual->job->params, &dual->x, i, j);
 }
 
 sx_status sx_textbook_start(sx_textbook *dual, sx_job *job) {
-    const sx_matrix *data = job->data;
+    const sx_view *view = &job->view;
     sx_arena *arena = &job->arena;
-    bool linear = job->params.kernel == SX_KERNEL_LINEAR;
-    double *centred = linear ? SX_NEW(arena, double, data->rows * data->dims) : NULL;
     *dual = (sx_textbook){.job = job,
-                          .rows = data->rows,
-                          .y = data->y,
+                          .rows = view->rows,
+                          .y = view->y,
+                          .x = *view,
+                          .alpha = SX_ZEROS(arena, double, view->rows),
+                          .error = SX_NEW(arena, double, view->rows),
+                          .diagonal = SX_NEW(arena, double, view->rows),
+                          .row_i = SX_NEW(arena, double, view->rows),
                           .lowest_gap = INFINITY,
-                          .x = linear ? centred : data->x,
-                          .mean = SX_ZEROS(arena, double, data->dims),
-                          .weights = SX_NEW(arena, double, data->dims),
-                          .alpha = SX_ZEROS(arena, double, data->rows),
-                          .error = SX_NEW(arena, double, data->rows),
-                          .diagonal = SX_NEW(arena, double, data->rows),
-                          .row_i = SX_NEW(arena, double, data->rows)};
+                          .turns_a_poll = 1 + 100000 / (view->rows + sx_view_stored_values(view))};
+    if (job->params.kernel == SX_KERNEL_LINEAR && !sx_view_is_sparse(view))
+        centre_rows(dual);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(job->error);
-    if (linear)
-        centre(data, dual->mean, centred);
-    for (size_t i = 0; i < data->rows; i++) {
-        dual->error[i] = -data->y[i];
+    for (size_t i = 0; i < view->rows; i++) {
+        dual->error[i] = -view->y[i];
         dual->diagonal[i] = kernel_value(dual, i, i);
     }
-    if (!sx_all_finite(dual->diagonal, data->rows))
+    if (!sx_all_finite(dual->diagonal, view->rows))
         return SX_FAIL(job->error, SX_ERR_NUMERIC, "a kernel value is not finite; scale the data");
     return SX_OK;
 }
@@ -71,7 +63,7 @@ double sx_textbook_curvature(const sx_textbook *dual, size_t i, size_t j, double
 
 /* The bound that a row's alpha reaches when y * alpha goes all the way in a direction, +1 or -1. */
 static double bound(const sx_textbook *dual, size_t i, int direction) {
-    return dual->y[i] == direction ? dual->job->params.C : 0;
+    return dual->y[i] == direction ? dual->job->params.C * sx_view_weight(&dual->job->view, i) : 0;
 }
 
 bool sx_textbook_can_rise(const sx_textbook *dual, size_t i) {
@@ -114,6 +106,7 @@ void sx_textbook_move(sx_textbook *dual, size_t i, size_t j, double alpha_i, dou
     dual->alpha[i] = alpha_i;
     dual->alpha[j] = alpha_j;
     dual->job->outcome.updates++;
+    dual->job->outcome.pair_steps++;
 }
 
 sx_bias_range sx_textbook_bias_range(const sx_textbook *dual) {
@@ -131,20 +124,21 @@ sx_bias_range sx_textbook_bias_range(const sx_textbook *dual) {
 }
 
 double sx_textbook_bias_shift(sx_textbook *dual) {
-    size_t dims = dual->job->data->dims;
-    if (dual->job->params.kernel != SX_KERNEL_LINEAR)
+    size_t dims = dual->x.dims;
+    if (!dual->mean)
         return 0;
     for (size_t k = 0; k < dims; k++)
         dual->weights[k] = 0;
     for (size_t i = 0; i < dual->rows; i++)
         for (size_t k = 0; k < dims; k++)
-            dual->weights[k] += dual->y[i] * dual->alpha[i] * dual->x[i * dims + k];
+            dual->weights[k] += dual->y[i] * dual->alpha[i] * sx_view_dense_row(&dual->x, i)[k];
     return -sx_score(dual->weights, 0, dual->mean, dims);
 }
 
 /* The gap does not fall at every step. Progress is a new low within a generous number of them. */
 bool sx_textbook_must_stop(sx_textbook *dual, double gap) {
     sx_outcome *outcome = &dual->job->outcome;
+    dual->job->gap = gap;
     if (gap < 0.99 * dual->lowest_gap) {
         dual->lowest_gap = gap;
         dual->lowest_gap_at = outcome->updates;
@@ -157,13 +151,12 @@ bool sx_textbook_must_stop(sx_textbook *dual, double gap) {
 }
 
 sx_status sx_textbook_poll(const sx_textbook *dual, uint64_t turn, double gap) {
-    uint64_t turns_a_poll = 1 + 100000 / (dual->rows * dual->job->data->dims);
-    return turn % turns_a_poll ? SX_OK : sx_job_poll(dual->job, gap);
+    return turn % dual->turns_a_poll ? SX_OK : sx_job_poll(dual->job, gap);
 }
 
 sx_status sx_textbook_finish(sx_textbook *dual, double bias) {
     sx_job *job = dual->job;
     bias += sx_textbook_bias_shift(dual);
-    return sx_model_from_alphas(&job->params, job->data, dual->alpha, dual->weights, bias,
+    return sx_model_from_alphas(&job->params, &job->view, dual->alpha, dual->weights, bias,
                                 &job->model, job->error);
 }

@@ -9,14 +9,15 @@ typedef struct {
     sx_job *job;
     size_t rows;
     const int8_t *y;
-    const double *x; /* the data; for the linear kernel, less its mean */
-    double *mean, *weights;
+    sx_view x;              /* the rows; dense ones less their mean, for the linear kernel */
+    double *mean, *weights; /* NULL unless the rows are centred */
     double *alpha;
     double *error;    /* each row's output without the bias, less its label */
     double *diagonal; /* K(i, i) */
     double *row_i;    /* K(i, .) for the i last given to sx_textbook_load_row */
     double lowest_gap;
     uint64_t lowest_gap_at; /* in steps */
+    uint64_t turns_a_poll;
 } sx_textbook;
 
 sx_status sx_textbook_start(sx_textbook *dual, sx_job *job);

@@ -8,21 +8,21 @@ typedef struct {
     sx_textbook dual;
     sx_random random;
     double bias;
-} lesson;
+} simplified;
 
-static bool violates_kkt(const lesson *state, size_t i) {
+static bool violates_kkt(const simplified *state, size_t i) {
     const sx_textbook *dual = &state->dual;
     double error = dual->error[i] + state->bias, tolerance = dual->job->params.tolerance;
     return (error < -tolerance && sx_textbook_can_rise(dual, i)) ||
            (error > tolerance && sx_textbook_can_fall(dual, i));
 }
 
-static size_t random_partner(lesson *state, size_t i) {
+static size_t random_partner(simplified *state, size_t i) {
     size_t j = sx_random_below(&state->random, (uint32_t)state->dual.rows - 1);
     return j < i ? j : j + 1;
 }
 
-static void trace(lesson *state, sx_step step) {
+static void trace(simplified *state, sx_step step) {
     sx_job *job = state->dual.job;
     double shift = sx_textbook_bias_shift(&state->dual);
     step.update = job->outcome.updates;
@@ -33,7 +33,7 @@ static void trace(lesson *state, sx_step step) {
 }
 
 /* False if the pair is at its optimum, or so near that the step would be rounding noise. */
-static bool improve_pair(lesson *state, size_t i, size_t j) {
+static bool improve_pair(simplified *state, size_t i, size_t j) {
     sx_textbook *dual = &state->dual;
     sx_step step = {.i = i, .j = j};
     if (fabs(dual->error[i] - dual->error[j]) < 1e-3 * dual->job->params.tolerance ||
@@ -56,7 +56,7 @@ static bool improve_pair(lesson *state, size_t i, size_t j) {
     return true;
 }
 
-static sx_status run_pass(lesson *state) {
+static sx_status run_pass(simplified *state) {
     sx_job *job = state->dual.job;
     sx_bias_range range = sx_textbook_bias_range(&state->dual);
     double gap = range.lowest - range.highest;
@@ -72,7 +72,7 @@ static sx_status run_pass(lesson *state) {
 }
 
 static sx_status fit(sx_job *job) {
-    lesson state = {.random = sx_random_start(job->params.seed, SX_STREAM_SOLVER)};
+    simplified state = {.random = sx_random_start(job->params.seed, SX_STREAM_SOLVER)};
     SX_TRY(sx_textbook_start(&state.dual, job));
     for (uint64_t quiet = 0;
          quiet < job->params.max_passes && job->outcome.stop == SX_STOP_CONVERGED;) {
@@ -93,5 +93,6 @@ static sx_status fit(sx_job *job) {
 const sx_solver sx_solver_smo_simplified = {
     .name = "smo-simplified",
     .traits = SX_TRAIT_DUAL | SX_TRAIT_PASSES,
+    .reads_view = true,
     .fit = {[SX_BACKEND_REFERENCE] = fit},
 };

@@ -1,0 +1,167 @@
+/* Dual coordinate descent with shrinking, for problems with many features. A step changes one
+ * beta, and costs the values of its row.
+ *
+ * One beta alone cannot keep the sum s of the betas at 0, which is what leaves the bias
+ * unregularised. So the steps minimise the dual plus bias * s + penalty * s^2 / 2, and after each
+ * pass the bias grows by penalty * s: the augmented Lagrangian method. The rows are centred, which
+ * changes no solution and parts the bias from the weights. */
+#include <math.h>
+#include <string.h>
+
+#include "solvers/svm/linear/methods.h"
+
+enum { ROW_COST = 24, MOST_REVISITS = 256 }; /* a visit costs as much as so many values */
+
+typedef struct {
+    sx_linear_state *state;
+    sx_coordinate *coordinates; /* the active ones first */
+    size_t active;
+    sx_descent descent;
+    double mean_square; /* of the centred rows */
+    double C;           /* of a usual row */
+    double gap;         /* the largest violating pair that the last round met */
+    double last_imbalance;
+    uint64_t random;
+    double work, work_at_unshrink; /* in values read */
+} descent;
+
+static void measure_block(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    sx_coordinate *coordinates = work;
+    double squares = 0;
+    for (size_t i = block->first; i < sx_min(block->first + block->size, state->rows); i++) {
+        coordinates[i] =
+            state->row_kernels->measure(&state->data, (uint32_t)i, state->mean, state->mean_square);
+        coordinates[i].bound = state->all.bound[i];
+        squares += coordinates[i].square;
+    }
+    block->found.derivatives.curvature = squares;
+}
+
+/* Takes the betas, weights and bias from the state, and makes every row active. */
+static void load(descent *d) {
+    const sx_linear_state *state = d->state;
+    size_t dims = state->dims;
+    for (size_t i = 0; i < state->rows; i++)
+        d->coordinates[i].beta = state->all.beta[d->coordinates[i].row];
+    d->descent.imbalance = state->implied[dims];
+    if (!state->data.centre)
+        d->descent.mean_product = state->row_kernels->dot(state->weights, state->mean, dims);
+    d->descent.bias = state->weights[dims] + d->descent.mean_product;
+    d->active = state->rows;
+    d->work_at_unshrink = d->work;
+}
+
+static bool is_free(const sx_coordinate *row) {
+    return row->beta != 0 && row->beta != row->bound;
+}
+
+/* What is left of the imbalance moves the scores least when the free rows share it. */
+static bool verify(const descent *d) {
+    sx_linear_state *state = d->state;
+    size_t free = 0;
+    for (size_t i = 0; i < d->active; i++)
+        free += is_free(&d->coordinates[i]);
+    double share = d->descent.imbalance / (double)sx_max(free, 1);
+    for (const sx_coordinate *row = d->coordinates; row < d->coordinates + state->rows; row++) {
+        bool has_room =
+            is_free(row) && fabs(2 * (row->beta - share) - row->bound) < fabs(row->bound);
+        state->all.beta[row->row] = has_room ? row->beta - share : row->beta;
+    }
+    state->weights[state->dims] = d->descent.bias - d->descent.mean_product;
+    return sx_linear_verify(state);
+}
+
+static void exchange(sx_coordinate *a, sx_coordinate *b) {
+    sx_coordinate first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* Visits the first `count` rows in a random order, and returns how many it did not shrink. A linear
+ * congruential generator is random enough for that, and much the quickest. */
+static size_t run_pass(descent *d, size_t count, double margin) {
+    sx_linear_state *state = d->state;
+    sx_descent *pass = &d->descent;
+    for (size_t i = count; i > 1; i--) {
+        d->random = d->random * 6364136223846793005U + 1442695040888963407U;
+        exchange(&d->coordinates[i - 1], &d->coordinates[(d->random >> 32) * i >> 32]);
+    }
+    pass->margin = margin;
+    pass->top = pass->bottom = 0;
+    pass->steps = pass->values = 0;
+    size_t kept = state->row_kernels->descend(&state->data, d->coordinates, count, pass);
+    double work = (double)(pass->values + ROW_COST * count);
+    d->work += work;
+    sx_parallel_continues(&state->job->parallel, 0, 5e-10 * work);
+    sx_linear_continues(state, pass->steps);
+    return kept;
+}
+
+/* Nearly equal rows take very many steps to settle. So a few rows that violate far more than the
+ * others get passes of their own. */
+static void revisit_worst(descent *d) {
+    size_t worst = 0;
+    for (size_t i = 0; i < d->active; i++)
+        if (d->coordinates[i].violation > d->gap / 8)
+            exchange(&d->coordinates[i], &d->coordinates[worst++]);
+    size_t passes = worst ? sx_min(d->active / (3 * worst), MOST_REVISITS) : 0;
+    for (; passes && d->descent.top - d->descent.bottom > d->gap / 16; passes--)
+        run_pass(d, worst, HUGE_VAL);
+}
+
+/* A larger penalty finds the bias sooner and the betas later. It is raised while the imbalance
+ * stays, and lowered when that changes sign. */
+static void update_bias(descent *d) {
+    sx_descent *pass = &d->descent;
+    double left = pass->imbalance / d->last_imbalance;
+    pass->bias += pass->penalty * pass->imbalance;
+    if (left > 0.7 && fabs(pass->imbalance) * (d->mean_square + d->gap / d->C) > 1 * d->gap / 2)
+        pass->penalty *= 2;
+    else if (left < 0)
+        pass->penalty = fmax(pass->penalty / 2, 0.02 * d->mean_square);
+    d->last_imbalance = pass->imbalance;
+}
+
+static void run_round(descent *d) {
+    d->active = run_pass(d, d->active, 0.3 * d->gap);
+    d->gap = d->state->job->gap = d->descent.top - d->descent.bottom;
+    update_bias(d);
+    revisit_worst(d);
+}
+
+bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
+    sx_job *job = state->job;
+    sx_arena_mark mark = sx_arena_here(&job->arena);
+    double rows = (double)state->rows, full_pass = rows * (state->row_values + ROW_COST);
+    descent d = {.state = state,
+                 .coordinates = SX_NEW(&job->arena, sx_coordinate, state->rows),
+                 .descent = {.weights = state->weights, .mean_square = state->mean_square},
+                 .gap = 2,
+                 .C = job->params.C * state->row_weight,
+                 .random = job->params.seed};
+    d.mean_square =
+        sx_linear_pass(state, measure_block, d.coordinates, full_pass).derivatives.curvature / rows;
+    if (job->arena.failed || !sx_linear_continues(state, 0))
+        return false;
+    load(&d);
+    d.descent.penalty = 0.02 * (d.mean_square + 0.5 / d.C);
+    double goal = 1.2 * job->params.tolerance;
+    bool solved = false;
+    while (!solved && sx_linear_continues(state, 0) &&
+           d.work < full_pass * (d.gap < 2 ? budget.when_near : budget.when_far)) {
+        run_round(&d);
+        if (d.gap <= goal &&
+            fabs(d.descent.imbalance) * (d.mean_square + d.descent.penalty) <= 2 * goal) {
+            solved = verify(&d);
+            d.work += full_pass;
+            goal *= 0.8;
+            load(&d);
+        } else if (d.work - d.work_at_unshrink > 5 * full_pass) {
+            d.active = state->rows;
+            d.work_at_unshrink = d.work;
+        }
+    }
+    solved = solved || verify(&d);
+    sx_arena_rewind(&job->arena, mark);
+    return solved;
+}

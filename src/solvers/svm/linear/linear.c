@@ -1,0 +1,144 @@
+/* The linear support vector machine: minimise
+ *
+ *     |w|^2 / 2 + the sum over the rows of C_i max(0, 1 - y_i (w.x_i + b)),
+ *
+ * where C_i is C times the row's weight and b is not regularised. This is SMO's problem, and the
+ * answer is SMO's too: alphas whose largest violating pair is within the tolerance. But pair steps
+ * crawl on it, so two augmented Lagrangian methods come first. Coordinate descent (coordinate.c)
+ * suits many features, and Newton's method (newton.c) few features or a large C. Pair steps finish
+ * only what neither could. docs/internals/linear-svm.md has more. */
+#include "solvers/svm/linear/linear.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "solvers/svm/linear/hessian.h"
+#include "solvers/svm/linear/methods.h"
+
+sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
+sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};
+sx_fast_path sx_path_linear_pairs = {.name = "linear.pairs"};
+sx_fast_path sx_path_linear_cg = {.name = "linear.cg"};
+
+static bool suits_cholesky(const sx_linear_state *state) {
+    return state->dims < state->rows && sx_hessian_fits(state);
+}
+
+/* Coordinate descent may do a part of the work that the next method would. Newton's takes some
+ * dozens of factorisations, and pair steps on dense rows at most their Gram matrix. */
+static bool try_coordinate_descent(sx_linear_state *state) {
+    double dims = (double)state->dims, rows = (double)state->rows;
+    double passes = 1000;
+    if (suits_cholesky(state))
+        passes = 0.2 * dims * dims * dims / (rows * (state->row_values + 24));
+    else if (!sx_view_is_sparse(&state->job->view))
+        passes = rows / 16;
+    if (!sx_take_path(&sx_path_linear_coordinate, passes > 6))
+        return false;
+    passes = passes > 6 ? passes : 1000;
+    return sx_coordinate_descent(state, (sx_descent_budget){fmax(2, passes / 8), passes});
+}
+
+/* Pair steps read dense rows as blocks, at many times the speed of a pass. They are quicker than
+ * factorising, until they have more free rows than the features can support. */
+static bool try_pair_steps(const sx_linear_state *state, const sx_blas *blas,
+                           sx_svm_solution *solution) {
+    sx_job *job = state->job;
+    size_t dims = state->dims;
+    bool pays = !sx_view_is_sparse(&job->view) && dims >= 48 && state->rows <= 64 * dims;
+    if (!sx_take_path(&sx_path_linear_pairs, pays))
+        return false;
+    sx_smo_request request = {.blas = blas, .start = job->start};
+    if (suits_cholesky(state)) {
+        request.most_steps = dims * dims / 4 + 64;
+        request.most_free = dims + dims / 2 + 8;
+    }
+    sx_arena_mark mark = sx_arena_here(&job->arena);
+    if (sx_smo_solve(job, request, solution) && solution->gap < 1 && request.most_steps &&
+        solution->stop == SX_STOP_MAX_STEPS) { /* well on their way */
+        request.start = solution->alphas;
+        request.most_steps *= 2;
+        sx_smo_solve(job, request, solution);
+    }
+    if (!sx_linear_continues(state, 0) || !request.most_steps ||
+        solution->stop == SX_STOP_CONVERGED)
+        return true;
+    sx_arena_rewind(&job->arena, mark);
+    return false;
+}
+
+static bool try_newton(sx_linear_state *state) {
+    if (!sx_linear_continues(state, 0))
+        return false;
+    if (sx_hessian_fits(state) && sx_take_path(&sx_path_linear_cholesky, suits_cholesky(state)))
+        return sx_newton_method(state, true);
+    return sx_take_path(&sx_path_linear_cg, true) && sx_newton_method(state, false);
+}
+
+static bool start_is_optimal(sx_linear_state *state) {
+    if (!state->job->start)
+        return false;
+    sx_linear_reset(state, state->job->start);
+    return sx_linear_verify(state);
+}
+
+static void write_alphas(const sx_linear_state *state, sx_linear_block *block, void *alphas) {
+    (void)state;
+    const sx_multipliers m = block->active;
+    for (size_t i = 0; i < block->size; i++)
+        if (m.bound[i] != 0)
+            ((double *)alphas)[m.rows[i]] = fabs(m.beta[i]);
+}
+
+/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
+static double find_bias(const sx_linear_state *state) {
+    sx_kkt_scan scan = state->verified;
+    double bias = scan.free > 0 ? scan.free_sum / scan.free : (scan.top + scan.bottom) / 2;
+    bias += state->weights[state->dims];
+    if (state->data.centre)
+        bias -= state->row_kernels->dot(state->weights, state->data.centre, state->dims);
+    return bias;
+}
+
+/* Whether another sum of the same terms, such as the check's, is sure to agree with the solver's.
+ */
+static bool rounding_is_small(const sx_linear_state *state, double bias) {
+    double magnitude = state->verified.alphas * state->largest_square;
+    for (size_t k = 0; k < state->dims; k++)
+        magnitude += fabs(state->weights[k] * state->mean[k]);
+    return 16 * DBL_EPSILON * (magnitude + fabs(bias)) <= state->job->params.tolerance;
+}
+
+bool sx_linear_solve(sx_job *job, const sx_blas *blas, sx_svm_solution *solution) {
+    sx_linear_state state;
+    double *alphas = SX_NEW(&job->arena, double, job->view.rows);
+    sx_arena_mark mark = sx_arena_here(&job->arena);
+    if (!sx_linear_start(&state, job))
+        return false;
+    bool solved = start_is_optimal(&state) || try_coordinate_descent(&state);
+    if (!solved && try_pair_steps(&state, blas, solution))
+        return job->parallel.status == SX_OK;
+    solved = solved || try_newton(&state);
+    sx_linear_pass(&state, write_alphas, alphas, 2 * (double)state.rows);
+    if (job->arena.failed || job->parallel.status != SX_OK)
+        return false;
+    if (solved) {
+        double bias = find_bias(&state);
+        *solution = (sx_svm_solution){alphas, state.weights, bias, sx_kkt_gap(state.verified),
+                                      rounding_is_small(&state, bias) ? SX_STOP_CONVERGED
+                                                                      : SX_STOP_NO_PROGRESS};
+        return true;
+    }
+    double square = state.row_kernels->dot(state.weights, state.weights, state.dims);
+    bool better_than_zeros = state.verified.alphas > square / 2;
+    sx_arena_rewind(&job->arena, mark);
+    sx_smo_request request = {.blas = blas, .start = better_than_zeros ? alphas : NULL};
+    return sx_smo_solve(job, request, solution);
+}
+
+double sx_linear_seconds(const sx_view *view) {
+    double dims = (double)view->dims, values = (double)sx_view_stored_values(view);
+    if (sx_view_is_sparse(view))
+        return 1e-9 * values;
+    return 2e-10 * values * (1 + fmin((double)view->rows, dims) / 16);
+}

@@ -1,0 +1,307 @@
+/* The augmented Lagrangian method, with semismooth Newton steps on the weights.
+ *
+ * A stage makes each row's beta a function of its residual r = y - w.x - b:
+ *
+ *     beta = previous beta + penalty * C * r, clipped to its bounds.
+ *
+ * It then looks for the w and b at which w is the sum of beta * x and the betas sum to 0. That is
+ * the minimum of a convex, piecewise quadratic function: the primal objective with a smoothed hinge
+ * loss. The next stage starts from these betas, with a larger penalty. When a stage no longer moves
+ * the betas, they solve the dual. The number of steps hardly depends on C. */
+#include <math.h>
+#include <string.h>
+
+#include "solvers/svm/linear/hessian.h"
+#include "solvers/svm/linear/linear.h"
+#include "solvers/svm/linear/methods.h"
+
+/* Policy. */
+enum { MOST_STAGES = 60, MOST_STEPS = 50 };
+static const double first_penalty = 0.5; /* at zero weights, every row is then free */
+static const double growth = 4;          /* of the penalty, from stage to stage */
+static const double inexactness = 0.3;   /* a stage may end with this share of its work left */
+static const double flat_enough = 0.1;   /* of the slope at the start, for the line search */
+static const double short_step = 0.4;
+
+sx_fast_path sx_path_linear_sample = {.name = "linear.sample"};
+sx_fast_path sx_path_linear_shrinking = {.name = "linear.shrinking"};
+
+typedef struct {
+    sx_linear_state *state;
+    sx_hessian *hessian; /* NULL for conjugate gradients */
+    double *downhill, *direction;
+    double penalty;
+    double share;  /* of the rows that are in use: w is the sum of beta * x over this */
+    double length; /* of the step being tried */
+    double margin; /* for shrinking */
+    double goal;   /* for the infeasibility */
+    sx_infeasibility left;
+    size_t free;
+    size_t work; /* since all rows were last scanned, in rows visited */
+} newton;
+
+typedef enum { STAGE_DONE, STAGE_TOO_FEW_FREE, STAGE_FAILED } stage_end;
+
+/* A pass that reads so many values for each active row. */
+static sx_linear_totals on_active_rows(newton *n, sx_block_task *task, double values) {
+    return sx_linear_pass(n->state, task, n, values * (double)sx_linear_active(n->state));
+}
+
+static void differentiate(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    const newton *n = work;
+    block->found.derivatives = state->kernels->derivatives(&block->active, n->penalty, n->length);
+}
+
+static void find_rates(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    const sx_multipliers *m = &block->active;
+    memset(m->rate, 0, m->count * sizeof *m->rate);
+    state->row_kernels->subtract_scores(&state->data, m->rows, m->count,
+                                        ((const newton *)work)->direction, m->rate);
+    differentiate(state, block, work);
+}
+
+/* Sets the length by Newton's method on the slope along the direction, kept inside a bracket. */
+static void search_line(newton *n, double decrement) {
+    const sx_linear_state *state = n->state;
+    double square = n->share * state->row_kernels->dot(n->direction, n->direction, state->dims);
+    double low = 0, high = HUGE_VAL;
+    n->length = 1;
+    sx_derivatives at = on_active_rows(n, find_rates, state->row_values + 8).derivatives;
+    for (int attempt = 0; attempt < 40; attempt++) {
+        double slope = n->length * square + at.slope - decrement;
+        if (fabs(slope) <= flat_enough * decrement)
+            return;
+        *(slope < 0 ? &low : &high) = n->length;
+        n->length -= slope / (square + at.curvature);
+        if (!(n->length > low && n->length < high))
+            n->length = isinf(high) ? 2 * low : low > 0 ? sqrt(low * high) : high / 8;
+        at = on_active_rows(n, differentiate, 2).derivatives;
+    }
+    n->length = low;
+}
+
+static void advance_block(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    const newton *n = work;
+    const sx_multipliers *m = &block->active;
+    size_t changed =
+        state->kernels->advance(m, n->penalty, n->length, block->list, &block->found.infeasibility);
+    state->row_kernels->add_rows(&state->data, block->list, changed, m->rate, block->sums);
+    block->found.listed = state->kernels->list_near(m, -HUGE_VAL, block->list);
+}
+
+/* Starts a stage from the present betas. */
+static void update_multipliers(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    const sx_multipliers *m = &block->active;
+    memcpy(m->previous, m->beta, m->count * sizeof *m->beta);
+    memset(m->rate, 0, m->count * sizeof *m->rate);
+    advance_block(state, block, work);
+}
+
+static void move_betas(newton *n, sx_block_task *task) {
+    sx_linear_state *state = n->state;
+    sx_linear_totals found = on_active_rows(n, task, state->row_values / 2 + 8);
+    n->left = found.infeasibility;
+    n->free = found.listed;
+    sx_linear_collect(state, state->implied);
+    for (size_t k = 0; k < state->dims; k++)
+        n->downhill[k] = state->implied[k] - n->share * state->weights[k];
+    n->downhill[state->dims] = state->implied[state->dims];
+}
+
+/* Returns the Newton decrement, about twice the gain that the step expected; that is not positive
+ * if no step could be taken. */
+static double take_step(newton *n) {
+    sx_linear_state *state = n->state;
+    sx_newton_system system = {state, n->penalty, n->share, n->free, n->downhill, n->direction};
+    bool solved = n->hessian ? sx_solve_by_cholesky(n->hessian, &system)
+                             : sx_solve_by_conjugate_gradients(&system);
+    double decrement =
+        solved ? state->row_kernels->dot(n->downhill, n->direction, state->dims + 1) : 0;
+    sx_linear_continues(state, 1);
+    if (!(decrement > 0 && decrement < HUGE_VAL))
+        return 0;
+    search_line(n, decrement);
+    for (size_t k = 0; k <= state->dims; k++)
+        state->weights[k] += n->length * n->direction[k];
+    move_betas(n, advance_block);
+    if (n->hessian && n->hessian->one_in > 1 && n->length < short_step)
+        n->hessian->sample_size *= 2; /* the sample has missed rows that matter */
+    n->work +=
+        sx_linear_active(state) + (n->hessian ? state->dims * state->dims / 32 : 8 * n->free);
+    return n->length > 0 ? decrement : 0;
+}
+
+/* Roughly, the largest difference between a score under the weights and under the betas. */
+static double mismatch(const newton *n) {
+    const sx_linear_state *state = n->state;
+    double square = state->row_kernels->dot(n->downhill, n->downhill, state->dims);
+    return sqrt(square * state->largest_square) / n->share +
+           fabs(n->downhill[state->dims]) * state->largest_square;
+}
+
+/* A sample must be given up before it is overfitted. All rows get a few steps to recover. */
+static bool has_too_few_free(const newton *n, int step, size_t free_before) {
+    size_t weights = n->state->dims + 1;
+    if (n->share < 1)
+        return n->free < 6 * weights;
+    return step >= 4 && n->free < sx_min(free_before, weights) / 2;
+}
+
+/* The last stage is exact: it must leave betas that give its weights. */
+static stage_end run_stage(newton *n) {
+    size_t free_before = n->free;
+    move_betas(n, update_multipliers);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        if (!sx_linear_continues(n->state, 0))
+            return STAGE_FAILED;
+        double decrement = take_step(n);
+        bool roughly = decrement < inexactness * n->left.squares;
+        if ((roughly && n->left.largest > n->goal) || mismatch(n) < n->goal / 4)
+            break;
+        if (!(decrement > 0))
+            return STAGE_FAILED;
+        if (has_too_few_free(n, step, free_before))
+            return STAGE_TOO_FEW_FREE;
+    }
+    return STAGE_DONE;
+}
+
+static void exchange(double *values, size_t i, size_t j) {
+    double value = values[i];
+    values[i] = values[j];
+    values[j] = value;
+}
+
+/* Leaves active the listed positions, which ascend, and a few more to fill a group. */
+static void keep_listed(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    (void)state, (void)work;
+    sx_multipliers *m = &block->active;
+    for (size_t front = 0; front < block->found.listed; front++) {
+        uint32_t i = block->list[front], row = m->rows[i];
+        m->rows[i] = m->rows[front];
+        m->rows[front] = row;
+        exchange(m->beta, i, front);
+        exchange(m->bound, i, front);
+        exchange(m->residual, i, front);
+    }
+    m->count = sx_round_up(block->found.listed, SX_MULTIPLIER_GROUP);
+}
+
+static void list_near(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    block->found.listed =
+        state->kernels->list_near(&block->active, ((const newton *)work)->margin, block->list);
+}
+
+/* Sets aside the rows that are well at their bound. Enough must stay to pin down every weight. */
+static void shrink(newton *n) {
+    size_t active = sx_linear_active(n->state), kept = 0;
+    size_t least = 4 * (sx_min(n->state->dims, n->hessian ? SIZE_MAX : n->free / 2) + 16);
+    n->margin = 0.7 / n->penalty;
+    for (int attempt = 0; attempt < 8 && kept < least && least < active; attempt++, n->margin *= 2)
+        kept = on_active_rows(n, list_near, 2).listed;
+    if (kept >= least && sx_take_path(&sx_path_linear_shrinking, kept < active - active / 4))
+        sx_linear_pass(n->state, keep_listed, NULL, 16 * (double)kept);
+}
+
+/* One row from each of some equal runs, so that a file sorted by class gives both. */
+static void keep_sample(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    size_t count = (size_t)(((const newton *)work)->share * (double)block->size) + 1;
+    count = block->found.listed = sx_min(sx_round_up(count, SX_MULTIPLIER_GROUP), block->size);
+    double run = (double)block->size / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = (size_t)((double)i * run), end = (size_t)((double)(i + 1) * run);
+        uint64_t draw = sx_linear_draw(state, block->first + i);
+        block->list[i] = (uint32_t)(first + (draw * (end - first) >> 32));
+    }
+    keep_listed(state, block, work);
+}
+
+static void count_support(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    (void)state, (void)work;
+    size_t count = 0;
+    for (size_t i = 0; i < block->active.count; i++)
+        count += block->active.beta[i] != 0;
+    block->found.listed = count;
+}
+
+/* About how far a score under the sample's weights is from one under those of all rows. */
+static double sample_noise(newton *n) {
+    size_t support = 1 + on_active_rows(n, count_support, 1).listed;
+    return 3 * sqrt((double)(n->state->dims + 1) / (double)support);
+}
+
+/* A beta crosses its range as its residual changes by 1 / penalty. While that is more than a
+ * sample's own noise, a stage loses nothing by running on the sample. */
+static void run_on_sample(newton *n) {
+    sx_linear_state *state = n->state;
+    size_t size = sx_max(state->rows / 16, 12 * (state->dims + 16));
+    if (size >= state->rows / 2 || !sx_take_path(&sx_path_linear_sample, size <= state->rows / 3))
+        return;
+    n->share = (double)size / (double)state->rows;
+    size = sx_linear_pass(state, keep_sample, n, 16 * (double)size).listed;
+    n->share = (double)size / (double)state->all.count;
+    while (run_stage(n) == STAGE_DONE && 1 / (growth * n->penalty) >= sample_noise(n))
+        n->penalty *= growth;
+    n->share = 1;
+    sx_linear_unshrink(state);
+    move_betas(n, update_multipliers);
+    shrink(n);
+    n->work = 0;
+}
+
+/* Growth slows once the free rows are hardly more than the weights that they must fix. */
+static double growth_after(const newton *n, stage_end end) {
+    if (end == STAGE_TOO_FEW_FREE)
+        return 1 / (2 * growth);
+    double plenty = (double)n->free / (double)(n->state->dims + 1);
+    return n->left.largest <= n->goal ? 1 : fmin(fmax(plenty, growth / 2), growth);
+}
+
+/* Shrunk rows are scanned again whenever the stages since have cost as much as that does. If they
+ * turn out to violate by far, the penalty is taken back. */
+static bool run_on_all(newton *n) {
+    sx_linear_state *state = n->state;
+    for (int stage = 0; stage < MOST_STAGES; stage++) {
+        stage_end end = run_stage(n);
+        if (end == STAGE_FAILED)
+            break;
+        bool reached = end == STAGE_DONE && n->left.largest <= n->goal;
+        double next = n->penalty * growth_after(n, end);
+        if (reached && sx_linear_verify(state))
+            return true;
+        if (reached || end == STAGE_TOO_FEW_FREE || n->work >= state->rows) {
+            double gap = sx_kkt_gap(reached ? state->verified : sx_linear_unshrink(state));
+            n->work = 0;
+            if (gap > 0)
+                next = fmin(next, fmax(first_penalty, 16 / gap));
+            if (reached) /* the sample of the rows' lengths may have misled `mismatch` */
+                state->largest_square *= 2;
+        }
+        n->penalty = fmin(n->penalty, next);
+        shrink(n);
+        n->penalty = next;
+    }
+    return sx_linear_verify(state);
+}
+
+bool sx_newton_method(sx_linear_state *state, bool by_cholesky) {
+    sx_job *job = state->job;
+    sx_hessian hessian = by_cholesky ? sx_hessian_new(state) : (sx_hessian){0};
+    /* With a larger penalty, rounding would hide the weights' own term in the Hessian. */
+    double highest = 1e9 / (job->params.C * state->row_weight * state->largest_square);
+    bool cold = state->verified.alphas == 0;
+    double penalty =
+        cold ? first_penalty : fmax(first_penalty, 2 / pow(sx_kkt_gap(state->verified), .5));
+    newton n = {.state = state,
+                .hessian = by_cholesky ? &hessian : NULL,
+                .downhill = SX_NEW(&job->arena, double, state->dims + 1),
+                .direction = SX_NEW(&job->arena, double, state->dims + 1),
+                .penalty = fmin(penalty, highest),
+                .share = 1,
+                .goal = 0.4 * job->params.tolerance};
+    if (job->arena.failed)
+        return false;
+    if (cold)
+        run_on_sample(&n);
+    return run_on_all(&n);
+}
