@@ -10,18 +10,30 @@ const char *const table_format_names[] = {
     [SX_AS_TEXT] = "text", [SX_AS_MARKDOWN] = "markdown", [SX_AS_LATEX] = "latex",
     [SX_AS_JSON] = "json", [SX_AS_CSV] = "csv",           NULL};
 
-/* NO_FORMAT if the ending names none. */
-static int format_of_ending(const char *path) {
-    static const char *const endings[] = {".txt", ".md", ".tex", ".json", ".csv"};
+/* The index of the path's ending in a list, or NO_FORMAT. */
+static int find_ending(const char *path, const char *const *endings, size_t count) {
     const char *ending = strrchr(path, '.');
-    for (size_t format = 0; ending && format < SX_COUNT(endings); format++)
-        if (strcasecmp(ending, endings[format]) == 0)
-            return (int)format;
-    return ending && strcasecmp(ending, ".markdown") == 0 ? SX_AS_MARKDOWN : NO_FORMAT;
+    for (size_t i = 0; ending && i < count; i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return (int)i;
+    return NO_FORMAT;
+}
+
+static int format_of_ending(const char *path) {
+    static const char *const endings[] = {".txt", ".md", ".tex", ".json", ".csv", ".markdown"};
+    int found = find_ending(path, endings, SX_COUNT(endings));
+    return found > SX_AS_CSV ? SX_AS_MARKDOWN : found;
 }
 
 sx_status read_for_tables(const table_request *request, const char *const *paths, size_t count,
                           sx_results *results, sx_error *error) {
+    static const char *const others[] = {".pdf",  ".png", ".svg", ".html", ".htm",
+                                         ".xlsx", ".xls", ".ods", ".docx"};
+    if (request->out && find_ending(request->out, others, SX_COUNT(others)) != NO_FORMAT)
+        return SX_FAIL(error, SX_ERR_INPUT,
+                       "--out %s: tables are written as .csv, .md, .tex, .json or .txt; `bench "
+                       "plot` makes figures and a web page",
+                       request->out);
     if (request->out)
         SX_TRY(sx_output_allowed(request->out, request->force, paths, count, error));
     SX_TRY(sx_results_read(paths, count, results, error));

@@ -6,7 +6,7 @@
 #include "analysis/winner.h"
 
 /* The short names are initials. */
-static const char *initials_raised(sx_arena *arena, const char *name) {
+static const char *upper_if_initials(sx_arena *arena, const char *name) {
     char *raised = strlen(name) <= 3 ? sx_arena_text(arena, name, strlen(name)) : NULL;
     for (char *c = raised; c && *c; c++)
         *c = (char)toupper((unsigned char)*c);
@@ -15,8 +15,8 @@ static const char *initials_raised(sx_arena *arena, const char *name) {
 
 const char *sx_family_title(sx_arena *arena, const sx_row *row) {
     const char *algorithm =
-        initials_raised(arena, sx_or_empty(row->settings[SX_SETTING_ALGORITHM]));
-    return sx_joined(arena, initials_raised(arena, sx_or_empty(row->settings[SX_SETTING_KERNEL])),
+        upper_if_initials(arena, sx_or_empty(row->settings[SX_SETTING_ALGORITHM]));
+    return sx_joined(arena, upper_if_initials(arena, sx_or_empty(row->settings[SX_SETTING_KERNEL])),
                      " ", sx_capitalised(arena, algorithm));
 }
 
@@ -25,11 +25,6 @@ sx_column sx_accuracy_column(sx_rows rows) {
         return SX_COLUMN(train_accuracy);
     bool weighted = sx_rows_first_with(rows, SX_SETTING(CLASS_WEIGHT));
     return weighted ? SX_COLUMN(test_balanced_accuracy) : SX_COLUMN(test_accuracy);
-}
-
-static bool was_run(const sx_row *row, const void *unused) {
-    (void)unused;
-    return row->status <= SX_ROW_TIMEOUT;
 }
 
 static size_t count_families(sx_arena *arena, sx_rows rows) {
@@ -42,12 +37,12 @@ static size_t count_families(sx_arena *arena, sx_rows rows) {
 static sx_rows on_equal_terms(sx_arena *arena, sx_rows rows, const char **terms) {
     sx_columns columns = sx_columns_of(SX_EXECUTION_SETTINGS);
     sx_columns_add(&columns, SX_COLUMN(machine));
-    sx_groups ways = sx_grouped(arena, rows, &columns);
+    sx_groups options = sx_grouped(arena, rows, &columns);
     sx_rows chosen = {0};
-    for (size_t w = 0, best = 0; w < ways.count; w++) {
-        size_t merit = 2 * count_families(arena, ways.at[w]) +
-                       sx_row_is(ways.at[w].at[0], SX_SETTING_BACKEND, "simd");
-        chosen = merit > best ? ways.at[w] : chosen;
+    for (size_t w = 0, best = 0; w < options.count; w++) {
+        size_t merit = 2 * count_families(arena, options.at[w]) +
+                       sx_row_is(options.at[w].at[0], SX_SETTING_BACKEND, "simd");
+        chosen = merit > best ? options.at[w] : chosen;
         best = sx_max(best, merit);
     }
     *terms = "";
@@ -96,26 +91,24 @@ static const char *winner_phrase(sx_arena *arena, sx_groups families, sx_ranking
         superlative, ranking.one_seed ? " on the one seed tried" : "");
 }
 
-static void add_times(sx_arena *arena, const char *where, sx_groups families,
-                      sx_sentences *findings) {
+static const char *times_sentence(sx_arena *arena, sx_groups families) {
     sx_ranking ranking = sx_ranking_of(arena, families, SX_COLUMN(fit_s));
-    if (ranking.count > 0)
-        sx_sentence(findings, arena, "%s, %sthe %sfit time is %s.", where,
-                    winner_phrase(arena, families, ranking, "fastest"),
-                    families.at[0].count > 1 ? "geometric mean " : "",
-                    ranking_phrase(arena, families, ranking, SX_COLUMN(fit_s)));
+    if (ranking.count == 0)
+        return "";
+    return SX_PHRASE(arena, "%sthe %sfit time is %s.",
+                     winner_phrase(arena, families, ranking, "fastest"),
+                     families.at[0].count > 1 ? "geometric mean " : "",
+                     ranking_phrase(arena, families, ranking, SX_COLUMN(fit_s)));
 }
 
-static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
-                           sx_sentences *findings) {
-    sx_column column = sx_accuracy_column(rows);
+static const char *accuracies_sentence(sx_arena *arena, sx_groups families, sx_column column) {
     bool plain = sx_same_column(column, SX_COLUMN(test_accuracy));
     const char *kind = plain                                               ? "test"
                        : sx_same_column(column, SX_COLUMN(train_accuracy)) ? "training"
                                                                            : "balanced test";
     sx_ranking ranking = sx_ranking_of(arena, families, column);
     if (ranking.count == 0)
-        return;
+        return "";
     sx_rows first = families.at[ranking.at->index];
     sx_tally bayes = sx_rows_tally(first, SX_COLUMN(bayes_accuracy));
     const char *limit = "";
@@ -123,41 +116,49 @@ static void add_accuracies(sx_arena *arena, sx_rows rows, sx_groups families,
         limit = SX_PHRASE(arena, "; the Bayes limit is %s%s",
                           sx_or_empty(sx_phrase_measure(arena, column, bayes.mean)),
                           ranking.at->value > bayes.mean ? ", and anything above it is luck" : "");
-    const char *sentence = SX_PHRASE(arena, "%sthe %s%s accuracy is %s%s.",
-                                     winner_phrase(arena, families, ranking, "most accurate"),
-                                     first.count > 1 ? "mean " : "", kind,
-                                     ranking_phrase(arena, families, ranking, column), limit);
-    sx_sentence(findings, arena, "%s", sx_capitalised(arena, sentence));
+    return sx_capitalised(arena,
+                          SX_PHRASE(arena, "%sthe %s%s accuracy is %s%s.",
+                                    winner_phrase(arena, families, ranking, "most accurate"),
+                                    first.count > 1 ? "mean " : "", kind,
+                                    ranking_phrase(arena, families, ranking, column), limit));
 }
 
-static void add_experiment(sx_arena *arena, sx_rows rows, bool named, sx_sentences *findings) {
+/* `name` says which rows these are, and may be "". */
+static void add_finding(sx_arena *arena, sx_rows rows, const char *name, sx_sentences *findings) {
     const char *terms;
     sx_groups sets = shared_data_sets(arena, on_equal_terms(arena, rows, &terms));
-    if (sets.count == 0)
-        return;
     rows = sx_concatenated(arena, sets);
     sx_columns family = sx_columns_of(SX_FAMILY_SETTINGS);
     sx_groups families = sx_grouped(arena, rows, &family);
-    if (arena->failed)
+    if (families.count == 0)
         return;
     if (rows.count > sets.count * families.count)
         terms = sx_joined(arena, terms, ", ", "other settings averaged");
-    const char *where = SX_PHRASE(arena, "On %s", sx_counted(arena, sets.count, "data set"));
-    if (named && rows.at[0]->experiment)
-        where = sx_joined(arena, where, " of ", rows.at[0]->experiment);
-    add_times(arena, *terms ? SX_PHRASE(arena, "%s (%s)", where, terms) : where, families,
-              findings);
-    add_accuracies(arena, rows, families, findings);
+    const char *where = sx_joined(arena, sx_counted(arena, sets.count, "data set"), " of ", name);
+    sx_sentence(findings, arena, "On %s%s%s%s, %s", where, *terms ? " (" : "", terms,
+                *terms ? ")" : "",
+                sx_joined(arena, times_sentence(arena, families), " ",
+                          accuracies_sentence(arena, families, sx_accuracy_column(rows))));
 }
 
 void sx_add_algorithm_findings(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
-    enum { MOST_EXPERIMENTS = 3 };
-    sx_groups experiments =
-        sx_values(arena, sx_keep(arena, cells, was_run, NULL), SX_COLUMN(experiment));
-    for (size_t e = 0, told = 0; e < experiments.count && told < MOST_EXPERIMENTS; e++) {
-        if (experiments.count > 1 && count_families(arena, experiments.at[e]) < 2)
+    enum { MOST_FINDINGS = 4 };
+    size_t end = findings->count + MOST_FINDINGS;
+    sx_groups experiments = sx_values(arena, sx_keep_run(arena, cells), SX_COLUMN(experiment));
+    bool several = experiments.count > 1;
+    for (sx_rows *own = experiments.at; own < experiments.at + experiments.count; own++) {
+        if (several && count_families(arena, *own) < 2)
             continue;
-        add_experiment(arena, experiments.at[e], experiments.count > 1, findings);
-        told++;
+        sx_groups sources = sx_values(arena, *own, SX_SETTING(DATA));
+        if (sources.count > MOST_FINDINGS)
+            sources = (sx_groups){own, 1};
+        for (size_t s = 0; s < sources.count && findings->count < end; s++) {
+            const sx_row *row = sources.at[s].at[0];
+            const char *source = sources.count > 1 ? row->settings[SX_SETTING_DATA] : NULL;
+            add_finding(arena, sources.at[s],
+                        sx_joined(arena, sx_or_empty(source), " in ",
+                                  several ? sx_or_empty(row->experiment) : ""),
+                        findings);
+        }
     }
 }

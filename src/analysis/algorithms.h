@@ -5,8 +5,9 @@
 #include "analysis/selection.h"
 #include "analysis/sentences.h"
 
-/* Adds two sentences for each of the first few experiments. Algorithms meet on equal terms: one
- * machine, backend and number of threads, and only the data sets that all of them ran. */
+/* Adds a finding for each of the first few experiments or, if one has a few generators or files,
+ * for each of those. Algorithms meet on equal terms: one machine, backend and number of threads,
+ * and only the data sets that all of them ran. */
 void sx_add_algorithm_findings(sx_arena *arena, sx_rows cells, sx_sentences *findings);
 
 /* An algorithm and its kernel as a sentence names them: "PLA", "Pocket", "RBF SMO". */

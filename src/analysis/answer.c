@@ -38,31 +38,34 @@ static const char *why_inconclusive(sx_arena *arena, const sx_speedups *total) {
                : range;
 }
 
-static void add_headline(sx_arena *arena, sx_comparison *m, const char *time) {
-    const sx_speedups *total = &m->total;
+static void add_headline(sx_arena *arena, sx_comparison *comparison, const char *time) {
+    const sx_speedups *total = &comparison->total;
     sx_estimate mean = total->speedup;
-    const char *base = time ? SX_PHRASE(arena, "%s by %s", m->base, time) : m->base;
+    const char *base =
+        time ? SX_PHRASE(arena, "%s by %s", comparison->base, time) : comparison->base;
+    const char *other = comparison->modes ? sx_joined(arena, "Overall,", " ", comparison->other)
+                                          : comparison->other;
     const char *factor =
         sx_joined(arena, bound_phrase(total), "", factor_phrase(arena, mean.value));
     if (total->verdict == SX_UNSURE)
-        sx_sentence(&m->answer, arena, "Inconclusive: %s measured %s than %s, but %s.", m->other,
-                    factor, base, why_inconclusive(arena, total));
+        sx_sentence(&comparison->answer, arena, "Inconclusive: %s measured %s than %s, but %s.",
+                    comparison->other, factor, base, why_inconclusive(arena, total));
     else if (total->verdict == SX_SAME)
-        sx_sentence(&m->answer, arena, "%s is about as fast as %s%s: %s%s.", m->other, base,
+        sx_sentence(&comparison->answer, arena, "%s is about as fast as %s%s: %s%s.", other, base,
                     total->verdicts[SX_FASTER] + total->verdicts[SX_SLOWER] ? " on average" : "",
                     sx_phrase_mean_speedup(arena, total), interval_phrase(arena, mean.lo, mean.hi));
     else
-        sx_sentence(&m->answer, arena, "%s is %s than %s%s.", m->other, factor, base,
+        sx_sentence(&comparison->answer, arena, "%s is %s than %s%s.", other, factor, base,
                     total->verdict == SX_FASTER ? interval_phrase(arena, mean.lo, mean.hi)
                                                 : interval_phrase(arena, 1 / mean.hi, 1 / mean.lo));
 }
 
-static void add_verdicts(sx_arena *arena, sx_comparison *m) {
-    const sx_speedups *total = &m->total;
+static void add_verdicts(sx_arena *arena, sx_comparison *comparison) {
+    const sx_speedups *total = &comparison->total;
     const char *list = sx_phrase_count(arena, "", total->verdicts[SX_FASTER], "faster");
     list = sx_phrase_count(arena, list, total->verdicts[SX_SLOWER], "slower");
     list = sx_phrase_count(arena, list, total->verdicts[SX_SAME],
-                           SX_PHRASE(arena, "the same within %g%%", 100 * m->threshold));
+                           SX_PHRASE(arena, "the same within %g%%", 100 * comparison->threshold));
     list = sx_phrase_count(arena, list, total->verdicts[SX_UNSURE], "unsure");
     const char *notes = sx_phrase_count(arena, "", total->count - total->judged, "timed only once");
     notes = sx_phrase_count(arena, notes, total->count - total->bounds[SX_MEASURED],
@@ -70,85 +73,95 @@ static void add_verdicts(sx_arena *arena, sx_comparison *m) {
     if (*notes)
         list = SX_PHRASE(arena, "%s (%s)", list, notes);
     if (total->count == 1)
-        sx_sentence(&m->answer, arena, "That is from one cell: %s.", list);
+        sx_sentence(&comparison->answer, arena, "That is from one cell: %s.", list);
     else
-        sx_sentence(&m->answer, arena,
-                    "The overall ratio is the geometric mean of %zu cells, with speedups from %s "
-                    "to %s: %s.",
+        sx_sentence(&comparison->answer, arena,
+                    "That is the geometric mean of %zu cells, with speedups from %s to %s: %s.",
                     total->count, sx_phrase_speedup(arena, total->worst),
                     sx_phrase_speedup(arena, total->best), list);
 }
 
-static void add_caution(sx_arena *arena, sx_comparison *m, const char *sentence) {
-    sx_sentence(&m->answer, arena, "%s", sentence);
-    sx_sentence(&m->cautions, arena, "%s", sentence);
+static void add_note(sx_arena *arena, sx_comparison *comparison, const char *sentence) {
+    sx_sentence(&comparison->answer, arena, "%s", sentence);
+    sx_sentence(&comparison->notes, arena, "%s", sentence);
 }
 
-static void add_conditions(sx_arena *arena, sx_comparison *m, const char *name, sx_rows rows) {
-    const char *warning = sx_phrase_conditions(arena, name, rows);
-    if (*warning)
-        add_caution(arena, m, warning);
+/* Sides that were interleaved shared one run, and so its conditions. */
+static void add_conditions(sx_arena *arena, sx_comparison *comparison) {
+    sx_rows sides[] = {comparison->base_rows, comparison->other_rows};
+    if (comparison->interleaved) {
+        add_note(
+            arena, comparison,
+            sx_phrase_conditions(arena, "the run", sx_concatenated(arena, (sx_groups){sides, 2})));
+        return;
+    }
+    add_note(arena, comparison,
+             sx_phrase_conditions(arena, comparison->base, comparison->base_rows));
+    add_note(arena, comparison,
+             sx_phrase_conditions(arena, comparison->other, comparison->other_rows));
 }
 
 /* Says what the ratio is with nothing set aside, if it is another on average or in many cells. */
-static void add_other_view(sx_arena *arena, sx_comparison *m) {
-    const sx_pairing *pairing = &m->pairing;
+static void add_all_fits(sx_arena *arena, sx_comparison *comparison) {
+    const sx_pairing *pairing = &comparison->pairing;
     size_t differing = 0, resampled = 0;
     double shift = 0;
     for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
          pair++) {
-        double own = log(pair->speedup_all / pair->speedup.value);
+        double own = log(pair->speedup_all.value / pair->speedup.value);
         shift += own / (double)pairing->pair_count;
-        differing += fabs(own) > log1p(m->threshold);
+        differing += fabs(own) > log1p(comparison->threshold);
         resampled += pair->methods_differ;
     }
-    if (fabs(shift) > log1p(m->threshold) / 2 || 20 * differing >= pairing->pair_count)
-        add_caution(arena, m,
-                    SX_PHRASE(arena,
-                              "With no fit set aside (fit_all_s), which is what was delivered, %s "
-                              "measured %s; the two views are over %g%% apart in %s.",
-                              m->other, factor_phrase(arena, m->total.speedup.value * exp(shift)),
-                              100 * m->threshold, sx_counted(arena, differing, "cell")));
+    if (fabs(shift) > log1p(comparison->threshold) / 2 || 20 * differing >= pairing->pair_count)
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "With no fit set aside (fit_all_s), which is what was delivered, %s "
+                           "measured %s; the two views are over %g%% apart in %s.",
+                           comparison->other,
+                           factor_phrase(arena, comparison->total.speedup.value * exp(shift)),
+                           100 * comparison->threshold, sx_counted(arena, differing, "cell")));
     if (resampled > 0)
-        add_caution(arena, m,
-                    SX_PHRASE(arena,
-                              "The two were sampled by different methods in %s, so a verdict there "
-                              "must hold both with and without the disturbed fits.",
-                              sx_counted(arena, resampled, "cell")));
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "The two were sampled by different methods in %s, so a verdict there "
+                           "must hold both with and without the disturbed fits.",
+                           sx_counted(arena, resampled, "cell")));
 }
 
-static void add_work(sx_arena *arena, sx_comparison *m) {
-    const size_t *works = m->total.works, count = m->total.count;
+static void add_work(sx_arena *arena, sx_comparison *comparison) {
+    const size_t *works = comparison->total.works, count = comparison->total.count;
     const char *list = sx_phrase_count(arena, "", works[SX_WORK_SAME], "with identical models");
     list =
         sx_phrase_count(arena, list, works[SX_WORK_TOLERANCE], "equal to the solver's tolerance");
     list = sx_phrase_count(arena, list, works[SX_WORK_UNKNOWN], "with no model to check");
     if (works[SX_WORK_DIFFERENT] > 0)
-        add_caution(arena, m,
-                    SX_PHRASE(arena,
-                              "NOT the same work: the data or the model differs in %zu of %s%s.",
-                              works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
-                              *list ? SX_PHRASE(arena, " (%s)", list) : ""));
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "NOT the same work: the data or the model differs in %zu of %s%s.",
+                           works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
+                           *list ? SX_PHRASE(arena, " (%s)", list) : ""));
     else if (works[SX_WORK_SAME] == count)
-        sx_sentence(&m->answer, arena,
+        sx_sentence(&comparison->answer, arena,
                     "Both did the same work: every model is identical, bit for bit.");
     else if (works[SX_WORK_UNKNOWN] < count)
-        sx_sentence(&m->answer, arena, "Both did the same work: %s.", list);
+        sx_sentence(&comparison->answer, arena, "Both did the same work: %s.", list);
 }
 
-static void list_rows(sx_arena *arena, sx_comparison *m) {
-    size_t count = m->pairing.pair_count;
+static void list_rows(sx_arena *arena, sx_comparison *comparison) {
+    size_t count = comparison->pairing.pair_count;
     const sx_row **rows = SX_NEW(arena, const sx_row *, 2 * count);
     if (!rows)
         return;
     for (size_t i = 0; i < count; i++) {
-        rows[i] = m->pairing.pairs[i].base;
-        rows[count + i] = m->pairing.pairs[i].other;
-        sx_speedups_add(&m->total, &m->pairing.pairs[i], m->threshold);
+        rows[i] = comparison->pairing.pairs[i].base;
+        rows[count + i] = comparison->pairing.pairs[i].other;
+        sx_speedups_add(&comparison->total, &comparison->pairing.pairs[i], comparison->threshold);
     }
-    m->base_rows = (sx_rows){rows, count};
-    m->other_rows = (sx_rows){rows + count, count};
-    m->keys = sx_distinguishing_settings(arena, m->other_rows, sx_cell_settings());
+    comparison->base_rows = (sx_rows){rows, count};
+    comparison->other_rows = (sx_rows){rows + count, count};
+    comparison->keys =
+        sx_distinguishing_settings(arena, comparison->other_rows, sx_cell_settings());
 }
 
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time) {
@@ -158,20 +171,22 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
                     comparison->base, comparison->other);
         return;
     }
+    if (!time && !comparison->interleaved)
+        sx_add_mode_ratios(arena, comparison);
     add_headline(arena, comparison, time);
-    bool of_machines = !time && sx_add_machine_ratios(arena, comparison);
     add_verdicts(arena, comparison);
-    add_conditions(arena, comparison, comparison->base, comparison->base_rows);
-    add_conditions(arena, comparison, comparison->other, comparison->other_rows);
-    add_other_view(arena, comparison);
+    add_conditions(arena, comparison);
+    add_all_fits(arena, comparison);
     add_work(arena, comparison);
     if (comparison->pairing.left_out_count > 0)
-        add_caution(arena, comparison,
-                    SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",
-                              sx_counted(arena, comparison->pairing.left_out_count, "cell"),
-                              comparison->base, comparison->other));
-    if (of_machines) {
-        sx_add_bottlenecks(arena, comparison->base, comparison->base_rows, &comparison->answer);
-        sx_add_bottlenecks(arena, comparison->other, comparison->other_rows, &comparison->answer);
+        add_note(arena, comparison,
+                 SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",
+                           sx_counted(arena, comparison->pairing.left_out_count, "cell"),
+                           comparison->base, comparison->other));
+    if (comparison->modes) {
+        sx_sentence(&comparison->answer, arena, "%s",
+                    sx_phrase_bottlenecks(arena, comparison->base, comparison->base_rows));
+        add_note(arena, comparison,
+                 sx_phrase_bottlenecks(arena, comparison->other, comparison->other_rows));
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
     sx_comparisons *comparisons;
     size_t capacity;
     const char *mismatch; /* why the first sides that share no cell do not */
-    bool shares_cells;
+    bool shares_cells, interleaved;
 } builder;
 
 /* Makes another column the row's time. Only a whole fit has a time limit. */
@@ -99,6 +99,7 @@ static sx_status add_comparison(builder *build, sx_comparison comparison, sx_err
         comparisons->at = grown;
     }
     comparison.threshold = build->options->threshold;
+    comparison.interleaved = build->interleaved;
     sx_comparison_conclude(build->arena, &comparison, build->options->time);
     comparisons->at[comparisons->count++] = comparison;
     return SX_OK;
@@ -230,40 +231,64 @@ static sx_status compare_files(builder *build, const sx_results_file *files, siz
     return SX_OK;
 }
 
+/* Adds the cells that a rival finished and the other side could not run, each once. */
+static void add_cells_not_run(sx_pairing *pairing, const sx_pairing *rival) {
+    for (const sx_unpaired *cell = rival->left_out; cell < rival->left_out + rival->left_out_count;
+         cell++) {
+        bool wanted = cell->base && sx_row_finished(cell->base) && cell->other &&
+                      cell->other->status > SX_ROW_TIMEOUT;
+        for (size_t i = 0; wanted && i < pairing->left_out_count; i++)
+            wanted = pairing->left_out[i].other != cell->other;
+        if (wanted)
+            pairing->left_out[pairing->left_out_count++] = *cell;
+    }
+}
+
+/* Pairs each cell of the rivals' common other side with its fastest base, and marks that pair. */
+static sx_pairing pair_with_fastest(sx_arena *arena, const sx_comparison *rivals, size_t count) {
+    sx_rows *sides = SX_NEW(arena, sx_rows, count);
+    size_t unpaired = 0;
+    for (size_t r = 0; sides && r < count; r++) {
+        sides[r] = rivals[r].other_rows;
+        unpaired += rivals[r].pairing.left_out_count;
+    }
+    sx_rows rows = sx_concatenated(arena, (sx_groups){sides, sides ? count : 0});
+    sx_numbering cells = sx_numbered(arena, rows, &(sx_columns){{SX_COLUMN(cell)}, 1});
+    sx_pair **fastest = SX_ZEROS(arena, sx_pair *, cells.count);
+    sx_pairing pairing = {.pairs = SX_NEW(arena, sx_pair, cells.count),
+                          .left_out = SX_NEW(arena, sx_unpaired, unpaired)};
+    if (arena->failed)
+        return (sx_pairing){0};
+    for (size_t r = 0, at = 0; r < count; r++) {
+        for (size_t i = 0; i < sides[r].count; i++) {
+            sx_pair *pair = &rivals[r].pairing.pairs[i], **kept = &fastest[cells.of[at++]];
+            if (!*kept || pair->speedup.value < (*kept)->speedup.value)
+                *kept = pair;
+        }
+        add_cells_not_run(&pairing, &rivals[r].pairing);
+    }
+    for (size_t c = 0; c < cells.count; c++) {
+        fastest[c]->fastest_rival = true;
+        pairing.pairs[pairing.pair_count++] = *fastest[c];
+    }
+    return pairing;
+}
+
 /* Replaces the comparisons from `first` on, which share their other side, by one with each cell's
  * fastest base. */
 static sx_status keep_fastest_rivals(builder *build, size_t first, sx_error *error) {
-    sx_arena *arena = build->arena;
     size_t count = build->comparisons->count - first;
-    sx_comparison *rivals = SX_NEW(arena, sx_comparison, count);
-    sx_rows *sides = SX_NEW(arena, sx_rows, count);
-    if (arena->failed)
+    sx_comparison *rivals = SX_NEW(build->arena, sx_comparison, count);
+    if (!rivals)
         return SX_OUT_OF_MEMORY(error);
-    for (size_t r = 0; r < count; r++) {
-        rivals[r] = build->comparisons->at[first + r];
-        sides[r] = rivals[r].other_rows;
-    }
-    sx_numbering cells = sx_numbered(arena, sx_concatenated(arena, (sx_groups){sides, count}),
-                                     &(sx_columns){{SX_COLUMN(experiment), SX_COLUMN(cell)}, 2});
-    sx_pair *fastest = SX_ZEROS(arena, sx_pair, cells.count);
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    for (size_t r = 0, at = 0; r < count; r++) {
-        for (size_t i = 0; i < sides[r].count; i++) {
-            sx_pair *pair = &rivals[r].pairing.pairs[i], *kept = &fastest[cells.of[at++]];
-            if (!kept->base || pair->speedup.value < kept->speedup.value)
-                *kept = *pair;
-        }
-    }
+    memcpy(rivals, build->comparisons->at + first, count * sizeof *rivals);
     build->comparisons->count = first;
-    return add_comparison(
-        build,
-        (sx_comparison){.base = count > 1 ? "the fastest other backend" : rivals->base,
-                        .other = rivals->other,
-                        .pairing = {.pairs = fastest, .pair_count = cells.count},
-                        .rivals = rivals,
-                        .rival_count = count},
-        error);
+    sx_comparison fastest = {.base = count > 1 ? "the fastest other backend" : rivals->base,
+                             .other = rivals->other,
+                             .pairing = pair_with_fastest(build->arena, rivals, count),
+                             .rivals = rivals,
+                             .rival_count = count};
+    return add_comparison(build, fastest, error);
 }
 
 /* A side for each value of the column; rows to which it does not apply are in none. */
@@ -336,6 +361,7 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
             "`bench summary` and `bench plot` show",
             column.name);
     sx_groups machines = {&rows, 1};
+    build->interleaved = within_machine;
     if (within_machine) {
         SX_TRY(sx_check_settings_intact(build->arena, rows, error));
         SX_TRY(sx_group_machines(rows, build->arena, &machines, error));

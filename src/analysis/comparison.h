@@ -13,27 +13,33 @@ typedef struct {
     sx_verdict verdict;  /* of that mean; SX_UNSURE is "inconclusive" */
     const sx_pair *worst, *best;
     size_t verdicts[SX_VERDICT_COUNT], works[SX_WORK_DIFFERENT + 1], bounds[SX_AT_MOST + 1];
-    size_t judged;                        /* pairs with an interval */
+    double least_accuracy_gain, most_objective_excess; /* see pair.h; NaN if no pair has one */
+    size_t judged;                                     /* pairs with an interval */
     double log_sum, log_below, log_above; /* of the speedups, and of their intervals' two sides */
 } sx_speedups;
 
-void sx_speedups_add(sx_speedups *score, const sx_pair *pair, double threshold);
+void sx_speedups_add(sx_speedups *sum, const sx_pair *pair, double threshold);
 
 /* True if over a fifth of the pairs are unsure. */
-bool sx_speedups_lacks_verdicts(const sx_speedups *score);
+bool sx_speedups_lacks_verdicts(const sx_speedups *sum);
+
+/* The ways in which a sweep such as machines.cfg times a workload. */
+typedef enum { SX_ONE_CORE, SX_ALL_CORES, SX_COPIES, SX_SUSTAINED, SX_MODE_COUNT } sx_mode;
 
 /* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
 typedef struct sx_comparison {
     const char *base, *other; /* their names */
     sx_pairing pairing;
     double threshold;
+    bool interleaved;              /* they are values of a setting in one machine's results */
     sx_rows base_rows, other_rows; /* of the pairs, in their order */
     sx_setting_set keys;           /* the settings that tell the pairs apart */
     sx_speedups total;
+    const sx_speedups *modes; /* one for each sx_mode; NULL unless the sweep is of that kind */
     /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
-     * was the same, a disturbed run, and for machines.cfg the three ratios and what limits them. */
+     * was the same, a disturbed run, and with `modes` what limits each workload. */
     sx_sentences answer;
-    sx_sentences cautions; /* those of them that say what may spoil the headline */
+    sx_sentences notes; /* those of them that a line in a table of comparisons does not replace */
     /* Where the base is each cell's fastest other backend: the comparison with each of those. */
     const struct sx_comparison *rivals;
     size_t rival_count;
@@ -65,7 +71,7 @@ sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t
                            const sx_compare_options *options, sx_comparisons *comparisons,
                            sx_error *error);
 
-/* Fills in all that follows from a comparison's names, pairing and threshold. `time` is the name of
+/* Fills in all that follows from a comparison's members up to `interleaved`. `time` is the name of
  * the column that was compared, or NULL for fit_s. */
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time);
 
@@ -87,9 +93,9 @@ sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *compar
  */
 size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest, size_t most);
 
-/* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a score without pairs. */
+/* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a sum without pairs. */
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
-const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *score);
+const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *sum);
 
 /* What tells a pair from the comparison's others: "data = wine.csv, algorithm = smo". */
 const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair);

@@ -47,26 +47,30 @@ static void add_families(sx_arena *arena, const sx_comparison *comparison, sx_se
                     sx_listed(arena, each, families.count));
 }
 
-/* The first comparison is told in full, and of the others a few headlines and any loss. */
+/* The first comparison is given in full, and of a few others the headline, notes and any loss. */
 static void add_comparisons(sx_arena *arena, const sx_comparisons *comparisons,
-                            sx_sentences *findings) {
+                            sx_analysis *found) {
     enum { MOST_COMPARISONS = 6 };
-    for (size_t m = 0, told = 0; m < comparisons->count && told < MOST_COMPARISONS; m++) {
+    sx_sentences *findings = &found->findings;
+    for (size_t m = 0, given = 0; m < comparisons->count && given < MOST_COMPARISONS; m++) {
         const sx_comparison *comparison = &comparisons->at[m];
         bool in_full = findings->count == 0;
         if (comparison->total.count == 0 || arena->failed)
             continue;
-        for (size_t i = 0; i < (in_full ? comparison->answer.count : 1); i++)
-            sx_sentence(findings, arena, "%s", comparison->answer.at[i]);
-        if (in_full)
-            add_families(arena, comparison, findings);
+        sx_add_new_sentences(findings, arena, (sx_sentences){comparison->answer.at, 1});
+        if (in_full || comparison->modes)
+            sx_add_new_sentences(findings, arena, in_full ? comparison->answer : comparison->notes);
         else if (comparison->total.works[SX_WORK_DIFFERENT] > 0)
             sx_sentence(findings, arena, "%s and %s did NOT do the same work in %s.",
                         comparison->other, comparison->base,
                         sx_counted(arena, comparison->total.works[SX_WORK_DIFFERENT], "cell"));
         if (in_full || comparison->rivals)
             add_slowest(arena, comparison, findings);
-        told++;
+        if (in_full || comparison->modes)
+            found->leading = findings->count;
+        if (in_full)
+            add_families(arena, comparison, findings);
+        given++;
     }
 }
 
@@ -88,17 +92,6 @@ static void add_update_bound(sx_arena *arena, sx_rows cells, sx_sentences *findi
                     sx_counted(arena, count, "cell"), 100 * most);
 }
 
-/* A comparison of machines has said this of each already. */
-static void add_machines(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
-    sx_groups machines = sx_values(arena, cells, SX_COLUMN(machine));
-    for (const sx_rows *own = machines.at; own < machines.at + machines.count; own++) {
-        const char *warning = sx_phrase_conditions(arena, own->at[0]->machine, *own);
-        sx_add_bottlenecks(arena, own->at[0]->machine, *own, findings);
-        if (*warning)
-            sx_sentence(findings, arena, "%s", warning);
-    }
-}
-
 sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t file_count) {
     const sx_column factors[SX_BY_COUNT] = {SX_COLUMN(machine), SX_SETTING(BACKEND),
                                             SX_SETTING(ISA), SX_SETTING(THREADS)};
@@ -108,18 +101,23 @@ sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t fil
     if (file_count > 1)
         found.comparisons[SX_BY_MACHINE] = compared(arena, files, file_count, NULL);
     const sx_results_file whole = {.path = "", .rows = found.runs};
-    for (sx_by by = 0; by < SX_BY_COUNT; by++) {
+    for (sx_by by = 0; by < SX_BY_COUNT; by++)
         if (found.comparisons[by].count == 0 && sx_rows_vary(found.runs, factors[by]))
             found.comparisons[by] = compared(arena, &whole, 1, factors[by].name);
-        add_comparisons(arena, &found.comparisons[by], &found.findings);
+    if (found.comparisons[SX_BY_MACHINE].count == 0)
+        sx_add_for_each_machine(arena, found.cells, sx_phrase_bottlenecks, &found.findings);
+    for (sx_by by = 0; by < SX_BY_COUNT; by++)
+        add_comparisons(arena, &found.comparisons[by], &found);
+    if (found.leading == 0) { /* a comparison in full would have named a disturbed run */
+        sx_add_for_each_machine(arena, found.cells, sx_phrase_conditions, &found.findings);
+        found.leading = SIZE_MAX;
     }
     sx_add_algorithm_findings(arena, found.cells, &found.findings);
+    found.leading = sx_min(found.leading, found.findings.count);
     add_update_bound(arena, found.cells, &found.findings);
     if (found.cells.count > 0)
         sx_sentence(&found.findings, arena, "Of %s, %s.",
                     sx_counted(arena, found.cells.count, "cell"),
                     sx_phrase_outcomes(arena, found.cells));
-    if (found.comparisons[SX_BY_MACHINE].count == 0)
-        add_machines(arena, found.cells, &found.findings);
     return found;
 }

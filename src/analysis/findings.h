@@ -15,6 +15,7 @@ typedef struct {
     /* In order of importance: the comparisons' answers and slowest cells, so that the first is
      * `bench compare`'s headline; which algorithm is fastest and most accurate; how fits ended. */
     sx_sentences findings;
+    size_t leading; /* how many of them a reader must see before anything else */
 } sx_analysis;
 
 /* Rows that came from no file are one: &(sx_results_file){.path = "", .rows = rows}. Without memory

@@ -16,13 +16,13 @@ const char *sx_same_work_name(sx_same_work same_work) {
     return names[same_work];
 }
 
-sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold) {
+sx_verdict sx_verdict_of(sx_estimate speedup, double threshold) {
     double above = 1 + threshold, below = 1 / above;
-    if (pair->speedup.lo > above)
+    if (speedup.lo > above)
         return SX_FASTER;
-    if (pair->speedup.hi < below)
+    if (speedup.hi < below)
         return SX_SLOWER;
-    return pair->speedup.lo >= below && pair->speedup.hi <= above ? SX_SAME : SX_UNSURE;
+    return speedup.lo >= below && speedup.hi <= above ? SX_SAME : SX_UNSURE;
 }
 
 double sx_accuracy_gain(const sx_pair *pair) {
@@ -93,19 +93,24 @@ static sx_estimate fit_speedup(const sx_row *base, const sx_row *other, sx_arena
 }
 
 /* A row that does not say has set nothing aside. */
-static double time_of_all_fits(const sx_row *row) {
-    return row->fit_all_s > 0 ? row->fit_all_s : row->fit_s;
+static sx_time_kind kind_of_all_fits(const sx_row *row) {
+    return row->fit_all_s > 0 ? SX_TIME_FIT_ALL : SX_TIME_FIT;
 }
 
 /* Setting fits aside makes a time shorter by itself. So where the sides did it in different ways,
  * the interval is stretched over the ratio with nothing set aside, which both took alike. */
-static void compare_views(sx_pair *pair) {
+static void compare_all_fits(sx_pair *pair, sx_arena *scratch) {
     const sx_row *base = pair->base, *other = pair->other;
-    pair->speedup_all = time_of_all_fits(base) / time_of_all_fits(other);
+    sx_time_kind of_base = kind_of_all_fits(base), of_other = kind_of_all_fits(other);
+    pair->speedup_all = pair->speedup;
+    if (of_base != SX_TIME_FIT || of_other != SX_TIME_FIT)
+        pair->speedup_all =
+            sx_speedup(sx_row_samples(base, of_base), sx_row_samples(other, of_other), scratch);
+    pair->speedup_all.value = sx_row_time(base, of_base) / sx_row_time(other, of_other);
     pair->methods_differ = !sx_rows_agree(base, other, SX_COLUMN(sampling));
     if (!pair->methods_differ)
         return;
-    double shift = pair->speedup_all / pair->speedup.value;
+    double shift = pair->speedup_all.value / pair->speedup.value;
     pair->speedup.lo *= fmin(shift, 1);
     pair->speedup.hi *= fmax(shift, 1);
 }
@@ -115,7 +120,7 @@ static bool measure(sx_pair *pair, sx_arena *scratch) {
     const sx_row *base = pair->base, *other = pair->other;
     if (sx_row_finished(base) && sx_row_finished(other)) {
         pair->speedup = fit_speedup(base, other, scratch);
-        compare_views(pair);
+        compare_all_fits(pair, scratch);
     } else if (base->status == SX_ROW_TIMEOUT && sx_row_finished(other)) {
         double limit = sx_row_time_limit(base);
         pair->bound = SX_AT_LEAST;
@@ -128,7 +133,7 @@ static bool measure(sx_pair *pair, sx_arena *scratch) {
         return false;
     }
     if (pair->bound != SX_MEASURED)
-        pair->speedup_all = pair->speedup.value;
+        pair->speedup_all = pair->speedup;
     pair->same_work = same_work(base, other);
     return pair->speedup.value > 0 && isfinite(pair->speedup.value);
 }

@@ -17,9 +17,10 @@ typedef enum { SX_MEASURED, SX_AT_LEAST, SX_AT_MOST } sx_bound;
 
 typedef struct {
     const sx_row *base, *other;
-    sx_estimate speedup; /* base time over other time */
-    double speedup_all;  /* the same with no fit set aside */
-    bool methods_differ; /* in `sampling`; the interval then covers both speedups */
+    sx_estimate speedup;     /* base time over other time */
+    sx_estimate speedup_all; /* the same with no fit set aside */
+    bool methods_differ;     /* in `sampling`; the interval then covers both speedups */
+    bool fastest_rival;      /* of several backends, `base` is the fastest in this cell */
     sx_bound bound;
     sx_same_work same_work; /* unknown after a time-out */
 } sx_pair;
@@ -47,7 +48,7 @@ sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing 
 
 /* Of the other side: faster or slower if the whole interval lies beyond a factor of 1 + threshold,
  * the same if it lies inside. */
-sx_verdict sx_pair_verdict(const sx_pair *pair, double threshold);
+sx_verdict sx_verdict_of(sx_estimate speedup, double threshold);
 
 /* The other's accuracy less the base's, on the test rows if there are any. */
 double sx_accuracy_gain(const sx_pair *pair);

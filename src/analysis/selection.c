@@ -102,6 +102,15 @@ sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column) {
     return sx_keep(arena, rows, is_filled, &column);
 }
 
+static bool was_run(const sx_row *row, const void *unused) {
+    (void)unused;
+    return row->status <= SX_ROW_TIMEOUT;
+}
+
+sx_rows sx_keep_run(sx_arena *arena, sx_rows rows) {
+    return sx_keep(arena, rows, was_run, NULL);
+}
+
 bool sx_row_has(const sx_row *row, sx_column column) {
     return sx_rows_first_with((sx_rows){&row, 1}, column) != NULL;
 }
@@ -133,18 +142,18 @@ sx_setting_set sx_data_shaping_settings(void) {
 
 sx_setting_set sx_distinguishing_settings(sx_arena *arena, sx_rows rows,
                                           sx_setting_set candidates) {
-    sx_setting_set telling = 0;
-    size_t told_apart = 1;
+    sx_setting_set chosen = 0;
+    size_t group_count = 1;
     candidates &= sx_varying_settings(rows);
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT && told_apart < rows.count; id++) {
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT && group_count < rows.count; id++) {
         if (!(candidates & SX_SETTING_BIT(id)))
             continue;
-        sx_columns columns = sx_columns_of(telling | SX_SETTING_BIT(id));
+        sx_columns columns = sx_columns_of(chosen | SX_SETTING_BIT(id));
         size_t count = sx_numbered(arena, rows, &columns).count;
-        if (count > told_apart) {
-            told_apart = count;
-            telling |= SX_SETTING_BIT(id);
+        if (count > group_count) {
+            group_count = count;
+            chosen |= SX_SETTING_BIT(id);
         }
     }
-    return telling;
+    return chosen;
 }

@@ -37,6 +37,13 @@ typedef struct {
 
 sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, const sx_columns *columns);
 
+/* The same with a name for each group. */
+typedef struct {
+    const uint32_t *of;
+    size_t count;
+    const char *const *names;
+} sx_named_groups;
+
 /* The groups' rows in one list. */
 sx_rows sx_concatenated(sx_arena *arena, sx_groups groups);
 
@@ -50,6 +57,9 @@ sx_rows sx_keep(sx_arena *arena, sx_rows rows, sx_row_test *test, const void *ar
 
 /* The rows in which a column is not empty. */
 sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column);
+
+/* The rows that finished or timed out. */
+sx_rows sx_keep_run(sx_arena *arena, sx_rows rows);
 
 bool sx_row_has(const sx_row *row, sx_column column);
 bool sx_row_reads(const sx_row *row, sx_column column, const char *text);

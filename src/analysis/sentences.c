@@ -8,17 +8,28 @@
 #include "base/text.h"
 
 void sx_sentence(sx_sentences *list, sx_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = sx_or_empty(sx_arena_vprintf(arena, format, arguments));
+    va_end(arguments);
     bool full = (list->count & (list->count - 1)) == 0; /* it doubles at each power of two */
     const char **at = full ? SX_NEW(arena, const char *, sx_max(1, 2 * list->count)) : list->at;
-    if (!at)
+    if (!at || !*text)
         return;
     for (size_t i = 0; full && i < list->count; i++)
         at[i] = list->at[i];
-    va_list arguments;
-    va_start(arguments, format);
-    at[list->count++] = sx_or_empty(sx_arena_vprintf(arena, format, arguments));
-    va_end(arguments);
+    at[list->count++] = text;
     list->at = at;
+}
+
+void sx_add_new_sentences(sx_sentences *list, sx_arena *arena, sx_sentences more) {
+    for (size_t m = 0; m < more.count; m++) {
+        size_t i = 0;
+        while (i < list->count && strcmp(list->at[i], more.at[m]) != 0)
+            i++;
+        if (i == list->count)
+            sx_sentence(list, arena, "%s", more.at[m]);
+    }
 }
 
 const char *sx_phrase_measure(sx_arena *arena, sx_column column, double value) {
@@ -125,8 +136,18 @@ const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows) {
     return list;
 }
 
+static bool many_set_aside(sx_rows rows) {
+    return sx_rows_tally(rows, SX_COLUMN(disturbed)).mean > 0.25;
+}
+
+const char *sx_phrase_disturbances(sx_arena *arena, sx_rows rows) {
+    double share = sx_rows_tally(rows, SX_COLUMN(disturbed)).mean;
+    const char *set_aside = SX_PHRASE(arena, "%.0f%% of the fits were set aside", 100 * share);
+    return sx_joined(arena, many_set_aside(rows) ? set_aside : "", "; ",
+                     sx_phrase_warnings(arena, rows));
+}
+
 const char *sx_phrase_conditions(sx_arena *arena, const char *name, sx_rows rows) {
-    const double most_set_aside = 0.25;
     size_t unplugged = 0, warned = 0;
     for (size_t i = 0; i < rows.count; i++) {
         unplugged += rows.at[i]->power && sx_same_word(rows.at[i]->power, "battery");
@@ -137,13 +158,10 @@ const char *sx_phrase_conditions(sx_arena *arena, const char *name, sx_rows rows
                          "WARNING: %s ran on battery (%zu of %s), which slows a machine down. Plug "
                          "it in and run again.",
                          name, unplugged, sx_counted(arena, rows.count, "cell"));
-    double set_aside = sx_rows_tally(rows, SX_COLUMN(disturbed)).mean;
-    const char *signs = 5 * warned > rows.count ? sx_phrase_warnings(arena, rows) : "";
-    if (set_aside > most_set_aside)
-        signs =
-            sx_joined(arena, SX_PHRASE(arena, "%.0f%% of its fits were set aside", 100 * set_aside),
-                      "; ", signs);
-    return *signs ? SX_PHRASE(arena, "WARNING: %s was disturbed: %s.", name, signs) : "";
+    if (5 * warned <= rows.count && !many_set_aside(rows))
+        return "";
+    return SX_PHRASE(arena, "WARNING: %s was disturbed: %s.", name,
+                     sx_phrase_disturbances(arena, rows));
 }
 
 const char *sx_phrase_count(sx_arena *arena, const char *list, size_t count, const char *what) {

@@ -12,7 +12,11 @@ typedef struct {
     size_t count;
 } sx_sentences;
 
+/* Adds one, unless it is empty. */
 void sx_sentence(sx_sentences *list, sx_arena *arena, const char *format, ...) SX_PRINTF(3, 4);
+
+/* Adds those that the list does not have yet. */
+void sx_add_new_sentences(sx_sentences *list, sx_arena *arena, sx_sentences more);
 
 /* A measured value as people read it: "12.3 us", "93.1%", "1.25 MiB". NULL for NaN. */
 const char *sx_phrase_measure(sx_arena *arena, sx_column column, double value);
@@ -35,6 +39,9 @@ const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column);
 
 /* "on battery (12 of 40 cells); ...": each warning with how often it was given; "" if none was. */
 const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows);
+
+/* The same, after the share of fits that were set aside if that is large. */
+const char *sx_phrase_disturbances(sx_arena *arena, sx_rows rows);
 
 /* A warning that names a run and what slowed it: a battery, many fits set aside, or warnings on
  * over a fifth of its cells. "" for a run that went well. */

@@ -92,11 +92,40 @@ Test(findings, machines_get_three_ratios_and_what_limits_each_workload) {
     add_workload(rows + 12, "server", "steps", 200, 2, 2, 8);
     add_workload(rows + 15, "server", "stream", 10000000, 0.02, 4, 1);
     const char *text = findings_of((sx_rows){rows, SX_COUNT(rows)});
-    assert_contains(text, "\nIts speedup is 0.50x on one core, 1.00x for one fit on all cores and "
-                          "1.00x in fits a second.");
+    const char *ratios =
+        "The speedup of server over laptop is 0.50x on one core, 1.00x for one fit "
+        "on all cores and 1.00x in fits a second.\n";
+    cr_assert_eq(strncmp(text, ratios, strlen(ratios)), 0, "%s", text);
     assert_contains(
         text, "On laptop, arithmetic limits sums, steps; memory limits stream (26 of 50 GB/s).");
     assert_contains(text,
                     "On server, arithmetic limits sums; memory limits stream (copies gain only "
                     "1.00x); a serial part limits steps (one fit gains 2.00x, copies 8.00x).");
+}
+
+Test(findings, one_machine_leads_with_what_limits_it) {
+    const sx_row *rows[3];
+    add_workload(rows, "server", "steps", 200, 2, 2, 8);
+    cr_assert_str_eq(analysis_of((sx_rows){rows, 3}).findings.at[0],
+                     "On server, a serial part limits steps (one fit gains 2.00x, copies 8.00x).");
+    assert_contains(
+        squeezed(run("bench summary %s", results_file("a.csv", (sx_rows){rows, 3})).out),
+        "a serial part limits steps");
+}
+
+static sx_row *scored(const char *settings, double accuracy) {
+    sx_row *row = made_up_row(text_of("algorithm=smo %s", settings), 1);
+    row->test_accuracy = accuracy;
+    row->test_rows = 10000;
+    return row;
+}
+
+Test(findings, a_few_generators_are_ranked_apart) {
+    sx_rows rows = ROWS(scored("", 0.9), scored("kernel=rbf", 0.8), scored("data=xor", 0.5),
+                        scored("data=xor kernel=rbf", 0.9));
+    sx_analysis found = analysis_of(rows);
+    cr_assert_eq(found.leading, 2);
+    assert_contains(found.findings.at[0], "On 1 data set of gaussian, ");
+    assert_contains(found.findings.at[0], "Linear SMO is the most accurate");
+    assert_contains(found.findings.at[1], "RBF SMO is the most accurate");
 }

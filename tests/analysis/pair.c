@@ -77,7 +77,7 @@ Test(pair, a_rounded_separation_does_not_part_equal_means) {
 }
 
 static sx_verdict verdict_at(double lo, double hi) {
-    return sx_pair_verdict(&(sx_pair){.speedup = {sqrt(lo * hi), lo, hi}}, 0.1);
+    return sx_verdict_of((sx_estimate){sqrt(lo * hi), lo, hi}, 0.1);
 }
 
 Test(pair, a_verdict_needs_the_whole_interval) {
@@ -93,11 +93,11 @@ Test(pair, a_time_out_gives_a_bound) {
     const sx_row *late = unfinished_row("time_limit=30", SX_ROW_TIMEOUT, NULL);
     sx_pair pair = only_pair(late, made_up_row("", 2));
     cr_assert(pair.bound == SX_AT_LEAST && pair.speedup.value == 15);
-    cr_assert(sx_pair_verdict(&pair, 0.1) == SX_FASTER && pair.same_work == SX_WORK_UNKNOWN);
+    cr_assert(sx_verdict_of(pair.speedup, 0.1) == SX_FASTER && pair.same_work == SX_WORK_UNKNOWN);
     pair = only_pair(made_up_row("", 3), late);
-    cr_assert(pair.bound == SX_AT_MOST && sx_pair_verdict(&pair, 0.1) == SX_SLOWER);
+    cr_assert(pair.bound == SX_AT_MOST && sx_verdict_of(pair.speedup, 0.1) == SX_SLOWER);
     pair = only_pair(late, made_up_row("", 50)); /* under a higher limit */
-    cr_assert_eq(sx_pair_verdict(&pair, 0.1), SX_UNSURE);
+    cr_assert_eq(sx_verdict_of(pair.speedup, 0.1), SX_UNSURE);
     cr_assert_eq(paired(ROWS(late), ROWS(late)).left_out_count, 1);
 }
 

@@ -25,9 +25,8 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
                                on_server("rows=1M", 1)));
     const char *text = compare("a.csv b.csv --details --out pairs.csv");
     const char *answer =
-        "server is 2.00x faster than laptop (95% interval 1.98x to 2.02x). The overall ratio is "
-        "the "
-        "geometric mean of 2 cells, with speedups from 0.50x to 8.00x: 1 faster, 1 slower. "
+        "server is 2.00x faster than laptop (95% interval 1.98x to 2.02x). That is the geometric "
+        "mean of 2 cells, with speedups from 0.50x to 8.00x: 1 faster, 1 slower. "
         "WARNING: laptop ran on battery";
     cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
     assert_contains(text, "Both did the same work: every model is identical, bit for bit.");
@@ -163,6 +162,7 @@ Test(cli_compare, bad_usage_says_what_to_do) {
     results_file("a.csv", ROWS(made_up_row("", 1)));
     const char *const cases[][2] = {{"", "two results files"},
                                     {"a.csv --format pdf", "markdown"},
+                                    {"a.csv --out t.PDF", "`bench plot` makes figures"},
                                     {"a.csv --where dims=7", "dims is 2"},
                                     {"--by backend", "the results have simd"},
                                     {"--by rows", "different work"},
@@ -241,7 +241,7 @@ Test(cli_compare, a_disturbed_run_is_named_and_both_views_are_given) {
     results_file("b.csv", ROWS(screened(1, 1.6, 0.6)));
     const char *text = compare("a.csv b.csv --fail-slower");
     assert_contains(text, "b.csv is about as fast as a.csv");
-    assert_contains(text, "WARNING: b.csv was disturbed: 60% of its fits were set aside.");
+    assert_contains(text, "WARNING: b.csv was disturbed: 60% of the fits were set aside.");
     assert_contains(text, "what was delivered, b.csv measured 1.60x slower");
     assert_contains(compare("a.csv b.csv --time fit_all_s"), "b.csv is 1.60x slower");
     cr_assert_null(strstr(compare("a.csv a.csv"), "set aside"));
@@ -287,5 +287,29 @@ Test(cli_compare, the_default_fits_one_screen) {
     results_file("b.csv", made_up_rows("server", sweep, NULL));
     cr_assert_leq(atoi(run("bench compare a.csv b.csv | wc -l").out), 24);
     cr_assert_leq(atoi(run("bench compare a.csv --by threads | wc -l").out), 24);
-    assert_contains(compare("a.csv --by threads"), "threads=1 threads=4 unsure 84 2.00x");
+    assert_contains(compare("a.csv --by threads"), "threads=4 threads=1 unsure 84 2.00x");
+}
+
+static sx_row *as_backend(const char *name, sx_row *row) {
+    const sx_row *named = made_up_row(text_of("backend=%s", name), 1);
+    memcpy(row->settings, named->settings, sizeof row->settings);
+    row->cell = named->cell;
+    return row;
+}
+
+Test(cli_compare, the_gate_does_not_pass_a_side_that_disturbs_itself) {
+    results_file("a.csv", ROWS(as_backend("before", screened(1, 1, 0)),
+                               as_backend("after", screened(1, 2, 0.9))));
+    command_result result = run("bench compare a.csv --by backend --base before --fail-slower");
+    cr_assert_eq(result.status, 4);
+    assert_contains(result.err, "1 slower by fit_all_s");
+    assert_contains(squeezed(result.out), "WARNING: the run was disturbed: 45% of the fits");
+}
+
+Test(cli_compare, a_cell_that_only_rivals_could_run_is_named_under_the_headline) {
+    results_file("a.csv", ROWS(made_up_row("", 1), made_up_row("backend=blas", 2),
+                               made_up_row("rows=20 backend=blas", 2),
+                               made_up_row("rows=20 backend=reference", 2),
+                               unfinished_row("rows=20", SX_ROW_FAILED, "crashed")));
+    assert_contains(compare("a.csv --by backend"), "This leaves out 1 cell ");
 }

@@ -142,10 +142,9 @@ Test(cli_summary, a_terminal_obeys_no_name) {
 
 Test(cli_summary, two_versions_of_a_data_file_get_a_line_each) {
     scratch_file("d.csv", "x,y\n1,a\n2,a\n5,b\n6,b\n");
-    const char *sweep = "bench sweep --data d.csv --algorithm pla --test-fraction 0 --repeats 1 "
-                        "--out a.csv --resume";
-    cr_assert_eq(run("%s && echo 3,b >> d.csv && %s", sweep, sweep).status, 0);
-    const char *text = summary("a.csv");
+    const char *sweep = "bench sweep --data d.csv --algorithm pla --test-fraction 0 --repeats 1";
+    cr_assert_eq(run("%s --out a.csv && echo 3,b >> d.csv && %s --out b.csv", sweep, sweep).status, 0);
+    const char *text = summary("a.csv b.csv");
     assert_contains(text, "d.csv (version 1) ");
     assert_contains(text, "d.csv (version 2) ");
 }
@@ -164,4 +163,17 @@ Test(cli_summary, weighted_classes_are_judged_by_balanced_accuracy) {
     assert_contains(text, "test balanced updates none 1.00 s 87.5% 90.0% 60.0% 12");
     assert_contains(text, "Best test_balanced_accuracy: class_weight = balanced, with 79.0%");
     assert_contains(summary("a.csv --show test_auc"), "AUC none 0.877");
+}
+
+Test(cli_summary, the_brief_keeps_kernels_apart) {
+    const sx_row *rows[90];
+    for (size_t i = 0; i < SX_COUNT(rows); i++) {
+        const char *const families[] = {"pla", "smo", "smo kernel=rbf"};
+        rows[i] = made_up_row(text_of("rows=%zu algorithm=%s", 100 + i / 3, families[i % 3]),
+                              (double)(1 + i % 3));
+    }
+    results_file("a.csv", (sx_rows){rows, SX_COUNT(rows)});
+    assert_contains(
+        summary("a.csv --brief"),
+        "pla test smo linear test smo rbf test rows 100 1.00 s 75.0% 2.00 s 75.0% 3.00 s");
 }

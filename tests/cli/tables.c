@@ -105,3 +105,21 @@ Test(cli_tables, the_ending_decides_and_failing_that_the_option) {
         assert_contains(file_text(scratch_path(cases[i][1])), cases[i][2]);
     }
 }
+
+Test(cli_tables, json_has_each_algorithms_worst_cell_against_the_fastest_rival) {
+    sx_row *sharp = made_up_row("rows=20 backend=peer", 2);
+    sharp->test_accuracy = 0.875;
+    results_file("a.csv", ROWS(made_up_row("rows=10", 1), made_up_row("rows=10 backend=blas", 8),
+                               made_up_row("rows=20", 1), made_up_row("rows=20 backend=blas", 9),
+                               sharp, made_up_row("algorithm=smo kernel=rbf", 1),
+                               made_up_row("algorithm=smo kernel=rbf backend=blas", 5)));
+    json_t *root = parsed(output_of("compare a.csv --by backend --format json"));
+    cr_assert_float_eq(json_number_value(member(root, "algorithms", 0, "speedup")), 4, 1e-12);
+    cr_assert_eq(json_number_value(member(root, "algorithms", 0, "worst")), 2);
+    cr_assert_str_eq(json_string_value(member(root, "algorithms", 0, "worst_backend")), "peer");
+    cr_assert_eq(json_number_value(member(root, "algorithms", 0, "least_accuracy_gain")), -0.125);
+    cr_assert_str_eq(json_string_value(member(root, "algorithms", 1, "kernel")), "rbf");
+    cr_assert_str_eq(json_string_value(member(root, "pairs", 0, "fastest_rival")), "yes");
+    cr_assert(json_is_null(member(root, "pairs", 1, "fastest_rival")));
+    json_decref(root);
+}

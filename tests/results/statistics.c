@@ -115,7 +115,7 @@ static double share_called(sx_verdict verdict, noise level, double slowdown) {
     for (size_t trial = 0; trial < TRIALS; trial++) {
         sx_samples a = draw(&random, level, 1, 9), b = draw(&random, level, slowdown, 9);
         sx_pair pair = {.speedup = sx_speedup(a, b, test_arena())};
-        called += sx_pair_verdict(&pair, SX_DEFAULT_THRESHOLD) == verdict;
+        called += sx_verdict_of(pair.speedup, SX_DEFAULT_THRESHOLD) == verdict;
     }
     return (double)called / TRIALS;
 }

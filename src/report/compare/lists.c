@@ -7,13 +7,13 @@
 enum { MOST_ITEMS = 5 };
 
 /* The values of a setting at which one side leads, within one algorithm and kernel. */
-static const char *leading_values(sx_arena *arena, sx_breakdown scores, const sx_row *family,
+static const char *leading_values(sx_arena *arena, sx_breakdown sums, const sx_row *family,
                                   sx_setting_id setting, sx_verdict leader) {
     const char *list = "";
     size_t count = 0;
-    for (const sx_speedups *score = scores.at; score < scores.at + scores.count; score++) {
-        const sx_row *row = score->worst->other;
-        if (row->settings[setting] && score->verdict == leader &&
+    for (const sx_speedups *sum = sums.at; sum < sums.at + sums.count; sum++) {
+        const sx_row *row = sum->worst->other;
+        if (row->settings[setting] && sum->verdict == leader &&
             sx_rows_agree(row, family, SX_SETTING(ALGORITHM)) &&
             sx_rows_agree(row, family, SX_SETTING(KERNEL)) && count++ < MOST_ITEMS)
             list = sx_joined(arena, list, ", ", row->settings[setting]);
@@ -25,12 +25,12 @@ static size_t print_changes_along(sx_document *document, const sx_comparison *co
                                   sx_breakdown families, sx_setting_id setting) {
     sx_arena *arena = document->arena;
     sx_columns keys = sx_columns_of(SX_FAMILY_SETTINGS | SX_SETTING_BIT(setting));
-    sx_breakdown scores = sx_breakdown_by(arena, comparison, &keys);
+    sx_breakdown sums = sx_breakdown_by(arena, comparison, &keys);
     size_t found = 0;
     for (size_t f = 0; f < families.count; f++) {
         const sx_row *family = families.at[f].worst->other;
-        const char *base = leading_values(arena, scores, family, setting, SX_SLOWER);
-        const char *other = leading_values(arena, scores, family, setting, SX_FASTER);
+        const char *base = leading_values(arena, sums, family, setting, SX_SLOWER);
+        const char *other = leading_values(arena, sums, family, setting, SX_FASTER);
         if (!*base || !*other)
             continue;
         sx_say_item(document, "%s: %s leads at %s = %s; %s at %s.", sx_phrase_family(arena, family),
@@ -42,9 +42,9 @@ static size_t print_changes_along(sx_document *document, const sx_comparison *co
 
 static const char *leading_families(sx_arena *arena, sx_breakdown families, sx_verdict leader) {
     const char *list = "";
-    for (const sx_speedups *score = families.at; score < families.at + families.count; score++)
-        if (score->verdict == leader)
-            list = sx_joined(arena, list, ", ", sx_phrase_family(arena, score->worst->other));
+    for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++)
+        if (sum->verdict == leader)
+            list = sx_joined(arena, list, ", ", sx_phrase_family(arena, sum->worst->other));
     return list;
 }
 
@@ -135,7 +135,7 @@ void sx_print_differences(sx_document *document, const sx_comparison *comparison
     print_warnings(document, comparison->other, comparison->other_rows);
 }
 
-static void print_slowest(sx_document *document, const sx_comparison *comparison, size_t most) {
+void sx_print_slowest(sx_document *document, const sx_comparison *comparison, size_t most) {
     const sx_pair *slowest[MOST_ITEMS];
     size_t count = sx_slowest_pairs(comparison, slowest, sx_min(most, MOST_ITEMS));
     if (count > 0)
@@ -149,7 +149,7 @@ static void print_slowest(sx_document *document, const sx_comparison *comparison
     }
 }
 
-static void print_other_work(sx_document *document, const sx_comparison *comparison, size_t most) {
+void sx_print_other_work(sx_document *document, const sx_comparison *comparison, size_t most) {
     size_t count = comparison->total.works[SX_WORK_DIFFERENT], shown = 0;
     if (count > 0)
         sx_say_heading(document, "Different work%s:", count > most ? ", among others" : "");
@@ -207,7 +207,7 @@ static void count_reasons(sx_arena *arena, const sx_comparison *comparison, bool
 }
 
 /* Among several rivals, none is expected to have every cell. */
-static void print_left_out(sx_document *document, const sx_comparison *comparison, size_t most) {
+void sx_print_left_out(sx_document *document, const sx_comparison *comparison, size_t most) {
     reason reasons[MOST_ITEMS + 1] = {0};
     size_t count;
     const sx_comparison *parts = sx_comparison_parts(comparison, &count);
@@ -220,10 +220,4 @@ static void print_left_out(sx_document *document, const sx_comparison *compariso
                     one->count > 1 ? "such as " : "", one->example->cell,
                     sx_phrase_settings(document->arena, one->example,
                                        SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(ALGORITHM)));
-}
-
-void sx_print_exceptions(sx_document *document, const sx_comparison *comparison, size_t most) {
-    print_slowest(document, comparison, most);
-    print_other_work(document, comparison, most);
-    print_left_out(document, comparison, most);
 }

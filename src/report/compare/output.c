@@ -6,7 +6,9 @@ enum { MOST_ANSWERS = 2, FEW_ITEMS = 3, MORE_ITEMS = 5 };
 static void print_tables(sx_document *document, const sx_comparison *comparison,
                          const sx_comparison_layout *layout) {
     bool timed = comparison->total.count > 0;
-    if (timed)
+    if (comparison->modes)
+        sx_print_by_workload(document, comparison);
+    if (timed && (layout->details || !comparison->modes))
         sx_print_by_algorithm(document, comparison);
     if (timed && layout->details) {
         sx_print_by_rival(document, comparison);
@@ -16,7 +18,11 @@ static void print_tables(sx_document *document, const sx_comparison *comparison,
     }
     if (timed && layout->every_cell)
         sx_print_cells(document, comparison);
-    sx_print_exceptions(document, comparison, layout->details ? MORE_ITEMS : FEW_ITEMS);
+    size_t most = layout->details ? MORE_ITEMS : FEW_ITEMS;
+    if (layout->details || !comparison->modes) /* the table by workload has every cell */
+        sx_print_slowest(document, comparison, most);
+    sx_print_other_work(document, comparison, most);
+    sx_print_left_out(document, comparison, most);
     if (timed && layout->details)
         sx_print_differences(document, comparison);
 }
@@ -60,12 +66,16 @@ static void print_comparisons(sx_document *document, const sx_comparisons *all,
     const sx_comparison *end = timed.at + timed.count;
     bool in_full = layout->details || layout->every_cell;
     bool tabulated = timed.count > MOST_ANSWERS && !in_full;
-    if (tabulated)
+    sx_sentences notes = {0};
+    for (const sx_comparison *comparison = timed.at; comparison < end; comparison++) {
+        if (tabulated)
+            sx_add_new_sentences(&notes, document->arena, comparison->notes);
+        else
+            print_sentences(document, comparison->answer);
+    }
+    if (tabulated || (timed.count > 1 && document->format == SX_AS_LATEX))
         sx_print_comparison_table(document, &timed);
-    for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)
-        print_sentences(document, tabulated ? comparison->cautions : comparison->answer);
-    if (timed.count > 1 && !tabulated && document->format == SX_AS_LATEX)
-        sx_print_comparison_table(document, &timed);
+    print_sentences(document, notes);
     if (*skipped)
         sx_say_heading(document, "Skipped in every cell: %s.", skipped);
     for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)

@@ -11,14 +11,17 @@ void sx_print_by_algorithm(sx_document *document, const sx_comparison *compariso
 void sx_print_by_rival(sx_document *document, const sx_comparison *comparison);
 void sx_print_by_experiment(sx_document *document,
                             const sx_comparison *comparison); /* experiment, threads */
+void sx_print_by_workload(sx_document *document, const sx_comparison *comparison);
 void sx_print_by_size(sx_document *document, const sx_comparison *comparison);
 void sx_print_cells(sx_document *document, const sx_comparison *comparison);
 
 void sx_print_lead_changes(sx_document *document, const sx_comparison *comparison);
 void sx_print_differences(sx_document *document, const sx_comparison *comparison);
 
-/* Up to `most` each of the cells that are slower, did other work, or give no ratio. */
-void sx_print_exceptions(sx_document *document, const sx_comparison *comparison, size_t most);
+/* Each lists up to `most` cells: those that are slower, did other work, or give no ratio. */
+void sx_print_slowest(sx_document *document, const sx_comparison *comparison, size_t most);
+void sx_print_other_work(sx_document *document, const sx_comparison *comparison, size_t most);
+void sx_print_left_out(sx_document *document, const sx_comparison *comparison, size_t most);
 
 /* As JSON or CSV. */
 void sx_export_comparisons(sx_document *document, const sx_comparisons *comparisons);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/machines.h"
 #include "report/compare/parts.h"
 
 enum { MOST_LINES = 16 };
@@ -16,45 +17,64 @@ static void add_headings(sx_tabular *table, const char *const *headings, size_t 
         sx_tabular_heading(table, headings[h]);
 }
 
+static const char *marked_mean(sx_arena *arena, const sx_speedups *sum) {
+    const char *mean = sx_phrase_mean_speedup(arena, sum);
+    return mean && sum->verdict == SX_UNSURE ? sx_joined(arena, mean, "", "?") : mean;
+}
+
 static const sx_verdict verdict_order[] = {SX_FASTER, SX_SLOWER, SX_SAME, SX_UNSURE};
 
-static void add_score_headings(sx_tabular *table) {
+static void add_sum_headings(sx_tabular *table) {
     add_headings(table, (const char *[]){"cells", "mean", "worst", "best"}, 4);
     for (size_t v = 0; v < SX_COUNT(verdict_order); v++)
         sx_tabular_heading(table, sx_verdict_name(verdict_order[v]));
 }
 
-static void add_score(sx_tabular *table, const sx_speedups *score) {
+static void add_sum(sx_tabular *table, const sx_speedups *sum) {
     sx_arena *arena = table->document->arena;
-    sx_tabular_cell(table, count_cell(arena, score->count));
-    sx_tabular_cell(table, sx_phrase_mean_speedup(arena, score));
-    sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->worst) : NULL);
-    sx_tabular_cell(table, score->count ? sx_phrase_speedup(arena, score->best) : NULL);
+    sx_tabular_cell(table, count_cell(arena, sum->count));
+    sx_tabular_cell(table, sx_phrase_mean_speedup(arena, sum));
+    sx_tabular_cell(table, sum->count ? sx_phrase_speedup(arena, sum->worst) : NULL);
+    sx_tabular_cell(table, sum->count ? sx_phrase_speedup(arena, sum->best) : NULL);
     for (size_t v = 0; v < SX_COUNT(verdict_order); v++)
-        sx_tabular_cell(table, count_cell(arena, score->verdicts[verdict_order[v]]));
+        sx_tabular_cell(table, count_cell(arena, sum->verdicts[verdict_order[v]]));
 }
 
+static const char *const mode_headings[SX_MODE_COUNT + 1] = {"one core", "all cores", "fits/s",
+                                                             "sustained", "other"};
+
 void sx_print_comparison_table(sx_document *document, const sx_comparisons *comparisons) {
-    sx_say_heading(document, "Speedup of each side over its base (above 1 is faster):");
-    sx_tabular table = {document, .key_count = 3};
-    add_headings(&table, (const char *[]){"base", "other", "verdict"}, 3);
-    add_score_headings(&table);
-    for (size_t m = 0; m < comparisons->count; m++) {
-        const sx_comparison *comparison = &comparisons->at[m];
-        sx_tabular_cell(&table, comparison->base);
-        sx_tabular_cell(&table, comparison->other);
-        sx_tabular_cell(&table, sx_verdict_name(comparison->total.verdict));
-        add_score(&table, &comparison->total);
+    const sx_comparison *end = comparisons->at + comparisons->count;
+    bool by_mode = true;
+    for (const sx_comparison *one = comparisons->at; one < end; one++)
+        by_mode &= one->modes != NULL;
+    sx_say_heading(document,
+                   "Speedup of each side over its base (above 1 is faster, ? is unsure):");
+    sx_tabular table = {document, .key_count = by_mode ? 2 : 3};
+    add_headings(&table, (const char *[]){"other", "base", "verdict"}, table.key_count);
+    if (by_mode)
+        add_headings(&table, mode_headings, SX_MODE_COUNT);
+    else
+        add_sum_headings(&table);
+    for (const sx_comparison *one = comparisons->at; one < end; one++) {
+        sx_tabular_cell(&table, one->other);
+        sx_tabular_cell(&table, one->base);
+        for (sx_mode mode = 0; by_mode && mode < SX_MODE_COUNT; mode++)
+            sx_tabular_cell(&table, marked_mean(document->arena, &one->modes[mode]));
+        if (!by_mode) {
+            sx_tabular_cell(&table, sx_verdict_name(one->total.verdict));
+            add_sum(&table, &one->total);
+        }
     }
     sx_tabular_print(&table);
 }
 
-static void print_scores(sx_document *document, const sx_columns *keys, sx_breakdown scores) {
+static void print_sums(sx_document *document, const sx_columns *keys, sx_breakdown sums) {
     sx_tabular table = sx_tabular_keyed(document, keys);
-    add_score_headings(&table);
-    for (const sx_speedups *score = scores.at; score < scores.at + scores.count; score++) {
-        sx_tabular_keys(&table, score->worst->other, keys);
-        add_score(&table, score);
+    add_sum_headings(&table);
+    for (const sx_speedups *sum = sums.at; sum < sums.at + sums.count; sum++) {
+        sx_tabular_keys(&table, sum->worst->other, keys);
+        add_sum(&table, sum);
     }
     sx_tabular_print(&table);
 }
@@ -71,23 +91,15 @@ static const char *objective_cell(sx_arena *arena, double excess) {
 static void add_qualities(sx_tabular *table, const sx_comparison *comparison, const char *backend) {
     sx_arena *arena = table->document->arena;
     sx_breakdown families = sx_breakdown_by_family(arena, comparison);
-    for (size_t f = 0; f < families.count; f++) {
-        const sx_speedups *score = &families.at[f];
-        double accuracy = NAN, objective = NAN;
-        for (size_t i = 0; i < comparison->total.count; i++) {
-            if (families.numbers[i] != f)
-                continue;
-            accuracy = fmin(accuracy, sx_accuracy_gain(&comparison->pairing.pairs[i]));
-            objective = fmax(objective, sx_objective_excess(&comparison->pairing.pairs[i]));
-        }
+    for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++) {
         sx_tabular_cell(table, backend);
-        sx_tabular_cell(table, sx_phrase_family(arena, score->worst->other));
-        sx_tabular_cell(table, count_cell(arena, score->count));
-        sx_tabular_cell(table, sx_phrase_speedup(arena, score->worst));
-        sx_tabular_cell(table, sx_phrase_mean_speedup(arena, score));
-        sx_tabular_cell(table, sx_phrase_speedup(arena, score->best));
-        sx_tabular_cell(table, points_cell(arena, accuracy));
-        sx_tabular_cell(table, objective_cell(arena, objective));
+        sx_tabular_cell(table, sx_phrase_family(arena, sum->worst->other));
+        sx_tabular_cell(table, count_cell(arena, sum->count));
+        sx_tabular_cell(table, sx_phrase_speedup(arena, sum->worst));
+        sx_tabular_cell(table, sx_phrase_mean_speedup(arena, sum));
+        sx_tabular_cell(table, sx_phrase_speedup(arena, sum->best));
+        sx_tabular_cell(table, points_cell(arena, sum->least_accuracy_gain));
+        sx_tabular_cell(table, objective_cell(arena, sum->most_objective_excess));
     }
 }
 
@@ -106,7 +118,7 @@ void sx_print_by_algorithm(sx_document *document, const sx_comparison *compariso
     sx_say_heading(document, "Speedup of %s over %s (above 1 is faster):", comparison->other,
                    comparison->base);
     if (!comparison->rivals) {
-        print_scores(document, &keys, sx_breakdown_by_family(document->arena, comparison));
+        print_sums(document, &keys, sx_breakdown_by_family(document->arena, comparison));
         return;
     }
     print_qualities(document, comparison, 1);
@@ -128,19 +140,49 @@ void sx_print_by_experiment(sx_document *document, const sx_comparison *comparis
     keys.count = sx_rows_vary(comparison->other_rows, keys.at[0]);
     keys.count +=
         sx_setting_columns(comparison->keys & SX_EXECUTION_SETTINGS, keys.at + keys.count);
-    sx_breakdown scores = sx_breakdown_by(document->arena, comparison, &keys);
-    if (keys.count == 0 || scores.count > 2 * (size_t)MOST_LINES)
+    sx_breakdown sums = sx_breakdown_by(document->arena, comparison, &keys);
+    if (keys.count == 0 || sums.count > 2 * (size_t)MOST_LINES)
         return;
     const char *names[SX_COUNT(keys.at)];
     for (size_t k = 0; k < keys.count; k++)
         names[k] = keys.at[k].name;
     sx_say_heading(document, "By %s:", sx_listed(document->arena, names, keys.count));
-    print_scores(document, &keys, scores);
+    print_sums(document, &keys, sums);
+}
+
+/* The mean speedup of the pairs that each line and each column have in common. */
+static void print_grid(sx_document *document, const sx_comparison *comparison, const char *corner,
+                       sx_named_groups lines, sx_named_groups columns) {
+    sx_speedups *grid = SX_ZEROS(document->arena, sx_speedups, lines.count * columns.count);
+    if (document->arena->failed)
+        return;
+    for (size_t i = 0; i < comparison->total.count; i++)
+        sx_speedups_add(&grid[lines.of[i] * columns.count + columns.of[i]],
+                        &comparison->pairing.pairs[i], comparison->threshold);
+    sx_tabular table = {document, .key_count = 1};
+    sx_tabular_heading(&table, corner);
+    add_headings(&table, columns.names, columns.count);
+    for (size_t line = 0; line < lines.count; line++) {
+        sx_tabular_cell(&table, lines.names[line]);
+        for (size_t c = 0; c < columns.count; c++)
+            sx_tabular_cell(&table, marked_mean(document->arena, &grid[line * columns.count + c]));
+    }
+    sx_tabular_print(&table);
+}
+
+void sx_print_by_workload(sx_document *document, const sx_comparison *comparison) {
+    sx_rows rows = comparison->other_rows;
+    uint32_t *modes = SX_NEW(document->arena, uint32_t, rows.count);
+    for (size_t i = 0; modes && i < rows.count; i++)
+        modes[i] = sx_mode_of(rows.at[i]);
+    sx_say_heading(document, "Speedup of %s (above 1 is faster, ? is unsure):", comparison->other);
+    print_grid(document, comparison, "workload", sx_workloads_of(document->arena, rows),
+               (sx_named_groups){modes, SX_COUNT(mode_headings), mode_headings});
 }
 
 typedef struct {
     double rows, dims;
-    uint32_t group;
+    size_t pair;
 } shape;
 
 static int by_size(const void *a, const void *b) {
@@ -155,58 +197,43 @@ static double known(double count) {
     return count >= 1 && count < 1e12 ? count : 1;
 }
 
-/* Names the lines of the table by size, smallest first, and gives each shape its line. Many shapes
- * share lines, one for each power of ten. */
-static size_t size_lines(sx_arena *arena, sx_breakdown sizes, const char **names, size_t *line_of) {
-    shape *shapes = SX_NEW(arena, shape, sizes.count);
-    if (!shapes)
-        return 0;
-    for (uint32_t g = 0; g < sizes.count; g++) {
-        const sx_row *row = sizes.at[g].worst->other;
-        shapes[g] = (shape){known(row->train_rows),
-                            known(sx_row_number(row, sx_setting_column(SX_SETTING_DIMS))), g};
-    }
-    qsort(shapes, sizes.count, sizeof *shapes, by_size);
-    size_t count = 0;
-    for (const shape *at = shapes; at < shapes + sizes.count; at++) {
+/* Groups rows by their training data's shape, smallest first. Many shapes share groups, one for
+ * each power of ten. */
+static sx_named_groups sizes_of(sx_arena *arena, sx_rows rows) {
+    const sx_columns size = {{SX_COLUMN(train_rows), SX_SETTING(DIMS)}, 2};
+    bool few = sx_numbered(arena, rows, &size).count <= MOST_LINES;
+    shape *shapes = SX_NEW(arena, shape, rows.count);
+    const char **names = SX_NEW(arena, const char *, rows.count);
+    uint32_t *numbers = SX_NEW(arena, uint32_t, rows.count), count = 0;
+    if (arena->failed)
+        return (sx_named_groups){0};
+    for (size_t i = 0; i < rows.count; i++)
+        shapes[i] = (shape){known(rows.at[i]->train_rows),
+                            known(sx_row_number(rows.at[i], SX_SETTING(DIMS))), i};
+    qsort(shapes, rows.count, sizeof *shapes, by_size);
+    for (const shape *at = shapes; at < shapes + rows.count; at++) {
         const char *name =
-            sizes.count <= MOST_LINES
-                ? SX_PHRASE(arena, "%.0f x %.0f", at->rows, at->dims)
+            few ? SX_PHRASE(arena, "%.0f x %.0f", at->rows, at->dims)
                 : SX_PHRASE(arena, "up to %.0f", pow(10, ceil(log10(at->rows * at->dims))));
         if (count == 0 || strcmp(name, names[count - 1]) != 0)
             names[count++] = name;
-        line_of[at->group] = count - 1;
+        numbers[at->pair] = count - 1;
     }
-    return count;
+    return (sx_named_groups){numbers, count, names};
 }
 
 void sx_print_by_size(sx_document *document, const sx_comparison *comparison) {
     sx_arena *arena = document->arena;
-    const sx_columns size = {{SX_COLUMN(train_rows), SX_SETTING(DIMS)}, 2};
-    sx_breakdown shapes = sx_breakdown_by(arena, comparison, &size);
+    sx_named_groups sizes = sizes_of(arena, comparison->other_rows);
     sx_breakdown families = sx_breakdown_by_family(arena, comparison);
-    const char **names = SX_NEW(arena, const char *, shapes.count);
-    size_t *line_of = SX_NEW(arena, size_t, shapes.count);
-    size_t lines = arena->failed ? 0 : size_lines(arena, shapes, names, line_of);
-    sx_speedups *grid = SX_ZEROS(arena, sx_speedups, lines * families.count);
-    if (lines < 2 || !grid)
+    const char **names = SX_NEW(arena, const char *, families.count);
+    if (sizes.count < 2 || !names)
         return;
-    for (size_t i = 0; i < comparison->total.count; i++)
-        sx_speedups_add(&grid[line_of[shapes.numbers[i]] * families.count + families.numbers[i]],
-                        &comparison->pairing.pairs[i], comparison->threshold);
-
-    sx_say_heading(document, "By size:");
-    sx_tabular table = {document, .key_count = 1};
-    sx_tabular_heading(&table, "training rows x features");
     for (size_t f = 0; f < families.count; f++)
-        sx_tabular_heading(&table, sx_phrase_family(arena, families.at[f].worst->other));
-    for (size_t line = 0; line < lines; line++) {
-        sx_tabular_cell(&table, names[line]);
-        for (size_t f = 0; f < families.count; f++)
-            sx_tabular_cell(&table,
-                            sx_phrase_mean_speedup(arena, &grid[line * families.count + f]));
-    }
-    sx_tabular_print(&table);
+        names[f] = sx_phrase_family(arena, families.at[f].worst->other);
+    sx_say_heading(document, "By size (? is unsure):");
+    print_grid(document, comparison, "training rows x features", sizes,
+               (sx_named_groups){families.numbers, families.count, names});
 }
 
 static const char *time_cell(sx_arena *arena, const sx_row *row) {
@@ -233,7 +260,8 @@ void sx_print_cells(sx_document *document, const sx_comparison *comparison) {
         sx_tabular_cell(&table, time_cell(arena, pair->base));
         sx_tabular_cell(&table, time_cell(arena, pair->other));
         sx_tabular_cell(&table, sx_phrase_speedup(arena, pair));
-        sx_tabular_cell(&table, sx_verdict_name(sx_pair_verdict(pair, comparison->threshold)));
+        sx_tabular_cell(&table,
+                        sx_verdict_name(sx_verdict_of(pair->speedup, comparison->threshold)));
         sx_tabular_cell(&table,
                         comparison->rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
     }

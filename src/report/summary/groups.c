@@ -36,7 +36,7 @@ const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column) {
     return mean_and_error(arena, column, &tally);
 }
 
-static const char *heading_of(sx_column column) {
+const char *sx_short_heading(sx_column column) {
     static const char *const short_names[][2] = {
         {"fit_s", "time"},         {"train_accuracy", "train"},
         {"test_accuracy", "test"}, {"test_balanced_accuracy", "balanced"},
@@ -77,7 +77,7 @@ void sx_print_groups(sx_document *document, const sx_section *section, const sx_
     sx_tabular table = sx_tabular_keyed(document, &keys);
     sx_tabular_heading(&table, "n");
     for (size_t c = 0; c < shown->count; c++)
-        sx_tabular_heading(&table, heading_of(shown->at[c]));
+        sx_tabular_heading(&table, sx_short_heading(shown->at[c]));
     sx_tabular_heading(&table, "status");
 
     bool with_size = !equal_sizes(section->groups);
@@ -152,7 +152,7 @@ void sx_print_across(sx_document *document, const sx_section *section, const sx_
         for (size_t c = 0; c < shown->count; c++)
             sx_tabular_heading(&table,
                                sx_joined(arena, side_name(arena, side->at[0], &headings), " ",
-                                         shown->count > 1 ? heading_of(shown->at[c]) : ""));
+                                         shown->count > 1 ? sx_short_heading(shown->at[c]) : ""));
     sx_groups lines = sx_grouped(arena, section->rows, &keys);
     bool starred = false;
     for (size_t line = 0; line < lines.count && !arena->failed; line++) {

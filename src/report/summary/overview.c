@@ -1,55 +1,58 @@
 /* The short table of a summary, for an experiment with more groups than a screen has lines. */
 #include <math.h>
 
+#include "analysis/algorithms.h"
 #include "report/summary/parts.h"
 
 enum { MOST_ACROSS = 4 };
 
+/* A factor is one setting, or the algorithm together with its kernel. */
+static sx_groups levels_of(sx_arena *arena, sx_rows rows, sx_setting_set factor) {
+    sx_columns columns = sx_columns_of(factor);
+    return sx_grouped(arena, rows, &columns);
+}
+
+/* NULL where the factor does not apply. */
+static const char *level_name(sx_arena *arena, const sx_row *row, sx_setting_set factor) {
+    if (factor == SX_FAMILY_SETTINGS)
+        return sx_phrase_family(arena, row);
+    sx_column column = sx_columns_of(factor).at[0];
+    const char *value = sx_phrase_key(row, column);
+    return value ? sx_joined(arena, column.name, " ", value) : NULL;
+}
+
 typedef struct {
     sx_tabular table;
-    sx_setting_id across; /* the setting whose values stand side by side, or SX_SETTING_COUNT */
-    sx_groups sides;      /* the rows by that setting */
-    sx_column time, accuracy;
+    sx_columns across; /* the factor whose levels stand side by side; may be empty */
+    sx_groups sides;   /* the rows by that factor */
+    sx_column accuracy;
     bool starred;
 } overview;
 
-static void choose_sides(overview *view, const sx_section *section) {
-    const sx_setting_id candidates[] = {SX_SETTING_ALGORITHM, SX_SETTING_BACKEND,
-                                        SX_SETTING_KERNEL};
-    for (size_t i = 0; i < SX_COUNT(candidates); i++) {
-        if (!(section->keys & SX_SETTING_BIT(candidates[i])))
-            continue;
-        sx_column column = sx_setting_column(candidates[i]);
-        view->across = candidates[i];
-        view->sides =
-            sx_grouped(view->table.document->arena, section->firsts, &(sx_columns){{column}, 1});
-        if (view->sides.count <= MOST_ACROSS)
-            return;
-    }
-    view->across = SX_SETTING_COUNT;
-    view->sides = (sx_groups){.count = 1};
-}
-
-static bool on_side(const overview *view, const sx_row *row, size_t side) {
-    return view->across == SX_SETTING_COUNT ||
-           sx_rows_agree(row, view->sides.at[side].at[0], sx_setting_column(view->across));
+static sx_setting_set factor_across(sx_arena *arena, const sx_section *section) {
+    const sx_setting_set factors[] = {SX_FAMILY_SETTINGS, SX_ONLY(BACKEND)};
+    for (size_t i = 0; i < SX_COUNT(factors); i++)
+        if (section->keys & factors[i] &&
+            levels_of(arena, section->firsts, factors[i]).count <= MOST_ACROSS)
+            return factors[i];
+    return 0;
 }
 
 /* A time-out counts as its limit, which makes the mean a lower bound. */
-static void add_means(overview *view, sx_rows rows, size_t side) {
+static void add_means(overview *view, sx_rows rows, const sx_row *side) {
     sx_arena *arena = view->table.document->arena;
     sx_tally log_time = {0}, accuracy = {0};
     bool at_least = false, stopped = false;
     for (size_t i = 0; i < rows.count; i++) {
         const sx_row *row = rows.at[i];
-        if (!on_side(view, row, side))
+        if (!sx_rows_agree_in(row, side, view->across.at, view->across.count))
             continue;
         at_least |= row->status == SX_ROW_TIMEOUT;
         stopped |= row->status == SX_ROW_LIMIT;
-        sx_tally_add(&log_time, log(sx_row_value_or_limit(row, view->time)));
+        sx_tally_add(&log_time, log(sx_row_value_or_limit(row, SX_COLUMN(fit_s))));
         sx_tally_add(&accuracy, sx_row_number(row, view->accuracy));
     }
-    const char *time = sx_phrase_measure(arena, view->time, exp(sx_tally_mean(&log_time)));
+    const char *time = sx_phrase_measure(arena, SX_COLUMN(fit_s), exp(sx_tally_mean(&log_time)));
     sx_tabular_cell(&view->table,
                     time ? SX_PHRASE(arena, "%s%s%s", at_least ? ">" : "", time, stopped ? "*" : "")
                          : NULL);
@@ -58,49 +61,41 @@ static void add_means(overview *view, sx_rows rows, size_t side) {
                     sx_phrase_measure(arena, view->accuracy, sx_tally_mean(&accuracy)));
 }
 
-static bool any_ran(sx_rows rows) {
-    for (size_t i = 0; i < rows.count; i++)
-        if (rows.at[i]->status <= SX_ROW_TIMEOUT)
-            return true;
-    return false;
-}
-
-/* A line for each value of the key at which something ran, or for `most` evenly spaced ones. */
-static void add_key(overview *view, sx_rows rows, sx_column key, size_t most) {
+/* A line for each level at which something ran, or for `most` evenly spaced ones. */
+static void add_factor(overview *view, sx_rows rows, sx_setting_set factor, size_t most) {
     sx_arena *arena = view->table.document->arena;
-    sx_groups values = sx_grouped(arena, rows, &(sx_columns){{key}, 1});
+    sx_groups levels = levels_of(arena, sx_keep_run(arena, rows), factor);
     size_t kept = 0;
-    for (size_t i = 0; i < values.count; i++)
-        if (sx_phrase_key(values.at[i].at[0], key) && any_ran(values.at[i]))
-            values.at[kept++] = values.at[i];
-    values.count = kept;
-    size_t count = sx_min(values.count, most);
+    for (size_t i = 0; i < levels.count; i++)
+        if (level_name(arena, levels.at[i].at[0], factor))
+            levels.at[kept++] = levels.at[i];
+    size_t count = sx_min(kept, most);
     for (size_t i = 0; i < count; i++) {
-        sx_rows group = values.at[count > 1 ? i * (values.count - 1) / (count - 1) : 0];
-        const char *value = sx_phrase_key(group.at[0], key);
-        sx_tabular_cell(&view->table, sx_joined(arena, key.name, " ", value));
+        sx_rows level = levels.at[count > 1 ? i * (kept - 1) / (count - 1) : 0];
+        sx_tabular_cell(&view->table, level_name(arena, level.at[0], factor));
         for (size_t side = 0; side < view->sides.count; side++)
-            add_means(view, group, side);
+            add_means(view, level, view->sides.at[side].at[0]);
     }
 }
 
 void sx_print_overview(sx_document *document, const sx_section *section, size_t lines) {
-    bool tested = sx_rows_first_with(section->rows, SX_COLUMN(test_accuracy));
-    overview view = {.table = {.document = document, .key_count = 1},
-                     .time = SX_COLUMN(fit_s),
-                     .accuracy = tested ? SX_COLUMN(test_accuracy) : SX_COLUMN(train_accuracy)};
-    choose_sides(&view, section);
-
+    sx_arena *arena = document->arena;
+    sx_setting_set across = factor_across(arena, section), keys = section->keys & ~across;
+    overview view = {{document, .key_count = 1},
+                     sx_columns_of(across),
+                     levels_of(arena, section->firsts, across),
+                     .accuracy = sx_accuracy_column(section->rows)};
     sx_tabular_heading(&view.table, "");
-    for (size_t side = 0; side < view.sides.count; side++) {
-        bool named = view.across != SX_SETTING_COUNT;
-        sx_tabular_heading(&view.table,
-                           named ? view.sides.at[side].at[0]->settings[view.across] : "time");
-        sx_tabular_heading(&view.table, tested ? "test" : "train");
+    for (const sx_rows *side = view.sides.at; side < view.sides.at + view.sides.count; side++) {
+        sx_tabular_heading(&view.table, across ? level_name(arena, side->at[0], across) : "time");
+        sx_tabular_heading(&view.table, sx_short_heading(view.accuracy));
     }
-    sx_columns keys = sx_columns_of(section->keys & ~SX_SETTING_BIT(view.across));
-    for (size_t k = 0; k < keys.count; k++)
-        add_key(&view, section->rows, keys.at[k], sx_max(2, lines / keys.count));
+    size_t most = sx_max(2, lines / sx_max(1, sx_columns_of(keys).count));
+    if (keys & SX_FAMILY_SETTINGS)
+        add_factor(&view, section->rows, SX_FAMILY_SETTINGS, SIZE_MAX);
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (keys & ~SX_FAMILY_SETTINGS & SX_SETTING_BIT(id))
+            add_factor(&view, section->rows, SX_SETTING_BIT(id), most);
     sx_tabular_print(&view.table);
     sx_say_item(document,
                 "Each line averages over the other settings (times geometrically); `bench "

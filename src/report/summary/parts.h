@@ -19,6 +19,9 @@ typedef struct {
  * counts as its limit, which makes a time a lower bound: ">30.5 s". NULL without a value. */
 const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column);
 
+/* "time", "test"; for most columns, their name. */
+const char *sx_short_heading(sx_column column);
+
 /* A line for each group. */
 void sx_print_groups(sx_document *document, const sx_section *section, const sx_columns *shown);
 

@@ -3,6 +3,7 @@
 
 #include "analysis/algorithms.h"
 #include "analysis/cells.h"
+#include "analysis/machines.h"
 #include "report/summary.h"
 #include "report/summary/parts.h"
 
@@ -218,9 +219,14 @@ static void print_ending(sx_document *document, sx_rows runs, sx_rows cells) {
                "Further runs of the same cells on the same machine (%s) added their samples; "
                "`bench compare` tells runs apart.",
                sx_counted(arena, runs.count - cells.count, "row"));
-    const char *warnings = sx_phrase_warnings(arena, runs);
-    if (*warnings)
-        sx_say(document, "Warning, times may be off: %s.", warnings);
+    const char *signs = sx_phrase_disturbances(arena, runs);
+    if (*signs)
+        sx_say(document, "Warning, times may be off: %s.", signs);
+    sx_sentences limits = {0};
+    sx_add_for_each_machine(arena, sx_with_unique_names(arena, cells), sx_phrase_bottlenecks,
+                            &limits);
+    for (size_t i = 0; i < limits.count; i++)
+        sx_say(document, "%s", limits.at[i]);
 }
 
 static void print_sections(summary *out, const sx_section *sections, size_t count) {
