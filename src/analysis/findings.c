@@ -16,6 +16,17 @@ static sx_comparisons compared(sx_arena *arena, const sx_results_file *files, si
     return status == SX_OK ? comparisons : (sx_comparisons){0};
 }
 
+/* As when a file is given twice, or beside one that it was merged into. */
+static bool holds_only_copies(const sx_comparisons *comparisons) {
+    const sx_column run[] = {SX_COLUMN(machine), SX_COLUMN(started), SX_COLUMN(fit_samples_s)};
+    for (const sx_comparison *one = comparisons->at; one < comparisons->at + comparisons->count;
+         one++)
+        for (size_t i = 0; i < one->base_rows.count; i++)
+            if (!sx_rows_agree_in(one->base_rows.at[i], one->other_rows.at[i], run, SX_COUNT(run)))
+                return false;
+    return true;
+}
+
 static void add_slowest(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
     const sx_pair *slowest[3];
     size_t count = sx_slowest_pairs(comparison, slowest, SX_COUNT(slowest));
@@ -100,6 +111,8 @@ sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t fil
     found.cells = sx_cells_once(arena, found.runs, (sx_columns){0});
     if (file_count > 1)
         found.comparisons[SX_BY_MACHINE] = compared(arena, files, file_count, NULL);
+    if (holds_only_copies(&found.comparisons[SX_BY_MACHINE]))
+        found.comparisons[SX_BY_MACHINE] = (sx_comparisons){0};
     const sx_results_file whole = {.path = "", .rows = found.runs};
     for (sx_by by = 0; by < SX_BY_COUNT; by++)
         if (found.comparisons[by].count == 0 && sx_rows_vary(found.runs, factors[by]))
