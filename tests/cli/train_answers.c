@@ -156,14 +156,14 @@ Test(train_answers, letter) {
                                 public_data("letter/test.csv.gz"));
     train_json("%s --kernel rbf --C 32 --gamma 8 --model m", files);
     expect_number("classes", 26);
-    expect_about("test_accuracy", 3914, 3999, 4);
+    expect_about("test_accuracy", 3914, 4000, 4);
     assert_contains(run("bench predict m %s", public_data("letter/test.csv.gz")).err,
-                    text_of("(%.0f of 3999)", trained_number("test_accuracy") * 3999));
+                    text_of("(%.0f of 4000)", trained_number("test_accuracy") * 4000));
     train_json("%s --kernel rbf", files);
     expect_near(trained_number("gamma_used"), 1.675758, 1e-6);
-    expect_about("test_accuracy", 3683, 3999, 4);
+    expect_about("test_accuracy", 3683, 4000, 4);
     train_json("%s --algorithm pla --max-epochs 10 " AS_IS, files);
-    expect_about("test_accuracy", 1894, 3999, 0);
+    expect_about("test_accuracy", 1894, 4000, 0);
 }
 
 Test(train_answers, adult) {

@@ -8,7 +8,7 @@
  *     sx_model_checksum, in 8 bytes
  *
  * The header is text so that `head` shows what a model is; the numbers are binary so that they
- * come back exactly, at the speed of a copy. docs/training.md describes it for users.
+ * come back exactly, at the speed of a copy. docs/model-file.md describes it for users.
  *
  * A key that is absent has its value in sx_model_header_defaults, and a key that is unknown is
  * refused. So a new key needs no new version, provided that its default means what files meant
