@@ -61,7 +61,7 @@ void sx_load_right(const sx_multiplier *by, sx_operand operand) {
         by->kernels->pack(&matrix->points, operand);
 }
 
-static void clear_slots(const sx_points *points, sx_operand right) {
+void sx_clear_slots(const sx_points *points, sx_operand right) {
     for (size_t j = 0; right.slots && j < right.count; j++) {
         const size_t *start = sx_sparse_point(points, right.rows[j]);
         for (size_t k = start[0]; k < start[1]; k++)
@@ -149,7 +149,7 @@ static void multiply_targets(void *work, sx_span items, int rank) {
         sx_compute_block(by, sx_operand_part(by, pass->batch, i, block.rows), right, block);
         use_block(pass, block, pass->first_source + i, first);
     }
-    clear_slots(&by->use->matrix->points, right);
+    sx_clear_slots(&by->use->matrix->points, right);
 }
 
 /* The shape changes no result. Fewer columns suit a triangle, a short list, and very long rows. */

@@ -52,6 +52,8 @@ sx_operand sx_operand_new(const sx_multiplier *by, size_t count);
 sx_operand sx_operand_part(const sx_multiplier *by, sx_operand operand, size_t first, size_t count);
 void sx_load_left(const sx_multiplier *by, sx_operand operand);
 void sx_load_right(const sx_multiplier *by, sx_operand operand);
+/* A sparse right operand needs this before it is loaded again. */
+void sx_clear_slots(const sx_points *points, sx_operand right);
 void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right, sx_block out);
 
 /* targets -= K * coefficients, term by term. */

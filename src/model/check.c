@@ -1,169 +1,194 @@
-/* sx_check: how far an SMO model is from the optimum, worked out from the model alone. No solver
- * calls anything here. */
+/* How far an SMO model is from the optimum, worked out afresh from the model and the rows. It takes
+ * nothing else from a solver: no gradient, kernel value or claim. */
 #include "model/check.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "model/predict/training.h"
+#include "model/kernel_value.h"
+#include "model/predict/predict.h"
+
+enum { SPOT_CHECKS = 3 };
+static const double allowed_error = 1e-3; /* of a score, as a share of the tolerance */
 
 typedef struct {
     const sx_model *model;
-    const sx_matrix *data;
-    double *scores;  /* the model's own, bias included; infinite where they count for nothing */
-    double *outputs; /* what the alphas imply, up to a constant */
-    double square;   /* |w|^2 of the model */
-} evidence;
+    const sx_view *view;
+    const sx_context *context;
+    sx_arena arena;
+    sx_error *error;
 
-static sx_status check_request(const sx_model *model, const sx_matrix *data, sx_error *error) {
-    if (!sx_has_trait(&model->params, SX_TRAIT_DUAL))
-        return SX_FAIL(error, SX_ERR_INPUT, "only an SMO model can be checked");
-    bool fits = data->y && data->rows && data->dims == model->dims;
-    for (size_t s = 0; fits && s < model->support_count; s++)
-        fits = model->support_rows[s] < data->rows;
-    return fits ? SX_OK
-                : SX_FAIL(error, SX_ERR_INPUT,
-                          "these are not the rows that the model was fitted to");
+    double *scores;        /* the model's own, with its bias */
+    double *outputs;       /* what the alphas imply, up to a constant */
+    double square;         /* |w|^2 of the model */
+    double implied_square; /* alpha' Q alpha */
+    bool scores_confirmed;
+} check;
+
+static double bound_of(const check *c, size_t row) {
+    return c->model->params.C * sx_view_weight(c->view, row);
 }
 
-static void find_mean(const sx_matrix *data, double *mean) {
-    for (size_t i = 0; i < data->rows; i++)
-        for (size_t j = 0; j < data->dims; j++)
-            mean[j] += data->x[i * data->dims + j];
-    for (size_t j = 0; j < data->dims; j++)
-        mean[j] /= (double)data->rows;
+/* Dense rows are taken less one of them, which keeps the digits of distant data. */
+static void add_implied_weights(const sx_model *model, const sx_view *view, double *weights) {
+    for (size_t s = 0; s < model->support_count; s++) {
+        double coefficient = model->coefficients[s];
+        if (sx_view_is_sparse(view)) {
+            sx_sparse_row row = sx_view_sparse_row(view, model->support_rows[s]);
+            for (size_t k = 0; k < row.count; k++)
+                weights[row.columns[k]] += coefficient * row.values[k];
+            continue;
+        }
+        const double *origin = sx_view_dense_row(view, model->support_rows[0]);
+        const double *row = sx_view_dense_row(view, model->support_rows[s]);
+        for (size_t j = 0; j < view->dims; j++)
+            weights[j] += coefficient * (row[j] - origin[j]);
+    }
 }
 
 /* A linear model carries its own weights; the dual is judged by those that its alphas give. */
-static void imply_linear_outputs(evidence *seen, double *mean, double *weights) {
-    const sx_model *model = seen->model;
-    const sx_matrix *data = seen->data;
-    size_t dims = data->dims;
-    find_mean(data, mean);
-    for (size_t s = 0; s < model->support_count; s++) {
-        const double *row = data->x + model->support_rows[s] * dims;
-        for (size_t j = 0; j < dims; j++)
-            weights[j] += model->coefficients[s] * (row[j] - mean[j]);
+static sx_status score_linear(check *c, int8_t *labels) {
+    const sx_model *model = c->model;
+    sx_model difference = *model;
+    difference.biases = &(double){0};
+    difference.weights = SX_ZEROS(&c->arena, double, model->dims);
+    c->outputs = SX_NEW(&c->arena, double, c->view->rows);
+    if (c->arena.failed)
+        return SX_OUT_OF_MEMORY(c->error);
+    add_implied_weights(model, c->view, difference.weights);
+    for (size_t j = 0; j < model->dims; j++) {
+        c->square += model->weights[j] * model->weights[j];
+        c->implied_square += difference.weights[j] * difference.weights[j];
+        difference.weights[j] -= model->weights[j];
     }
-    for (size_t i = 0; i < data->rows; i++) {
-        double output = 0;
-        for (size_t j = 0; j < dims; j++)
-            output += weights[j] * (data->x[i * dims + j] - mean[j]);
-        seen->outputs[i] = output;
-    }
-}
-
-/* The quadratic term: alpha Q alpha. */
-static double implied_square(const evidence *seen) {
-    const sx_model *model = seen->model;
-    double square = 0;
-    for (size_t s = 0; s < model->support_count; s++)
-        square += model->coefficients[s] * seen->outputs[model->support_rows[s]];
-    return square;
-}
-
-static sx_status gather(evidence *seen, const sx_context *context, int8_t *labels, sx_arena *arena,
-                        sx_error *error) {
-    const sx_model *model = seen->model;
-    size_t rows = seen->data->rows;
-    seen->scores = SX_NEW(arena, double, rows);
-    seen->outputs = SX_NEW(arena, double, rows);
-    double *mean = SX_ZEROS(arena, double, model->dims);
-    double *weights = SX_ZEROS(arena, double, model->dims);
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    SX_TRY(sx_training_scores(model, seen->data, context, seen->scores, error));
-    for (size_t i = 0; labels && i < rows; i++)
-        labels[i] = seen->scores[i] > 0 ? 1 : -1;
-    if (model->weights) {
-        imply_linear_outputs(seen, mean, weights);
-        for (size_t j = 0; j < model->dims; j++)
-            seen->square += model->weights[j] * model->weights[j];
-    } else {
-        for (size_t i = 0; i < rows; i++)
-            seen->outputs[i] = seen->scores[i] - model->bias;
-        seen->square = implied_square(seen);
-    }
+    SX_TRY(sx_predict_view(model, c->view, c->context, (sx_wanted){c->scores, .labels = labels},
+                           c->error));
+    SX_TRY(sx_predict_view(&difference, c->view, c->context, (sx_wanted){.scores = c->outputs},
+                           c->error));
+    for (size_t i = 0; i < c->view->rows; i++)
+        c->outputs[i] += c->scores[i];
+    c->scores_confirmed = true;
     return SX_OK;
 }
 
-static double primal_objective(const evidence *seen) {
-    double loss = 0;
-    for (size_t i = 0; i < seen->data->rows; i++) {
-        double shortfall = 1 - seen->data->y[i] * seen->scores[i];
-        loss += shortfall > 0 ? shortfall : 0;
+/* Prediction shares its arithmetic with the fast solver. So a few support vectors are scored again
+ * by the kernel's plain definition, from the training rows. */
+static bool spot_checks_agree(const check *c) {
+    const sx_model *model = c->model;
+    bool agree = true;
+    for (size_t k = 0; k < sx_min(SPOT_CHECKS, model->support_count); k++) {
+        size_t row = model->support_rows[k * model->support_count / SPOT_CHECKS];
+        double score = model->biases[0];
+        for (size_t s = 0; s < model->support_count; s++)
+            score += model->coefficients[s] *
+                     sx_kernel_value(&model->params, c->view, model->support_rows[s], row);
+        agree &= fabs(score - c->scores[row]) <= model->params.tolerance + 1e-9 * fabs(score);
     }
-    return seen->square / 2 + seen->model->params.C * loss;
+    return agree;
 }
 
-/* Each row asks for the bias y - output. Where y * alpha can still rise, the bias must be at least
- * that; where it can fall, at most. */
+/* A row without an alpha that lies beyond its margin affects no result, so it needs no exact
+ * score. */
+static sx_status score_kernel(check *c, int8_t *labels) {
+    const sx_model *model = c->model;
+    int8_t *sides = SX_NEW(&c->arena, int8_t, c->view->rows);
+    if (c->arena.failed)
+        return SX_OUT_OF_MEMORY(c->error);
+    memcpy(sides, c->view->y, c->view->rows);
+    for (size_t s = 0; s < model->support_count; s++)
+        sides[model->support_rows[s]] = 0;
+    sx_wanted wanted = {c->scores, NULL, labels, sides, allowed_error * model->params.tolerance};
+    SX_TRY(sx_predict_view(model, c->view, c->context, wanted, c->error));
+    for (size_t s = 0; s < model->support_count; s++)
+        c->square +=
+            model->coefficients[s] * (c->scores[model->support_rows[s]] - model->biases[0]);
+    c->outputs = c->scores;
+    c->implied_square = c->square;
+    c->scores_confirmed = spot_checks_agree(c);
+    return SX_OK;
+}
+
+static double primal_objective(const check *c) {
+    double loss = 0;
+    for (size_t i = 0; i < c->view->rows; i++) {
+        double shortfall = 1 - c->view->y[i] * c->scores[i];
+        loss += shortfall > 0 ? sx_view_weight(c->view, i) * shortfall : 0;
+    }
+    return c->square / 2 + c->model->params.C * loss;
+}
+
+/* The KKT conditions, as limits on a bias to add to the outputs. Where y * alpha can still rise, it
+ * must be at least y - output; where it can fall, at most that. */
 typedef struct {
     double at_least, at_most;
-} demands;
+} bias_limits;
 
-static demands gather_demands(const evidence *seen, const double *outputs) {
-    const sx_model *model = seen->model;
-    demands all = {-INFINITY, INFINITY};
-    for (size_t i = 0, s = 0; i < seen->data->rows; i++) {
+static bias_limits find_bias_limits(const check *c, const double *outputs) {
+    const sx_model *model = c->model;
+    bias_limits all = {-INFINITY, INFINITY};
+    for (size_t i = 0, s = 0; i < c->view->rows; i++) {
         bool supports = s < model->support_count && model->support_rows[s] == i;
         double alpha = supports ? fabs(model->coefficients[s++]) : 0;
-        bool positive = seen->data->y[i] > 0, below_C = alpha < model->params.C;
-        double bias = seen->data->y[i] - outputs[i];
-        if ((positive ? below_C : supports) && bias > all.at_least)
+        bool positive = c->view->y[i] > 0, below_bound = alpha < bound_of(c, i);
+        double bias = c->view->y[i] - outputs[i];
+        if ((positive ? below_bound : supports) && bias > all.at_least)
             all.at_least = bias;
-        if ((positive ? supports : below_C) && bias < all.at_most)
+        if ((positive ? supports : below_bound) && bias < all.at_most)
             all.at_most = bias;
     }
     return all;
 }
 
-/* How far the alphas' demands overlap, or, if that is more, how far the model's own scores miss
- * them: optimal alphas do not excuse a wrong bias. A row without an alpha that lies beyond its
- * margin never decides this: the overlap that its demand makes is less than the other one's miss.
- */
-static double largest_violation(const evidence *seen) {
-    demands implied = gather_demands(seen, seen->outputs),
-            left = gather_demands(seen, seen->scores);
-    return fmax(fmax(0, implied.at_least - implied.at_most), fmax(left.at_least, -left.at_most));
+/* The largest violating pair or, if that is more, the most by which a score of the model's own
+ * breaks its condition: optimal alphas do not excuse a wrong bias. */
+static double largest_violation(const check *c) {
+    bias_limits implied = find_bias_limits(c, c->outputs), own = find_bias_limits(c, c->scores);
+    return fmax(fmax(0, implied.at_least - implied.at_most), fmax(own.at_least, -own.at_most));
 }
 
-static sx_optimality judge(const evidence *seen) {
-    const sx_model *model = seen->model;
-    double primal = primal_objective(seen);
-    if (!model->support_count && seen->square > 0)
+static sx_optimality judge(const check *c) {
+    const sx_model *model = c->model;
+    double primal = primal_objective(c);
+    if (!model->support_count && c->square > 0)
         return (sx_optimality){.objective = -primal, .kkt_violation = NAN, .duality_gap = NAN};
     double alphas = 0, balance = 0;
     bool in_box = true;
     for (size_t s = 0; s < model->support_count; s++) {
-        double alpha = seen->data->y[model->support_rows[s]] * model->coefficients[s];
-        in_box &= alpha > 0 && alpha <= model->params.C;
+        double alpha = c->view->y[model->support_rows[s]] * model->coefficients[s];
+        in_box &= alpha > 0 && alpha <= bound_of(c, model->support_rows[s]);
         alphas += alpha;
         balance += model->coefficients[s];
     }
-    double dual = alphas - implied_square(seen) / 2, violation = largest_violation(seen);
+    double dual = alphas - c->implied_square / 2, violation = largest_violation(c);
     bool feasible = in_box && fabs(balance) <= 1e-6 * alphas;
     return (sx_optimality){.objective = 0 - dual,
                            .kkt_violation = violation,
                            .duality_gap = (primal - dual) / fmax(1, primal),
-                           .converged = feasible && violation <= 2 * model->params.tolerance};
+                           .converged = feasible && c->scores_confirmed &&
+                                        violation <= 2 * model->params.tolerance};
 }
 
-sx_status sx_check_and_predict(const sx_model *model, const sx_matrix *data,
-                               const sx_context *context, sx_optimality *optimality, int8_t *labels,
-                               sx_error *error) {
-    SX_TRY(check_request(model, data, error));
-    sx_arena arena = {0};
-    evidence seen = {.model = model, .data = data};
-    sx_status status = gather(&seen, context, labels, &arena, error);
+static sx_status check_request(const sx_model *model, const sx_view *view, sx_error *error) {
+    if (!sx_has_trait(&model->params, SX_TRAIT_DUAL))
+        return SX_FAIL(error, SX_ERR_INPUT, "only an SMO model can be checked");
+    bool fits = view->y && view->rows && view->dims == model->dims && model->class_count == 2;
+    for (size_t s = 0; fits && s < model->support_count; s++)
+        fits = model->support_rows[s] < view->rows;
+    return fits ? SX_OK
+                : SX_FAIL(error, SX_ERR_INPUT,
+                          "these are not the rows that the model was fitted to");
+}
+
+sx_status sx_check_binary(const sx_model *model, const sx_view *view, const sx_context *context,
+                          sx_optimality *optimality, int8_t *labels, sx_error *error) {
+    SX_TRY(check_request(model, view, error));
+    check c = {model, view, context, .error = error};
+    c.scores = SX_NEW(&c.arena, double, view->rows);
+    sx_status status = model->weights ? score_linear(&c, labels) : score_kernel(&c, labels);
     if (status == SX_OK)
-        *optimality = judge(&seen);
-    sx_arena_free(&arena);
+        *optimality = judge(&c);
+    sx_arena_free(&c.arena);
     if (status == SX_OK && !isfinite(optimality->objective))
         return SX_FAIL(error, SX_ERR_NUMERIC, "the objective is not finite; scale the data");
     return status;
-}
-
-sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,
-                   sx_optimality *optimality, sx_error *error) {
-    return sx_check_and_predict(model, data, context, optimality, NULL, error);
 }

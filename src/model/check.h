@@ -1,12 +1,12 @@
-/* The check, for a caller that wants the training rows' labels too. */
+/* The independent check of one binary SMO fit. */
 #ifndef SX_MODEL_CHECK_H
 #define SX_MODEL_CHECK_H
 
-#include "separatrix/fit.h"
+#include "model/model.h"
 
-/* sx_check, and at no further cost what sx_predict would write, unless `labels` is NULL. */
-sx_status sx_check_and_predict(const sx_model *model, const sx_matrix *data,
-                               const sx_context *context, sx_optimality *optimality, int8_t *labels,
-                               sx_error *error);
+/* The model's support rows are rows of the view. At no further cost it also writes what sx_predict
+ * would, unless `labels` is NULL. */
+sx_status sx_check_binary(const sx_model *model, const sx_view *view, const sx_context *context,
+                          sx_optimality *optimality, int8_t *labels, sx_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SX_MODEL_MODEL_CHECK_H
 #define SX_MODEL_MODEL_CHECK_H
 
-#include "model/model.h"
+#include "model/check.h"
 #include "separatrix/fit.h"
 
 /* What else a check finds out. Either array may be NULL. */
@@ -21,8 +21,6 @@ static inline sx_stop sx_checked_stop(sx_stop claimed, const sx_optimality *foun
     return claimed == SX_STOP_CONVERGED ? SX_STOP_NO_PROGRESS : claimed;
 }
 
-sx_status sx_check_binary(const sx_model *model, const sx_view *view, const sx_context *context,
-                          sx_optimality *optimality, int8_t *labels, sx_error *error);
 sx_status sx_classes_of_view(const sx_model *model, const sx_view *view, const sx_context *context,
                              int32_t *classes, sx_error *error);
 

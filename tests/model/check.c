@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "kernels/isa.h"
-#include "model/predict/training.h"
+#include "model/predict/predict.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -66,23 +66,9 @@ static sx_model *fit_rbf(const sx_matrix *data) {
     return model;
 }
 
-/* Holds the check's scores to sx_scores, and returns how many it left out. */
-static size_t compare_scores(const sx_model *model, const sx_matrix *data) {
-    double plain[ROWS], found[ROWS];
-    assert_ok(sx_scores(model, data, NULL, plain, &error));
-    assert_ok(sx_training_scores(model, data, NULL, found, &error));
-    size_t left_out = 0, right = 0;
-    for (size_t i = 0; i < ROWS; i++) {
-        left_out += isinf(found[i]) != 0;
-        bool near = isinf(found[i]) ? data->y[i] * plain[i] > 1 : fabs(found[i] - plain[i]) < 1e-12;
-        right += near && (found[i] > 0) == (plain[i] > 0);
-    }
-    cr_assert_eq(right, ROWS, "%zu features", data->dims);
-    return left_out;
-}
-
 static void check_everywhere(const sx_model *model, const sx_matrix *data) {
     sx_optimality first, again;
+    sx_view view = sx_view_of_matrix(data);
     int8_t expected[ROWS], labels[ROWS];
     assert_ok(sx_check(model, data, NULL, &first, &error));
     assert_ok(sx_predict(model, data, NULL, expected, &error));
@@ -90,11 +76,32 @@ static void check_everywhere(const sx_model *model, const sx_matrix *data) {
         if (!sx_isa_available(isa))
             continue;
         sx_context context = {.isa = isa, .threads = isa};
-        assert_ok(sx_check_and_predict(model, data, &context, &again, labels, &error));
+        assert_ok(sx_check_binary(model, &view, &context, &again, labels, &error));
         cr_assert(again.objective == first.objective && again.duality_gap == first.duality_gap &&
                   again.kkt_violation == first.kkt_violation);
         cr_assert_arr_eq(labels, expected, sizeof labels);
     }
+}
+
+/* The objective and the duality gap, from the kernel's definition. */
+static void expect_plain_results(const sx_model *model, const sx_matrix *data) {
+    double square = 0, alphas = 0, loss = 0;
+    for (size_t i = 0, next = 0; i < data->rows; i++) {
+        double output = 0;
+        for (size_t s = 0; s < model->support_count; s++)
+            output += model->coefficients[s] * plain_kernel(&model->params,
+                                                            model->vectors.values + s * data->dims,
+                                                            data->x + i * data->dims, data->dims);
+        loss += fmax(0, 1 - data->y[i] * (output + model->biases[0]));
+        if (next < model->support_count && model->support_rows[next] == i) {
+            square += model->coefficients[next] * output;
+            alphas += fabs(model->coefficients[next++]);
+        }
+    }
+    sx_optimality found;
+    assert_ok(sx_check(model, data, NULL, &found, &error));
+    cr_assert_float_eq(found.objective, square / 2 - alphas, 1e-8 * alphas);
+    cr_assert_float_eq(found.duality_gap, (square + loss - alphas) / (square / 2 + loss), 1e-8);
 }
 
 Test(check, rbf_shortcuts_change_nothing_that_counts) {
@@ -103,26 +110,49 @@ Test(check, rbf_shortcuts_change_nothing_that_counts) {
         sx_matrix data =
             sample((sample_shape){.rows = ROWS, .dims = widths[k], .seed = k, .separation = 3});
         sx_model *model = fit_rbf(&data);
-        cr_assert_gt(compare_scores(model, &data), (ROWS - model->support_count) * 9 / 10);
-        check_everywhere(model, &data);
-        /* With the boundary right through a support vector, many rows lose their margin too. */
-        for (size_t s = 0; s < 4; s++) {
+        for (int round = 0; round < 2; round++) {
+            expect_plain_results(model, &data);
+            check_everywhere(model, &data);
+            /* With the boundary right through a support vector, many rows lose their margin. */
             double score = 0;
-            sx_matrix vector = {model->support_vectors + s * data.dims, NULL, 1, data.dims};
-            model->bias = 0;
+            sx_matrix vector = {model->vectors.values, NULL, 1, data.dims};
+            model->biases[0] = 0;
             assert_ok(sx_scores(model, &vector, NULL, &score, &error));
-            model->bias = -score;
-            compare_scores(model, &data);
+            model->biases[0] = -score;
         }
-        check_everywhere(model, &data);
         sx_model_free(model);
     }
+    cr_assert(sx_path_predict_series.runs > 0 && sx_path_predict_rough.runs > 0);
 }
 
 Test(check, scores_the_rows_that_it_is_given) {
     sx_matrix data = sample((sample_shape){.rows = ROWS, .dims = 3, .separation = 3});
     sx_model *model = fit_rbf(&data);
     ((double *)data.x)[model->support_rows[5] * data.dims] += 1;
-    cr_assert_eq(compare_scores(model, &data), 0);
+    sx_optimality found;
+    assert_ok(sx_check(model, &data, NULL, &found, &error));
+    cr_assert_not(found.converged);
     sx_model_free(model);
+}
+
+/* With the first row's bound at 0.25, the alphas that fall short without weights are optimal. The
+ * free second row sets the bias to 0.5, and the first then lies 1 short of its margin. */
+Test(check, knows_the_rows_weights_in_either_storage) {
+    sx_view view = sx_view_of_matrix(&line);
+    view.weights = (double[]){0.25, 1, 1};
+    for (int sparse = 0; sparse < 2; sparse++) {
+        view.storage = sparse ? sparse_form(view.storage) : view.storage;
+        sx_params params = sx_params_default(SX_SMO);
+        for (int over = 0; over < 2; over++) {
+            double alpha = over ? 0.5 : 0.25;
+            sx_model *model = NULL;
+            sx_optimality found;
+            assert_ok(sx_model_from_alphas(&params, &view, ((double[]){alpha, alpha, 0}), NULL,
+                                           1 - 2 * alpha, &model, &error));
+            assert_ok(sx_check_binary(model, &view, NULL, &found, NULL, &error));
+            cr_assert_eq(found.converged, !over);
+            cr_assert(over || (found.objective == -0.375 && found.duality_gap == 0));
+            sx_model_free(model);
+        }
+    }
 }

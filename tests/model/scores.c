@@ -52,10 +52,10 @@ static double worst_relative_error(const sx_model *model, const sx_matrix *rows,
                                    const double *scores) {
     double worst = 0;
     for (size_t i = 0; i < rows->rows; i++) {
-        double sum = model->bias, size = 1;
+        double sum = model->biases[0], size = 1;
         for (size_t s = 0; s < model->support_count; s++) {
             double term = model->coefficients[s] *
-                          plain_kernel(&model->params, model->support_vectors + s * rows->dims,
+                          plain_kernel(&model->params, model->vectors.values + s * rows->dims,
                                        rows->x + i * rows->dims, rows->dims);
             sum += term;
             size += fabs(term);
@@ -100,16 +100,16 @@ Test(scores, labels_are_exact_on_the_boundary) {
                                                .scale = pow(0.01, closeness),
                                                .offset = 0.3 * shape.scale});
         double scores[MOST_ROWS];
-        model->bias = 0;
+        model->biases[0] = 0;
         assert_ok(sx_scores(model, &rows, NULL, scores, &error));
-        model->bias = -scores[0];
+        model->biases[0] = -scores[0];
         score_everywhere(model, &rows, scores);
         cr_assert_eq(scores[0], 0);
         sx_model_free(model);
     }
 }
 
-/* The same among enough ordinary rows for every look to pay, and a few far ones. */
+/* The same among enough ordinary rows for every filter to pay, and a few far ones. */
 Test(scores, labels_are_exact_for_any_gamma_and_outliers) {
     const size_t widths[] = {1, 2, 3, 12, 45, 130};
     const double gammas[] = {1e-300, 1e-9, 0.01, 1, 30, 1e4, 1e300};
@@ -119,7 +119,7 @@ Test(scores, labels_are_exact_for_any_gamma_and_outliers) {
         sx_model *model =
             random_kernel_model(SX_KERNEL_RBF, gammas[k % SX_COUNT(gammas)] / (double)dims, shape);
         if (k % 3 == 0)
-            model->support_vectors[dims] = k % 2 ? 40 : 1e200;
+            ((double *)model->vectors.values)[dims] = k % 2 ? 40 : 1e200;
         sx_matrix rows = sample(shape);
         double *x = (double *)rows.x, scores[MOST_ROWS];
         for (size_t i = 1; i < rows.rows / 16; i++) {
@@ -127,9 +127,9 @@ Test(scores, labels_are_exact_for_any_gamma_and_outliers) {
                 x[16 * i * dims + j] = x[j] + pow(0.1, (double)(4 + i % 12)) * x[i * dims + j];
             x[(16 * i + 1) * dims] = pow(3, (double)(i * i % 600));
         }
-        model->bias = 0;
+        model->biases[0] = 0;
         assert_ok(sx_scores(model, &rows, NULL, scores, &error));
-        model->bias = -scores[0];
+        model->biases[0] = -scores[0];
         score_everywhere(model, &rows, scores);
         sx_model_free(model);
     }

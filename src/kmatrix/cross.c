@@ -1,0 +1,230 @@
+#include "kmatrix/cross.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "kernels/kmatrix/rows.h"
+#include "kernels/score.h"
+#include "kmatrix/internal.h"
+
+enum { LOADED_BYTES = 400 << 10 }; /* a thread's targets and sums stay in the CPU's second cache */
+
+typedef struct {
+    _Alignas(64) sx_operand sources, targets;
+    sx_block block;
+    int16_t *quantised;
+    uint32_t rows[SX_CROSS_TARGETS]; /* what `targets` lists */
+} thread_scratch;
+
+struct sx_cross {
+    sx_kmatrix_use use;
+    sx_view targets;
+    sx_precision precision;
+    sx_multiplier by;
+    size_t most_targets;
+    double widest_square; /* of a valid dense target */
+    thread_scratch *scratch;
+};
+
+/* Returns where the next row starts. Without arrays, it only counts. */
+static size_t append_row(const sx_view *view, size_t row, size_t at, double *values,
+                         uint32_t *columns) {
+    sx_sparse_row from = sx_view_is_sparse(view)
+                             ? sx_view_sparse_row(view, row)
+                             : (sx_sparse_row){sx_view_dense_row(view, row), NULL, view->dims};
+    for (size_t k = 0; k < from.count; k++) {
+        if (values) {
+            values[at] = from.values[k];
+            columns[at] = from.columns ? from.columns[k] : (uint32_t)k;
+        }
+        at += from.values[k] != 0;
+    }
+    return at;
+}
+
+static bool join_sparse(sx_cross_rows *rows, sx_arena *arena) {
+    size_t first = rows->sources.rows, count = first + rows->targets.rows, stored = 1;
+    for (size_t i = 0; i < rows->targets.rows; i++)
+        stored = append_row(&rows->targets, i, stored, NULL, NULL);
+    stored += sx_view_stored_values(&rows->sources);
+    size_t *starts = SX_ZEROS(arena, size_t, count + 1);
+    double *values = SX_NEW(arena, double, stored);
+    uint32_t *columns = SX_NEW(arena, uint32_t, stored);
+    if (arena->failed)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        starts[i + 1] = i < first
+                            ? append_row(&rows->sources, i, starts[i], values, columns)
+                            : append_row(&rows->targets, i - first, starts[i], values, columns);
+    size_t dims = rows->sources.dims;
+    rows->sources = sx_view_of_features(&(sx_features){values, starts, columns, count, dims});
+    rows->targets =
+        sx_view_of_features(&(sx_features){values, starts + first, columns, count - first, dims});
+    return true;
+}
+
+bool sx_cross_rows_of(const sx_features *sources, const sx_view *targets, sx_arena *arena,
+                      sx_cross_rows *rows) {
+    *rows = (sx_cross_rows){sx_view_of_features(sources), *targets};
+    if (sources->starts)
+        return join_sparse(rows, arena);
+    sx_matrix dense;
+    if (sx_view_is_sparse(targets) && sx_view_to_matrix(targets, arena, &dense))
+        rows->targets = sx_view_of_matrix(&dense);
+    return !arena->failed;
+}
+
+static void make_scratch(const sx_cross *cross, thread_scratch *mine) {
+    const sx_kmatrix *matrix = cross->use.matrix;
+    sx_arena *arena = cross->use.arena;
+    size_t line = SX_CROSS_COLUMNS * cross->by.kernels->size;
+    mine->sources = sx_operand_new(&cross->by, SX_CROSS_SOURCES);
+    mine->targets = sx_operand_new(&cross->by, cross->most_targets);
+    mine->targets.rows = mine->rows;
+    mine->targets.count = 0;
+    mine->block =
+        (sx_block){sx_arena_alloc(arena, SX_CROSS_SOURCES, line), .stride = SX_CROSS_COLUMNS};
+    if (cross->precision == SX_INT16_PRODUCTS)
+        mine->quantised = sx_arena_alloc(arena, cross->most_targets, cross->by.row_bytes);
+    if (matrix->points.starts) {
+        size_t lines = sx_min(matrix->points.dims, SX_CROSS_COLUMNS * matrix->most_row_values);
+        mine->targets.words = sx_arena_alloc(arena, lines + 1, line);
+        mine->targets.slots = SX_ZEROS(arena, uint32_t, matrix->points.dims);
+    }
+    sx_arena_alloc(arena, 1, SX_SCRATCH_GAP);
+}
+
+static sx_cross *new_cross(sx_kmatrix_use use, const sx_view *targets, sx_precision precision,
+                           double widest_square) {
+    sx_cross *cross = SX_NEW(use.arena, sx_cross, 1);
+    thread_scratch *scratch = SX_NEW(use.arena, thread_scratch, (size_t)use.parallel->size);
+    if (!sx_kmatrix_ok(&use))
+        return NULL;
+    *cross =
+        (sx_cross){use, *targets, precision, .widest_square = widest_square, .scratch = scratch};
+    cross->by = sx_multiplier_for(&cross->use, precision);
+    cross->most_targets = sx_cross_width(cross, targets->rows, 0);
+    for (int rank = 0; rank < use.parallel->size; rank++)
+        make_scratch(cross, &scratch[rank]);
+    return use.arena->failed ? NULL : cross;
+}
+
+/* Dense rows are left unmeasured, and taken to be as long as can be. The kernel function is then
+ * set up for any rows at all: not centred, and for RBF from distances. */
+sx_cross *sx_cross_exact(sx_kmatrix_use use, const sx_view *targets) {
+    sx_kmatrix *matrix = use.matrix;
+    const sx_view *view = &matrix->view;
+    if (sx_view_is_sparse(view))
+        return sx_kmatrix_prepare(&use) ? new_cross(use, targets, SX_DOUBLE, INFINITY) : NULL;
+    matrix->points = (sx_points){view->storage.values, view->index, view->dims,
+                                 .centre = SX_ZEROS(use.arena, double, view->dims)};
+    matrix->row_values = view->dims;
+    matrix->squares = SX_ZEROS(use.arena, double, view->rows);
+    matrix->widest_square = INFINITY;
+    sx_kmatrix_set_function(matrix);
+    use.arena->failed |= matrix->arena.failed;
+    return new_cross(use, targets, SX_DOUBLE, INFINITY);
+}
+
+sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, double largest_coefficient) {
+    if (!sx_kmatrix_prepare(&use)) {
+        sx_status too_long = SX_ERR_NUMERIC; /* which is no obstacle to exact values */
+        atomic_compare_exchange_strong(&use.parallel->status, &too_long, SX_OK);
+        return NULL;
+    }
+    sx_precision precision = sx_kmatrix_choose_precision(&use, largest_coefficient);
+    double longest = SX_LONGEST_SINGLE_ROW / use.matrix->points.scale;
+    if (precision == SX_DOUBLE)
+        return NULL;
+    return new_cross(use, targets, precision,
+                     precision == SX_SINGLE ? longest * longest : use.matrix->widest_square);
+}
+
+double sx_cross_variance(const sx_cross *cross, sx_subvector coefficients) {
+    return sx_kmatrix_variance(cross->use.matrix, cross->precision, coefficients);
+}
+
+double sx_cross_seconds(const sx_cross *cross) {
+    return cross->by.value_seconds;
+}
+
+size_t sx_cross_width(const sx_cross *cross, size_t count, size_t sums) {
+    size_t panel = cross->by.kernels->panel, team = (size_t)cross->use.parallel->size;
+    size_t fitting = LOADED_BYTES / (cross->by.row_bytes + sums * sizeof(double) + 1);
+    size_t most = sx_view_is_sparse(&cross->targets) ? SX_CROSS_COLUMNS : SX_CROSS_TARGETS;
+    size_t share = team > 1 ? count / (4 * team) : count;
+    return sx_round_up(sx_max(sx_min(sx_min(fitting, share), most), 1), panel);
+}
+
+static void load_sparse_targets(const sx_cross *cross, thread_scratch *mine, const uint32_t *rows,
+                                size_t count) {
+    const sx_kmatrix *matrix = cross->use.matrix;
+    sx_clear_slots(&matrix->points, mine->targets);
+    for (size_t i = 0; i < count; i++)
+        mine->rows[i] = (uint32_t)(matrix->view.rows - cross->targets.rows + rows[i]);
+    mine->targets.count = count;
+    sx_load_right(&cross->by, mine->targets);
+}
+
+/* The targets become a few points of their own, with the sources' centre and scale. */
+static void load_dense_targets(const sx_cross *cross, thread_scratch *mine, const uint32_t *rows,
+                               size_t count, bool *valid) {
+    const sx_kmatrix *matrix = cross->use.matrix;
+    const sx_point_kernels *kernels = sx_kmatrix_rows_for(matrix->isa);
+    uint32_t index[SX_CROSS_TARGETS];
+    double squares[SX_CROSS_TARGETS];
+    for (size_t i = 0; i < count; i++) {
+        index[i] = (uint32_t)sx_view_storage_row(&cross->targets, rows[i]);
+        mine->rows[i] = (uint32_t)i;
+    }
+    sx_points points = matrix->points;
+    points.values = cross->targets.storage.values;
+    points.index = index;
+    kernels->square_norms(&points, 0, count, squares);
+    for (size_t i = 0; i < count; i++) {
+        valid[i] = squares[i] <= cross->widest_square &&
+                   (isfinite(squares[i]) || sx_all_finite(sx_dense_point(&points, i), points.dims));
+        squares[i] = isfinite(squares[i]) ? squares[i] : 0;
+    }
+    if (cross->precision == SX_INT16_PRODUCTS) {
+        double factor = SX_QUANTISED_LENGTH / sqrt(matrix->widest_square);
+        kernels->quantise(&points, 0, count, factor, mine->quantised);
+        points.quantised = mine->quantised;
+    }
+    mine->targets.count = count;
+    cross->by.kernels->load_offsets(cross->by.function, squares, mine->targets,
+                                    sx_round_up(count, cross->by.kernels->panel));
+    cross->by.kernels->pack(&points, mine->targets);
+}
+
+void sx_cross_load_targets(sx_cross *cross, int rank, const uint32_t *rows, size_t count,
+                           bool *valid) {
+    assert(count > 0 && count <= cross->most_targets);
+    memset(valid, true, count * sizeof *valid);
+    if (sx_view_is_sparse(&cross->targets))
+        load_sparse_targets(cross, &cross->scratch[rank], rows, count);
+    else
+        load_dense_targets(cross, &cross->scratch[rank], rows, count, valid);
+}
+
+void sx_cross_load_sources(sx_cross *cross, int rank, const uint32_t *rows, size_t count) {
+    assert(count > 0 && count <= SX_CROSS_SOURCES);
+    sx_operand *sources = &cross->scratch[rank].sources;
+    sources->rows = rows;
+    sources->count = count;
+    sx_load_left(&cross->by, *sources);
+}
+
+void sx_cross_compute(sx_cross *cross, int rank, size_t first) {
+    thread_scratch *mine = &cross->scratch[rank];
+    mine->block.rows = mine->sources.count;
+    mine->block.columns = sx_min(SX_CROSS_COLUMNS, mine->targets.count - first);
+    sx_operand targets = sx_operand_part(&cross->by, mine->targets, first, mine->block.columns);
+    targets.slots = mine->targets.slots;
+    sx_compute_block(&cross->by, mine->sources, targets, mine->block);
+}
+
+void sx_cross_subtract(const sx_cross *cross, int rank, const uint32_t *rows, const double *weights,
+                       size_t count, double *sums) {
+    cross->by.kernels->subtract_rows(cross->scratch[rank].block, rows, weights, count, sums);
+}

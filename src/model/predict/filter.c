@@ -1,0 +1,205 @@
+/* Answering rows of an RBF model from approximate scores. Each comes with a margin for its error,
+ * and answers its row if no score within that margin would give another answer. */
+#include <math.h>
+#include <string.h>
+
+#include "kmatrix/series/series.h"
+#include "model/predict/query.h"
+
+enum {
+    SERIES_ROWS = 8 * SX_SERIES_GROUP, /* to a call */
+    CENTRE_SAMPLE = 64,
+    ERROR_SAMPLE = 32, /* rows whose rough scores are compared with their exact ones */
+    FEWEST_ROUGH_ROWS = 4 * ERROR_SAMPLE,
+    FEWEST_ROUGH_VECTORS = 32
+};
+
+/* A rough score's margin is this many times its estimated standard deviation, or the largest error
+ * in the sample if that is more. */
+static const double safety_factor = 8;
+
+sx_fast_path sx_path_predict_series = {.name = "predict.series"};
+sx_fast_path sx_path_predict_rough = {.name = "predict.rough"};
+
+typedef struct {
+    sx_query *query;
+    bool *answered; /* by row */
+    sx_series *series;
+    double *margins;       /* for each fit */
+    double *sample_scores; /* ERROR_SAMPLE for each fit */
+} filter;
+
+static bool answer_two_classes(const sx_wanted *wanted, size_t row, double score, double margin) {
+    bool beyond = wanted->sides && wanted->sides[row] * score - margin > 1;
+    if (wanted->scores)
+        wanted->scores[row] = score;
+    sx_record_class(wanted, row, score > 0);
+    return fabs(score) > margin && (!wanted->scores || beyond || margin <= wanted->allowed);
+}
+
+/* The winner must keep its place even if every uncertain vote goes against it. */
+static bool answer_by_votes(const filter *f, size_t row, const double *scores) {
+    const sx_model *model = f->query->model;
+    size_t classes = model->class_count, winner = (size_t)sx_class_of_scores(model, scores);
+    size_t sure_losses[SX_MAX_CLASSES], possible_losses = 0;
+    memset(sure_losses, 0, classes * sizeof *sure_losses);
+    for (size_t low = 0, fit = 0; low < classes; low++)
+        for (size_t high = low + 1; high < classes; high++, fit++) {
+            bool high_wins = scores[fit] > f->margins[fit],
+                 low_wins = scores[fit] < -f->margins[fit];
+            sure_losses[low] += high_wins;
+            sure_losses[high] += low_wins;
+            possible_losses += (low == winner && !low_wins) || (high == winner && !high_wins);
+        }
+    sx_record_class(&f->query->wanted, row, (int32_t)winner);
+    bool certain = true;
+    for (size_t other = 0; other < classes; other++)
+        certain &= other == winner || sure_losses[other] >= possible_losses + (other < winner);
+    return certain;
+}
+
+static void drop_answered(const filter *f, sx_row_list *open) {
+    size_t kept = 0;
+    for (size_t i = 0; i < open->count; i++) {
+        open->rows[kept] = open->rows[i];
+        kept += !f->answered[open->rows[i]];
+    }
+    open->count = kept;
+}
+
+static void add_series_part(void *work, sx_span parts, int rank) {
+    sx_series_add(((const filter *)work)->series, parts.begin, rank);
+}
+
+static void answer_by_series(void *work, sx_span rows, int rank) {
+    const filter *f = work;
+    const sx_wanted wanted = f->query->wanted;
+    double sums[SERIES_ROWS], bounds[SERIES_ROWS], bias = f->query->model->biases[0];
+    sx_series_evaluate(f->series, rows, rank, sums, bounds);
+    for (size_t row = rows.begin, i = 0; row < rows.end; row++, i++)
+        f->answered[row] = answer_two_classes(&wanted, row, sums[i] + bias, bounds[i]);
+}
+
+/* Any point amid the vectors serves. */
+static const double *find_centre(sx_arena *arena, const sx_features *vectors) {
+    size_t count = sx_min(vectors->rows, CENTRE_SAMPLE), dims = vectors->dims;
+    double *centre = SX_ZEROS(arena, double, dims), share = 1 / (double)count;
+    for (size_t k = 0; centre && k < count; k++)
+        for (size_t j = 0; j < dims; j++)
+            centre[j] += share * vectors->values[k * vectors->rows / count * dims + j];
+    return centre;
+}
+
+/* The series' margins are proven bounds. An SVM's scores are about 1, so a larger one is no use. */
+static void filter_by_series(filter *f, const sx_view *targets, double direct_seconds) {
+    sx_query *query = f->query;
+    const sx_model *model = query->model;
+    sx_series_problem problem = {
+        .sources = {model->vectors.values, NULL, model->support_count},
+        .targets = {targets->storage.values, targets->index, targets->rows},
+        .coefficients = model->coefficients,
+        .centre = find_centre(&query->arena, &model->vectors),
+        .dims = model->dims,
+        .gamma = model->params.gamma,
+        .isa = query->context.isa,
+        .allowed = query->wanted.scores ? query->wanted.allowed : 1,
+        .direct_seconds = direct_seconds};
+    sx_series_plan plan = problem.centre ? sx_series_plan_for(&problem) : (sx_series_plan){0};
+    if (!plan.order || !sx_take_path(&sx_path_predict_series, true))
+        return;
+    f->series = sx_series_new(&query->arena, &problem, plan, query->parallel.size);
+    if (!f->series)
+        return;
+    sx_parallel_for(&query->parallel,
+                    (sx_loop){add_series_part, f, plan.parts, 1, plan.source_seconds});
+    if (query->parallel.status == SX_OK)
+        sx_series_join(f->series);
+    sx_parallel_for(&query->parallel, (sx_loop){answer_by_series, f, targets->rows, SERIES_ROWS,
+                                                plan.target_seconds});
+}
+
+static void keep_sample(void *work, sx_score_block block) {
+    const filter *f = work;
+    for (size_t fit = 0; fit < f->query->model->fit_count; fit++)
+        memcpy(f->sample_scores + fit * ERROR_SAMPLE + block.first,
+               block.scores + fit * block.stride, block.count * sizeof *block.scores);
+}
+
+/* The estimate takes the terms' errors to be independent. The sample shows when they are not, as
+ * when many support vectors are equal. */
+static void find_margins(filter *f, const sx_expansion *expansion, sx_cross *exact, sx_cross *rough,
+                         sx_row_list rows) {
+    sx_arena *arena = &f->query->arena;
+    size_t fits = f->query->model->fit_count;
+    uint32_t sample[ERROR_SAMPLE];
+    for (size_t i = 0; i < ERROR_SAMPLE; i++)
+        sample[i] = rows.rows[i * rows.count / ERROR_SAMPLE];
+    double *exact_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
+    double *rough_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
+    f->margins = SX_NEW(arena, double, fits);
+    if (arena->failed)
+        return;
+    f->sample_scores = exact_scores;
+    sx_expand(expansion, exact, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
+    f->sample_scores = rough_scores;
+    sx_expand(expansion, rough, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
+    sx_expansion_errors(expansion, rough, f->margins);
+    for (size_t fit = 0; fit < fits; fit++) {
+        for (size_t k = fit * ERROR_SAMPLE; k < (fit + 1) * ERROR_SAMPLE; k++)
+            f->margins[fit] = fmax(f->margins[fit], fabs(rough_scores[k] - exact_scores[k]));
+        f->margins[fit] *= safety_factor;
+    }
+}
+
+static void answer_roughly(void *work, sx_score_block block) {
+    const filter *f = work;
+    const sx_wanted wanted = f->query->wanted;
+    size_t fits = f->query->model->fit_count;
+    for (size_t i = 0; i < block.count; i++) {
+        size_t row = sx_block_row(block, i);
+        f->answered[row] = fits == 1
+                               ? answer_two_classes(&wanted, row, block.scores[i], f->margins[0])
+                               : answer_by_votes(f, row, sx_row_scores(block, fits, i));
+    }
+}
+
+static double largest_coefficient(const sx_model *model) {
+    double largest = 0;
+    for (size_t k = 0; k < model->support_count * (model->class_count - 1); k++)
+        largest = fabs(model->coefficients[k]) > largest ? fabs(model->coefficients[k]) : largest;
+    return largest;
+}
+
+/* The open rows for which a rough score could be enough. */
+static sx_row_list list_candidates(sx_query *query, sx_row_list open) {
+    sx_row_list rows = {SX_NEW(&query->arena, uint32_t, open.count), 0};
+    for (size_t i = 0; rows.rows && i < open.count; i++) {
+        rows.rows[rows.count] = open.rows[i];
+        rows.count += !query->wanted.sides || query->wanted.sides[open.rows[i]];
+    }
+    return rows;
+}
+
+void sx_filter_rows(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
+                    sx_kmatrix_use use, const sx_view *targets, sx_row_list *open) {
+    const sx_model *model = query->model;
+    filter f = {query, .answered = SX_ZEROS(&query->arena, bool, targets->rows)};
+    if (!f.answered)
+        return;
+    if (model->fit_count == 1 && !model->vectors.starts) {
+        double values = (double)targets->rows * (double)model->support_count;
+        double seconds = values * (2e-10 + 2e-11 * (double)model->dims);
+        filter_by_series(&f, targets, query->wanted.scores ? 2 * seconds : seconds);
+        drop_answered(&f, open);
+    }
+    sx_row_list rows = list_candidates(query, *open);
+    bool pays = rows.count >= FEWEST_ROUGH_ROWS && model->support_count >= FEWEST_ROUGH_VECTORS;
+    if (!rows.count || !sx_take_path(&sx_path_predict_rough, pays))
+        return;
+    sx_cross *rough = sx_cross_rough(use, targets, largest_coefficient(model));
+    if (rough)
+        find_margins(&f, expansion, exact, rough, rows);
+    if (rough && !query->arena.failed)
+        sx_expand(expansion, rough, rows, answer_roughly, &f);
+    drop_answered(&f, open);
+}
