@@ -50,7 +50,7 @@ Test(cli_plot, force_removes_the_earlier_figures_and_nothing_else) {
 Test(cli_plot, a_cell_that_is_given_twice_counts_once) {
     save_one_row();
     succeed("bench plot one.csv --out once && bench plot one.csv one.csv --out twice && "
-            "diff -r -I ', from one.csv' once twice");
+            "cmp once/time.svg twice/time.svg && grep '<p>1 cell on 1 machine' twice/index.html");
 }
 
 Test(cli_plot, the_ending_decides_and_one_figure_fits_a_paper) {

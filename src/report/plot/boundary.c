@@ -34,7 +34,7 @@ static size_t colours_in(const sx_scene *scene) {
 /* Two classes are grey, which leaves the colours to the boundaries. */
 static void add_rows(sx_panel *panel, const sx_scene *scene) {
     static const sx_style greys[] = {{0xA3ADB8, 0.2, .marker = SX_MARKER_CIRCLE},
-                                     {0x30363D, 0.2, .marker = SX_MARKER_PLUS}};
+                                     {0x30363D, 0.2, .marker = SX_MARKER_DIAMOND}};
     size_t colours = colours_in(scene);
     for (size_t c = 0; c < colours; c++) {
         sx_style style = colours == 2 ? greys[c] : sx_series_style(c);

@@ -84,9 +84,10 @@ static void write_points(sx_csv *csv, const sx_figure *figure) {
     for (size_t p = 0; p < figure->panel_count; p++)
         for (size_t l = 0; l < figure->panels[p].layer_count; l++) {
             const sx_plot_layer *layer = &figure->panels[p].layers[l];
-            bool only_shading = layer->mark == SX_MARK_CELLS && !layer->name;
-            for (size_t i = 0; !only_shading && i < layer->count; i++)
-                write_point(csv, &figure->panels[p], layer->name, &layer->points[i]);
+            bool is_data = layer->name || layer->mark == SX_MARK_BARS; /* not shading or a rule */
+            for (size_t i = 0; is_data && i < layer->count; i++)
+                if (!isnan(layer->points[i].y) || layer->points[i].timed_out)
+                    write_point(csv, &figure->panels[p], layer->name, &layer->points[i]);
         }
 }
 

@@ -83,7 +83,7 @@ static legend legend_of(const sx_figure *figure) {
         }
     }
     if (limits)
-        add_entry(&entries, "hollow: stopped at a limit",
+        add_entry(&entries, "stopped at a limit",
                   (sx_style){SX_MUTED, .marker = SX_MARKER_CIRCLE, .hollow = true, .radius = 4});
     if (time_outs)
         add_entry(&entries, "timed out",
@@ -172,18 +172,26 @@ static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
 
 static size_t columns_for(const sx_figure *figure, sx_plot_layout layout) {
     size_t count = figure->panel_count;
-    size_t room = layout.width > 0 ? (size_t)(layout.width / (layout.height > 0 ? 200 : 300)) : 3;
+    size_t room = layout.width > 0 ? (size_t)(layout.width / (layout.height > 0 ? 190 : 300)) : 3;
     size_t columns = figure->stacked ? 1 : sx_min(count, sx_max(room, 1));
     return count == 4 && columns == 3 ? 2 : columns;
+}
+
+/* Text is about 7 points high in a paper's column, and grows with a slide. */
+static double zoom_for(sx_plot_layout layout) {
+    return layout.height > 0 ? fmax(0.75, fmin(layout.width / 760, layout.height / 380)) : 1;
 }
 
 sx_status sx_lay_out(const sx_figure *figure, sx_plot_layout layout, const char **script,
                      sx_error *error) {
     char *body = NULL;
+    double zoom = zoom_for(layout);
+    layout.width /= zoom;
+    layout.height /= zoom;
     size_t size, columns = columns_for(figure, layout);
     double usual = columns > 1 ? 920 : figure->panels->square ? 600 : 720;
     double margin = layout.height > 0 ? 4 : 12;
-    sheet page = {{open_memstream(&body, &size), figure->arena, layout.format},
+    sheet page = {{open_memstream(&body, &size), figure->arena, layout.format, zoom},
                   figure,
                   columns,
                   .width = layout.width > 0 ? layout.width : usual,

@@ -83,7 +83,7 @@ static void add_log_ticks(sx_arena *arena, sx_ruler *ruler) {
     for (int exponent = first; exponent <= log10(ruler->high); exponent += stride) {
         double power = pow(10, exponent);
         add_number_tick(arena, ruler, power);
-        if (decades < 2.7) {
+        if (decades < 2.2) {
             add_number_tick(arena, ruler, 2 * power);
             add_number_tick(arena, ruler, 5 * power);
         }

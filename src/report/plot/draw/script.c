@@ -11,17 +11,20 @@ static const double MARKER_RADIUS = 4.5;
 
 /* Each terminal measures text, markers, lines and dashes in its own units. */
 static const char *terminal_of(const sx_script *script, double width, double height) {
+    double zoom = script->zoom;
     if (script->format == SX_IMAGE_SVG)
-        return SX_PHRASE(script->arena, "svg size %.0f,%.0f", width, height);
+        return SX_PHRASE(script->arena, "svg size %.0f,%.0f fontscale %g linewidth %g",
+                         zoom * width, zoom * height, zoom, zoom);
     if (script->format == SX_IMAGE_PDF)
         return SX_PHRASE(script->arena,
-                         "pdfcairo size %g,%g fontscale 0.5625 linewidth 1.5 pointscale 1.125",
-                         width / 96, height / 96);
-    double dots = width < 600 ? 4 : 2; /* to a pixel: a small figure is for print */
+                         "pdfcairo size %g,%g fontscale %g linewidth %g pointscale 1.125",
+                         zoom * width / 96, zoom * height / 96, 0.5625 * zoom, 1.5 * zoom);
+    double dots = zoom * width < 700 ? 4 : 2; /* to a pixel: a small figure is for print */
+    double unit = dots * zoom;
     return SX_PHRASE(
         script->arena,
         "pngcairo size %.0f,%.0f fontscale %g linewidth %g pointscale %g dashlength %g",
-        dots * width, dots * height, 0.75 * dots, dots, 1.5 * dots, 0.85 * dots);
+        unit * width, unit * height, 0.75 * unit, unit, 1.5 * dots, 0.85 * unit);
 }
 
 const char *sx_script_start(const sx_script *script, double width, double height) {
@@ -81,7 +84,7 @@ const char *sx_script_marker(const sx_script *script, sx_style style) {
     return SX_PHRASE(script->arena, "linecolor '#%08x' linewidth 1.4 pointtype %d pointsize %.2f",
                      faded_colour(style),
                      style.hollow ? types[style.marker].hollow : types[style.marker].filled,
-                     style.radius * types[style.marker].scale / MARKER_RADIUS);
+                     script->zoom * style.radius * types[style.marker].scale / MARKER_RADIUS);
 }
 
 /* The bytes of the first line of valid UTF-8, which has at least one character. */

@@ -18,9 +18,11 @@ typedef struct {
     FILE *out;
     sx_arena *arena;
     sx_image_format format;
+    double zoom; /* every length, font and marker comes out this many times as large */
 } sx_script;
 
-/* The commands that start a script for an image of this size, which goes to standard output. */
+/* The commands that start a script for an image of this size before the zoom. It goes to standard
+ * output. */
 const char *sx_script_start(const sx_script *script, double width, double height);
 
 /* A string constant that shows as `text` is, whatever it holds. */

@@ -203,8 +203,7 @@ static const char *caption_of(const drawing *d) {
     sx_arena *arena = d->arena;
     const char *text = sx_joined(arena, d->slice.caption, " ", how_to_read(d));
     if (d->power_terms)
-        text = SX_PHRASE(arena, "%s Where fits stopped at a limit, the power is %s.", text,
-                         d->power_terms);
+        text = SX_PHRASE(arena, "%s Powers through hollow points are %s.", text, d->power_terms);
     if (d->power_refusal)
         text = SX_PHRASE(arena, "%s A line has no power where %s.", text, d->power_refusal);
     if (is_sideways(d) && d->stops.count > d->x.stop_count)
@@ -227,6 +226,8 @@ static const char *sentence_of(const drawing *d) {
         sx_keep(arena, rows, is_textbook_code, NULL).count > 0)
         text = sx_joined(arena, text, " ",
                          "The reference backend is the textbook's code, and simd is the fast one.");
+    if (sx_measure_is_cost(d->chart->y) && sx_rows_tally(rows, SX_COLUMN(newton_steps)).mean > 0)
+        text = sx_joined(arena, text, " ", "The fast linear SMO starts with Newton steps.");
     return text;
 }
 

@@ -88,6 +88,16 @@ static sx_figure *scatter(sx_arena *arena, sx_rows rows, const sx_chart *chart) 
     return figure;
 }
 
+/* An experiment with one value of the axis would be a panel of lone points beside real lines. */
+static sx_rows experiments_along(sx_arena *arena, sx_rows rows, sx_column along) {
+    sx_groups experiments = sx_values(arena, rows, SX_COLUMN(experiment));
+    size_t kept = 0;
+    for (size_t i = 0; i < experiments.count; i++)
+        if (sx_rows_vary(experiments.at[i], along))
+            experiments.at[kept++] = experiments.at[i];
+    return kept > 0 ? sx_concatenated(arena, (sx_groups){experiments.at, kept}) : rows;
+}
+
 static sx_status chart_for(const sx_study *study, sx_figure_request request, sx_chart *chart,
                            sx_error *error) {
     sx_column y;
@@ -113,8 +123,10 @@ sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx
     sx_columns_add(&named, chart.along);
     sx_rows rows =
         sx_keep_filled(arena, sx_cells_once(arena, study->analysis.runs, named), chart.along);
-    sx_figure *figure = sx_column_holds_number(chart.along) ? scatter(arena, rows, &chart)
-                                                            : sx_chart_figure(arena, rows, &chart);
+    sx_figure *figure =
+        sx_column_holds_number(chart.along)
+            ? scatter(arena, rows, &chart)
+            : sx_chart_figure(arena, experiments_along(arena, rows, chart.along), &chart);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     if (!figure)

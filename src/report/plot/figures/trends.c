@@ -125,9 +125,9 @@ static sx_figure *time_against_size(sx_arena *arena, sx_rows rows, sx_column siz
     chart.title = SX_PHRASE(arena, "How fast does the fit time grow with the %s?", noun);
     chart.sentence =
         SX_PHRASE(arena,
-                  "Beside a line is the power of the number of %s, %s, that fits it: at "
-                  "1, twice the %s take twice the time, and at 2, four times.",
-                  noun, variable, noun);
+                  "A line marked %s^1 takes twice the time for twice the %s, and one marked %s^2 "
+                  "four times. A power under 1 means that fixed costs still weigh.",
+                  variable, noun, variable);
     return grows_in(arena, rows, size) ? trend(arena, rows, chart) : NULL;
 }
 

@@ -57,11 +57,6 @@ static const char *earliest_of(const page *p, sx_rows rows, sx_column column) {
     return SX_PHRASE(p->arena, "%.10s", sx_or_empty(earliest));
 }
 
-static void write_title(const page *p) {
-    const char *experiments = values_of(p, p->cells, SX_COLUMN(experiment));
-    write_text(p, "", sx_joined(p->arena, "Separatrix results", ": ", experiments), "");
-}
-
 static void write_scope(const page *p) {
     sx_rows rows = p->cells;
     size_t machines = sx_values(p->arena, rows, SX_COLUMN(machine)).count;
@@ -179,11 +174,10 @@ sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error) {
     static const struct {
         const char *slot;
         void (*write)(const page *p);
-    } parts[] = {{"{{title}}", write_title},       {"{{scope}}", write_scope},
-                 {"{{style}}", write_style},       {"{{findings}}", write_findings},
-                 {"{{machines}}", write_machines}, {"{{figures}}", write_figures},
-                 {"{{notes}}", write_notes},       {"{{cells}}", write_cells},
-                 {"{{script}}", write_script}};
+    } parts[] = {{"{{scope}}", write_scope},       {"{{style}}", write_style},
+                 {"{{findings}}", write_findings}, {"{{machines}}", write_machines},
+                 {"{{figures}}", write_figures},   {"{{notes}}", write_notes},
+                 {"{{cells}}", write_cells},       {"{{script}}", write_script}};
     page p = {stream, content->study->arena, content, content->study->analysis.cells};
     for (const char *rest = sx_asset_report_html; *rest;) {
         size_t i = 0;
