@@ -13,7 +13,7 @@ static sx_panel *add_panel(sx_figure *figure, const char *title, const sx_scene 
         axes[i] =
             (sx_axis){scene->axes[i].name, .low = scene->axes[i].low, .high = scene->axes[i].high};
     if (scene->dims == 1)
-        axes[1] = (sx_axis){.names = scene->class_names, .stop_count = scene->class_count};
+        axes[1] = (sx_axis){.names = scene->class_names, .value_count = scene->class_count};
     sx_panel *panel = sx_figure_add_panel(figure, title, axes[0], axes[1]);
     panel->square = scene->dims == 2;
     if (scene->row_count < scene->train_rows)

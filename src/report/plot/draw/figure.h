@@ -18,11 +18,11 @@ typedef struct {
     bool log;
     bool from_zero;
     double low, high; /* the range, if low < high; otherwise it follows the data */
-    /* Ticks at these values, ascending, in place of round ones. With `names` the axis is a list of
-     * categories, which stand at 0, 1, 2, ... */
-    const double *stops;
+    /* Ticks at these values, ascending, in place of round ones, unless they crowd. With `names` the
+     * axis is a list of categories, which stand at 0, 1, 2, ... */
+    const double *values;
     const char *const *names;
-    size_t stop_count;
+    size_t value_count;
 } sx_axis;
 
 typedef enum { SX_END_NEITHER, SX_END_LOW, SX_END_HIGH } sx_axis_end;

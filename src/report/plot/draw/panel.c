@@ -221,7 +221,7 @@ static void annotate(const frame *f) {
 }
 
 sx_wrapped sx_panel_title(const sx_panel *panel, double width) {
-    return sx_wrap(panel->arena, panel->title, 0.85 * (width - LABELS_WIDTH), MOST_LINES);
+    return sx_wrap(panel->arena, panel->title, 0.85 * (width - 0.7 * LABELS_WIDTH), MOST_LINES);
 }
 
 double sx_panel_height(const sx_panel *panel, double width) {
@@ -229,11 +229,11 @@ double sx_panel_height(const sx_panel *panel, double width) {
     if (panel->square)
         return plot_width + LABELS_HEIGHT;
     if (!panel->sideways)
-        return LABELS_HEIGHT + (panel->y.names ? 46 * (double)panel->y.stop_count
+        return LABELS_HEIGHT + (panel->y.names ? 46 * (double)panel->y.value_count
                                                : fmin(fmax(0.66 * plot_width, 220), 340));
-    for (size_t i = 0; i < panel->x.stop_count; i++)
+    for (size_t i = 0; i < panel->x.value_count; i++)
         lines = fmax(lines, (double)name_of(panel, panel->x.names[i], width).lines);
-    return LABELS_HEIGHT + (lines * SX_LINE_HEIGHT + 14) * (double)panel->x.stop_count;
+    return LABELS_HEIGHT + (lines * SX_LINE_HEIGHT + 14) * (double)panel->x.value_count;
 }
 
 void sx_draw_panel(const sx_script *script, const sx_figure *figure, size_t index,

@@ -39,7 +39,7 @@ static sx_extent linear_range(const sx_axis *axis, sx_extent data) {
 
 static sx_extent range_of(const sx_axis *axis, sx_extent data) {
     if (axis->names)
-        return (sx_extent){-0.5, (double)axis->stop_count - 0.5};
+        return (sx_extent){-0.5, (double)axis->value_count - 0.5};
     if (axis->low < axis->high)
         return (sx_extent){axis->low, axis->high};
     if (data.low > data.high)
@@ -90,16 +90,25 @@ static void add_log_ticks(sx_arena *arena, sx_ruler *ruler) {
     }
 }
 
+static bool values_lie_apart(const sx_ruler *ruler) {
+    const sx_axis *axis = ruler->axis;
+    for (size_t i = 1; i < axis->value_count; i++)
+        if (sx_ruler_place(ruler, axis->values[i]) - sx_ruler_place(ruler, axis->values[i - 1]) <
+            0.11)
+            return false;
+    return axis->value_count > 0;
+}
+
 sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data) {
     sx_extent range = range_of(axis, data);
     sx_ruler ruler = {.axis = axis, .low = range.low, .high = range.high};
-    for (size_t i = 0; i < axis->stop_count; i++) {
-        if (axis->names)
+    if (axis->names)
+        for (size_t i = 0; i < axis->value_count; i++)
             add_tick(&ruler, (double)i, axis->names[i]);
-        else
-            add_tick(&ruler, axis->stops[i], sx_quantity(arena, axis->stops[i], axis->unit, 4));
-    }
-    if (axis->stop_count == 0)
+    else if (values_lie_apart(&ruler))
+        for (size_t i = 0; i < axis->value_count; i++)
+            add_tick(&ruler, axis->values[i], sx_quantity(arena, axis->values[i], axis->unit, 4));
+    else
         (axis->log ? add_log_ticks : add_linear_ticks)(arena, &ruler);
     return ruler;
 }

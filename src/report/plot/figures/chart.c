@@ -5,14 +5,14 @@
 #include "analysis/power.h"
 #include "report/plot/wording.h"
 
-enum { MOST_CATEGORIES = 24, MOST_STOPS = 8, MOST_MARKERS = 40 };
+enum { MOST_CATEGORIES = 24, MOST_MARKERS = 40 };
 
 typedef struct {
     sx_arena *arena;
     const sx_chart *chart;
     sx_figure *figure;
     sx_slice slice;
-    sx_groups stops; /* the slice by the values of `along` */
+    sx_groups values; /* the slice by the values of `along` */
     sx_axis x, y;
     size_t fewest_runs, most_runs; /* behind one point */
     bool has_intervals;
@@ -23,8 +23,8 @@ static bool is_sideways(const drawing *d) {
     return d->x.names != NULL;
 }
 
-static double stop_value(const drawing *d, size_t stop) {
-    return sx_row_number(d->stops.at[stop].at[0], d->chart->along);
+static double number_at(const drawing *d, size_t index) {
+    return sx_row_number(d->values.at[index].at[0], d->chart->along);
 }
 
 /* As where `dims` is the axis and each file has its own. A line would join unlike problems. */
@@ -41,10 +41,10 @@ static bool data_follows_axis(const drawing *d) {
 
 static sx_axis category_axis(const drawing *d, bool with_data) {
     sx_column along = d->chart->along;
-    size_t count = sx_min(d->stops.count, MOST_CATEGORIES);
+    size_t count = sx_min(d->values.count, MOST_CATEGORIES);
     const char **names = SX_NEW(d->arena, const char *, count);
     for (size_t i = 0; names && i < count; i++) {
-        const sx_row *row = d->stops.at[i].at[0];
+        const sx_row *row = d->values.at[i].at[0];
         names[i] = sx_value_phrase(d->arena, row, along);
         if (!*names[i] && sx_same_column(along, SX_SETTING(THREADS)))
             names[i] = sx_value_phrase(d->arena, row, SX_SETTING(COPIES));
@@ -54,28 +54,28 @@ static sx_axis category_axis(const drawing *d, bool with_data) {
             names[i] = sx_joined(d->arena, sx_value_phrase(d->arena, row, SX_SETTING(DATA)), ", ",
                                  names[i]);
     }
-    return (sx_axis){.column = along.name, .names = names, .stop_count = names ? count : 0};
+    return (sx_axis){.column = along.name, .names = names, .value_count = names ? count : 0};
 }
 
 /* Logarithmic if the values lie more evenly that way. */
 static sx_axis number_axis(const drawing *d) {
     sx_column along = d->chart->along;
-    size_t count = d->stops.count;
-    double first = stop_value(d, 0), last = stop_value(d, count - 1);
-    double middle = stop_value(d, (count - 1) / 2);
+    size_t count = d->values.count;
+    double first = number_at(d, 0), last = number_at(d, count - 1);
+    double middle = number_at(d, (count - 1) / 2);
     bool geometric = last >= 8 * first && middle < 0.3 * (first + last);
     sx_axis axis = {sx_column_title(d->arena, along), along.name, sx_column_unit(along),
                     .log = first > 0 && (geometric || d->chart->variable)};
-    double *stops = count <= MOST_STOPS ? SX_NEW(d->arena, double, count) : NULL;
-    for (; stops && axis.stop_count < count; axis.stop_count++)
-        stops[axis.stop_count] = stop_value(d, axis.stop_count);
-    axis.stops = stops;
+    double *values = SX_NEW(d->arena, double, count);
+    for (; values && axis.value_count < count; axis.value_count++)
+        values[axis.value_count] = number_at(d, axis.value_count);
+    axis.values = values;
     return axis;
 }
 
 static sx_axis x_axis(const drawing *d) {
-    bool numeric = d->chart->along.type != SX_COLUMN_TEXT && d->stops.count > 1 &&
-                   !isnan(stop_value(d, d->stops.count - 1));
+    bool numeric = d->chart->along.type != SX_COLUMN_TEXT && d->values.count > 1 &&
+                   !isnan(number_at(d, d->values.count - 1));
     bool files = data_follows_axis(d);
     return numeric && !files && !d->chart->as_dots ? number_axis(d) : category_axis(d, files);
 }
@@ -84,8 +84,8 @@ static sx_axis x_axis(const drawing *d) {
 static double position_of(const drawing *d, const sx_row *row) {
     if (!is_sideways(d))
         return sx_row_number(row, d->chart->along);
-    for (size_t i = 0; i < d->x.stop_count; i++)
-        if (sx_rows_agree(row, d->stops.at[i].at[0], d->chart->along))
+    for (size_t i = 0; i < d->x.value_count; i++)
+        if (sx_rows_agree(row, d->values.at[i].at[0], d->chart->along))
             return (double)i;
     return NAN;
 }
@@ -111,7 +111,7 @@ static void split_by_series(const drawing *d, sx_rows rows, sx_rows by_series[SX
 }
 
 /* The panel's first layers are the series. In a row of dots, each that is present has a lane. */
-static void add_stop(drawing *d, sx_panel *panel, sx_rows rows) {
+static void add_points_at(drawing *d, sx_panel *panel, sx_rows rows) {
     double x = position_of(d, rows.at[0]);
     sx_rows by_series[SX_MAX_SERIES] = {0};
     size_t lanes, lane = 0;
@@ -122,13 +122,13 @@ static void add_stop(drawing *d, sx_panel *panel, sx_rows rows) {
                       is_sideways(d) ? sx_panel_lane(panel, (size_t)x, lane++, lanes) : x);
 }
 
-static void add_guide(const drawing *d, sx_panel *panel, sx_groups stops) {
+static void add_guide(const drawing *d, sx_panel *panel, sx_groups values) {
     sx_measure measure = d->chart->guide;
     sx_plot_layer *guide =
         sx_panel_add_layer(panel, SX_MARK_POINTS, sx_guide_style(), measure.title);
-    for (size_t i = 0; i < stops.count; i++) {
-        double x = position_of(d, stops.at[i].at[0]);
-        double y = sx_tally_mean((sx_tally[]){sx_rows_tally(stops.at[i], measure.column)});
+    for (size_t i = 0; i < values.count; i++) {
+        double x = position_of(d, values.at[i].at[0]);
+        double y = sx_tally_mean((sx_tally[]){sx_rows_tally(values.at[i], measure.column)});
         if (isnan(x) || isnan(y))
             continue;
         sx_layer_add(guide, (sx_point){.x = is_sideways(d) ? x - 0.49 : x, .y = y});
@@ -165,7 +165,7 @@ static sx_style line_style(const drawing *d, sx_rows rows, const sx_series *seri
         limits |= rows.at[i]->status == SX_ROW_LIMIT;
     if (is_sideways(d) || sx_columns_have(&d->slice.series_columns, d->chart->along))
         style.width = 0;
-    else if (d->stops.count > MOST_MARKERS && !limits)
+    else if (d->values.count > MOST_MARKERS && !limits)
         style.marker = SX_MARKER_NONE;
     return style;
 }
@@ -178,13 +178,13 @@ static void add_panel(drawing *d, sx_rows rows) {
     for (const sx_series *series = slice->series; series < slice->series + slice->series_count;
          series++)
         sx_panel_add_layer(panel, SX_MARK_POINTS, line_style(d, rows, series), series->name);
-    sx_groups stops = sx_values(d->arena, rows, d->chart->along);
-    for (size_t i = 0; i < stops.count; i++)
-        add_stop(d, panel, stops.at[i]);
+    sx_groups values = sx_values(d->arena, rows, d->chart->along);
+    for (size_t i = 0; i < values.count; i++)
+        add_points_at(d, panel, values.at[i]);
     for (size_t i = 0; i < slice->series_count; i++)
         panel->layers[i].band = shows_bands(d) && panel->layers[i].count > 1;
     if (d->chart->guide.title)
-        add_guide(d, panel, stops);
+        add_guide(d, panel, values);
     if (d->chart->variable && !is_sideways(d))
         tag_with_powers(d, panel, rows);
 }
@@ -206,9 +206,9 @@ static const char *caption_of(const drawing *d) {
         text = SX_PHRASE(arena, "%s Powers through hollow points are %s.", text, d->power_terms);
     if (d->power_refusal)
         text = SX_PHRASE(arena, "%s A line has no power where %s.", text, d->power_refusal);
-    if (is_sideways(d) && d->stops.count > d->x.stop_count)
-        text = SX_PHRASE(arena, "%s The first %zu of %zu values.", text, d->x.stop_count,
-                         d->stops.count);
+    if (is_sideways(d) && d->values.count > d->x.value_count)
+        text = SX_PHRASE(arena, "%s The first %zu of %zu values.", text, d->x.value_count,
+                         d->values.count);
     return text;
 }
 
@@ -248,9 +248,9 @@ sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart)
                           .cost = sx_measure_is_cost(chart->y)};
     drawing d = {arena, chart, .fewest_runs = SIZE_MAX};
     d.slice = sx_slice_of(arena, sx_measured_rows(arena, chart->y, rows), &slicing);
-    d.stops = sx_values(arena, d.slice.rows, chart->along);
+    d.values = sx_values(arena, d.slice.rows, chart->along);
     d.figure = sx_figure_new(arena, NULL);
-    if (d.stops.count == 0 || !d.figure)
+    if (d.values.count == 0 || !d.figure)
         return NULL;
     d.x = x_axis(&d);
     d.y = sx_measure_axis(chart->y, d.slice.rows);

@@ -205,8 +205,8 @@ static void describe_experiments(sx_slice *slice, const sx_slicing *slicing) {
 static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows all, bool cost) {
     const sx_columns always = {{SX_COLUMN(machine), SX_SETTING(ALGORITHM), SX_SETTING(DATA),
                                 SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
-                                SX_SETTING(BACKEND), SX_SETTING(MAX_UPDATES)},
-                               8};
+                                SX_SETTING(BACKEND), SX_SETTING(MAX_UPDATES), SX_SETTING(C)},
+                               9};
     bool limited = false;
     for (size_t i = 0; i < slice->rows.count; i++)
         limited |= slice->rows.at[i]->status == SX_ROW_LIMIT;

@@ -117,7 +117,7 @@ static sx_figure *new_figure(sx_arena *arena, groups all, const char *title, con
 static void add_dots(sx_panel *panel, groups all, const char **categories) {
     const char *series[SX_MAX_SERIES];
     size_t series_count = 0;
-    for (size_t c = 0; c < panel->x.stop_count; c++) {
+    for (size_t c = 0; c < panel->x.value_count; c++) {
         size_t lanes = 0, lane = 0;
         for (size_t i = 0; i < all.count; i++)
             lanes += strcmp(all.at[i].name, categories[c]) == 0;
@@ -161,7 +161,7 @@ static sx_figure *dots(const sx_study *study, sx_by by, sx_setting_set wanted) {
     sx_axis x = {.column = "cells", .names = categories};
     bool cut = false;
     for (size_t i = 0; i < all.count; i++)
-        cut |= place_of(categories, &x.stop_count, MOST_CATEGORIES, worst_first[i].name) ==
+        cut |= place_of(categories, &x.value_count, MOST_CATEGORIES, worst_first[i].name) ==
                MOST_CATEGORIES;
     figure->caption = sx_joined(arena, figure->caption, " ",
                                 cut ? "Only the lowest are shown." : "The lowest comes first.");
@@ -169,7 +169,7 @@ static sx_figure *dots(const sx_study *study, sx_by by, sx_setting_set wanted) {
     panel->sideways = true;
     add_dots(panel, all, categories);
     add_guide(panel, NULL, (sx_point){.x = -0.49, .y = 1},
-              (sx_point){.x = (double)x.stop_count - 0.51, .y = 1});
+              (sx_point){.x = (double)x.value_count - 0.51, .y = 1});
     return figure;
 }
 
@@ -211,7 +211,7 @@ static void add_thread_lines(sx_figure *figure, groups all, sx_axis x) {
             sx_panel_add_layer(panel, SX_MARK_POINTS, sx_series_style(i), series[i]);
         sx_plot_layer *line = &panel->layers[s];
         if (line->count == 0)
-            sx_layer_add(line, (sx_point){.x = x.stops[0], .y = 1});
+            sx_layer_add(line, (sx_point){.x = x.values[0], .y = 1});
         if (line->count > 0 && line->points[line->count - 1].x < one->key)
             add_speedup(line, one->sum, one->key, NULL);
     }
@@ -219,34 +219,34 @@ static void add_thread_lines(sx_figure *figure, groups all, sx_axis x) {
 
 sx_figure *sx_figure_speedup_threads(const sx_study *study, sx_by by) {
     groups all = groups_of(study, by, SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS));
-    double *stops = SX_NEW(study->arena, double, all.count + 1);
-    if (!stops || all.count == 0)
+    double *values = SX_NEW(study->arena, double, all.count + 1);
+    if (!values || all.count == 0)
         return NULL;
-    stops[0] = threads_offered(all.at->sum->worst->base);
+    values[0] = threads_offered(all.at->sum->worst->base);
     size_t kept = 0;
     for (size_t i = 0; i < all.count; i++) {
         all.at[kept] = all.at[i];
         /* The fraction keeps the groups of one number of threads in their order. */
         all.at[kept].key =
             threads_offered(all.at[i].sum->worst->other) + (double)i / (double)(2 * all.count);
-        kept += floor(all.at[kept].key) > stops[0];
+        kept += floor(all.at[kept].key) > values[0];
     }
     all.count = kept;
     qsort(all.at, all.count, sizeof *all.at, by_key);
-    sx_axis x = {"threads", .unit = SX_UNIT_COUNT, .log = true, .stops = stops, .stop_count = 1};
+    sx_axis x = {"threads", .unit = SX_UNIT_COUNT, .log = true, .values = values, .value_count = 1};
     for (size_t i = 0; i < all.count; i++) {
         all.at[i].key = floor(all.at[i].key);
-        if (all.at[i].key > stops[x.stop_count - 1])
-            stops[x.stop_count++] = all.at[i].key;
+        if (all.at[i].key > values[x.value_count - 1])
+            values[x.value_count++] = all.at[i].key;
     }
     sx_figure *figure = new_figure(study->arena, all, "How much do more threads speed up a fit?",
                                    "On the ideal line, twice the threads take half the time.");
     if (!figure)
         return NULL;
     add_thread_lines(figure, all, x);
-    double most = stops[x.stop_count - 1];
+    double most = values[x.value_count - 1];
     for (size_t i = 0; i < figure->panel_count; i++)
-        add_guide(&figure->panels[i], "ideal", (sx_point){.x = stops[0], .y = 1},
-                  (sx_point){.x = most, .y = most / stops[0]});
+        add_guide(&figure->panels[i], "ideal", (sx_point){.x = values[0], .y = 1},
+                  (sx_point){.x = most, .y = most / values[0]});
     return figure;
 }

@@ -126,7 +126,7 @@ static sx_figure *time_against_size(sx_arena *arena, sx_rows rows, sx_column siz
     chart.sentence =
         SX_PHRASE(arena,
                   "A line marked %s^1 takes twice the time for twice the %s, and one marked %s^2 "
-                  "four times. A power under 1 means that fixed costs still weigh.",
+                  "four times. Fixed costs can hold a power below 1.",
                   variable, noun, variable);
     return grows_in(arena, rows, size) ? trend(arena, rows, chart) : NULL;
 }

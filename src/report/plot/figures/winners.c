@@ -34,7 +34,7 @@ static void set_axis(map *m, size_t side) {
     }
     m->values[side] = (sx_groups){all.at, count};
     m->axes[side] = (sx_axis){
-        .title = sx_column_title(m->arena, m->columns[side]), .names = names, .stop_count = count};
+        .title = sx_column_title(m->arena, m->columns[side]), .names = names, .value_count = count};
 }
 
 static double place_on(const map *m, size_t side, const sx_row *row) {
