@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/algorithms.h"
 #include "base/path.h"
 #include "report/plot/draw/style.h"
 
@@ -107,8 +108,13 @@ const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column
 
 const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns) {
     const char *phrase = "";
-    for (size_t i = 0; i < columns->count; i++)
-        phrase = sx_joined(arena, phrase, ", ", sx_value_phrase(arena, row, columns->at[i]));
+    bool family = sx_columns_have(columns, SX_SETTING(ALGORITHM)) &&
+                  sx_columns_have(columns, SX_SETTING(KERNEL));
+    for (const sx_column *column = columns->at; column < columns->at + columns->count; column++)
+        if (family && sx_same_column(*column, SX_SETTING(ALGORITHM)))
+            phrase = sx_joined(arena, phrase, ", ", sx_family_title(arena, row));
+        else if (!family || !sx_same_column(*column, SX_SETTING(KERNEL)))
+            phrase = sx_joined(arena, phrase, ", ", sx_value_phrase(arena, row, *column));
     return phrase;
 }
 

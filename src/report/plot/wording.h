@@ -15,7 +15,7 @@ const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column);
 /* A value that stands alone: "10k rows", "C = 0.6", "Pocket". */
 const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column);
 
-/* The phrases of several columns, separated by commas. */
+/* The phrases of several columns, separated by commas: "RBF SMO, 10k rows". */
 const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_columns *columns);
 
 /* A sentence that says what a setting is, in these rows; "" where its title says it all. */

@@ -222,13 +222,14 @@ static const char *sentence_of(const drawing *d) {
     sx_rows rows = d->slice.rows;
     const char *text = is_sideways(d) ? "" : sx_column_explanation(arena, rows, d->chart->along);
     text = sx_joined(arena, text, " ", sx_or_empty(d->chart->sentence));
-    if (sx_rows_vary(rows, SX_SETTING(BACKEND)) &&
-        sx_keep(arena, rows, is_textbook_code, NULL).count > 0)
-        text = sx_joined(arena, text, " ",
-                         "The reference backend is the textbook's code, and simd is the fast one.");
-    if (sx_measure_is_cost(d->chart->y) && sx_rows_tally(rows, SX_COLUMN(newton_steps)).mean > 0)
-        text = sx_joined(arena, text, " ", "The fast linear SMO starts with Newton steps.");
-    return text;
+    if (!sx_rows_vary(rows, SX_SETTING(BACKEND)) ||
+        sx_keep(arena, rows, is_textbook_code, NULL).count == 0)
+        return text;
+    bool newton = sx_rows_tally(rows, SX_COLUMN(newton_steps)).mean > 0;
+    return sx_joined(
+        arena, text, " ",
+        SX_PHRASE(arena, "The reference backend is the textbook's code; simd is the fast one%s.",
+                  newton ? ", whose linear SMO starts with Newton steps" : ""));
 }
 
 static const char *title_of(const drawing *d) {

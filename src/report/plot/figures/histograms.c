@@ -100,7 +100,7 @@ static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_measure measure) 
     if (!figure)
         return NULL;
     figure->sentence =
-        "The seed draws the data, the split and the order of the rows. Each bar counts "
+        "The seed decides the order of the rows, any split and any generated data. Each bar counts "
         "the seeds that gave a result in its range.";
     figure->caption = slice.caption;
     for (size_t i = 0; i < slice.panels.count; i++)

@@ -219,7 +219,8 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
         if (!row || sx_columns_have(&slice->series_columns, column) ||
             sx_rows_vary(slice->rows, column))
             continue;
-        bool expected = sx_columns_have(&always, column) && !sx_row_reads(row, column, "none");
+        bool expected = sx_columns_have(&always, column) && !sx_row_reads(row, column, "none") &&
+                        !sx_row_reads(row, column, "all");
         expected |= limited && sx_same_column(column, SX_SETTING(MAX_EPOCHS));
         /* An outside solver may well find another model; a machine or a thread count never does. */
         if (!cost && sx_factor_only_costs(column))
