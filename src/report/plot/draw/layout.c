@@ -158,8 +158,10 @@ static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
     add_legend(page);
     size_t rows = (figure->panel_count - 1) / page->columns + 1;
     double height = layout.height > 0 ? (layout.height - page->y) / (double)rows : 0;
-    if (layout.height > 0 &&
-        (height < LEAST_PANEL_HEIGHT || page->width / (double)page->columns < LEAST_PANEL_WIDTH))
+    double width = page->width / (double)page->columns;
+    double least = figure->panels->sideways ? 0.7 * sx_panel_height(figure->panels, width)
+                                            : LEAST_PANEL_HEIGHT;
+    if (layout.height > 0 && (height < least || width < LEAST_PANEL_WIDTH))
         return SX_FAIL(error, SX_ERR_INPUT,
                        "the size leaves no room for %s beneath the legend; make it larger, or "
                        "choose fewer cells with --where",

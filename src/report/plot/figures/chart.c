@@ -244,7 +244,7 @@ sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart)
     bool given = chart->by.count > 0;
     sx_slicing slicing = {.axes = {{chart->along}, 1},
                           .series = given ? chart->by : (sx_columns){{SX_SETTING(ALGORITHM)}, 1},
-                          .most_series = given ? 0 : 8,
+                          .most_series = given ? 0 : 6,
                           .most_panels = 6,
                           .cost = sx_measure_is_cost(chart->y)};
     drawing d = {arena, chart, .fewest_runs = SIZE_MAX};
@@ -259,6 +259,7 @@ sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart)
     for (size_t i = 0; i < d.slice.panels.count; i++)
         add_panel(&d, d.slice.panels.at[i]);
     d.figure->shared = true;
+    d.figure->stacked = is_sideways(&d);
     d.figure->title = title_of(&d);
     d.figure->sentence = sentence_of(&d);
     d.figure->caption = caption_of(&d);

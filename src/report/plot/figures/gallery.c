@@ -17,6 +17,7 @@ typedef struct {
 /* In the order of the page, which is also the order in which they are chosen. */
 static const kind kinds[] = {
     {"speedup-machines", .of_comparison = sx_figure_speedup, SX_BY_MACHINE},
+    {"speedup-workloads", .of_comparison = sx_figure_speedup_workloads, SX_BY_MACHINE},
     {"speedup-machines-detail", .of_comparison = sx_figure_speedup_detail, SX_BY_MACHINE, true},
     {"boundaries", .of_rows = sx_figure_boundaries},
     {"time-separation", .of_rows = sx_figure_time_separation},
@@ -91,6 +92,25 @@ static void join(sx_study *study, const kind *which, drafts *made) {
         *made = (drafts){{figure}, .count = 1};
 }
 
+static bool is_lone_point(const sx_figure *figure) {
+    const sx_panel *panel = figure->panels;
+    size_t points = 0;
+    for (size_t i = 0; i < panel->layer_count; i++)
+        points += panel->layers[i].style.marker != SX_MARKER_NONE ? panel->layers[i].count : 0;
+    return figure->panel_count == 1 && panel->sideways && points == 1;
+}
+
+/* Among several experiments, one point is not worth a figure: the table has it. */
+static void drop_lone_points(drafts *made) {
+    size_t kept = 0;
+    for (size_t i = 0; i < made->count; i++)
+        if (!is_lone_point(made->figures[i])) {
+            made->figures[kept] = made->figures[i];
+            made->rows[kept++] = made->rows[i];
+        }
+    made->count = kept;
+}
+
 static drafts draft(sx_study *study, const kind *which) {
     drafts made = {0};
     if (which->of_comparison) {
@@ -114,6 +134,8 @@ static drafts draft(sx_study *study, const kind *which) {
     }
     if (made.count > 1)
         join(study, which, &made);
+    if (made.count > 1)
+        drop_lone_points(&made);
     return made;
 }
 

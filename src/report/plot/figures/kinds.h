@@ -17,7 +17,8 @@ sx_figure_kind sx_figure_fastest_algorithm, sx_figure_fastest_backend, sx_figure
 
 /* These draw one of the analysis's comparisons, over all experiments. */
 typedef sx_figure *sx_speedup_kind(const sx_study *study, sx_by by);
-sx_speedup_kind sx_figure_speedup, sx_figure_speedup_detail, sx_figure_speedup_threads;
+sx_speedup_kind sx_figure_speedup, sx_figure_speedup_detail, sx_figure_speedup_workloads,
+    sx_figure_speedup_threads;
 
 /* What to spread a measure along when nothing else is asked for: the first setting that takes
  * several numbers, or else the first factor that varies, or else the algorithm. */

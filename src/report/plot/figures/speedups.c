@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/algorithms.h"
+#include "analysis/machines.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/wording.h"
 
@@ -12,10 +13,9 @@ enum { MOST_COMPARISONS = 64, MOST_CATEGORIES = 30 };
 
 /* One group of a comparison's pairs. */
 typedef struct {
-    const sx_comparison *comparison;
     const sx_speedups *sum;
-    const char *family, *rest; /* "RBF SMO", and "wine.csv, 10k rows" */
-    const char *name;          /* both */
+    const char *series, *name; /* "simd over blas", and "RBF SMO, wine.csv" */
+    const char *family, *rest; /* the two parts of such a name */
     double key;                /* to sort by */
 } group;
 
@@ -34,6 +34,26 @@ static size_t list_comparisons(const sx_comparisons *comparisons, const sx_compa
                 list[count++] = &parts[i];
     }
     return count;
+}
+
+static const char *sides_of(sx_arena *arena, const sx_comparison *comparison) {
+    return SX_PHRASE(arena, "%s over %s", comparison->other, comparison->base);
+}
+
+static bool same_family(const sx_row *row, const void *other) {
+    return sx_rows_agree(row, other, SX_SETTING(ALGORITHM)) &&
+           sx_rows_agree(row, other, SX_SETTING(KERNEL));
+}
+
+/* A size is named only if it tells the row from others of its algorithm and kernel. */
+static const char *rest_of(sx_arena *arena, const sx_row *row, sx_rows all,
+                           const sx_columns *columns) {
+    sx_rows family = sx_keep(arena, all, same_family, row);
+    sx_columns named = {0};
+    for (const sx_column *column = columns->at; column < columns->at + columns->count; column++)
+        if (!sx_same_column(*column, SX_SETTING(ROWS)) || sx_rows_vary(family, *column))
+            sx_columns_add(&named, *column);
+    return sx_values_phrase(arena, row, &named);
 }
 
 /* By algorithm and kernel, and by those of the `wanted` settings that tell the pairs apart. */
@@ -56,11 +76,43 @@ static groups groups_of(const sx_study *study, sx_by by, sx_setting_set wanted) 
         for (const sx_speedups *sum = parts.at; sum < parts.at + parts.count; sum++) {
             const sx_row *row = sum->worst->other;
             group *one = &made.at[made.count];
-            *one = (group){comparisons[m], sum, sx_family_title(arena, row),
-                           sx_values_phrase(arena, row, &rest), .key = (double)made.count++};
+            *one =
+                (group){sum, sides_of(arena, comparisons[m]), .family = sx_family_title(arena, row),
+                        .rest = rest_of(arena, row, comparisons[m]->other_rows, &rest),
+                        .key = (double)made.count++};
             one->name = sx_joined(arena, one->family, ", ", one->rest);
         }
     }
+    return made;
+}
+
+static const char *const MODE_TITLES[SX_MODE_COUNT] = {"one core", "one fit on all cores",
+                                                       "fits a second", "sustained load"};
+
+/* The ratios that the findings lead with. None unless the sweep is like machines.cfg. */
+static groups groups_by_mode(sx_arena *arena, const sx_comparisons *all) {
+    groups made = {SX_NEW(arena, group, all->count * SX_MODE_COUNT), 0};
+    for (const sx_comparison *one = all->at; made.at && one < all->at + all->count; one++)
+        for (sx_mode mode = 0; one->modes && mode < SX_MODE_COUNT; mode++)
+            if (one->modes[mode].count > 0)
+                made.at[made.count++] =
+                    (group){&one->modes[mode], sides_of(arena, one), .name = MODE_TITLES[mode]};
+    return made;
+}
+
+/* A group for each pair of such a comparison. */
+static groups groups_by_workload(sx_arena *arena, const sx_comparison *comparison) {
+    size_t count = comparison->pairing.pair_count;
+    sx_named_groups workloads = sx_workloads_of(arena, comparison->other_rows);
+    sx_speedups *sums = SX_ZEROS(arena, sx_speedups, count);
+    groups made = {SX_NEW(arena, group, count), 0};
+    for (sx_mode mode = 0; mode < SX_MODE_COUNT; mode++)
+        for (size_t i = 0; !arena->failed && i < count; i++)
+            if (sx_mode_of(comparison->other_rows.at[i]) == mode) {
+                sx_speedups_add(&sums[i], &comparison->pairing.pairs[i], comparison->threshold);
+                made.at[made.count++] =
+                    (group){&sums[i], MODE_TITLES[mode], .name = workloads.names[workloads.of[i]]};
+            }
     return made;
 }
 
@@ -113,40 +165,29 @@ static sx_figure *new_figure(sx_arena *arena, groups all, const char *title, con
     return figure;
 }
 
-/* A layer for each comparison. Within a category, each that is present has a lane. */
+/* A layer for each series. Within a category, each that is present has a lane. */
 static void add_dots(sx_panel *panel, groups all, const char **categories) {
     const char *series[SX_MAX_SERIES];
     size_t series_count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        place_of(series, &series_count, SX_MAX_SERIES, all.at[i].series);
+    for (size_t i = 0; i < series_count; i++)
+        sx_panel_add_layer(panel, SX_MARK_POINTS, sx_series_style(i), series[i])->style.width = 0;
     for (size_t c = 0; c < panel->x.value_count; c++) {
         size_t lanes = 0, lane = 0;
         for (size_t i = 0; i < all.count; i++)
             lanes += strcmp(all.at[i].name, categories[c]) == 0;
         for (const group *one = all.at; one < all.at + all.count; one++) {
-            if (strcmp(one->name, categories[c]) != 0)
-                continue;
-            const sx_comparison *comparison = one->comparison;
-            const char *name =
-                SX_PHRASE(panel->arena, "%s over %s (%s)", comparison->other, comparison->base,
-                          sx_counted(panel->arena, comparison->total.count, "cell"));
-            size_t layer = place_of(series, &series_count, SX_MAX_SERIES, name);
-            if (layer == SX_MAX_SERIES)
-                continue;
-            if (layer == panel->layer_count)
-                sx_panel_add_layer(panel, SX_MARK_POINTS, sx_series_style(layer), name)
-                    ->style.width = 0;
-            add_speedup(&panel->layers[layer], one->sum, sx_panel_lane(panel, c, lane++, lanes),
-                        sx_phrase_mean_speedup(panel->arena, one->sum));
+            size_t layer = place_of(series, &series_count, SX_MAX_SERIES, one->series);
+            if (layer < SX_MAX_SERIES && strcmp(one->name, categories[c]) == 0)
+                add_speedup(&panel->layers[layer], one->sum, sx_panel_lane(panel, c, lane++, lanes),
+                            sx_phrase_mean_speedup(panel->arena, one->sum));
         }
     }
 }
 
-static sx_figure *dots(const sx_study *study, sx_by by, sx_setting_set wanted) {
-    static const char *const titles[] = {[SX_BY_MACHINE] = "Which run is faster, and on what?",
-                                         [SX_BY_BACKEND] = "Which backend is faster, and on what?",
-                                         [SX_BY_ISA] = "What does the instruction set gain?"};
-    sx_arena *arena = study->arena;
-    groups all = groups_of(study, by, wanted);
-    sx_figure *figure = new_figure(arena, all, titles[by],
+static sx_figure *dots(sx_arena *arena, groups all, const char *title) {
+    sx_figure *figure = new_figure(arena, all, title,
                                    "The speedup of A over B is B's fit time divided by A's. "
                                    "Left of the dashed line, A loses.");
     const char **categories = SX_NEW(arena, const char *, MOST_CATEGORIES);
@@ -173,15 +214,32 @@ static sx_figure *dots(const sx_study *study, sx_by by, sx_setting_set wanted) {
     return figure;
 }
 
+static const char *const TITLES[] = {[SX_BY_MACHINE] = "Which run is faster, and on what?",
+                                     [SX_BY_BACKEND] = "Which backend is faster, and on what?",
+                                     [SX_BY_ISA] = "What does the instruction set gain?"};
+
 sx_figure *sx_figure_speedup(const sx_study *study, sx_by by) {
-    return dots(study, by, SX_ONLY(DATA));
+    groups modes = groups_by_mode(study->arena, &study->analysis.comparisons[by]);
+    return dots(study->arena, modes.count > 0 ? modes : groups_of(study, by, SX_ONLY(DATA)),
+                TITLES[by]);
+}
+
+sx_figure *sx_figure_speedup_workloads(const sx_study *study, sx_by by) {
+    const sx_comparisons *all = &study->analysis.comparisons[by];
+    if (all->count == 0 || !all->at->modes)
+        return NULL;
+    return dots(study->arena, groups_by_workload(study->arena, all->at),
+                SX_PHRASE(study->arena, "What is the speedup of %s on each workload?",
+                          sides_of(study->arena, all->at)));
 }
 
 sx_figure *sx_figure_speedup_detail(const sx_study *study, sx_by by) {
     const sx_setting_set detail =
         SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(THREADS) | SX_ONLY(COPIES);
-    bool adds = groups_of(study, by, detail).count > groups_of(study, by, SX_ONLY(DATA)).count;
-    return adds ? dots(study, by, detail) : NULL;
+    groups all = groups_of(study, by, detail);
+    return all.count > groups_of(study, by, SX_ONLY(DATA)).count
+               ? dots(study->arena, all, TITLES[by])
+               : NULL;
 }
 
 /* `all` takes its place among the numbers. `auto` has none: it differs from cell to cell. */

@@ -160,17 +160,20 @@ sx_figure *sx_figure_time(sx_study *study, sx_rows rows) {
 
 static sx_chart accuracy_chart(sx_arena *arena, sx_rows rows) {
     sx_column accuracy = sx_accuracy_column(rows);
-    const char *sentence = sx_same_column(accuracy, SX_COLUMN(train_accuracy))
-                               ? "Accuracy is measured on the training rows, as none were held out."
-                               : "Accuracy is measured on rows that the fit never saw.";
-    if (sx_rows_first_with(rows, SX_COLUMN(bayes_accuracy)))
-        sentence = sx_joined(arena, sentence, " ",
-                             "The Bayes limit is the most that any classifier can expect on new "
-                             "rows; a point passes it only by luck.");
-    return (sx_chart){.y = sx_measure_of(arena, accuracy),
+    sx_chart chart = {.y = sx_measure_of(arena, accuracy),
                       .along = SX_SETTING(SEPARATION),
-                      .sentence = sentence,
-                      .guide = {SX_COLUMN(bayes_accuracy), "Bayes limit", SX_UNIT_SHARE}};
+                      .sentence = "Accuracy is measured on rows that the fit never saw."};
+    if (sx_same_column(accuracy, SX_COLUMN(train_accuracy))) {
+        chart.sentence = "Accuracy is measured on the training rows, as none were held out.";
+    } else if (sx_same_column(accuracy, SX_COLUMN(test_accuracy)) &&
+               sx_rows_first_with(rows, SX_COLUMN(bayes_accuracy))) {
+        chart.guide = (sx_measure){SX_COLUMN(bayes_accuracy), "Bayes limit", SX_UNIT_SHARE};
+        chart.sentence =
+            sx_joined(arena, chart.sentence, " ",
+                      "The Bayes limit is the most that any classifier can expect on new "
+                      "rows; a point passes it only by luck.");
+    }
+    return chart;
 }
 
 sx_figure *sx_figure_accuracy_separation(sx_study *study, sx_rows rows) {

@@ -65,10 +65,21 @@ static void write_scope(const page *p) {
     write_text(p, "", p->content->sources, "");
 }
 
+static void write_items(const page *p, const char *const *texts, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        write_text(p, "<li>", texts[i], "</li>\n");
+}
+
 static void write_findings(const page *p) {
-    sx_sentences findings = p->content->study->analysis.findings;
-    for (size_t i = 0; i < findings.count; i++)
-        write_text(p, "<li>", findings.at[i], "</li>\n");
+    const sx_analysis *analysis = &p->content->study->analysis;
+    write_items(p, analysis->findings.at, 0, analysis->leading);
+}
+
+static void write_more_findings(const page *p) {
+    const sx_study *study = p->content->study;
+    write_items(p, study->analysis.findings.at, study->analysis.leading,
+                study->analysis.findings.count);
+    write_items(p, study->notes.text, 0, study->notes.count);
 }
 
 static void write_warnings(const page *p, sx_rows rows) {
@@ -146,12 +157,6 @@ static void write_figures(const page *p) {
         write_figure(p, &p->content->figures[i]);
 }
 
-static void write_notes(const page *p) {
-    const sx_notes *notes = &p->content->study->notes;
-    for (size_t i = 0; i < notes->count; i++)
-        write_text(p, "<li>", notes->text[i], "</li>\n");
-}
-
 /* With no "<" in it, nothing in the data can end its script element. */
 static void write_cells(const page *p) {
     char *json = sx_table_json(p->arena, p->cells);
@@ -176,7 +181,7 @@ sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error) {
         void (*write)(const page *p);
     } parts[] = {{"{{scope}}", write_scope},       {"{{style}}", write_style},
                  {"{{findings}}", write_findings}, {"{{machines}}", write_machines},
-                 {"{{figures}}", write_figures},   {"{{notes}}", write_notes},
+                 {"{{figures}}", write_figures},   {"{{more}}", write_more_findings},
                  {"{{cells}}", write_cells},       {"{{script}}", write_script}};
     page p = {stream, content->study->arena, content, content->study->analysis.cells};
     for (const char *rest = sx_asset_report_html; *rest;) {
