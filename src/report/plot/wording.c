@@ -22,6 +22,7 @@ static column_words words_of(sx_column column) {
         {"predict_s", .title = "prediction time"},
         {"train_accuracy", .title = "training accuracy"},
         {"memory_bytes", .title = "scratch memory"},
+        {"test_balanced_accuracy", .title = "balanced test accuracy"},
         {"test_auc", .title = "test AUC"},
         {"isa", .title = "instruction set"},
         {"rows", .noun = "row"},

@@ -58,7 +58,7 @@ Test(plot_gallery, figures_follow_what_varies) {
         {"dims = 4\nalgorithm = pla\nthreads = 1, 4\n", "speedup-threads time accuracy"},
         {SCALING, "time-separation accuracy-separation time-rows time-dims"},
         {"dims = 4\nalgorithm = pla\n[small]\n[large]\nrows = 1k\n", "time accuracy"},
-        {"dims = 4\nalgorithm = pla\n[A/b]\n[a.B]\nrate = 1, 2, 3\n",
+        {"dims = 4\nalgorithm = pla\n[A/b]\nmax_epochs = 1, 2, 3\n[a.B]\nrate = 1, 2, 3\n",
          "time-a-b time-a-b-2 accuracy-a-b accuracy-a-b-4"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++)
@@ -148,7 +148,7 @@ Test(plot_gallery, many_lines_of_one_algorithm_have_colours_of_their_own) {
     sx_rows rows = made_up_rows(
         "m", "algorithm = smo\ndims = 4\nkernel = rbf\nC = 1, 2, 3\ngamma = 1..6\n", NULL);
     const sx_panel *panel = figure_named(rows, "accuracy")->panels;
-    cr_assert_eq(panel->layer_count, 7); /* and the Bayes limit's */
+    cr_assert_eq(panel->layer_count, 6);
     for (size_t i = 0; i < 6; i++)
         for (size_t j = 0; j < i; j++)
             cr_assert_neq(panel->layers[i].style.colour, panel->layers[j].style.colour);

@@ -17,6 +17,7 @@ typedef struct {
     sx_ruler x, y;
     bool strips[SX_END_HIGH + 1]; /* the ends of y that have time-outs */
     double strip;                 /* a strip's share of the y axis */
+    double left_margin;           /* in pixels, for the labels of y */
     double right_margin;          /* in characters, for tags and values */
     double plot_width, plot_height;
 } frame;
@@ -57,11 +58,11 @@ static void fit_rulers(frame *f, const sx_figure *figure) {
     f->x = sx_ruler_of(figure->arena, &f->panel->x, x);
     f->y = sx_ruler_of(figure->arena, &f->panel->y, y);
 
-    double labels = f->panel->sideways ? 0 : LABELS_WIDTH;
+    f->left_margin = f->panel->sideways ? 0 : LABELS_WIDTH;
     for (size_t i = 0; f->panel->sideways && i < f->x.tick_count; i++)
-        labels =
-            fmax(labels, 1.2 * name_of(f->panel, f->x.ticks[i].label, f->box.width).width + 32);
-    f->plot_width = f->box.width - labels - 1.2 * f->right_margin * SX_CHARACTER_WIDTH;
+        f->left_margin = fmax(
+            f->left_margin, 1.1 * name_of(f->panel, f->x.ticks[i].label, f->box.width).width + 24);
+    f->plot_width = f->box.width - f->left_margin - 1.2 * f->right_margin * SX_CHARACTER_WIDTH;
     f->plot_height = f->box.height - LABELS_HEIGHT - (double)f->box.title_lines * SX_LINE_HEIGHT;
     f->strip = STRIP / fmax(f->panel->sideways ? f->plot_width : f->plot_height, 4 * STRIP);
     double more = f->strip / (1 - 2 * f->strip);
@@ -249,6 +250,8 @@ void sx_draw_panel(const sx_script *script, const sx_figure *figure, size_t inde
             f.right_margin, box.title_lines, SX_RULE,
             sx_script_string(script, sx_panel_title(panel, box.width).text),
             sx_script_font(script, SX_FONT_SIZE, true), SX_INK);
+    if (panel->sideways) /* gnuplot would leave room for all the lines of a name in a row */
+        fprintf(script->out, "set lmargin at screen X(%.1f)\n", box.left + f.left_margin);
     set_axis(&f, 'x', panel->sideways ? &f.y : &f.x);
     set_axis(&f, 'y', panel->sideways ? &f.x : &f.y);
     fprintf(script->out, "set grid back lt 1 linecolor '#%06x', lt 1 linecolor '#%06x'\n", SX_GRID,

@@ -237,6 +237,9 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
         const char **part = sx_factor_only_costs(column) ? &means : &problem;
         *part = sx_joined(arena, *part, ", ", phrase);
     }
+    sx_tally classes = sx_rows_tally(slice->rows, SX_COLUMN(classes));
+    if (classes.mean > 2 && !sx_rows_vary(slice->rows, SX_COLUMN(classes)))
+        problem = sx_joined(arena, problem, ", ", SX_PHRASE(arena, "%.0f classes", classes.mean));
     const char *caption = sx_joined(arena, problem, "; ", means);
     return *caption ? SX_PHRASE(arena, "Held fixed: %s.", caption) : "";
 }

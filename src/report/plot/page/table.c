@@ -11,13 +11,15 @@
 /* The main results come before the settings, so that a phone shows them without scrolling. */
 static sx_columns columns_to_show(sx_rows rows) {
     const sx_column details[] = {SX_COLUMN(fit_lo_s),        SX_COLUMN(fit_hi_s),
-                                 SX_COLUMN(train_accuracy),  SX_COLUMN(updates),
+                                 SX_COLUMN(train_accuracy),  SX_COLUMN(test_balanced_accuracy),
+                                 SX_COLUMN(test_auc),        SX_COLUMN(updates),
                                  SX_COLUMN(support_vectors), SX_COLUMN(note),
                                  SX_COLUMN(warnings)};
     sx_columns shown = {
         {SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_column(rows), SX_COLUMN(status)}, 4};
     sx_columns factors = {{SX_COLUMN(machine), SX_COLUMN(experiment)}, 2};
     factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
+    sx_columns_add(&factors, SX_COLUMN(classes));
     for (size_t i = 0; i < factors.count; i++)
         if (sx_rows_vary(rows, factors.at[i]))
             sx_columns_add(&shown, factors.at[i]);
