@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -15,8 +16,13 @@ typedef struct {
 } binary_result;
 
 typedef struct {
+    uint32_t fit, rows;
+} queued_fit;
+
+typedef struct {
     const sx_fit_request *request;
     size_t class_count, fit_count;
+    queued_fit *queue; /* NULL for two classes */
     binary_result *results;
     atomic_int at_once;            /* how many fits run side by side */
     _Atomic uint64_t updates_done; /* by the fits that have ended */
@@ -72,8 +78,9 @@ static sx_status solve_view(fitting *all, sx_job *job, const sx_task_slot *task)
     return status;
 }
 
-static sx_status fit_binary(void *work, size_t fit, const sx_task_slot *task) {
+static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) {
     fitting *all = work;
+    size_t fit = all->queue ? all->queue[place].fit : place;
     const sx_fit_request *request = all->request;
     sx_class_pair classes = sx_fit_classes(&request->params, all->class_count, fit);
     if (!sx_fit_has_both_sides(request->set, classes))
@@ -155,8 +162,11 @@ static sx_model *join_fits(const fitting *all, sx_arena *arena) {
     if (!model)
         return NULL;
     memset(model->coefficients, 0, (all->class_count - 1) * count * sizeof(double));
-    for (size_t f = 0; f < all->fit_count; f++)
+    for (size_t f = 0; f < all->fit_count; f++) {
         copy_fit(all, f, places, model);
+        sx_model_free(all->results[f].model); /* at once, since weights can fill much memory */
+        all->results[f].model = NULL;
+    }
     return model;
 }
 
@@ -184,6 +194,27 @@ double sx_fit_seconds(const sx_training_set *set, const sx_params *params) {
     if (sx_params_linear(params))
         return 2e-8 * (rows + values) * (classes - 1);
     return rows * (4e-7 * classes + 1e-10 * rows + 5e-12 * values);
+}
+
+static int by_falling_rows(const void *left, const void *right) {
+    const queued_fit *a = left, *b = right;
+    return a->rows != b->rows ? (a->rows < b->rows) - (a->rows > b->rows)
+                              : (a->fit > b->fit) - (a->fit < b->fit);
+}
+
+/* The largest fits start first, so that the threads end together. */
+static void queue_fits(fitting *all, sx_arena *arena) {
+    const size_t *class_rows = all->request->set->class_rows;
+    all->queue = SX_NEW(arena, queued_fit, all->fit_count);
+    if (!all->queue)
+        return;
+    for (size_t f = 0; f < all->fit_count; f++) {
+        sx_class_pair pair = sx_fit_classes(&all->request->params, all->class_count, f);
+        size_t negatives = pair.negative == SX_NO_CLASS ? 0 : class_rows[pair.negative];
+        all->queue[f] =
+            (queued_fit){(uint32_t)f, (uint32_t)(class_rows[pair.positive] + negatives)};
+    }
+    qsort(all->queue, all->fit_count, sizeof *all->queue, by_falling_rows);
 }
 
 static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, sx_error *error) {
@@ -220,8 +251,10 @@ sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outco
         .request = request, .class_count = request->set->data->class_count, .at_once = 1};
     all.fit_count = sx_fit_count(&request->params, all.class_count);
     all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, binary_result, all.fit_count);
+    if (all.fit_count > 1)
+        queue_fits(&all, &arena);
     sx_status status =
-        all.results ? fit_and_join(&all, &arena, model, error) : SX_OUT_OF_MEMORY(error);
+        arena.failed ? SX_OUT_OF_MEMORY(error) : fit_and_join(&all, &arena, model, error);
     *outcome = total_outcome(&all);
     for (size_t f = 0; all.results && f < all.fit_count; f++)
         sx_model_free(all.results[f].model);
