@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 
-#include "base/arena.h"
 #include "machine/team.h"
 
 typedef struct {
@@ -16,14 +15,18 @@ typedef struct {
 static sx_status run_task(const task_queue *queue, size_t index, const sx_task_slot *task) {
     if (task->context.cancel && *task->context.cancel)
         return SX_FAIL(task->error, SX_ERR_CANCELLED, "interrupted");
-    return queue->tasks.run(queue->tasks.work, index, task);
+    sx_status status = queue->tasks.run(queue->tasks.work, index, task);
+    sx_arena_rewind(task->arena, (sx_arena_mark){0});
+    task->arena->peak = 0;
+    return status;
 }
 
 /* Tasks are claimed one by one, since their lengths differ widely. */
 static void serve(void *work, sx_member me) {
     task_queue *queue = work;
     sx_error error;
-    sx_task_slot task = {*queue->context, me.rank, me.size, &error};
+    sx_arena arena = {0};
+    sx_task_slot task = {*queue->context, me.rank, me.size, &arena, &error};
     if (me.size > 1)
         task.context = (sx_context){
             .isa = task.context.isa,
@@ -38,6 +41,7 @@ static void serve(void *work, sx_member me) {
         if (status != SX_OK && atomic_compare_exchange_strong(&queue->status, &none, status))
             sx_error_set(queue->error, status, "%s", error.message);
     }
+    sx_arena_free(&arena);
 }
 
 sx_status sx_tasks_run(sx_task_list tasks, const sx_context *context, sx_error *error) {

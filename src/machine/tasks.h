@@ -5,13 +5,14 @@
 
 #include <stdbool.h>
 
-#include "base/error.h"
+#include "base/arena.h"
 #include "separatrix/context.h"
 
 /* What one task may use. */
 typedef struct {
     sx_context context; /* without callbacks, unless the task is on the calling thread */
     int rank, size;     /* among the tasks that run at once; rank 0 is the calling thread */
+    sx_arena *arena;    /* empty; it is rewound for the next task, which finds its pages mapped */
     sx_error *error;
 } sx_task_slot;
 

@@ -7,8 +7,6 @@
 
 #include "kernels/score.h"
 
-#undef sx_model_from_alphas
-
 size_t sx_fit_count(const sx_params *params, size_t class_count) {
     bool by_pairs = class_count == 2 || sx_has_trait(params, SX_TRAIT_DUAL);
     return by_pairs ? class_count * (class_count - 1) / 2 : class_count;
@@ -70,8 +68,6 @@ static bool allocate_vectors(sx_model *model, sx_model_shape shape) {
     if (shape.sparse) {
         model->vectors.starts = cut(&rest, count + 1, sizeof(size_t));
         model->vectors.columns = cut(&rest, values, sizeof(uint32_t));
-    } else {
-        model->support_vectors = (double *)model->vectors.values;
     }
     return true;
 }
@@ -99,7 +95,7 @@ sx_model *sx_model_new(const sx_params *params, sx_model_shape shape) {
     model->params.class_weight = NULL;
     model->weights = linear ? cut(&rest, weights, sizeof(double)) : NULL;
     model->coefficients = cut(&rest, coefficients, sizeof(double));
-    model->biases = fits == 1 ? &model->bias : cut(&rest, fits, sizeof(double));
+    model->biases = cut(&rest, fits, sizeof(double));
     model->class_weights = cut(&rest, shape.class_count, sizeof(double));
     model->records = cut(&rest, fits, sizeof(sx_fit_record));
     model->support_rows = cut(&rest, count, sizeof(uint32_t));
@@ -116,7 +112,6 @@ sx_model *sx_model_new(const sx_params *params, sx_model_shape shape) {
 void sx_model_drop_vectors(sx_model *model) {
     free((void *)model->vectors.values);
     model->vectors = (sx_features){.dims = model->dims};
-    model->support_vectors = NULL;
 }
 
 void sx_model_free(sx_model *model) {

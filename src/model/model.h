@@ -33,10 +33,6 @@ struct sx_model {
     int32_t *support_classes; /* their classes */
     double *coefficients;     /* y * alpha: class_count - 1 rows of support_count values */
     sx_features vectors;      /* stored as the training rows were; no rows for a linear model */
-
-    /* Being replaced by biases[0] and vectors.values, with which they share memory. */
-    double bias;
-    double *support_vectors;
 };
 
 typedef struct {
@@ -83,20 +79,6 @@ sx_status sx_model_from_weights(const sx_params *params, size_t dims, const doub
 sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, const double *alphas,
                                const double *weights, double bias, sx_model **model,
                                sx_error *error);
-
-/* Until every caller passes a view. */
-static inline sx_status sx_model_from_matrix_alphas(const sx_params *params, const sx_matrix *data,
-                                                    const double *alphas, const double *weights,
-                                                    double bias, sx_model **model,
-                                                    sx_error *error) {
-    sx_view view = sx_view_of_matrix(data);
-    return sx_model_from_alphas(params, &view, alphas, weights, bias, model, error);
-}
-#define sx_model_from_alphas(params, data, ...) \
-    _Generic((data),                                        \
-        sx_matrix *: sx_model_from_matrix_alphas,           \
-        const sx_matrix *: sx_model_from_matrix_alphas,     \
-        default: sx_model_from_alphas)(params, data, __VA_ARGS__)
 
 /* A model whose support vectors are these rows of the view, with `support_rows` and `vectors`
  * filled and the rest as sx_model_new leaves it. */

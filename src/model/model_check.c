@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "machine/tasks.h"
+#include "model/predict/predict.h"
 #include "model/training_set.h"
 
 typedef struct {
@@ -30,8 +31,9 @@ static sx_status extract_fit(const sx_model *model, size_t fit, const sx_view *v
                                 error);
 }
 
-static sx_status check_on_view(checking *check, size_t fit, const sx_view *view, sx_arena *arena,
+static sx_status check_on_view(checking *check, size_t fit, const sx_view *view,
                                const sx_task_slot *task) {
+    sx_arena *arena = task->arena;
     int8_t *labels = check->lost ? SX_NEW(arena, int8_t, view->rows) : NULL;
     if (arena->failed)
         return SX_OUT_OF_MEMORY(task->error);
@@ -54,13 +56,10 @@ static sx_status check_fit(void *work, size_t fit, const sx_task_slot *task) {
     check->found[fit] = (sx_optimality){.converged = true};
     if (!sx_fit_has_both_sides(&check->set, classes))
         return SX_OK;
-    sx_arena arena = {0};
     sx_view view;
-    sx_status status = sx_binary_view(&check->set, classes, &arena, &view)
-                           ? check_on_view(check, fit, &view, &arena, task)
-                           : SX_OUT_OF_MEMORY(task->error);
-    sx_arena_free(&arena);
-    return status;
+    if (!sx_binary_view(&check->set, classes, task->arena, &view))
+        return SX_OUT_OF_MEMORY(task->error);
+    return check_on_view(check, fit, &view, task);
 }
 
 static bool rows_match(const sx_features *a, size_t i, const sx_features *b, size_t j,
@@ -118,7 +117,7 @@ static sx_status find_classes(const checking *check, const sx_context *context, 
     int32_t *predicted = SX_NEW(arena, int32_t, rest.rows);
     if (!predicted)
         return SX_OUT_OF_MEMORY(error);
-    SX_TRY(sx_classes_of_view(check->model, &rest, context, predicted, error));
+    SX_TRY(sx_predict_view(check->model, &rest, context, (sx_wanted){.classes = predicted}, error));
     for (size_t i = 0; i < rest.rows; i++)
         classes[open[i]] = predicted[i];
     return SX_OK;
@@ -179,4 +178,15 @@ sx_status sx_check_model(const sx_model *model, const sx_data *data, const sx_co
 sx_status sx_check_data(const sx_model *model, const sx_data *data, const sx_context *context,
                         sx_optimality *optimality, sx_error *error) {
     return sx_check_model(model, data, context, optimality, (sx_check_extras){0}, error);
+}
+
+sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,
+                   sx_optimality *optimality, sx_error *error) {
+    sx_arena arena = {0};
+    sx_data general;
+    sx_status status = sx_data_of_matrix(data, &arena, &general, error);
+    if (status == SX_OK)
+        status = sx_check_data(model, &general, context, optimality, error);
+    sx_arena_free(&arena);
+    return status;
 }

@@ -21,7 +21,4 @@ static inline sx_stop sx_checked_stop(sx_stop claimed, const sx_optimality *foun
     return claimed == SX_STOP_CONVERGED ? SX_STOP_NO_PROGRESS : claimed;
 }
 
-sx_status sx_classes_of_view(const sx_model *model, const sx_view *view, const sx_context *context,
-                             int32_t *classes, sx_error *error);
-
 #endif

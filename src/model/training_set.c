@@ -62,7 +62,7 @@ static sx_status check_weights(const sx_data *data, const sx_params *params, sx_
 
 static sx_status check_data(const sx_data *data, const sx_params *params, sx_error *error) {
     if (!data->classes || !data->x.rows || !data->x.dims)
-        return SX_FAIL(error, SX_ERR_INPUT, "a fit needs rows, features and labels");
+        return SX_FAIL(error, SX_ERR_INPUT, "training data needs rows, features and labels");
     SX_TRY(sx_features_check(&data->x, error));
     if (data->class_count < 2 || data->class_count > SX_MAX_CLASSES)
         return SX_FAIL(error, SX_ERR_INPUT, "a fit takes 2 to %zu classes, and this data has %zu",
@@ -253,7 +253,7 @@ sx_status sx_data_of_matrix(const sx_matrix *matrix, sx_arena *arena, sx_data *d
                             sx_error *error) {
     static const char *const names[] = {"-1", "1"};
     if (!matrix || !matrix->x || !matrix->y || !matrix->rows || !matrix->dims)
-        return SX_FAIL(error, SX_ERR_INPUT, "a fit needs rows, features and labels");
+        return SX_FAIL(error, SX_ERR_INPUT, "training data needs rows, features and labels");
     *data =
         (sx_data){.x = sx_view_of_matrix(matrix).storage, .class_count = 2, .class_names = names};
     SX_TRY(sx_features_check(&data->x, error));

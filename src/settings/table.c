@@ -42,7 +42,7 @@ static bool is_threaded(const sx_cell *cell) {
     return cell->params.backend != SX_BACKEND_REFERENCE && !cell->copies;
 }
 static bool is_perceptron(const sx_cell *cell) {
-    return sx_has_trait(&cell->params, SX_TRAIT_WALK);
+    return sx_has_trait(&cell->params, SX_TRAIT_PERCEPTRON);
 }
 static bool counts_epochs(const sx_cell *cell) {
     return is_perceptron(cell) && cell->params.order != SX_ORDER_RANDOM_MISTAKE;

@@ -88,20 +88,21 @@ static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) 
     all->at_once = task->size;
     sx_job job = {.params = request->params,
                   .context = task->context,
+                  .arena = *task->arena,
                   .error = task->error,
                   .deadline = request->deadline,
                   .kmatrix = request->kmatrix};
-    sx_arena lists = {0};
-    if (sx_binary_view(request->set, classes, &lists, &job.view))
-        job.start = starting_alphas(request, classes, &job.view, &lists);
-    sx_status status = lists.failed ? SX_OUT_OF_MEMORY(task->error) : solve_view(all, &job, task);
+    if (sx_binary_view(request->set, classes, &job.arena, &job.view))
+        job.start = starting_alphas(request, classes, &job.view, &job.arena);
+    sx_status status =
+        job.arena.failed ? SX_OUT_OF_MEMORY(task->error) : solve_view(all, &job, task);
+    *task->arena = job.arena;
 
     for (size_t s = 0; job.model && job.view.index && s < job.model->support_count; s++)
         job.model->support_rows[s] = job.view.index[job.model->support_rows[s]];
     if (job.model && all->fit_count > 1)
         sx_model_drop_vectors(job.model);
     all->results[fit] = (binary_result){job.model, job.outcome};
-    sx_arena_free(&lists);
     return status;
 }
 

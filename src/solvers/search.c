@@ -13,7 +13,7 @@
 #include "kmatrix/kmatrix.h"
 #include "machine/tasks.h"
 #include "model/class_weights.h"
-#include "model/model_check.h"
+#include "model/predict/predict.h"
 #include "solvers/multiclass.h"
 
 sx_fast_path sx_path_search_warm_start = {.name = "search.warm-start"};
@@ -40,7 +40,6 @@ typedef struct {
     sx_view held_out;
     int32_t *predicted;
     sx_model *model; /* the last one fitted */
-    sx_arena arena;
 } C_path;
 
 /* Deals each class's rows out in random order, going on from the fold at which the last class
@@ -76,12 +75,13 @@ static size_t *rising_order(const double *values, size_t count, sx_arena *arena)
     return order;
 }
 
-static sx_status hold_out(const searching *search, size_t fold, C_path *path, sx_error *error) {
+static sx_status hold_out(const searching *search, size_t fold, C_path *path, sx_arena *arena,
+                          sx_error *error) {
     const sx_data *data = search->data;
-    int32_t *classes = SX_NEW(&path->arena, int32_t, data->x.rows);
-    uint32_t *held_out = SX_NEW(&path->arena, uint32_t, data->x.rows / search->grid->folds + 1);
-    path->predicted = SX_NEW(&path->arena, int32_t, data->x.rows / search->grid->folds + 1);
-    if (path->arena.failed)
+    int32_t *classes = SX_NEW(arena, int32_t, data->x.rows);
+    uint32_t *held_out = SX_NEW(arena, uint32_t, data->x.rows / search->grid->folds + 1);
+    path->predicted = SX_NEW(arena, int32_t, data->x.rows / search->grid->folds + 1);
+    if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
     path->held_out = (sx_view){.storage = data->x, .index = held_out, .dims = data->x.dims};
     for (size_t i = 0; i < data->x.rows; i++) {
@@ -91,8 +91,7 @@ static sx_status hold_out(const searching *search, size_t fold, C_path *path, sx
     }
     path->training = *data;
     path->training.classes = classes;
-    return sx_training_set_of(&path->training, &search->params, NULL, &path->arena, &path->set,
-                              error);
+    return sx_training_set_of(&path->training, &search->params, NULL, arena, &path->set, error);
 }
 
 static atomic_size_t *right_by_class(const searching *search, size_t gamma, size_t C) {
@@ -124,7 +123,8 @@ static sx_status fit_and_count(searching *search, C_path *path, sx_fit_request *
     path->model = model;
     search->unconverged += outcome.stop != SX_STOP_CONVERGED;
 
-    SX_TRY(sx_classes_of_view(model, &path->held_out, &request->context, path->predicted, error));
+    SX_TRY(sx_predict_view(model, &path->held_out, &request->context,
+                           (sx_wanted){.classes = path->predicted}, error));
     atomic_size_t *right = right_by_class(search, path->gamma, C);
     for (size_t i = 0; i < path->held_out.rows; i++)
         if (path->predicted[i] == search->data->classes[path->held_out.index[i]])
@@ -171,11 +171,10 @@ static sx_status run_path(void *work, size_t index, const sx_task_slot *slot) {
     searching *search = work;
     const sx_grid *grid = search->grid;
     C_path path = {.gamma = search->gamma_order[grid->gamma.count - 1 - index / grid->folds]};
-    sx_status status = hold_out(search, index % grid->folds, &path, slot->error);
+    sx_status status = hold_out(search, index % grid->folds, &path, slot->arena, slot->error);
     if (status == SX_OK)
         status = follow_path(search, &path, slot);
     sx_model_free(path.model);
-    sx_arena_free(&path.arena);
     return status;
 }
 

@@ -93,7 +93,6 @@ sx_status sx_job_solve(sx_job *job) {
                            : SX_OUT_OF_MEMORY(job->error);
     job->data = NULL;
     job->outcome.memory_bytes = job->arena.peak;
-    sx_arena_free(&job->arena);
     if (status == SX_OK)
         status = record_outcome(job);
     if (status != SX_OK) {

@@ -15,7 +15,7 @@ typedef struct {
     const sx_matrix *data; /* the view as a dense matrix, for a solver without `reads_view` */
     sx_params params;      /* gamma and the limits resolved */
     sx_context context;    /* isa resolved and available */
-    sx_arena arena;        /* all scratch; freed by sx_job_solve */
+    sx_arena arena;        /* all scratch; the caller frees it */
     sx_error *error;
     sx_outcome outcome;   /* the solver sets stop, epochs, updates and, above 1, threads_used */
     sx_model *model;      /* the solver sets it on success */

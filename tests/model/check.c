@@ -19,7 +19,8 @@ static sx_optimality checked(const double *alphas, const double *weights, double
     params.C = C;
     sx_model *model = NULL;
     sx_optimality found;
-    assert_ok(sx_model_from_alphas(&params, &line, alphas, weights, bias, &model, &error));
+    sx_view view = sx_view_of_matrix(&line);
+    assert_ok(sx_model_from_alphas(&params, &view, alphas, weights, bias, &model, &error));
     assert_ok(sx_check(model, &line, NULL, &found, &error));
     sx_model_free(model);
     return found;

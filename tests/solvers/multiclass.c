@@ -171,6 +171,21 @@ Test(multiclass, a_row_of_weight_n_counts_as_n_copies) {
     }
 }
 
+Test(multiclass, the_check_of_a_matrix_knows_the_class_weights) {
+    sx_matrix matrix = sample((sample_shape){.rows = 60, .dims = 2, .separation = 1});
+    sx_params params = params_for(SX_SMO, SX_KERNEL_RBF);
+    params.class_weight = "1:5";
+    sx_model *model;
+    sx_optimality found;
+    assert_ok(sx_fit(&matrix, &params, NULL, &model, NULL, &error));
+    assert_ok(sx_check(model, &matrix, NULL, &found, &error));
+    cr_expect(found.converged);
+    model->class_weights[1] = 1;
+    assert_ok(sx_check(model, &matrix, NULL, &found, &error));
+    cr_expect_not(found.converged);
+    sx_model_free(model);
+}
+
 Test(multiclass, a_class_without_rows_is_never_predicted) {
     sx_data data = class_sample(ROWS, DIMS, CLASSES, 7);
     for (size_t i = 0; i < ROWS; i++)

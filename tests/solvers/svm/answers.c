@@ -42,7 +42,7 @@ static void expect_model(const answer *known, const sx_model *model) {
     for (size_t k = 0; k < known->known_weights; k++)
         cr_expect_float_eq(model->weights[k], known->weights[k], 1e-4);
     if (known->known_weights)
-        cr_expect_float_eq(model->bias, known->bias, 1e-4, "bias %.9g", model->bias);
+        cr_expect_float_eq(model->biases[0], known->bias, 1e-4, "bias %.9g", model->biases[0]);
     for (size_t s = 0; s < SX_COUNT(known->support_rows) && known->support_rows[s]; s++)
         cr_expect_eq(model->support_rows[s] + 1, known->support_rows[s]);
 }

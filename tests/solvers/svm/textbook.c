@@ -51,7 +51,7 @@ Test(smo_textbook, solves_two_rows_far_from_the_origin) {
     sx_matrix data = {(double[]){10000, 10001}, (int8_t[]){-1, 1}, 2, 1};
     for (size_t k = 0; k < SX_COUNT(both); k++) {
         sx_model *model = fitted(&data, textbook(both[k], SX_KERNEL_LINEAR, 10), NULL);
-        cr_assert(model->weights[0] == 2 && model->bias == -20001 && optimality.converged);
+        cr_assert(model->weights[0] == 2 && model->biases[0] == -20001 && optimality.converged);
         sx_model_free(model);
     }
 }

@@ -1,12 +1,6 @@
 /* The public functions that score and classify rows of either storage. */
-#include "model/model_check.h"
 #include "model/predict/predict.h"
 #include "model/training_set.h"
-
-sx_status sx_classes_of_view(const sx_model *model, const sx_view *view, const sx_context *context,
-                             int32_t *classes, sx_error *error) {
-    return sx_predict_view(model, view, context, (sx_wanted){.classes = classes}, error);
-}
 
 static sx_status check_request(const sx_model *model, const sx_features *rows, const void *results,
                                sx_error *error) {
@@ -30,7 +24,7 @@ sx_status sx_predict_data(const sx_model *model, const sx_features *rows, const 
                           int32_t *classes, sx_error *error) {
     SX_TRY(check_request(model, rows, classes, error));
     sx_view view = sx_view_of_features(rows);
-    return sx_classes_of_view(model, &view, context, classes, error);
+    return sx_predict_view(model, &view, context, (sx_wanted){.classes = classes}, error);
 }
 
 /* The view of a matrix that a model of two classes can take. */
@@ -57,11 +51,4 @@ sx_status sx_predict(const sx_model *model, const sx_matrix *data, const sx_cont
     sx_view view;
     SX_TRY(view_matrix(model, data, labels, &view, error));
     return sx_predict_view(model, &view, context, (sx_wanted){.labels = labels}, error);
-}
-
-sx_status sx_check(const sx_model *model, const sx_matrix *data, const sx_context *context,
-                   sx_optimality *optimality, sx_error *error) {
-    sx_view view;
-    SX_TRY(view_matrix(model, data, optimality, &view, error));
-    return sx_check_binary(model, &view, context, optimality, NULL, error);
 }
