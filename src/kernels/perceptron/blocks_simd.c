@@ -1,224 +1,239 @@
 #include "kernels/perceptron/exact.h"
 
-enum {
-    BLOCK_VECTORS = SX_BLOCK_ROWS / VF_LANES,
-    SHORT_ROW = 24,
-    CACHED_ROWS = 4096,
-    ROOMY_UPDATES = 64,
-    PROMPT_DIMS = 40
-};
+enum { BLOCK_VECTORS = SX_PLA_BLOCK_ROWS / VF_LANES };
 
-static const float per_code_square = (float)(1 / (SX_CODE_LENGTH * SX_CODE_LENGTH));
+/* When and how the weights take an update. */
+typedef enum { QUEUED, AT_ONCE, SPARSE } update_kind;
+
+static const float cosine_per_product = (float)(1 / (SX_QUANTISED_LENGTH * SX_QUANTISED_LENGTH));
 
 /* A row's margin is y * score over the row's length and the rate. */
 typedef struct {
     vf margins[BLOCK_VECTORS];
     vf error; /* the most by which any of them is off */
-} block_view;
+} bounded_margins;
 
-/* The weights' code is scaled for a length with room to grow, so that most blocks need not wait for
- * a root. An update is with a row whose margin is not positive, and so adds at most that row's
- * squared length to the weights'. Lengths are over the rate. */
+/* The weights are quantised as if they were somewhat longer, so that one scale lasts for many
+ * blocks. An update is with a row whose margin is not positive, so it adds at most that row's
+ * squared length to the weights'. Lengths here are divided by the rate. */
 typedef struct {
     double scale;
     float length;
     double room; /* what the weights' squared length may still gain */
-} code_scale;
+} weights_scale;
 
-SX_INLINE code_scale scale_for(const sx_walk *walk, size_t whole, float row_length) {
-    double square = vd_fold_sum(squares(walk->weights, whole, vd_load(walk->weights + whole)))[0];
-    double room = ROOMY_UPDATES * (double)row_length * row_length;
-    square += room * walk->rate * walk->rate;
-    if (!sx_has_code(square))
-        return (code_scale){0, INFINITY, -1};
+SX_INLINE weights_scale scale_for(const sx_pla_state *state, size_t whole, float row_length) {
+    double square = vd_fold_sum(squares(state->weights, whole, vd_load(state->weights + whole)))[0];
+    double room = PLA_RESCALE_UPDATES * (double)row_length * row_length;
+    square += room * state->rate * state->rate;
+    if (!sx_can_normalise(square))
+        return (weights_scale){0, INFINITY, -1};
     double length = sqrt(square);
-    return (code_scale){SX_CODE_LENGTH / length, sx_short_length(length / walk->rate), room};
+    return (weights_scale){SX_QUANTISED_LENGTH / length, sx_float_length(length / state->rate),
+                           room};
 }
 
-SX_INLINE void encode(const double *weights, size_t whole, double scale, sx_word *code) {
-    vu_store(code + last_word(whole),
-             round_scaled(weights, whole, vd_load(weights + whole), scale, code));
+SX_INLINE void quantise(const double *weights, size_t whole, double scale, sx_word *vector) {
+    vu_store(vector + last_word(whole),
+             round_scaled(weights, whole, vd_load(weights + whole), scale, vector));
 }
 
-/* Packs a vector's worth of places from `first`, and fetches the next ones meanwhile. */
-SX_INLINE bool pack_lanes(const sx_course *course, row_shape shape, size_t first, size_t end,
+/* Packs a vector's worth of rows from `first`, and fetches the next ones meanwhile. */
+SX_INLINE bool pack_lanes(const sx_examples *rows, row_shape shape, size_t first, size_t end,
                           sx_word *to, float *lengths) {
-    const double *rows[VF_LANES], *later[VF_LANES];
+    const double *values[VF_LANES], *later[VF_LANES];
     double scales[VF_LANES], exact_lengths[VF_LANES];
     for (size_t k = 0; k < VF_LANES; k += VD_LANES)
-        if (!measure_rows(course, shape, first + k, end, rows + k, exact_lengths + k, scales + k))
+        if (!measure_lanes(rows, shape, first + k, end, values + k, exact_lengths + k, scales + k))
             return false;
     for (size_t k = 0; k < VF_LANES; k++) {
-        lengths[k] = sx_short_length(exact_lengths[k]);
-        later[k] =
-            course->data.x + sx_row_at(course, sx_min(first + VF_LANES + k, end - 1)) * shape.dims;
+        lengths[k] = sx_float_length(exact_lengths[k]);
+        later[k] = sx_dense_example(rows, sx_min(first + VF_LANES + k, end - 1), shape.dims);
     }
     size_t last = last_word(shape.whole);
     vi parts[VF_LANES];
     for (size_t word = 0; word < last; word += VF_LANES) {
-        SX_UNROLL
-        for (size_t k = 0; k < VF_LANES; k++) {
-            parts[k] = round_quad(rows[k], 2 * word, scales[k]);
+        SX_EACH(k, VF_LANES) {
+            parts[k] = round_quad(values[k], 2 * word, scales[k]);
             for (size_t j = 0; j < QUAD; j += LINE_DOUBLES)
                 __builtin_prefetch(later[k] + 2 * word + j);
         }
-        store_transposed(parts, VF_LANES, to + word * SX_BLOCK_ROWS, SX_BLOCK_ROWS);
+        store_transposed(parts, VF_LANES, to + word * SX_PLA_BLOCK_ROWS, SX_PLA_BLOCK_ROWS);
     }
-    SX_UNROLL
-    for (size_t k = 0; k < VF_LANES; k++) {
-        parts[k] = round_last_quad(rows[k], shape.whole, last_of_row(shape, rows[k]), scales[k]);
+    SX_EACH(k, VF_LANES) {
+        parts[k] =
+            round_last_quad(values[k], shape.whole, last_of_row(shape, values[k]), scales[k]);
         __builtin_prefetch(later[k] + shape.dims - 1);
     }
-    store_transposed(parts, sx_code_words(shape.dims) - last, to + last * SX_BLOCK_ROWS,
-                     SX_BLOCK_ROWS);
+    store_transposed(parts, sx_quantised_words(shape.dims) - last, to + last * SX_PLA_BLOCK_ROWS,
+                     SX_PLA_BLOCK_ROWS);
     return true;
 }
 
-static bool pack_blocks(const sx_course *course, size_t begin, size_t end,
-                        const sx_blocks *blocks) {
-    const sx_course in = *course;
-    row_shape shape = shape_of(in.data.dims);
-    for (size_t first = begin; first < end; first += SX_BLOCK_ROWS) {
-        sx_word *block = blocks->codes + first * sx_code_words(shape.dims);
-        for (size_t k = 0; k < SX_BLOCK_ROWS; k += VF_LANES)
+static bool pack_sparse(const sx_examples *rows, size_t first, size_t end, sx_word *block,
+                        float *lengths) {
+    memset(block, 0, SX_PLA_BLOCK_ROWS * sx_quantised_words(rows->dims) * sizeof(sx_word));
+    for (size_t k = 0; k < sx_min(SX_PLA_BLOCK_ROWS, end - first); k++)
+        if (!quantise_sparse_row(rows, first + k, block + k, SX_PLA_BLOCK_ROWS, lengths + k))
+            return false;
+    return true;
+}
+
+static bool pack(const sx_examples *rows, size_t begin, size_t end, const sx_pla_blocks *blocks) {
+    const sx_examples in = *rows;
+    row_shape shape = shape_of(in.dims);
+    for (size_t first = begin; first < end; first += SX_PLA_BLOCK_ROWS) {
+        sx_word *block = blocks->words + first * sx_quantised_words(shape.dims);
+        if (in.starts && !pack_sparse(&in, first, end, block, blocks->lengths + first))
+            return false;
+        for (size_t k = 0; !in.starts && k < SX_PLA_BLOCK_ROWS; k += VF_LANES)
             if (!pack_lanes(&in, shape, first + k, end, block + k, blocks->lengths + first + k))
                 return false;
-        blocks->known[first / SX_BLOCK_ROWS] = 0;
-        blocks->effects[first][0] = 0; /* so that the whole team brings in their pages */
+        blocks->known[first / SX_PLA_BLOCK_ROWS] = 0;
+        blocks->increments[first][0] = 0; /* so that all threads share the page faults */
     }
     return true;
 }
 
-/* The margins that a vector of this length gives the rows of a block. Its code's words lie `stride`
+/* The margins that a vector of this length gives the rows of a block. Its words lie `stride`
  * apart. */
-SX_INLINE void block_margins(const sx_word *block, size_t words, const sx_word *code, size_t stride,
-                             float length, vf margins[BLOCK_VECTORS]) {
+SX_INLINE void block_margins(const sx_word *block, size_t words, const sx_word *vector,
+                             size_t stride, float length, vf margins[BLOCK_VECTORS]) {
     vi sums[BLOCK_VECTORS] = {0};
     for (size_t j = 0; j < words; j++) {
-        vs word = (vs)vu_set(code[j * stride]);
-        SX_UNROLL
-        for (size_t v = 0; v < BLOCK_VECTORS; v++)
+        vs word = (vs)vu_set(vector[j * stride]);
+        SX_EACH(v, BLOCK_VECTORS)
             sums[v] =
-                vi_dot16(sums[v], word, (vs)vu_load(block + j * SX_BLOCK_ROWS + v * VF_LANES));
+                vi_dot16(sums[v], word, (vs)vu_load(block + j * SX_PLA_BLOCK_ROWS + v * VF_LANES));
     }
-    float unit = length * per_code_square;
-    SX_UNROLL
-    for (size_t v = 0; v < BLOCK_VECTORS; v++)
+    float unit = length * cosine_per_product;
+    SX_EACH(v, BLOCK_VECTORS)
         margins[v] = vf_from_ints(sums[v]) * unit;
 }
 
-static __attribute__((noinline)) void learn_effect(const sx_blocks *blocks, size_t words,
-                                                   size_t place) {
-    size_t k = place % SX_BLOCK_ROWS;
-    const sx_word *block = blocks->codes + (place - k) * words;
-    block_margins(block, words, block + k, SX_BLOCK_ROWS, blocks->lengths[place],
-                  (vf *)blocks->effects[place]);
-    blocks->known[place / SX_BLOCK_ROWS] |= (uint16_t)(1U << k);
+static __attribute__((noinline)) void compute_increments(const sx_pla_blocks *blocks, size_t words,
+                                                         size_t row) {
+    size_t k = row % SX_PLA_BLOCK_ROWS;
+    const sx_word *block = blocks->words + (row - k) * words;
+    block_margins(block, words, block + k, SX_PLA_BLOCK_ROWS, blocks->lengths[row],
+                  (vf *)blocks->increments[row]);
+    blocks->known[row / SX_PLA_BLOCK_ROWS] |= (uint16_t)(1U << k);
 }
 
 /* A bit for each row whose margin is certainly above zero, or certainly below. */
-SX_INLINE unsigned certainly(const block_view *view, bool right) {
+SX_INLINE unsigned certainly(const bounded_margins *current, bool right) {
     unsigned bits = 0;
-    SX_UNROLL
-    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-        vf margin = view->margins[v];
-        bits |= mf_bits(right ? vf_lt(view->error, margin) : vf_lt(margin, -view->error))
+    SX_EACH(v, BLOCK_VECTORS) {
+        vf margin = current->margins[v];
+        bits |= mf_bits(right ? vf_lt(current->error, margin) : vf_lt(margin, -current->error))
                 << v * VF_LANES;
     }
     return bits;
 }
 
-/* Where mistakes are frequent, a later block's will soon be needed. Short rows are cheaper to fetch
- * all than to wait for. */
-SX_INLINE void prefetch_block(const sx_walk *walk, const sx_blocks *blocks, size_t first) {
-    const sx_matrix *data = &walk->course.data;
-    if (data->rows <= CACHED_ROWS || first + SX_BLOCK_ROWS > data->rows)
+/* Where mistakes are frequent, a later block's increments will soon be needed. Short rows are
+ * cheaper to fetch all than to wait for. */
+SX_INLINE void prefetch_block(const sx_pla_state *state, const sx_pla_blocks *blocks,
+                              size_t first) {
+    const sx_examples *rows = &state->rows;
+    if (rows->count <= PLA_CACHED_ROWS || first + SX_PLA_BLOCK_ROWS > rows->count)
         return;
-    SX_UNROLL
-    for (size_t k = 0; k < SX_BLOCK_ROWS; k++)
-        __builtin_prefetch(blocks->effects[first + k]);
-    for (size_t k = 0; data->dims <= SHORT_ROW && k < SX_BLOCK_ROWS; k++)
-        prefetch_doubles(data->x + sx_row_at(&walk->course, first + k) * data->dims, data->dims);
+    SX_EACH(k, SX_PLA_BLOCK_ROWS)
+        __builtin_prefetch(blocks->increments[first + k]);
+    for (size_t k = 0; !rows->starts && rows->dims <= PLA_PREFETCH_DIMS && k < SX_PLA_BLOCK_ROWS;
+         k++)
+        prefetch_doubles(sx_dense_example(rows, first + k, rows->dims), rows->dims);
 }
 
-/* Walks on to the end of a block. The margins follow the updates through the rows' effects, so the
- * weights can wait until the end, or until a margin is in doubt. Narrow ones are `prompt`, and take
- * each update while the walk waits for the next. */
-SX_INLINE void walk_block(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks,
-                          row_shape shape, block_view view, float precision, double *room,
-                          bool prompt) {
-    size_t first = walk->next / SX_BLOCK_ROWS * SX_BLOCK_ROWS;
-    unsigned open = (1U << (end - first)) - (1U << (walk->next - first));
+/* Trains up to the end of a block. The margins follow the updates through the rows' increments, so
+ * the weights can wait for the block's end, or for a margin that its error leaves undecided. With
+ * few values in a row they take each update while the next mistake is being found. */
+SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
+                           const sx_pla_blocks *blocks, row_shape shape, bounded_margins current,
+                           float precision, double *room, update_kind kind) {
+    size_t first = state->next / SX_PLA_BLOCK_ROWS * SX_PLA_BLOCK_ROWS;
+    unsigned unvisited = (1U << (end - first)) - (1U << (state->next - first));
     update_queue queue;
     queue.count = 0;
-    walk->next = end;
-    for (unsigned unsure; (unsure = open & ~certainly(&view, true));) {
-        size_t k = (size_t)__builtin_ctz(unsure), place = first + k;
-        size_t row = sx_row_at(&walk->course, place);
-        const double *x = walk->course.data.x + row * shape.dims;
-        open &= ~1U << k;
-        if (__builtin_expect(!(certainly(&view, false) >> k & 1), 0)) {
-            apply_queue(&queue, shape, walk->weights, walk->weights, 0);
-            if (walk->course.data.y[row] * signed_score(shape, walk->weights, x) > 0)
+    state->next = end;
+    for (unsigned suspects; (suspects = unvisited & ~certainly(&current, true));) {
+        size_t k = (size_t)__builtin_ctz(suspects), row = first + k;
+
+        unvisited &= ~1U << k;
+        if (__builtin_expect(!(certainly(&current, false) >> k & 1), 0)) {
+            apply_queue(&queue, shape, state->weights, state->weights, 0);
+            double score = kind == SPARSE
+                               ? sparse_signed_score(state->weights, state->weights[shape.dims],
+                                                     sparse_row_at(&state->rows, row))
+                               : signed_score(shape, state->weights,
+                                              sx_dense_example(&state->rows, row, shape.dims));
+            if (state->rows.y[row] * score > 0)
                 continue;
         }
-        enqueue(&queue, &walk->course.data, shape.dims, walk->rate, row);
-        if (prompt)
-            apply_queue(&queue, shape, walk->weights, walk->weights, 0);
-        record_update(walk, row, place);
-        *room -= (double)blocks->lengths[place] * blocks->lengths[place];
-        if (walk->updates == until) {
-            walk->next = place + 1;
+        if (kind == SPARSE)
+            add_sparse_row(state->weights, shape.dims, state->rate * state->rows.y[row],
+                           sparse_row_at(&state->rows, row));
+        else
+            enqueue(&queue, &state->rows, shape.dims, state->rate, row);
+        if (kind == AT_ONCE)
+            apply_queue(&queue, shape, state->weights, state->weights, 0);
+        sx_record_update(state, row);
+        *room -= (double)blocks->lengths[row] * blocks->lengths[row];
+        if (state->updates == until) {
+            state->next = row + 1;
             break;
         }
-        if (!(blocks->known[first / SX_BLOCK_ROWS] >> k & 1))
-            learn_effect(blocks, sx_code_words(shape.dims), place);
-        SX_UNROLL
-        for (size_t v = 0; v < BLOCK_VECTORS; v++)
-            view.margins[v] += vf_load(blocks->effects[place] + v * VF_LANES);
-        view.error += blocks->lengths[place] * precision;
-        if (!prompt)
-            prefetch_doubles(x, sx_min(shape.dims, 128));
+        if (!(blocks->known[first / SX_PLA_BLOCK_ROWS] >> k & 1))
+            compute_increments(blocks, sx_quantised_words(shape.dims), row);
+        SX_EACH(v, BLOCK_VECTORS)
+            current.margins[v] += vf_load(blocks->increments[row] + v * VF_LANES);
+        current.error += blocks->lengths[row] * precision;
+        if (kind == QUEUED)
+            prefetch_doubles(queue.rows[queue.count - 1], sx_min(shape.dims, 128));
     }
-    apply_queue(&queue, shape, walk->weights, walk->weights, 0);
+    apply_queue(&queue, shape, state->weights, state->weights, 0);
 }
 
-/* Each vector that goes into a margin adds `precision` times its length to the error: the codes'
- * doubt, and 2^-19 for some twenty roundings in single precision. The floor covers underflow. */
-SX_INLINE void walk_blocks_of(sx_walk *state, size_t end, uint64_t until, sx_blocks blocks,
-                              size_t dims, bool prompt) {
-    sx_walk walk = *state;
+/* Each vector that goes into a margin adds `precision` times its length to the error: two
+ * quantisation errors, and 2^-19 for some twenty roundings in single precision. The 1e-30 covers
+ * underflow. */
+SX_INLINE void train_with_dims(sx_pla_state *given, size_t end, uint64_t until,
+                               sx_pla_blocks blocks, size_t dims, update_kind kind) {
+    sx_pla_state state = *given;
     row_shape shape = shape_of(dims);
-    size_t words = sx_code_words(dims);
-    float precision = sx_code_doubt(dims) / SX_COSINE_UNIT * per_code_square + 0x1p-19F;
-    code_scale scale = {.room = -1};
-    for (uint64_t encoded = until; walk.next < end && walk.updates < until;) {
-        size_t first = walk.next / SX_BLOCK_ROWS * SX_BLOCK_ROWS;
-        if (walk.updates != encoded) {
+    size_t words = sx_quantised_words(dims);
+    float precision =
+        2 * sx_quantisation_error(dims) / SX_COSINE_UNIT * cosine_per_product + 0x1p-19F;
+    weights_scale scale = {.room = -1};
+    for (uint64_t quantised_at = until; state.next < end && state.updates < until;) {
+        size_t first = state.next / SX_PLA_BLOCK_ROWS * SX_PLA_BLOCK_ROWS;
+        if (state.updates != quantised_at) {
             if (__builtin_expect(scale.room < 0, 0))
-                scale = scale_for(&walk, shape.whole, blocks.lengths[first]);
-            encode(walk.weights, shape.whole, scale.scale, blocks.code);
-            encoded = walk.updates;
-            prefetch_block(&walk, &blocks, first + 2 * SX_BLOCK_ROWS);
+                scale = scale_for(&state, shape.whole, blocks.lengths[first]);
+            quantise(state.weights, shape.whole, scale.scale, blocks.weights);
+            quantised_at = state.updates;
+            prefetch_block(&state, &blocks, first + 2 * SX_PLA_BLOCK_ROWS);
         }
-        block_view view = {.error = vf_set(scale.length * precision + 1e-30F)};
-        block_margins(blocks.codes + first * words, words, blocks.code, 1, scale.length,
-                      view.margins);
-        walk_block(&walk, sx_min(first + SX_BLOCK_ROWS, end), until, &blocks, shape, view,
-                   precision, &scale.room, prompt);
+        bounded_margins current = {.error = vf_set(scale.length * precision + 1e-30F)};
+        block_margins(blocks.words + first * words, words, blocks.weights, 1, scale.length,
+                      current.margins);
+        train_block(&state, sx_min(first + SX_PLA_BLOCK_ROWS, end), until, &blocks, shape, current,
+                    precision, &scale.room, kind);
     }
-    *state = walk;
+    *given = state;
 }
 
 /* Constants drop the queue, and the loops over a short row. */
-static void walk_blocks(sx_walk *walk, size_t end, uint64_t until, const sx_blocks *blocks) {
-    size_t dims = walk->course.data.dims;
-    if (dims < QUAD)
-        walk_blocks_of(walk, end, until, *blocks, dims % QUAD, true);
-    else if (dims <= PROMPT_DIMS)
-        walk_blocks_of(walk, end, until, *blocks, dims, true);
+static void train(sx_pla_state *state, size_t end, uint64_t until, const sx_pla_blocks *blocks) {
+    size_t dims = state->rows.dims;
+    if (state->rows.starts)
+        train_with_dims(state, end, until, *blocks, dims, SPARSE);
+    else if (dims < QUAD)
+        train_with_dims(state, end, until, *blocks, dims % QUAD, AT_ONCE);
+    else if (dims <= PLA_EAGER_DIMS)
+        train_with_dims(state, end, until, *blocks, dims, AT_ONCE);
     else
-        walk_blocks_of(walk, end, until, *blocks, dims, false);
+        train_with_dims(state, end, until, *blocks, dims, QUEUED);
 }
 
-const sx_block_kernels SX_ISA_NAME(sx_blocks) = {pack_blocks, walk_blocks};
+const sx_pla_block_kernels SX_ISA_NAME(sx_pla_blocks) = {pack, train};

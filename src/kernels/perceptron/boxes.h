@@ -1,66 +1,69 @@
-/* Boxes: sets of weights of few features that point nearly the same way.
+/* Bounding the mistakes of every set of weights in a box, for data of one or two features.
  *
- * On a chart, a row is z = y * (its standardised features, 1), and a set of weights is the point p
- * whose product with z is a positive multiple of y * score, and whose largest coordinate is 1 or
- * -1. For all points in a box, that product is within sum |z| * reach of z . middle. */
+ * A row becomes z = y * (its two standardised features, 1). A set of weights becomes the point p
+ * whose product with z is a positive multiple of y * score, scaled into the cube [-1, 1]^3. For all
+ * points of a box, z . p is within |z| . radius of z . middle. */
 #ifndef SX_KERNELS_PERCEPTRON_BOXES_H
 #define SX_KERNELS_PERCEPTRON_BOXES_H
 
-#include "kernels/perceptron/code.h"
+#include "kernels/perceptron/examples.h"
 
-enum { SX_CHART_DIMS = 3, SX_BOXES = 4, SX_CHART_SLACK = 16 };
+enum { SX_BOX_DIMS = 2, SX_BOX_AXES = 3, SX_BOXES_AT_ONCE = 4, SX_BOX_PADDING = 16 };
 
+/* sx_weights_stride, for so few features. */
+enum { SX_BOX_WEIGHTS_STRIDE = 8 };
+
+/* A deviation is at least 2^-20 of its mean's size. */
 typedef struct {
     size_t dims;
-    double means[SX_CHART_DIMS];
-    double deviations[SX_CHART_DIMS]; /* at least 1e-100, and 2^-20 of any value's size */
-} sx_chart;
+    double means[SX_BOX_DIMS], deviations[SX_BOX_DIMS];
+} sx_standardisation;
 
-/* Coordinates, zeros, and last the point's number. Weights without a code are at the origin. */
-enum { SX_POINT_VALUES = 8, SX_NUMBER = SX_POINT_VALUES - 1, SX_MOST_POINTS = 1 << 24 };
+/* The coordinates, and then the number of the point's update, which is below 2^24. */
+typedef struct {
+    _Alignas(16) float at[SX_BOX_AXES + 1];
+} sx_weight_point;
 
 typedef struct {
-    float at[SX_POINT_VALUES];
-} sx_point;
+    sx_weight_point low, high;
+} sx_weight_box;
 
+/* A column of z for each axis. Each ends in SX_BOX_PADDING zeros. */
 typedef struct {
-    sx_point low, high;
-} sx_box;
-
-/* Rows on a chart, a column for each coordinate. Each column ends in a slack of zeros. */
-typedef struct {
-    float *values;
+    float *columns;
     size_t count, stride;
-} sx_plot;
+} sx_box_rows;
 
 /* The rows that all points of a box get wrong, and those that all get right. */
 typedef struct {
     uint32_t wrong, right;
-} sx_verdict;
+} sx_box_counts;
 
 typedef struct {
-    /* Writes rows begin to end, which are tame. */
-    void (*plot_rows)(const sx_chart *chart, const sx_matrix *data, size_t begin, size_t end,
-                      const sx_plot *rows);
-    /* Numbers the points from `first` on. */
-    void (*plot_weights)(const sx_chart *chart, const double *weights, size_t count, size_t first,
-                         sx_point *points);
+    /* Writes z for some rows. One too large for single precision becomes zeros, which decide
+     * nothing. */
+    void (*place_rows)(const sx_standardisation *scaling, const sx_examples *rows, size_t begin,
+                       size_t end, const sx_box_rows *placed);
+    /* Writes the points of `count` sets of weights, and numbers them from `first`. */
+    void (*place_weights)(const sx_standardisation *scaling, const double *weights, size_t count,
+                          size_t first, sx_weight_point *points);
 
-    /* The least box around at least one point. */
-    void (*enclose)(const sx_point *points, size_t count, sx_box *box);
     /* Moves the points below `pivot` on an axis to the front, and returns how many they are. */
-    size_t (*part)(sx_point *points, size_t count, size_t axis, float pivot);
+    size_t (*partition)(sx_weight_point *points, size_t count, size_t axis, float pivot);
+    /* The smallest box around at least one point. */
+    sx_weight_box (*enclose)(const sx_weight_point *points, size_t count);
 
-    void (*try_boxes)(size_t dims, const sx_plot *rows, const sx_box boxes[SX_BOXES],
-                      sx_verdict verdicts[SX_BOXES]);
-    void (*try_points)(size_t dims, const sx_plot *rows, const sx_point points[SX_BOXES],
-                       sx_verdict verdicts[SX_BOXES]);
+    void (*count_boxes)(const sx_box_rows *rows, const sx_weight_box boxes[SX_BOXES_AT_ONCE],
+                        sx_box_counts counts[SX_BOXES_AT_ONCE]);
+    /* The same, and quicker, for boxes that are single points. */
+    void (*count_points)(const sx_box_rows *rows, const sx_weight_box boxes[SX_BOXES_AT_ONCE],
+                         sx_box_counts counts[SX_BOXES_AT_ONCE]);
 
-    /* Copies the rows that a box leaves undecided, of which `kept` has the count. */
-    void (*keep_undecided)(size_t dims, const sx_plot *rows, const sx_box *box,
-                           const sx_plot *kept);
+    /* Copies the rows that a box leaves undecided. `kept` already has their count. */
+    void (*keep_undecided)(const sx_box_rows *rows, const sx_weight_box *box,
+                           const sx_box_rows *kept);
 } sx_box_kernels;
 
-SX_KERNEL_FAMILY(sx_box_kernels, sx_boxes)
+SX_KERNEL_FAMILY(sx_box_kernels, sx_weight_boxes)
 
 #endif

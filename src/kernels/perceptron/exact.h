@@ -1,26 +1,27 @@
-/* The two steps of a walk that fix its bits: the sign of a score, and an update. */
+/* The two steps of the training loop that fix its bits: the sign of a score, and an update. */
 #ifndef SX_KERNELS_PERCEPTRON_EXACT_H
 #define SX_KERNELS_PERCEPTRON_EXACT_H
 
+#include <string.h>
+
+#include "kernels/perceptron/training.h"
 #include "kernels/perceptron/vectors.h"
-#include "kernels/perceptron/walk.h"
 #include "kernels/score.h"
 
-/* Up to this many features, the exact score is quicker than any bound. */
-enum { SCALAR_DIMS = 7 };
+/* Whether a sum of `count` products, taken in any order, has the sign of the exact score. Each such
+ * sum is within count * 2^-53 * size of the truth, where `size` adds up the absolute products. */
+SX_INLINE bool has_exact_sign(double sum, double size, size_t count) {
+    return fabs(sum) * 0x1p51 > size * (double)(int64_t)count && size < SX_MOST_WEIGHT_SQUARE;
+}
 
-/* A number with the sign of the row's exact score, and finite only if that is.
- *
- * A sum of n products in any order is within n * 2^-53 of the sum of their sizes from the truth, so
- * a sum further than twice that from zero has the sign of every other. */
+/* A number with the sign of a dense row's exact score, and finite only if that is. */
 SX_INLINE double signed_score(row_shape shape, const double *weights, const double *row) {
-    if (shape.dims > SCALAR_DIMS) {
+    if (shape.dims > PLA_SCALAR_DIMS) {
         vd sum = vd_load(weights + shape.whole) * last_of_row(shape, row), size = vd_abs(sum);
         size_t j = 0;
         for (; j + QUAD <= shape.whole; j += QUAD) {
             vd p[4];
-            SX_UNROLL
-            for (size_t k = 0; k < 4; k++)
+            SX_EACH(k, 4)
                 p[k] = vd_load(weights + j + k * VD_LANES) * vd_load(row + j + k * VD_LANES);
             sum += (p[0] + p[1]) + (p[2] + p[3]);
             size += (vd_abs(p[0]) + vd_abs(p[1])) + (vd_abs(p[2]) + vd_abs(p[3]));
@@ -30,8 +31,8 @@ SX_INLINE double signed_score(row_shape shape, const double *weights, const doub
             sum += product;
             size += vd_abs(product);
         }
-        double score = vd_fold_sum(sum)[0], total = vd_fold_sum(size)[0];
-        if (fabs(score) * (0x1p51 / (double)(shape.dims + 1)) > total && total < SX_MOST_SQUARE)
+        double score = vd_fold_sum(sum)[0];
+        if (has_exact_sign(score, vd_fold_sum(size)[0], shape.dims + 1))
             return score;
     }
     return sx_score(weights, weights[shape.dims], row, shape.dims);
@@ -39,26 +40,24 @@ SX_INLINE double signed_score(row_shape shape, const double *weights, const doub
 
 /* Updates that have yet to reach the weights. */
 typedef struct {
-    const double *rows[SX_BLOCK_ROWS];
-    double steps[SX_BLOCK_ROWS];
+    const double *rows[SX_PLA_BLOCK_ROWS];
+    double steps[SX_PLA_BLOCK_ROWS];
     size_t count;
 } update_queue;
 
-SX_INLINE void enqueue(update_queue *queue, const sx_matrix *data, size_t dims, double rate,
+SX_INLINE void enqueue(update_queue *queue, const sx_examples *rows, size_t dims, double rate,
                        size_t row) {
-    queue->rows[queue->count] = data->x + row * dims;
-    queue->steps[queue->count++] = rate * data->y[row];
+    queue->rows[queue->count] = sx_dense_example(rows, row, dims);
+    queue->steps[queue->count++] = rate * rows->y[row];
 }
 
 SX_INLINE void apply_to_vectors(const update_queue *queue, size_t j, size_t vectors,
                                 const double *from, double *to, size_t stride) {
     vd w[4];
-    SX_UNROLL
-    for (size_t v = 0; v < vectors; v++)
+    SX_EACH(v, vectors)
         w[v] = vd_load(from + j + v * VD_LANES);
     for (size_t i = 0; i < queue->count; i++) {
-        SX_UNROLL
-        for (size_t v = 0; v < vectors; v++) {
+        SX_EACH(v, vectors) {
             w[v] += queue->steps[i] * vd_load(queue->rows[i] + j + v * VD_LANES);
             vd_store(to + i * stride + j + v * VD_LANES, w[v]);
         }
@@ -84,11 +83,100 @@ SX_INLINE void apply_queue(update_queue *queue, row_shape shape, const double *f
     queue->count = 0;
 }
 
-SX_INLINE void record_update(sx_walk *walk, size_t row, size_t place) {
-    if (walk->log)
-        *walk->log++ = (uint32_t)row;
-    walk->clean_since = place + 1;
-    walk->updates++;
+typedef struct {
+    const double *values;
+    const uint32_t *columns;
+    size_t count;
+} sparse_row;
+
+SX_INLINE sparse_row sparse_row_at(const sx_examples *rows, size_t i) {
+    const size_t *start = rows->starts + sx_listed(rows->index, i);
+    return (sparse_row){rows->values + *start, rows->columns + *start, start[1] - *start};
+}
+
+SX_INLINE vd products_at(const double *weights, sparse_row x, size_t first) {
+    vd gathered = vd_set(0);
+    SX_EACH(k, VD_LANES)
+        gathered[k] = weights[x.columns[first + k]];
+    return gathered * vd_load(x.values + first);
+}
+
+/* A number with the sign of the exact score, and finite only if that is. The last vector overlaps
+ * the one before it, which spares a second loop of unpredictable length. */
+SX_INLINE double sparse_signed_score(const double *weights, double bias, sparse_row x) {
+    if (x.count >= VD_LANES) {
+        size_t last = x.count - VD_LANES;
+        md unseen = vd_le(vd_set((double)(int)(-x.count % VD_LANES)), vd_lanes());
+        vd sum = vd_select(unseen, products_at(weights, x, last), vd_set(0)), size = vd_abs(sum);
+        for (size_t k = 0; k < last; k += VD_LANES) {
+            vd products = products_at(weights, x, k);
+            sum += products;
+            size += vd_abs(products);
+        }
+        double score = vd_fold_sum(sum)[0] + bias;
+        if (has_exact_sign(score, vd_fold_sum(size)[0] + fabs(bias), x.count + 1))
+            return score;
+    }
+    double sum = 0;
+    for (size_t k = 0; k < x.count; k++)
+        sum += weights[x.columns[k]] * x.values[k];
+    return sum + bias;
+}
+
+SX_INLINE void add_sparse_row(double *weights, size_t dims, double step, sparse_row x) {
+    for (size_t k = 0; k < x.count; k++)
+        weights[x.columns[k]] += step * x.values[k];
+    weights[dims] += step;
+}
+
+/* Rows that come out of order are fetched in two steps: their offsets, and then their first values.
+ */
+SX_INLINE void prefetch_sparse_rows(const sx_examples *rows, const uint32_t *list, size_t i,
+                                    size_t end) {
+    enum { ROWS_AHEAD = 4, PREFETCHED_VALUES = 64 };
+    if (!(list || rows->index) || i + 2 * ROWS_AHEAD >= end)
+        return;
+    __builtin_prefetch(rows->starts + sx_listed(rows->index, sx_listed(list, i + 2 * ROWS_AHEAD)));
+    sparse_row x = sparse_row_at(rows, sx_listed(list, i + ROWS_AHEAD));
+    for (size_t k = 0; k < sx_min(x.count, PREFETCHED_VALUES); k += 2 * LINE_DOUBLES) {
+        __builtin_prefetch(x.columns + k);
+        __builtin_prefetch(x.values + k);
+        __builtin_prefetch(x.values + k + LINE_DOUBLES);
+    }
+    __builtin_prefetch(x.columns + x.count);
+    __builtin_prefetch(x.values + x.count);
+}
+
+/* Writes the values of a sparse row into a quantised vector of zeros, whose words lie `stride`
+ * apart. False unless the row is in range. */
+SX_INLINE bool quantise_sparse_row(const sx_examples *rows, size_t row, sx_word *vector,
+                                   size_t stride, float *length) {
+    sparse_row x = sparse_row_at(rows, row);
+    row_shape shape = shape_of(x.count);
+    double square = vd_fold_sum(squares(x.values, shape.whole, last_of_row(shape, x.values)))[0];
+    if (!(square <= SX_MOST_ROW_SQUARE))
+        return false;
+    double scale = SX_QUANTISED_LENGTH * rows->y[row] / sqrt(square);
+    *length = sx_float_length(sqrt(square));
+    for (size_t k = 0; k <= x.count; k++) {
+        size_t j = k < x.count ? x.columns[k] : rows->dims;
+        int16_t value = (int16_t)((k < x.count ? x.values[k] : 1) * scale + 0x1.8p52 - 0x1.8p52);
+        memcpy((int16_t *)(vector + j / 2 * stride) + j % 2, &value, sizeof value);
+    }
+    return true;
+}
+
+/* The `measure` of training.h, for either storage. */
+SX_INLINE bool measure_examples(const sx_examples *rows, size_t begin, size_t end, float *lengths) {
+    bool in_range = true;
+    for (size_t i = begin, count = 0; i < end; i++) {
+        const double *x = sx_example_values(rows, i, &count);
+        row_shape shape = shape_of(count);
+        double square = vd_fold_sum(squares(x, shape.whole, last_of_row(shape, x)))[0];
+        lengths[i] = sx_float_length(sqrt(square));
+        in_range &= square <= SX_MOST_ROW_SQUARE;
+    }
+    return in_range;
 }
 
 #endif

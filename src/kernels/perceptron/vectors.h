@@ -1,15 +1,11 @@
-/* Loops over one row, or one set of weights, that the walk and code kernels share. */
+/* Loops over one row, or one set of weights, that the dense kernels share. */
 #ifndef SX_KERNELS_PERCEPTRON_VECTORS_H
 #define SX_KERNELS_PERCEPTRON_VECTORS_H
 
-#include "base/arena.h"
-#include "kernels/perceptron/code.h"
+#include "kernels/perceptron/quantised.h"
 #include "kernels/simd/simd.h"
 
 enum { QUAD = 4 * VD_LANES, LINE_DOUBLES = 8 };
-
-/* The sums of a tile, two vectors for each of its rows, take half the registers. */
-enum { GROUP = 2 * VF_LANES, TILE_ROWS = SX_REGISTERS / 4 };
 
 /* With its bias, a row or set of weights is `whole` values in full vectors and one last vector. */
 typedef struct {
@@ -41,8 +37,7 @@ SX_INLINE vd squares(const double *values, size_t whole, vd last) {
     size_t j = 0;
     for (; j + QUAD <= whole; j += QUAD) {
         vd v[4];
-        SX_UNROLL
-        for (size_t k = 0; k < 4; k++)
+        SX_EACH(k, 4)
             v[k] = vd_load(values + j + k * VD_LANES);
         sum += vd_muladd(v[0], v[0], v[1] * v[1]) + vd_muladd(v[2], v[2], v[3] * v[3]);
     }
@@ -51,15 +46,15 @@ SX_INLINE vd squares(const double *values, size_t whole, vd last) {
     return sum;
 }
 
-/* One vector of a code: the values from j on, scaled and rounded. Zeros follow the last. */
+/* Four vectors of values from j on, scaled and rounded into one of words. */
 SX_INLINE vi round_quad(const double *values, size_t j, double scale) {
     vd v[4];
-    SX_UNROLL
-    for (size_t k = 0; k < 4; k++)
+    SX_EACH(k, 4)
         v[k] = vd_load(values + j + k * VD_LANES) * scale;
     return (vi)vs_round(v);
 }
 
+/* The same for the last values, which zeros follow. */
 SX_INLINE vi round_last_quad(const double *values, size_t whole, vd last, double scale) {
     vd v[4] = {last * scale, vd_set(0), vd_set(0), vd_set(0)};
     for (size_t j = whole; j % QUAD; j -= VD_LANES) {
@@ -71,24 +66,23 @@ SX_INLINE vi round_last_quad(const double *values, size_t whole, vd last, double
     return (vi)vs_round(v);
 }
 
-/* Where the last vector of a code starts. */
+/* Where the words of round_last_quad start. */
 SX_INLINE size_t last_word(size_t whole) {
     return whole / QUAD * VF_LANES;
 }
 
-/* Stores a code but for its last vector, which it returns. */
+/* Stores a quantised row, apart from the words of round_last_quad, which it returns. */
 SX_INLINE vu round_scaled(const double *values, size_t whole, vd last, double scale,
-                          sx_word *code) {
+                          sx_word *words) {
     for (size_t word = 0; word < last_word(whole); word += VF_LANES)
-        vu_store(code + word, (vu)round_quad(values, 2 * word, scale));
+        vu_store(words + word, (vu)round_quad(values, 2 * word, scale));
     return (vu)round_last_quad(values, whole, last, scale);
 }
 
-/* Stores the vectors of some codes as the `count` words that they hold of each, `stride` apart. */
+/* Transposes a square of words, and stores its first `count` vectors `stride` apart. */
 SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to, size_t stride) {
     vi_transpose(parts, 1);
-    SX_UNROLL
-    for (size_t j = 0; j < VF_LANES; j++)
+    SX_EACH(j, VF_LANES)
         if (j < count)
             vu_store(to + j * stride, (vu)parts[j]);
 }
@@ -112,24 +106,23 @@ SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to, s
 SUM_EACH(vd_sum_each, vd, VD_LANES)
 SUM_EACH(vi_sum_each, vi, VF_LANES)
 
-/* Finds the rows at a vector's worth of places, repeating the last before `end`, and gives their
- * lengths and the scales of their codes. False unless all are tame. */
-SX_INLINE bool measure_rows(const sx_course *course, row_shape shape, size_t first, size_t end,
-                            const double *rows[VD_LANES], double lengths[VD_LANES],
-                            double scales[VD_LANES]) {
+/* Finds a vector's worth of rows from `first`, repeating the last before `end`. Gives their values,
+ * their lengths, and the factors that quantise them. False unless all are in range. */
+SX_INLINE bool measure_lanes(const sx_examples *rows, row_shape shape, size_t first, size_t end,
+                             const double *values[VD_LANES], double lengths[VD_LANES],
+                             double scales[VD_LANES]) {
     vd sums[VD_LANES], labels = vd_set(0);
-    SX_UNROLL
-    for (size_t k = 0; k < VD_LANES; k++) {
-        size_t row = sx_row_at(course, sx_min(first + k, end - 1));
-        rows[k] = course->data.x + row * shape.dims;
-        labels[k] = course->data.y[row];
-        sums[k] = squares(rows[k], shape.whole, last_of_row(shape, rows[k]));
+    SX_EACH(k, VD_LANES) {
+        size_t row = sx_min(first + k, end - 1);
+        values[k] = sx_dense_example(rows, row, shape.dims);
+        labels[k] = rows->y[row];
+        sums[k] = squares(values[k], shape.whole, last_of_row(shape, values[k]));
     }
     vd square = vd_sum_each(sums);
     vd length = vd_sqrt(square);
     vd_store(lengths, length);
-    vd_store(scales, SX_CODE_LENGTH * labels / length);
-    return md_bits(vd_le(square, vd_set(SX_TAME_SQUARE))) == (1U << VD_LANES) - 1;
+    vd_store(scales, SX_QUANTISED_LENGTH * labels / length);
+    return md_bits(vd_le(square, vd_set(SX_MOST_ROW_SQUARE))) == (1U << VD_LANES) - 1;
 }
 
 #endif

@@ -11,7 +11,7 @@ sx_status sx_pocket_reference(sx_job *job);
 double *sx_perceptron_start(sx_job *job);
 
 /* The rows in the order of one shuffled epoch. NULL for another order, or without memory. */
-const uint32_t *sx_perceptron_shuffle(sx_arena *arena, const sx_params *params, size_t rows);
+uint32_t *sx_perceptron_shuffle(sx_arena *arena, const sx_params *params, size_t rows);
 
 /* A wrong row is drawn by trying this many random rows, and by drawing from a list of all wrong
  * rows if those were all right. Either way each wrong row is as likely as any other. */

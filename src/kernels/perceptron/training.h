@@ -1,0 +1,90 @@
+/* The perceptron's training loop, on four layouts of the rows that all give the same bits.
+ *
+ * Each `train` visits rows until `next` reaches `end` or `updates` reaches `until`. Both must start
+ * below their limits. */
+#ifndef SX_KERNELS_PERCEPTRON_TRAINING_H
+#define SX_KERNELS_PERCEPTRON_TRAINING_H
+
+#include "kernels/perceptron/quantised.h"
+
+typedef struct {
+    sx_examples rows;
+    double rate;
+    double *weights;
+    size_t next;        /* the row to visit */
+    size_t clean_since; /* the row after the last mistake */
+    uint64_t updates;
+    uint32_t *log; /* NULL, or where to write the row of the next update */
+} sx_pla_state;
+
+static inline void sx_record_update(sx_pla_state *state, size_t row) {
+    if (state->log)
+        *state->log++ = (uint32_t)row;
+    state->clean_since = row + 1;
+    state->updates++;
+}
+
+/* On the rows as the caller stores them, dense or sparse. A `list` of rows may be NULL. */
+typedef struct {
+    /* With a list, `next` and `clean_since` count its items. False if a score is not finite. */
+    bool (*train)(sx_pla_state *state, const uint32_t *list, size_t end, uint64_t until);
+
+    /* Counts the mistakes among items begin to end - 1, and writes their rows to `wrong` unless
+     * that is NULL. SIZE_MAX if a score is not finite. */
+    size_t (*mistakes)(const sx_examples *rows, const uint32_t *list, size_t begin, size_t end,
+                       const double *weights, uint32_t *wrong);
+
+    /* Updates the weights with each listed row in turn. */
+    void (*update)(const sx_examples *rows, double rate, const uint32_t *list, size_t count,
+                   double *weights);
+
+    /* The same from `start`, keeping the weights after every update. */
+    void (*replay)(const sx_examples *rows, double rate, const uint32_t *list, size_t count,
+                   const double *start, double *each);
+
+    /* Writes lengths[i], the length of (x, 1), for some rows. False unless all are in range. */
+    bool (*measure)(const sx_examples *rows, size_t begin, size_t end, float *lengths);
+} sx_example_kernels;
+
+SX_KERNEL_FAMILY(sx_example_kernels, sx_dense_examples)
+SX_KERNEL_FAMILY(sx_example_kernels, sx_sparse_examples)
+
+/* Columns suit few features. There is one of y * x for each feature and then one of y, and each
+ * ends in some zeros. */
+enum { SX_COLUMN_PADDING = 16 };
+
+/* An odd number of cache lines keeps the columns from competing for one cache set. */
+static inline size_t sx_column_stride(size_t rows) {
+    return ((rows + SX_COLUMN_PADDING) / 16 + 1) * 16 + 8;
+}
+
+typedef struct {
+    /* Writes rows begin to end - 1. False unless all are in range, which `train` needs. */
+    bool (*pack)(const sx_examples *rows, size_t begin, size_t end, double *columns);
+    void (*train)(sx_pla_state *state, size_t end, uint64_t until, const double *columns);
+} sx_pla_column_kernels;
+
+SX_KERNEL_FAMILY(sx_pla_column_kernels, sx_pla_columns)
+
+/* Blocks of quantised rows suit other dense data, and sparse data of not too many features. The
+ * last block is padded. */
+enum { SX_PLA_BLOCK_ROWS = 16 };
+
+typedef struct {
+    sx_word *words; /* block after block; word j of its row k is at [j * SX_PLA_BLOCK_ROWS + k] */
+    float *lengths;
+    /* By row, what an update with it adds to its block's margins. Computed when first needed. */
+    float (*increments)[SX_PLA_BLOCK_ROWS];
+    uint16_t *known;  /* by block, a bit for each row whose increments have been computed */
+    sx_word *weights; /* scratch for the quantised weights */
+} sx_pla_blocks;
+
+typedef struct {
+    /* As for columns; `begin` starts a block. */
+    bool (*pack)(const sx_examples *rows, size_t begin, size_t end, const sx_pla_blocks *blocks);
+    void (*train)(sx_pla_state *state, size_t end, uint64_t until, const sx_pla_blocks *blocks);
+} sx_pla_block_kernels;
+
+SX_KERNEL_FAMILY(sx_pla_block_kernels, sx_pla_blocks)
+
+#endif

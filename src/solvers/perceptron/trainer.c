@@ -1,0 +1,209 @@
+#include "solvers/perceptron/trainer.h"
+
+#include <string.h>
+
+#include "solvers/perceptron/blas.h"
+#include "solvers/perceptron/perceptron.h"
+
+sx_fast_path sx_path_pla_columns = {.name = "pla.columns"};
+sx_fast_path sx_path_pla_blocks = {.name = "pla.blocks"};
+
+static void stop(sx_training_progress *at, sx_stop why) {
+    at->stop = why;
+    at->over = true;
+}
+
+sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit) {
+    sx_job *job = fit->job;
+    *trainer = (sx_trainer){.fit = fit,
+                            .at = {.state = {.rows = fit->rows,
+                                             .rate = job->params.rate,
+                                             .weights = sx_perceptron_start(job),
+                                             .next = fit->rows.count},
+                                   .tries = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
+                                   .picks = sx_random_start(job->params.seed, SX_STREAM_PICK),
+                                   .tried = SX_TRIES_AHEAD},
+                            .wrong_rows = sx_perceptron_row_list(job)};
+    if (job->params.max_updates == 0)
+        stop(&trainer->at, SX_STOP_MAX_UPDATES);
+    return sx_perceptron_status(fit);
+}
+
+static bool pack_columns(const void *state, size_t begin, size_t end) {
+    const sx_trainer *trainer = state;
+    const sx_perceptron *fit = trainer->fit;
+    return sx_pla_columns_for(fit->isa)->pack(&fit->rows, begin, end, trainer->columns);
+}
+
+static sx_status use_columns(sx_trainer *trainer) {
+    sx_perceptron *fit = trainer->fit;
+    size_t rows = fit->rows.count, stride = sx_column_stride(rows);
+    trainer->columns = SX_NEW(&fit->job->arena, double, (fit->rows.dims + 1) * stride);
+    for (size_t j = 0; trainer->columns && j <= fit->rows.dims; j++)
+        memset(trainer->columns + j * stride + rows, 0, SX_COLUMN_PADDING * sizeof(double));
+    return sx_perceptron_pack(fit, pack_columns, trainer);
+}
+
+static bool pack_blocks(const void *state, size_t begin, size_t end) {
+    const sx_trainer *trainer = state;
+    const sx_perceptron *fit = trainer->fit;
+    return sx_pla_blocks_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->blocks);
+}
+
+static sx_status use_blocks(sx_trainer *trainer) {
+    sx_perceptron *fit = trainer->fit;
+    sx_arena *arena = &fit->job->arena;
+    size_t rows = sx_round_up(fit->rows.count, SX_PLA_BLOCK_ROWS);
+    trainer->blocks = (sx_pla_blocks){
+        .weights = SX_NEW(arena, sx_word, fit->words + SX_WORD_PADDING),
+        .known = SX_NEW(arena, uint16_t, rows / SX_PLA_BLOCK_ROWS),
+        .lengths = SX_NEW(arena, float, rows),
+        .words = SX_NEW(arena, sx_word, rows * fit->words),
+        .increments = sx_arena_alloc(arena, rows, sizeof *trainer->blocks.increments)};
+    return sx_perceptron_pack(fit, pack_blocks, trainer);
+}
+
+/* The epochs that the limits leave, at the rate of updates so far. */
+static double epochs_left(const sx_trainer *trainer) {
+    const sx_params *params = &trainer->fit->job->params;
+    double updates = (double)trainer->at.state.updates + 1;
+    double epochs = (double)(trainer->at.visits + 1) / (double)trainer->fit->rows.count;
+    return fmin((double)params->max_epochs - epochs,
+                ((double)params->max_updates - updates) * epochs / updates);
+}
+
+/* Packs the rows once training looks like lasting long enough to repay the copy. */
+static sx_status choose_layout(sx_trainer *trainer) {
+    sx_perceptron *fit = trainer->fit;
+    const sx_examples *rows = &fit->rows;
+    const sx_training_progress *at = &trainer->at;
+    trainer->next_choice = at->visits + at->visits / 4;
+    if (trainer->columns || trainer->blocks.words || trainer->blas_weights ||
+        fit->job->params.order == SX_ORDER_RANDOM_MISTAKE || !sx_perceptron_can_quantise(fit)) {
+        trainer->next_choice = UINT64_MAX;
+        return SX_OK;
+    }
+    if (fit->job->params.backend == SX_BACKEND_BLAS) {
+        trainer->blas_weights = SX_NEW(&fit->job->arena, sx_word, fit->words);
+        return sx_perceptron_quantise(fit);
+    }
+    bool lasting =
+        at->state.updates >= PLA_PACK_AFTER_UPDATES || at->epochs >= PLA_PACK_AFTER_EPOCHS;
+    if (!rows->starts && rows->dims <= PLA_COLUMN_DIMS) {
+        bool pays = (lasting || rows->count * rows->dims <= PLA_SMALL_VALUES) &&
+                    epochs_left(trainer) >= PLA_COLUMN_EPOCHS;
+        return sx_take_path(&sx_path_pla_columns, pays) ? use_columns(trainer) : SX_OK;
+    }
+    bool pays = lasting && epochs_left(trainer) >= PLA_BLOCK_EPOCHS &&
+                (double)rows->dims <= PLA_BLOCK_DIMS(fit->row_values);
+    return sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
+}
+
+/* This and the other two ways of finding mistakes return false if a score is not finite. */
+static bool visit_in_order(sx_trainer *trainer, uint64_t until) {
+    const sx_perceptron *fit = trainer->fit;
+    sx_training_progress *at = &trainer->at;
+    sx_pla_state *state = &at->state;
+    if (state->next == fit->rows.count) {
+        if (at->epochs > 0 && state->clean_since == 0)
+            stop(at, SX_STOP_CONVERGED);
+        else if (at->epochs == fit->job->params.max_epochs)
+            stop(at, SX_STOP_MAX_EPOCHS);
+        if (at->over)
+            return true;
+        at->epochs++;
+        state->next = state->clean_since = 0;
+    }
+    size_t begin = state->next, most = (size_t)(PLA_VALUES_PER_CALL / (fit->row_values + 16)) + 16;
+    size_t end = sx_min(begin + most, fit->rows.count);
+    if (trainer->columns)
+        sx_pla_columns_for(fit->isa)->train(state, end, until, trainer->columns);
+    else if (trainer->blocks.words)
+        sx_pla_blocks_for(fit->isa)->train(state, end, until, &trainer->blocks);
+    else if (trainer->blas_weights)
+        sx_perceptron_train_on_blas(fit, state, end, until, trainer->blas_weights);
+    else if (!fit->kernels->train(state, NULL, end, until))
+        return false;
+    at->visits += state->next - begin;
+    return true;
+}
+
+/* Trains on some listed rows, and leaves the position in the epoch as it was. */
+static bool train_on_list(sx_trainer *trainer, const uint32_t *list, size_t *next, size_t end,
+                          uint64_t until) {
+    sx_training_progress *at = &trainer->at;
+    sx_pla_state side = at->state;
+    side.next = side.clean_since = *next;
+    if (!trainer->fit->kernels->train(&side, list, end, until))
+        return false;
+    at->misses = (side.updates > at->state.updates ? 0 : at->misses) + side.next - side.clean_since;
+    at->visits += side.next - *next;
+    at->state.log = side.log;
+    at->state.updates = side.updates;
+    *next = side.next;
+    return true;
+}
+
+/* The rows to try do not depend on the weights, so they are drawn ahead. */
+static bool try_random_rows(sx_trainer *trainer, uint64_t until) {
+    const sx_perceptron *fit = trainer->fit;
+    sx_training_progress *at = &trainer->at;
+    if (at->tried == SX_TRIES_AHEAD) {
+        for (size_t i = 0; i < SX_TRIES_AHEAD; i++)
+            at->to_try[i] = (uint32_t)sx_listed(
+                fit->position_of, sx_random_below(&at->tries, (uint32_t)fit->rows.count));
+        at->tried = 0;
+    }
+    size_t end = at->tried + sx_perceptron_tries(fit->rows.count) - at->misses;
+    return train_on_list(trainer, at->to_try, &at->tried, sx_min(end, SX_TRIES_AHEAD), until);
+}
+
+static bool pick_from_all_mistakes(sx_trainer *trainer) {
+    const sx_perceptron *fit = trainer->fit;
+    sx_training_progress *at = &trainer->at;
+    size_t count = fit->kernels->mistakes(&fit->rows, fit->position_of, 0, fit->rows.count,
+                                          at->state.weights, trainer->wrong_rows);
+    at->visits += fit->rows.count;
+    if (count == 0)
+        stop(at, SX_STOP_CONVERGED);
+    if (count == 0 || count == SIZE_MAX)
+        return count == 0;
+    size_t pick = sx_random_below(&at->picks, (uint32_t)count);
+    return train_on_list(trainer, trainer->wrong_rows, &pick, pick + 1, at->state.updates + 1);
+}
+
+static bool train_a_while(sx_trainer *trainer, uint64_t until) {
+    const sx_training_progress *at = &trainer->at;
+    if (!at->extra_step && trainer->fit->job->params.order != SX_ORDER_RANDOM_MISTAKE)
+        return visit_in_order(trainer, until);
+    if (at->misses == sx_perceptron_tries(trainer->fit->rows.count))
+        return pick_from_all_mistakes(trainer);
+    return try_random_rows(trainer, at->extra_step ? at->state.updates + 1 : until);
+}
+
+sx_status sx_trainer_run(sx_trainer *trainer, uint64_t until) {
+    sx_job *job = trainer->fit->job;
+    sx_training_progress *at = &trainer->at;
+    double visit_seconds = sx_seconds_of(PLA_VISIT_WORK(trainer->fit->row_values));
+    while (!at->over && at->state.updates < until) {
+        uint64_t updates = at->state.updates, visits = at->visits;
+        if (visits >= trainer->next_choice)
+            SX_TRY(choose_layout(trainer));
+        if (!train_a_while(trainer, sx_min(until, job->params.max_updates)))
+            return SX_ERR_NUMERIC;
+        if (at->state.updates > updates) {
+            at->extra_step = false;
+            at->last_updated_epoch = at->epochs;
+        }
+        if (at->state.updates == job->params.max_updates)
+            stop(at, SX_STOP_MAX_UPDATES);
+        if (!at->state.log) { /* with a log, training runs ahead of the fit */
+            job->outcome.epochs = at->epochs;
+            job->outcome.updates = at->state.updates;
+        }
+        if (!sx_parallel_continues(&job->parallel, 0,
+                                   (double)(at->visits - visits) * visit_seconds))
+            return job->parallel.status;
+    }
+    return SX_OK;
+}
