@@ -88,11 +88,8 @@ static void add_note(sx_arena *arena, sx_comparison *comparison, const char *sen
 
 /* Sides that were interleaved shared one run, and so its conditions. */
 static void add_conditions(sx_arena *arena, sx_comparison *comparison) {
-    sx_rows sides[] = {comparison->base_rows, comparison->other_rows};
-    if (comparison->interleaved) {
-        add_note(
-            arena, comparison,
-            sx_phrase_conditions(arena, "the run", sx_concatenated(arena, (sx_groups){sides, 2})));
+    if (comparison->run.count > 0) {
+        add_note(arena, comparison, sx_phrase_conditions(arena, "the run", comparison->run));
         return;
     }
     add_note(arena, comparison,
@@ -171,7 +168,7 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
                     comparison->base, comparison->other);
         return;
     }
-    if (!time && !comparison->interleaved)
+    if (!time && comparison->run.count == 0)
         sx_add_mode_ratios(arena, comparison);
     add_headline(arena, comparison, time);
     add_verdicts(arena, comparison);

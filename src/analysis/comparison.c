@@ -17,7 +17,8 @@ typedef struct {
     sx_comparisons *comparisons;
     size_t capacity;
     const char *mismatch; /* why the first sides that share no cell do not */
-    bool shares_cells, interleaved;
+    bool shares_cells;
+    sx_rows run; /* for the comparisons that are being added */
 } builder;
 
 /* Makes another column the row's time. Only a whole fit has a time limit. */
@@ -99,7 +100,7 @@ static sx_status add_comparison(builder *build, sx_comparison comparison, sx_err
         comparisons->at = grown;
     }
     comparison.threshold = build->options->threshold;
-    comparison.interleaved = build->interleaved;
+    comparison.run = build->run;
     sx_comparison_conclude(build->arena, &comparison, build->options->time);
     comparisons->at[comparisons->count++] = comparison;
     return SX_OK;
@@ -361,13 +362,14 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
             "`bench summary` and `bench plot` show",
             column.name);
     sx_groups machines = {&rows, 1};
-    build->interleaved = within_machine;
     if (within_machine) {
         SX_TRY(sx_check_settings_intact(build->arena, rows, error));
         SX_TRY(sx_group_machines(rows, build->arena, &machines, error));
     }
-    for (size_t m = 0; m < machines.count; m++)
+    for (size_t m = 0; m < machines.count; m++) {
+        build->run = within_machine ? machines.at[m] : (sx_rows){0};
         SX_TRY(compare_values(build, machines.at[m], column, error));
+    }
     if (build->comparisons->count > 0)
         return SX_OK;
     const char *values = sx_phrase_values(build->arena, rows, column);

@@ -31,7 +31,7 @@ typedef struct sx_comparison {
     const char *base, *other; /* their names */
     sx_pairing pairing;
     double threshold;
-    bool interleaved;              /* they are values of a setting in one machine's results */
+    sx_rows run; /* if the sides were interleaved, all of that machine's rows; else none */
     sx_rows base_rows, other_rows; /* of the pairs, in their order */
     sx_setting_set keys;           /* the settings that tell the pairs apart */
     sx_speedups total;
@@ -71,7 +71,7 @@ sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t
                            const sx_compare_options *options, sx_comparisons *comparisons,
                            sx_error *error);
 
-/* Fills in all that follows from a comparison's members up to `interleaved`. `time` is the name of
+/* Fills in all that follows from a comparison's members up to `run`. `time` is the name of
  * the column that was compared, or NULL for fit_s. */
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time);
 

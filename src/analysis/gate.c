@@ -38,7 +38,7 @@ static void count_comparison(gate_counts *counts, const sx_comparison *compariso
         else if (verdict == SX_UNSURE && pair->bound == SX_MEASURED &&
                  is_far_slower(pair, threshold))
             counts->far_slower++;
-        else if (comparison->interleaved)
+        else if (comparison->run.count > 0)
             counts->slower_in_all += sx_verdict_of(pair->speedup_all, threshold) == SX_SLOWER;
     }
     for (size_t i = 0; i < pairing->left_out_count; i++)
@@ -59,6 +59,8 @@ sx_gate sx_gate_of(sx_arena *arena, const sx_comparisons *comparisons) {
     worse = sx_phrase_count(arena, worse, counts.lost, "now missing, failed or timed out");
     if (counts.slower + counts.all.works[SX_WORK_DIFFERENT] + counts.lost > 0)
         return (sx_gate){SX_GATE_FAILED, worse};
+    if (counts.all.count == 0)
+        return (sx_gate){SX_GATE_UNJUDGED, "no cell could be judged, since none ran on both sides"};
     if (counts.all.judged == 0)
         return (sx_gate){SX_GATE_UNJUDGED,
                          "no cell could be judged; that takes several samples of each, so run with "
