@@ -84,11 +84,17 @@ static const char *winner_phrase(sx_arena *arena, sx_groups families, sx_ranking
                                  const char *superlative) {
     if (ranking.count < 2)
         return "";
-    if (!ranking.clear)
+    const char **leaders = SX_NEW(arena, const char *, ranking.count);
+    size_t count = 0;
+    for (size_t i = 0; leaders && i < ranking.count; i++)
+        if (ranking.at[i].close)
+            leaders[count++] = sx_family_title(arena, families.at[ranking.at[i].index].at[0]);
+    if (!leaders || count == ranking.count)
         return SX_PHRASE(arena, "no algorithm is the %s beyond noise: ", superlative);
-    return SX_PHRASE(
-        arena, "%s is the %s%s: ", sx_family_title(arena, families.at[ranking.at->index].at[0]),
-        superlative, ranking.one_seed ? " on the one seed tried" : "");
+    return SX_PHRASE(arena, "%s %s the %s%s%s: ", sx_listed(arena, leaders, count),
+                     count > 1 ? "are" : "is", superlative,
+                     ranking.one_seed ? " on the one seed tried" : "",
+                     count > 1 ? ", within noise of each other" : "");
 }
 
 static const char *times_sentence(sx_arena *arena, sx_groups families) {

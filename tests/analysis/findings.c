@@ -129,3 +129,10 @@ Test(findings, a_few_generators_are_ranked_apart) {
     assert_contains(found.findings.at[0], "Linear SMO is the most accurate");
     assert_contains(found.findings.at[1], "RBF SMO is the most accurate");
 }
+
+Test(findings, a_tie_for_the_lead_still_says_who_lost) {
+    assert_contains(
+        findings_of(ROWS(scored("", 0.9), scored("kernel=rbf", 0.899), scored("kernel=poly", 0.6))),
+        "Linear SMO and RBF SMO are the most accurate on the one seed tried, within "
+        "noise of each other: ");
+}

@@ -159,10 +159,12 @@ Test(recipes, pla_against_its_bound) {
 }
 
 Test(recipes, choosing_c) {
-    cr_assert_eq(run("bench generate --out mydata.csv").status, 0);
-    assert_contains(follow("Choosing C"), "C = ");
+    cr_assert_eq(run("bench generate --data moons --out mydata.csv").status, 0);
+    const char *out = follow("Choosing C and gamma");
+    assert_contains(out, "cross-validation, the best of 12");
+    assert_contains(out, "test_accuracy: kernel = rbf, C = ");
     rows = rows_in("choose.csv");
-    cr_expect_eq(rows.count, 5 * 5);
+    cr_expect_eq(rows.count, 2 * 4 * 5);
 }
 
 Test(recipes, a_sweep_for_public_data_asks_for_it) {

@@ -130,7 +130,7 @@ Test(cli_summary, the_brief_spends_no_line_on_what_was_skipped) {
         rows[i] = i < 2 ? made_up_row(settings, 1) : unfinished_row(settings, SX_ROW_SKIPPED, NULL);
     }
     results_file("a.csv", (sx_rows){rows, SX_COUNT(rows)});
-    assert_contains(summary("a.csv --brief"), "threads 1 1.00 s 75.0% threads 2 1.00 s 75.0% Each");
+    assert_contains(summary("a.csv --brief"), " 2 1.00 s 87.5% 75.0% 12 100 cells on");
 }
 
 Test(cli_summary, a_terminal_obeys_no_name) {
@@ -143,7 +143,8 @@ Test(cli_summary, a_terminal_obeys_no_name) {
 Test(cli_summary, two_versions_of_a_data_file_get_a_line_each) {
     scratch_file("d.csv", "x,y\n1,a\n2,a\n5,b\n6,b\n");
     const char *sweep = "bench sweep --data d.csv --algorithm pla --test-fraction 0 --repeats 1";
-    cr_assert_eq(run("%s --out a.csv && echo 3,b >> d.csv && %s --out b.csv", sweep, sweep).status, 0);
+    cr_assert_eq(run("%s --out a.csv && echo 3,b >> d.csv && %s --out b.csv", sweep, sweep).status,
+                 0);
     const char *text = summary("a.csv b.csv");
     assert_contains(text, "d.csv (version 1) ");
     assert_contains(text, "d.csv (version 2) ");
@@ -173,7 +174,6 @@ Test(cli_summary, the_brief_keeps_kernels_apart) {
                               (double)(1 + i % 3));
     }
     results_file("a.csv", (sx_rows){rows, SX_COUNT(rows)});
-    assert_contains(
-        summary("a.csv --brief"),
-        "pla test smo linear test smo rbf test rows 100 1.00 s 75.0% 2.00 s 75.0% 3.00 s");
+    assert_contains(summary("a.csv --brief"),
+                    "pla test smo linear test smo rbf test 100 1.00 s 75.0% 2.00 s 75.0% 3.00 s");
 }

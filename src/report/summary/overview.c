@@ -4,7 +4,7 @@
 #include "analysis/algorithms.h"
 #include "report/summary/parts.h"
 
-enum { MOST_ACROSS = 4 };
+enum { MOST_ACROSS = 4, LEAST_LINES = 12 };
 
 /* A factor is one setting, or the algorithm together with its kernel. */
 static sx_groups levels_of(sx_arena *arena, sx_rows rows, sx_setting_set factor) {
@@ -39,7 +39,7 @@ static sx_setting_set factor_across(sx_arena *arena, const sx_section *section) 
 }
 
 /* A time-out counts as its limit, which makes the mean a lower bound. */
-static void add_means(overview *view, sx_rows rows, const sx_row *side) {
+static void add_side(overview *view, sx_rows rows, const sx_row *side) {
     sx_arena *arena = view->table.document->arena;
     sx_tally log_time = {0}, accuracy = {0};
     bool at_least = false, stopped = false;
@@ -61,10 +61,15 @@ static void add_means(overview *view, sx_rows rows, const sx_row *side) {
                     sx_phrase_measure(arena, view->accuracy, sx_tally_mean(&accuracy)));
 }
 
-/* A line for each level at which something ran, or for `most` evenly spaced ones. */
+static void add_sides(overview *view, sx_rows rows) {
+    for (size_t side = 0; side < view->sides.count; side++)
+        add_side(view, rows, view->sides.at[side].at[0]);
+}
+
+/* A line for each level, or for `most` evenly spaced ones. */
 static void add_factor(overview *view, sx_rows rows, sx_setting_set factor, size_t most) {
     sx_arena *arena = view->table.document->arena;
-    sx_groups levels = levels_of(arena, sx_keep_run(arena, rows), factor);
+    sx_groups levels = levels_of(arena, rows, factor);
     size_t kept = 0;
     for (size_t i = 0; i < levels.count; i++)
         if (level_name(arena, levels.at[i].at[0], factor))
@@ -73,32 +78,50 @@ static void add_factor(overview *view, sx_rows rows, sx_setting_set factor, size
     for (size_t i = 0; i < count; i++) {
         sx_rows level = levels.at[count > 1 ? i * (kept - 1) / (count - 1) : 0];
         sx_tabular_cell(&view->table, level_name(arena, level.at[0], factor));
-        for (size_t side = 0; side < view->sides.count; side++)
-            add_means(view, level, view->sides.at[side].at[0]);
+        add_sides(view, level);
     }
 }
 
+static void add_factors(overview *view, sx_rows rows, sx_setting_set keys, size_t lines) {
+    size_t most = sx_max(2, lines / sx_max(1, sx_columns_of(keys).count));
+    if (keys & SX_FAMILY_SETTINGS)
+        add_factor(view, rows, SX_FAMILY_SETTINGS, SIZE_MAX);
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (keys & ~SX_FAMILY_SETTINGS & SX_SETTING_BIT(id))
+            add_factor(view, rows, SX_SETTING_BIT(id), most);
+}
+
+/* Where the sides leave few enough lines, each is one combination and nothing is averaged. */
 void sx_print_overview(sx_document *document, const sx_section *section, size_t lines) {
     sx_arena *arena = document->arena;
     sx_setting_set across = factor_across(arena, section), keys = section->keys & ~across;
+    sx_columns key_columns = sx_columns_of(keys);
+    sx_groups combinations = levels_of(arena, section->rows, keys);
+    bool whole = across && combinations.count <= sx_max(lines, LEAST_LINES);
     overview view = {{document, .key_count = 1},
                      sx_columns_of(across),
                      levels_of(arena, section->firsts, across),
                      .accuracy = sx_accuracy_column(section->rows)};
-    sx_tabular_heading(&view.table, "");
+    if (whole)
+        view.table = sx_tabular_keyed(document, &key_columns);
+    else
+        sx_tabular_heading(&view.table, "");
     for (const sx_rows *side = view.sides.at; side < view.sides.at + view.sides.count; side++) {
         sx_tabular_heading(&view.table, across ? level_name(arena, side->at[0], across) : "time");
         sx_tabular_heading(&view.table, sx_short_heading(view.accuracy));
     }
-    size_t most = sx_max(2, lines / sx_max(1, sx_columns_of(keys).count));
-    if (keys & SX_FAMILY_SETTINGS)
-        add_factor(&view, section->rows, SX_FAMILY_SETTINGS, SIZE_MAX);
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (keys & ~SX_FAMILY_SETTINGS & SX_SETTING_BIT(id))
-            add_factor(&view, section->rows, SX_SETTING_BIT(id), most);
+    for (size_t i = 0; whole && i < combinations.count; i++) {
+        sx_tabular_keys(&view.table, combinations.at[i].at[0], &key_columns);
+        add_sides(&view, combinations.at[i]);
+    }
+    if (!whole)
+        add_factors(&view, section->rows, keys, lines);
     sx_tabular_print(&view.table);
-    sx_say_item(document,
-                "Each line averages over the other settings (times geometrically); `bench "
-                "summary` on the results file has all %zu combinations.%s",
-                section->groups.count, view.starred ? " * Some fits stopped at a limit." : "");
+    if (!whole)
+        sx_say_item(document,
+                    "Each line averages over the other settings (times geometrically); `bench "
+                    "summary` on the results file has all %zu combinations.",
+                    section->groups.count);
+    if (view.starred)
+        sx_say_item(document, "* Some fits stopped at a limit.");
 }

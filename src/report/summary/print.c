@@ -90,12 +90,12 @@ static const char *section_name(sx_arena *arena, const sx_row *row, const sx_col
     return name;
 }
 
-static const char *replicate_phrase(sx_arena *arena, const sx_section *section) {
+static const char *replicate_phrase(sx_arena *arena, const sx_section *section, bool errors) {
     bool seeds = sx_rows_vary(section->rows, sx_setting_column(SX_SETTING_SEED));
     bool folds = sx_rows_vary(section->rows, sx_setting_column(SX_SETTING_FOLD));
     if (section->groups.count == section->rows.count)
         return "";
-    return SX_PHRASE(arena, "; mean +- standard error over %s",
+    return SX_PHRASE(arena, "; mean%s over %s", errors ? " +- standard error" : "",
                      seeds && folds ? "seeds and folds"
                      : folds        ? "folds"
                                     : "seeds");
@@ -116,7 +116,7 @@ static const char *data_phrase(sx_arena *arena, sx_rows rows) {
 }
 
 /* The title gives what a reader needs to know of the settings that stay the same. */
-static void print_title(sx_document *document, const sx_section *section) {
+static void print_title(sx_document *document, const sx_section *section, bool errors) {
     sx_arena *arena = document->arena;
     bool has_means = sx_rows_first_with(section->firsts, SX_SETTING(MEANS));
     sx_columns notable = sx_columns_of(
@@ -135,7 +135,8 @@ static void print_title(sx_document *document, const sx_section *section) {
     fixed = sx_joined(arena, fixed, "; ", data_phrase(arena, section->firsts));
     const char *cells = sx_counted(arena, section->rows.count, "cell");
     sx_say_heading(document, "%s%s%s%s%s", sx_joined(arena, section->name, ": ", cells),
-                   *fixed ? " (" : "", fixed, *fixed ? ")" : "", replicate_phrase(arena, section));
+                   *fixed ? " (" : "", fixed, *fixed ? ")" : "",
+                   replicate_phrase(arena, section, errors));
 }
 
 /* Whoever cross-validates several choices in a sweep wants to know which is best. */
@@ -152,10 +153,11 @@ static sx_sentences winners_of(const summary *out, const sx_section *section) {
 }
 
 static void print_section(summary *out, const sx_section *section, size_t lines) {
-    print_title(&out->document, section);
+    bool shortened = out->options->brief && !out->options->across && section->groups.count > lines;
+    print_title(&out->document, section, !shortened);
     if (out->options->across)
         sx_print_across(&out->document, section, &out->shown, out->across);
-    else if (out->options->brief && section->groups.count > lines)
+    else if (shortened)
         sx_print_overview(&out->document, section, lines);
     else
         sx_print_groups(&out->document, section, &out->shown);
@@ -265,7 +267,9 @@ static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
     sx_rows cells = sx_cells_once(out->arena, rows, (sx_columns){0});
     sx_section *sections;
     size_t count;
-    SX_TRY(divide(out, cells, &sections, &count, error));
+    /* The ending counts what did not run, so a brief table spends no lines on it. */
+    bool brief = options->brief && options->format < SX_AS_JSON;
+    SX_TRY(divide(out, brief ? sx_keep_run(out->arena, cells) : cells, &sections, &count, error));
     if (options->format >= SX_AS_JSON)
         return export_sections(out, cells, sections, count, error);
     print_sections(out, sections, count);
