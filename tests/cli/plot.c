@@ -74,6 +74,18 @@ Test(cli_plot, the_ending_decides_and_one_figure_fits_a_paper) {
     cr_assert_str_eq(succeed("bench plot run.csv --out page.html").out, "page.html\n");
 }
 
+Test(cli_plot, the_experiments_that_vary_the_axis_share_a_column_of_a_paper) {
+    need_gnuplot();
+    results_file("run.csv", made_up_rows("m",
+                                         "dims = 7\n[few]\nrows = 1k, 2k\n[lone]\nrows = 5k\n"
+                                         "[many]\nrows = 10k, 20k\n",
+                                         NULL));
+    const char *figure =
+        succeed("bench plot run.csv --x rows --size 8x5cm --out f.svg && cat f.svg").out;
+    assert_contains(figure, "width=\"302\" height=\"189\"");
+    cr_assert(strstr(figure, ">few<") && strstr(figure, ">many<") && !strstr(figure, ">lone"));
+}
+
 Test(cli_plot, a_request_that_cannot_be_met_writes_nothing) {
     save_one_row();
     const char *const refused[][2] = {{"--out f.jpg", ".svg, .png, .pdf or .html"},
@@ -142,6 +154,42 @@ Test(cli_plot, the_teaching_sweep_gives_every_size_the_same_passes) {
         earlier = updates;
     }
     cr_assert_lt(earlier, 10);
+}
+
+/* The y of the point whose line in a figure's CSV has `start` before it. */
+static double point_after(const char *points, const char *start) {
+    assert_contains(points, start);
+    return strtod(strstr(points, start) + strlen(start), NULL);
+}
+
+Test(cli_plot, the_kernel_sweep_shows_where_a_line_fails) {
+    need_gnuplot();
+    succeed("bench sweep kernels.cfg --out k.csv");
+    const char *points =
+        succeed("bench plot k.csv --figure accuracy --out f.svg --points && cat f.csv").out;
+    cr_assert_gt(point_after(points, "linear SMO,gaussian,"), 0.92);
+    cr_assert_lt(point_after(points, "poly SMO,moons,"), 0.9);
+    cr_assert_gt(point_after(points, "RBF SMO,moons,"), 0.97);
+    const char *const curved[] = {"circles", "xor"};
+    for (size_t i = 0; i < SX_COUNT(curved); i++) {
+        cr_assert_lt(point_after(points, text_of("linear SMO,%s,", curved[i])), 0.7);
+        cr_assert_gt(point_after(points, text_of("poly SMO,%s,", curved[i])), 0.98);
+    }
+    const char *picture =
+        succeed("bench plot k.csv --figure boundaries --out b.svg && cat b.svg").out;
+    cr_assert(strstr(picture, ">moons<") && strstr(picture, ">xor<") &&
+              strstr(picture, ">RBF SMO<"));
+}
+
+Test(cli_plot, many_classes_get_a_shaded_panel_for_each_model) {
+    need_gnuplot();
+    scratch_file("t.csv", "x,y,label\n0,0,a\n1,0,a\n9,0,b\n9,1,b\n0,9,c\n1,9,c\n");
+    succeed(
+        "bench sweep --data t.csv --algorithm pla,smo --test-fraction 0 --repeats 1 --out r.csv");
+    const char *picture = succeed("bench plot r.csv && cat report/boundaries.svg").out;
+    const char *const texts[] = {">PLA<", ">SMO<", ">label c<", "The shading is", "3 classes"};
+    for (size_t i = 0; i < SX_COUNT(texts); i++)
+        assert_contains(picture, texts[i]);
 }
 
 Test(cli_plot, says_how_to_get_gnuplot) {

@@ -68,7 +68,8 @@
     choose("algorithm", "smo");
     yield `smo: ${total()} rows of ${[...new Set(cellsOf("algorithm"))]}`;
     one("#clear").click();
-    const queries = [["fit_s", "> 50 ms"], ["fit_s", "= 1.87 µs"], ["fit_s", "fast"], ["search", "POCKET"], ["search", "100k"]];
+    const queries = [["fit_s", "> 50 ms"], ["fit_s", "= 1.87 µs"], ["fit_s", "fast"], ["search", "POCKET"],
+      ["search", "100k"], ["search", "Rows >= 10k"], ["search", "size = 3"]];
     for (const [name, query] of queries) {
       enter(one(`[name=${name}]`), query);
       yield `${query.replace(">", "over")}: ${total()} ${one("#complaint").textContent}`.trim();

@@ -187,6 +187,27 @@ Test(plot_gallery, unlike_machines_of_one_name_are_never_pooled) {
     cr_assert_float_eq(figure_named(rows, "speedup-machines")->panels->layers->points->y, 2, 1e-9);
 }
 
+static void gain_by_mode(sx_row *row) {
+    row->fit_s /= row->settings[SX_SETTING_COPIES]            ? 8
+                  : sx_row_is(row, SX_SETTING_THREADS, "all") ? 4
+                                                              : 2;
+}
+
+Test(plot_gallery, machines_are_drawn_by_their_three_ratios_and_then_by_workload) {
+    const char *sweep = "dims = 4\nthreads = 1, all\ncopies = none, all\n"
+                        "[p]\nalgorithm = pla\n[s]\nalgorithm = smo\n";
+    sx_rows rows = both(made_up_rows("a", sweep, NULL), made_up_rows("b", sweep, gain_by_mode));
+    const sx_panel *ratios = figure_named(rows, "speedup-machines")->panels;
+    const sx_panel *workloads = figure_named(rows, "speedup-workloads")->panels;
+    const char *const modes[] = {"one core", "one fit on all cores", "fits a second"};
+    for (size_t i = 0; i < SX_COUNT(modes); i++) {
+        cr_assert_str_eq(ratios->x.names[i], modes[i]);
+        cr_assert_float_eq(layer_named(ratios, "b over a")->points[i].y, 2 << i, 1e-9);
+        cr_assert_eq(layer_named(workloads, modes[i])->count, 2);
+        cr_assert_float_eq(layer_named(workloads, modes[i])->points[1].y, 2 << i, 1e-9);
+    }
+}
+
 Test(plot_gallery, threads_are_drawn_against_the_ideal) {
     sx_rows rows = made_up_rows("m", "dims = 4\nthreads = 1, 4, 16, auto\n", NULL);
     const sx_panel *panel = figure_named(rows, "speedup-threads")->panels;

@@ -32,7 +32,7 @@ const settingText = (text) => (/^-?\d+\.\d{9,}$/.test(text) ? String(rounded(Num
 function secondsText(seconds) {
   const short = rounded(seconds, 3);
   const unit = ["s", "ms", "us"].find((suffix) => short >= UNITS.seconds[suffix]) ?? "ns";
-  return `${rounded(short / UNITS.seconds[unit], 3)} ${unit}`;
+  return `${short >= 1000 ? short : (short / UNITS.seconds[unit]).toPrecision(3)} ${unit}`;
 }
 
 // Nearly all is not all.
@@ -108,10 +108,18 @@ function queryTest(column, query) {
 }
 
 // Every word must be in some column, as text or as a number such as 100k.
-function searchTest(query) {
+function wordsTest(query) {
   const words = query.split(/\s+/).map((word) => columns.flatMap((column) => [
     containsTest(column, word), ...(/^[\d.]+[a-z]+$/.test(word) ? [queryTest(column, word)] : [])]));
   return (row) => words.every((tests) => tests.some((test) => test?.(row)));
+}
+
+// "rows >= 10k" filters that column, and "> 10 ms" the fit time.
+function searchTest(query) {
+  const [, name, comparison] = /^(\w*)\s*([<>=!≤≥≠].*)$/.exec(query) ?? [];
+  const column = comparison && columns.find((candidate) => plain(candidate.name) === (name || "fit_s"));
+  const words = wordsTest(query);
+  return (column && queryTest(column, comparison)) || (comparison && !everyRow.some(words) ? null : words);
 }
 
 const shownValue = (control) => control.selectedOptions?.[0].text ?? control.value.trim();
@@ -207,14 +215,17 @@ function addSaveButtons(figure) {
     PNG: () => savePng(figure),
     CSV: () => save(`${figure.id}.csv`, figure.dataset.points, "text/csv"),
   };
+  const buttons = append(figure.querySelector("figcaption"), "span");
   for (const [format, onclick] of Object.entries(actions)) {
-    append(figure.querySelector("figcaption"), "button", { type: "button", textContent: `Save ${format}`, onclick });
+    append(buttons, "button", { type: "button", textContent: `Save ${format}`, onclick });
   }
 }
 
 function addColumn(column) {
   const heading = append(byId("headings"), "th", { scope: "col", className: classOf(column) });
-  append(heading, "button", { type: "button", textContent: column.name, title: column.meaning }).onclick = () => {
+  const button = append(heading, "button", { type: "button", title: column.meaning });
+  for (const word of column.name.split(/(?<=_)/)) button.append(word, document.createElement("wbr"));
+  button.onclick = () => {
     sortBy(column.name, heading.getAttribute("aria-sort") === "ascending");
     applyFilters();
   };

@@ -17,7 +17,7 @@ static sx_columns columns_to_show(sx_rows rows) {
                                  SX_COLUMN(warnings)};
     sx_columns shown = {
         {SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_column(rows), SX_COLUMN(status)}, 4};
-    sx_columns factors = {{SX_COLUMN(machine), SX_COLUMN(experiment)}, 2};
+    sx_columns factors = {{SX_COLUMN(machine), SX_SETTING(BACKEND), SX_COLUMN(experiment)}, 3};
     factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
     sx_columns_add(&factors, SX_COLUMN(classes));
     for (size_t i = 0; i < factors.count; i++)
