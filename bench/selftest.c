@@ -8,9 +8,9 @@
 #include "data/problem.h"
 #include "kernels/isa.h"
 #include "machine/blas.h"
+#include "model/params.h"
 #include "options.h"
 #include "settings/cell.h"
-#include "solvers/solver.h"
 
 #define SET(id, text) [SX_SETTING_##id] = text
 
@@ -88,7 +88,7 @@ static sx_status judge(const trial *it, sx_backend backend, const result *found,
 }
 
 static bool passes(trial *it, sx_backend backend, sx_isa isa, int threads) {
-    if (!sx_solvers[it->cell.params.algorithm]->fit[backend] || !sx_isa_available(isa))
+    if (!sx_has_backend(it->cell.params.algorithm, backend) || !sx_isa_available(isa))
         return true;
     sx_error error;
     result found = {0};

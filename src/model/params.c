@@ -30,6 +30,10 @@ bool sx_has_trait(const sx_params *params, sx_trait trait) {
     return algorithms[params->algorithm].traits & trait;
 }
 
+bool sx_has_backend(sx_algorithm algorithm, sx_backend backend) {
+    return backend >= algorithms[algorithm].fastest;
+}
+
 bool sx_params_linear(const sx_params *params) {
     return !sx_has_trait(params, SX_TRAIT_DUAL) || params->kernel == SX_KERNEL_LINEAR;
 }
@@ -89,7 +93,7 @@ sx_status sx_params_check(const sx_params *params, sx_error *error) {
     for (size_t i = 0; i < SX_COUNT(rules); i++)
         if (!rules[i].holds)
             return SX_FAIL(error, SX_ERR_INPUT, "%s", rules[i].rule);
-    if (params->backend < algorithms[params->algorithm].fastest)
+    if (!sx_has_backend(params->algorithm, params->backend))
         return SX_FAIL(error, SX_ERR_UNSUPPORTED, "%s has no %s backend",
                        sx_algorithm_names[params->algorithm], sx_backend_names[params->backend]);
     return SX_OK;

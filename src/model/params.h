@@ -24,10 +24,10 @@ typedef enum {
     SX_TRAIT_POCKET = 2,     /* keeps the best weights seen */
     SX_TRAIT_DUAL = 4,       /* solves the SVM dual, so sx_check applies */
     SX_TRAIT_PASSES = 8,     /* stops after passes without a change */
-    SX_TRAIT_WALK = SX_TRAIT_PERCEPTRON /* being replaced */
 } sx_trait;
 
 bool sx_has_trait(const sx_params *params, sx_trait trait);
+bool sx_has_backend(sx_algorithm algorithm, sx_backend backend);
 
 /* True if a fit with these parameters gives a linear model. */
 bool sx_params_linear(const sx_params *params);

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "data/problem.h"
-#include "solvers/solver.h"
+#include "model/params.h"
 
 sx_cell sx_cell_blank(void) {
     return (sx_cell){
@@ -23,7 +23,7 @@ static bool decided_by_means(const sx_cell *cell, sx_setting_id id) {
 }
 
 static bool decided_by_algorithm(const sx_cell *cell, sx_setting_id id) {
-    return id == SX_SETTING_BACKEND && !sx_solvers[cell->params.algorithm]->fit[SX_BACKEND_SIMD];
+    return id == SX_SETTING_BACKEND && !sx_has_backend(cell->params.algorithm, SX_BACKEND_SIMD);
 }
 
 bool sx_cell_is_open(const sx_cell *cell, sx_setting_id id) {
@@ -40,7 +40,7 @@ const char *sx_cell_why_unused(sx_arena *arena, const sx_cell *cell, sx_setting_
         return sx_arena_printf(arena, "%s has no effect: means decides it", setting->name);
     if (decided_by_algorithm(cell, id))
         return sx_arena_printf(arena, "backend has no effect: %s runs only on reference",
-                               sx_solvers[cell->params.algorithm]->name);
+                               sx_algorithm_names[cell->params.algorithm]);
     return NULL;
 }
 

@@ -6,10 +6,10 @@
 #include "base/hash.h"
 #include "base/prose.h"
 #include "base/text.h"
+#include "model/params.h"
 #include "settings/describe.h"
 #include "settings/paths.h"
 #include "settings/product.h"
-#include "solvers/solver.h"
 
 typedef struct {
     const char *name, *where;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "kernels/isa.h"
+#include "model/params.h"
 #include "settings/cell.h"
-#include "solvers/solver.h"
 
 _Static_assert(SX_SETTING_COUNT < 64, "a set of settings is one 64-bit word");
 
@@ -150,6 +150,6 @@ sx_setting_id sx_setting_find(const char *name) {
 const char *sx_setting_choice(sx_setting_id id, size_t value) {
     const sx_setting *setting = &sx_settings[id];
     if (setting->type == SX_TYPE_ALGORITHM)
-        return value < sx_solver_count ? sx_solvers[value]->name : NULL;
+        return value < SX_ALGORITHM_COUNT ? sx_algorithm_names[value] : NULL;
     return value < setting->choice_count ? setting->choices[value] : NULL;
 }

@@ -5,13 +5,12 @@
 #include "base/clock.h"
 #include "model/model_check.h"
 
-const sx_solver *const sx_solvers[] = {
+static const sx_solver *const solvers[SX_ALGORITHM_COUNT] = {
     [SX_PLA] = &sx_solver_pla,
     [SX_POCKET] = &sx_solver_pocket,
     [SX_SMO] = &sx_solver_smo,
     [SX_SMO_SIMPLIFIED] = &sx_solver_smo_simplified,
 };
-const size_t sx_solver_count = SX_COUNT(sx_solvers);
 
 sx_status sx_job_poll(sx_job *job, double gap) {
     const sx_context *context = &job->context;
@@ -78,7 +77,6 @@ static sx_status record_outcome(sx_job *job) {
 }
 
 sx_status sx_job_solve(sx_job *job) {
-    const sx_solver *solver = sx_solvers[job->params.algorithm];
     bool simd = job->params.backend == SX_BACKEND_SIMD;
     job->outcome =
         (sx_outcome){.threads_used = 1, .isa_used = simd ? job->context.isa : SX_ISA_AUTO};
@@ -86,12 +84,7 @@ sx_status sx_job_solve(sx_job *job) {
     job->parallel = (sx_parallel){
         .context = &job->context, .error = job->error, .poll = poll_job, .owner = job, .size = 1};
 
-    sx_matrix dense = {job->view.storage.values, job->view.y, job->view.rows, job->view.dims};
-    job->data = &dense;
-    sx_status status = solver->reads_view || sx_view_to_matrix(&job->view, &job->arena, &dense)
-                           ? solver->fit[job->params.backend](job)
-                           : SX_OUT_OF_MEMORY(job->error);
-    job->data = NULL;
+    sx_status status = solvers[job->params.algorithm]->fit[job->params.backend](job);
     job->outcome.memory_bytes = job->arena.peak;
     if (status == SX_OK)
         status = record_outcome(job);

@@ -1,4 +1,4 @@
-/* The solvers table, and what a solver is handed. */
+/* The solvers, and what a solver is handed. */
 #ifndef SX_SOLVERS_SOLVER_H
 #define SX_SOLVERS_SOLVER_H
 
@@ -12,10 +12,9 @@
  * values are unread, so a solver answers one that is not finite with SX_ERR_NUMERIC. */
 typedef struct {
     sx_view view;
-    const sx_matrix *data; /* the view as a dense matrix, for a solver without `reads_view` */
-    sx_params params;      /* gamma and the limits resolved */
-    sx_context context;    /* isa resolved and available */
-    sx_arena arena;        /* all scratch; the caller frees it */
+    sx_params params;   /* gamma and the limits resolved */
+    sx_context context; /* isa resolved and available */
+    sx_arena arena;     /* all scratch; the caller frees it */
     sx_error *error;
     sx_outcome outcome;   /* the solver sets stop, epochs, updates and, above 1, threads_used */
     sx_model *model;      /* the solver sets it on success */
@@ -41,16 +40,10 @@ sx_status sx_job_poll(sx_job *job, double gap);
 /* sx_parallel_run on the job's own team, whose size it records in the outcome. */
 sx_status sx_job_run(sx_job *job, int threads, void (*leader)(void *work), void *work);
 
+/* An algorithm's code. model/params.c has its name, its traits and which backends it has. */
 typedef struct {
-    const char *name;                                /* being replaced by sx_algorithm_names */
-    unsigned traits;                                 /* being replaced by sx_has_trait */
-    sx_status (*fit[SX_BACKEND_COUNT])(sx_job *job); /* NULL where a backend lacks it */
-    bool reads_view;
+    sx_status (*fit[SX_BACKEND_COUNT])(sx_job *job);
 } sx_solver;
-
-/* Indexed by sx_algorithm. */
-extern const sx_solver *const sx_solvers[];
-extern const size_t sx_solver_count;
 
 extern const sx_solver sx_solver_pla, sx_solver_pocket, sx_solver_smo, sx_solver_smo_simplified;
 

@@ -3,9 +3,9 @@
 
 #include "allocation/failing.h"
 #include "base/hash.h"
+#include "model/params.h"
 #include "separatrix/separatrix.h"
 #include "solvers/search.h"
-#include "solvers/solver.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -38,10 +38,9 @@ static sx_status fit(const void *input, uint64_t *digest, sx_error *error) {
 }
 
 static void fail_on_each_backend(const char *variant, fitting f) {
-    const sx_solver *solver = sx_solvers[f.params.algorithm];
     for (int backend = 0; backend < SX_BACKEND_COUNT; backend++) {
         f.params.backend = backend;
-        if (solver->fit[backend])
+        if (sx_has_backend(f.params.algorithm, f.params.backend))
             fail_each_allocation(text_of("%s, %s, %s", sx_algorithm_names[f.params.algorithm],
                                          variant, sx_backend_names[backend]),
                                  fit, &f);

@@ -197,3 +197,14 @@ Test(cli_train, lists_are_cross_validated_and_the_winner_is_fitted_to_all_rows) 
     cr_expect_null(strstr(out, "gamma = 0.5 is on the edge"));
     assert_contains(run("bench train gaussian --algorithm pla --folds 4").out, "in 4-fold");
 }
+
+/* The first release wrote the row, with the default gamma of its day. */
+Test(cli_train, an_old_row_replays_with_its_own_gamma) {
+    const char *fixtures = source_path("tests/fixtures/models");
+    command_result replayed =
+        run("cp '%s/table.csv' . && bench sweep --sweep '%s/rbf-row.csv' --out - | tail -n 1",
+            fixtures, fixtures);
+    assert_contains(replayed.out, ",-3.6278");
+    train_json("table.csv --positive cat --missing drop --kernel rbf");
+    cr_expect_gt(trained_number("objective"), -3.1, "the default is still auto");
+}

@@ -166,6 +166,34 @@ Test(train_answers, letter) {
     expect_about("test_accuracy", 1894, 4000, 0);
 }
 
+/* With gamma = 1 / dims the boundary is nearly a straight line, and gets 74%. */
+Test(train_answers, the_default_rbf_kernel_suits_scaled_features) {
+    cr_assert_eq(run("for set in train test; do gzip -dc %s/$set.csv.gz | "
+                     "sed 's/^[A-M],/first,/; s/^[N-Z],/second,/' > $set.csv; done",
+                     public_data("letter"))
+                     .status,
+                 0);
+    train_json("train.csv --test test.csv --kernel rbf");
+    cr_expect_str_eq(trained_text("gamma"), "scale");
+    expect_near(trained_number("test_accuracy"), 0.91, 0.01);
+    train_json("train.csv --test test.csv --kernel rbf --gamma auto");
+    expect_number("gamma_used", 1.0 / 16);
+    expect_near(trained_number("test_accuracy"), 0.74, 0.01);
+}
+
+Test(train_answers, unscaled_fits_that_pass_the_check_have_converged_in_every_place) {
+    for (int C = 10; C <= 10000; C *= 10) {
+        const char *options = text_of("--data %s --scale none --C %d --test-fraction 0",
+                                      public_data("libsvm/svmguide1"), C);
+        train_json("%s --model m --force", options);
+        cr_expect_leq(trained_number("kkt_violation"), 0.002);
+        cr_expect_str_eq(trained_text("status"), "converged");
+        assert_contains(run("grep -a '^stop ' m").out, "stop converged");
+        assert_contains(run("bench sweep --algorithm smo %s --repeats 1 --out -", options).out,
+                        ",converged,");
+    }
+}
+
 Test(train_answers, adult) {
     train_json("%s --test %s", public_data("tables/adult-train.csv.gz"),
                public_data("tables/adult-test.csv.gz"));

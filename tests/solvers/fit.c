@@ -1,7 +1,7 @@
 /* What every solver in the table owes its caller. */
 #include <math.h>
 
-#include "solvers/solver.h"
+#include "model/params.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -17,8 +17,8 @@ static void all_fail(const sx_matrix *data, const sx_context *context, sx_status
         params.kernel = (sx_kernel)(k % 3);
         params.max_epochs = SX_NO_LIMIT;
         params.C = 1e4;
-        const sx_solver *solver = sx_solvers[params.algorithm];
-        if (!solver->fit[params.backend] || (k % 3 && !sx_has_trait(&params, SX_TRAIT_DUAL)))
+        if (!sx_has_backend(params.algorithm, params.backend) ||
+            (k % 3 && !sx_has_trait(&params, SX_TRAIT_DUAL)))
             continue;
         sx_model *model = NULL;
         cr_assert_eq(sx_fit(data, &params, context, &model, NULL, &error), expected,

@@ -20,10 +20,7 @@ static sx_status fit_fast(sx_job *job) {
 }
 
 const sx_solver sx_solver_pla = {
-    .name = "pla",
-    .traits = SX_TRAIT_WALK,
     .fit = {[SX_BACKEND_SIMD] = fit_fast,
             [SX_BACKEND_BLAS] = fit_fast,
             [SX_BACKEND_REFERENCE] = sx_pla_reference},
-    .reads_view = true,
 };

@@ -90,10 +90,7 @@ static sx_status fit_fast(sx_job *job) {
 }
 
 const sx_solver sx_solver_pocket = {
-    .name = "pocket",
-    .traits = SX_TRAIT_WALK | SX_TRAIT_POCKET,
     .fit = {[SX_BACKEND_SIMD] = fit_fast,
             [SX_BACKEND_BLAS] = fit_fast,
             [SX_BACKEND_REFERENCE] = sx_pocket_reference},
-    .reads_view = true,
 };

@@ -37,7 +37,7 @@ static void assert_same(const sx_matrix *data, const sx_params *params, result e
     if (!same)
         cr_assert_fail("%s on %s (%s, %d threads), %zu x %zu, seed %d: status %d, not %d; %d "
                        "updates, not %d",
-                       sx_solvers[params->algorithm]->name, sx_backend_names[backend],
+                       sx_algorithm_names[params->algorithm], sx_backend_names[backend],
                        sx_isa_names[context.isa], context.threads, data->rows, data->dims,
                        (int)params->seed, found.status, expected.status, (int)found.outcome.updates,
                        (int)expected.outcome.updates);

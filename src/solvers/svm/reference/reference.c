@@ -67,9 +67,6 @@ static sx_status fit_reference(sx_job *job) {
 }
 
 const sx_solver sx_solver_smo = {
-    .name = "smo",
-    .traits = SX_TRAIT_DUAL,
-    .reads_view = true,
     .fit = {[SX_BACKEND_SIMD] = sx_smo_fit_simd,
             [SX_BACKEND_BLAS] = sx_smo_fit_blas,
             [SX_BACKEND_REFERENCE] = fit_reference},

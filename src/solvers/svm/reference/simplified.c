@@ -91,8 +91,5 @@ static sx_status fit(sx_job *job) {
 }
 
 const sx_solver sx_solver_smo_simplified = {
-    .name = "smo-simplified",
-    .traits = SX_TRAIT_DUAL | SX_TRAIT_PASSES,
-    .reads_view = true,
     .fit = {[SX_BACKEND_REFERENCE] = fit},
 };
