@@ -5,6 +5,7 @@
 
 #include "analysis/selection.h"
 #include "analysis/sentences.h"
+#include "base/text.h"
 #include "settings/list.h"
 
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4, MOST_VALUES_LISTED = 12 };
@@ -33,11 +34,22 @@ static const char *trimmed(sx_arena *arena, const char *text, size_t length) {
     return SX_PHRASE(arena, "%.*s", (int)length, text);
 }
 
+/* A number may have one of the units that tables show. */
 static wanted_value value_of(const char *text) {
-    wanted_value value = {.text = sx_or_empty(text)};
-    if (!sx_parse_double(value.text, &value.number))
-        value.number = NAN;
-    return value;
+    static const struct {
+        const char *name;
+        double times, over;
+    } units[] = {{"", 1, 1},        {"k", 1e3, 1},  {"M", 1e6, 1},      {"%", 1, 100},
+                 {"ns", 1, 1e9},    {"us", 1, 1e6}, {"µs", 1, 1e6},     {"ms", 1, 1e3},
+                 {"s", 1, 1},       {"min", 60, 1}, {"KiB", 0x1p10, 1}, {"MiB", 0x1p20, 1},
+                 {"GiB", 0x1p30, 1}};
+    double number;
+    text = sx_or_empty(text);
+    const char *unit = sx_scan_double(text, text + strlen(text), '.', &number);
+    for (size_t i = 0; unit && i < SX_COUNT(units); i++)
+        if (strcmp(unit + strspn(unit, " "), units[i].name) == 0)
+            return (wanted_value){text, number * units[i].times / units[i].over};
+    return (wanted_value){text, NAN};
 }
 
 /* A setting's values are written as in a sweep file, ranges and "10k" included. */
@@ -103,10 +115,13 @@ static bool meets(const sx_row *row, const void *argument) {
                                                 : number > bound ? ABOVE
                                                                  : EQUAL);
     }
-    bool listed = false;
-    for (size_t i = 0; i < c->count && !listed; i++)
-        listed = isnan(c->values[i].number) ? sx_row_reads(row, c->column, c->values[i].text)
-                                            : number == c->values[i].number;
+    char buffer[SX_NUMBER_TEXT];
+    const char *text = isnan(number) ? sx_row_text(row, c->column, buffer) : NULL;
+    bool listed = false, of_setting = c->column.type == SX_COLUMN_SETTING;
+    for (const wanted_value *value = c->values; value < c->values + c->count && !listed; value++)
+        listed = !text        ? number == value->number
+                 : of_setting ? strcmp(text, value->text) == 0 /* canonical, or a path */
+                              : sx_same_word(text, value->text);
     return listed == (c->accepted == EQUAL);
 }
 

@@ -1,4 +1,4 @@
-/* Choosing rows by conditions, such as "dims=2,16", "rows>=10k" or "backend!=reference". */
+/* Choosing rows by conditions, such as "dims=2,16", "fit_s<2 ms" or "backend!=reference". */
 #ifndef SX_ANALYSIS_WHERE_H
 #define SX_ANALYSIS_WHERE_H
 

@@ -123,3 +123,14 @@ Test(cli_tables, json_has_each_algorithms_worst_cell_against_the_fastest_rival) 
     cr_assert(json_is_null(member(root, "pairs", 1, "fastest_rival")));
     json_decref(root);
 }
+
+Test(cli_tables, options_take_what_a_table_shows) {
+    write_results();
+    const char *const cases[][2] = {
+        {"'fit_s<3 us'", "1 cell on"},       {"'fit_s=4µs'", "1 cell on"},
+        {"'fit_s>20ms'", "2 cells on"},      {"test_accuracy=75%", "5 cells on"},
+        {"'train_rows<0.1k'", "3 cells on"}, {"status=Limit", "1 cell on"}};
+    for (size_t i = 0; i < SX_COUNT(cases); i++)
+        assert_contains(output_of(text_of("summary a.csv --where %s", cases[i][0])), cases[i][1]);
+    assert_contains(squeezed(output_of("summary a.csv --show test,Time")), "algorithm test time");
+}

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "report/summary/parts.h"
 
 static const char *mean_and_error(sx_arena *arena, sx_column column, const sx_tally *tally) {
@@ -36,15 +37,24 @@ const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column) {
     return mean_and_error(arena, column, &tally);
 }
 
+static const struct {
+    const char *column, *heading;
+} short_headings[] = {{"fit_s", "time"},         {"train_accuracy", "train"},
+                      {"test_accuracy", "test"}, {"test_balanced_accuracy", "balanced"},
+                      {"test_auc", "AUC"},       {"update_bound", "bound"}};
+
 const char *sx_short_heading(sx_column column) {
-    static const char *const short_names[][2] = {
-        {"fit_s", "time"},         {"train_accuracy", "train"},
-        {"test_accuracy", "test"}, {"test_balanced_accuracy", "balanced"},
-        {"test_auc", "AUC"},       {"update_bound", "bound"}};
-    for (size_t i = 0; i < SX_COUNT(short_names); i++)
-        if (strcmp(column.name, short_names[i][0]) == 0)
-            return short_names[i][1];
+    for (size_t i = 0; i < SX_COUNT(short_headings); i++)
+        if (strcmp(column.name, short_headings[i].column) == 0)
+            return short_headings[i].heading;
     return column.name;
+}
+
+const char *sx_column_headed(const char *heading) {
+    for (size_t i = 0; i < SX_COUNT(short_headings); i++)
+        if (sx_same_word(heading, short_headings[i].heading))
+            return short_headings[i].column;
+    return heading;
 }
 
 /* The worst status in a group and, unless all have it, how many do. NULL if all converged. */

@@ -19,8 +19,9 @@ typedef struct {
  * counts as its limit, which makes a time a lower bound: ">30.5 s". NULL without a value. */
 const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column);
 
-/* "time", "test"; for most columns, their name. */
+/* "time" for fit_s, and the other way round. Most columns are headed by their name. */
 const char *sx_short_heading(sx_column column);
+const char *sx_column_headed(const char *heading);
 
 /* A line for each group. */
 void sx_print_groups(sx_document *document, const sx_section *section, const sx_columns *shown);

@@ -29,7 +29,8 @@ static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
     }
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
         size_t length = strcspn(list, ", "), index;
-        SX_TRY(sx_column_find(SX_PHRASE(out->arena, "%.*s", (int)length, list), &index, error));
+        const char *name = SX_PHRASE(out->arena, "%.*s", (int)length, list);
+        SX_TRY(sx_column_find(sx_column_headed(name), &index, error));
         sx_column column = sx_column_at(index);
         if (!sx_column_holds_number(column))
             return SX_FAIL(error, SX_ERR_INPUT, "%s is not measured, so it has no mean to show",
@@ -225,8 +226,9 @@ static void print_ending(sx_document *document, sx_rows runs, sx_rows cells) {
     if (*signs)
         sx_say(document, "Warning, times may be off: %s.", signs);
     sx_sentences limits = {0};
-    sx_add_for_each_machine(arena, sx_with_unique_names(arena, cells), sx_phrase_bottlenecks,
-                            &limits);
+    if (sx_rows_first_with(cells, SX_SETTING(COPIES)))
+        sx_add_for_each_machine(arena, sx_with_unique_names(arena, cells), sx_phrase_bottlenecks,
+                                &limits);
     for (size_t i = 0; i < limits.count; i++)
         sx_say(document, "%s", limits.at[i]);
 }
