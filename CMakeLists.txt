@@ -34,6 +34,8 @@ foreach(source IN LISTS benchmark_sources)
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${name} PRIVATE core strict_warnings)
 endforeach()
+target_sources(slowed_bench PRIVATE bench/bundle/installed.c)
+target_link_libraries(slowed_bench PRIVATE commands -Wl,--wrap=sx_fit_data)
 
 include(cmake/portable.cmake)
 include(cmake/tests.cmake)

@@ -19,6 +19,7 @@ enum {
 /* Each gets its own name as argv[0], handles --help, and returns the exit status. */
 int command_sweep(int argc, char **argv);
 int command_worker(int argc, char **argv);
+int command_solver(int argc, char **argv);
 int command_summary(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_plot(int argc, char **argv);

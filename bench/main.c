@@ -27,6 +27,7 @@ static const command commands[] = {
     {"generate", command_generate, "write a generated data set"},
     {"machine", command_machine, "describe this machine and its present conditions"},
     {"selftest", command_selftest, "check every backend and instruction set on this machine"},
+    {"solver", command_solver, "answer a sweep's requests as an outside solver"},
     {"worker", command_worker, NULL},
 };
 

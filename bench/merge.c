@@ -7,6 +7,11 @@
 #include "results/group.h"
 #include "results/write.h"
 
+typedef struct {
+    const char *out;
+    bool force, partial;
+} request;
+
 static sx_status write_rows(sx_rows rows, const char *path, bool force, sx_error *error) {
     sx_output output;
     SX_TRY(sx_output_open(&output, path, force, error));
@@ -14,22 +19,24 @@ static sx_status write_rows(sx_rows rows, const char *path, bool force, sx_error
     return sx_output_commit(&output, error);
 }
 
-static sx_status merge(const command_line *line, const char *out, bool force, sx_results *results,
+static sx_status merge(const command_line *line, const request *asked, sx_results *results,
                        sx_error *error) {
     const char *const *paths = (const char *const *)line->operands;
     size_t path_count = (size_t)line->operand_count;
-    SX_TRY(sx_output_allowed(out, force, paths, path_count, error));
+    SX_TRY(sx_output_allowed(asked->out, asked->force, paths, path_count, error));
     SX_TRY(sx_results_read(paths, path_count, results, error));
     sx_rows rows;
     sx_groups machines;
     SX_TRY(sx_results_merge(results, &rows, error));
     SX_TRY(sx_group_machines(rows, &results->arena, &machines, error));
-    SX_TRY(write_rows(rows, out, force, error));
-
-    note("wrote %s to %s", sx_counted(&results->arena, rows.count, "row"), out);
     const char *missing = sx_missing_shards(rows, &results->arena);
+    if (missing && !asked->partial)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s. --partial merges them all the same", missing);
+    SX_TRY(write_rows(rows, asked->out, asked->force, error));
+
+    note("wrote %s to %s", sx_counted(&results->arena, rows.count, "row"), asked->out);
     if (missing)
-        note("warning: %s", missing);
+        note("%s", missing);
     if (rows.count < results->rows.count)
         note("left out %s",
              sx_counted(&results->arena, results->rows.count - rows.count, "exact duplicate"));
@@ -45,16 +52,17 @@ static sx_status merge(const command_line *line, const char *out, bool force, sx
 }
 
 int command_merge(int argc, char **argv) {
-    const char *out = NULL;
-    bool force = false;
+    request asked = {0};
     const command_option options[] = {
-        {"out", "FILE", "the results file to write; - is standard output", .text = &out},
-        {"force", NULL, "replace an existing file", .flag = &force},
+        {"out", "FILE", "the results file to write; - is standard output", .text = &asked.out},
+        {"force", NULL, "replace an existing file", .flag = &asked.force},
+        {"partial", NULL, "merge although shards of the sweep are missing", .flag = &asked.partial},
     };
     const command_syntax syntax = {
         .usage = "merge CSV... --out FILE",
         .about = "Joins the shards of a sweep into one results file. A row given twice counts "
-                 "once; two different rows for one cell are refused, and missing shards are named.",
+                 "once; two different rows for one cell are refused, and so is a sweep that lacks "
+                 "shards.",
         .examples = "bench --sweep means.cfg --shard 0/2 --out part0.csv\n"
                     "bench --sweep means.cfg --shard 1/2 --out part1.csv\n"
                     "bench merge part0.csv part1.csv --out means.csv",
@@ -64,12 +72,12 @@ int command_merge(int argc, char **argv) {
     command_line line;
     if (!parse_command_line(&syntax, argc, argv, &line))
         return line.exit_status;
-    if (!out)
+    if (!asked.out)
         return usage_error(&syntax, "say where to write with --out FILE");
 
     sx_error error;
     sx_results results = {0};
-    sx_status status = merge(&line, out, force, &results, &error);
+    sx_status status = merge(&line, &asked, &results, &error);
     sx_results_free(&results);
     return exit_status(status, &error);
 }

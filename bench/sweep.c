@@ -36,7 +36,7 @@ typedef struct {
     sx_shard shard;
     sx_supervision supervision;
     sx_fingerprint fingerprint;
-    sx_ledger ledger;
+    sx_sweep_state state;
     sx_results earlier;
     sx_checkpoint checkpoint;
 } sweep;
@@ -75,7 +75,7 @@ static sx_status check_files(sweep *run) {
         SX_TRY(sx_output_allowed(run->out, run->asked.force || run->asked.resume, &run->path, 1,
                                  &run->error));
     sx_notes notes = {0};
-    SX_TRY(sx_inputs_check(&run->ledger, run->out, &notes, &run->arena, &run->error));
+    SX_TRY(sx_inputs_check(&run->state, run->out, &notes, &run->arena, &run->error));
     for (size_t i = 0; i < notes.count && !run->asked.quiet; i++)
         note("%s", notes.text[i]);
     return SX_OK;
@@ -93,7 +93,7 @@ static sx_status take_machine(sweep *run) {
     if (sx_launcher_shares_cpus(&run->launcher, resources->topology.cpu_count))
         resources->topology = share.topology;
 
-    sx_row *machine = &run->ledger.machine;
+    sx_row *machine = &run->state.machine;
     sx_fingerprint_take(&run->fingerprint, &resources->topology);
     sx_describe_machine(machine, &run->fingerprint, &resources->topology);
     run->supervision.jobs = run->asked.jobs;
@@ -109,7 +109,7 @@ static sx_status claim_default_output(sweep *run) {
     sx_status status = SX_ERR_INPUT;
     for (int attempt = 1; status == SX_ERR_INPUT && attempt <= most_attempts; attempt++) {
         run->out =
-            default_results_path(run->path, run->ledger.machine.machine, attempt, &run->arena);
+            default_results_path(run->path, run->state.machine.machine, attempt, &run->arena);
         if (run->out && run->shard.count > 1)
             run->out = sx_shard_path(&run->arena, run->out, run->shard);
         if (!run->out)
@@ -127,8 +127,8 @@ static sx_status claim_output(sweep *run) {
                                &run->error));
     if (!asked->resume)
         return SX_OK;
-    SX_TRY(sx_resume(&run->ledger, run->out, asked->machine, &run->earlier, &run->error));
-    size_t unmatched = run->ledger.unmatched.count;
+    SX_TRY(sx_resume(&run->state, run->out, asked->machine, &run->earlier, &run->error));
+    size_t unmatched = run->state.unmatched.count;
     if (unmatched > 0)
         note("%s has %zu row%s of other cells or releases, which will be kept", run->out, unmatched,
              sx_plural(unmatched));
@@ -154,7 +154,7 @@ static sx_status supervise(sweep *run) {
     bool draws = !run->asked.quiet && can_draw_progress();
     run->supervision.program = program;
     run->supervision.progress = draws ? draw_progress : NULL;
-    sx_status status = sx_supervise(&run->supervision, &run->ledger, &run->checkpoint, &run->error);
+    sx_status status = sx_supervise(&run->supervision, &run->state, &run->checkpoint, &run->error);
     if (draws)
         clear_progress();
     free(program);
@@ -164,7 +164,7 @@ static sx_status supervise(sweep *run) {
 /* The sweep's exit status says whether a cell of its own has failed. */
 static sx_status report(sweep *run, double seconds) {
     sx_rows rows;
-    SX_TRY(sx_ledger_rows(&run->ledger, &run->arena, &rows, &run->error));
+    SX_TRY(sx_state_rows(&run->state, &run->arena, &rows, &run->error));
     bool rows_on_stdout = strcmp(run->out, "-") == 0 || strcmp(run->out, "/dev/stdout") == 0;
     FILE *stream = rows_on_stdout ? stderr : stdout;
     if (!run->asked.quiet && rows.count > 0)
@@ -177,14 +177,14 @@ static sx_status report(sweep *run, double seconds) {
 
     size_t failed = 0;
     const char *why = NULL;
-    for (size_t i = 0; i < rows.count - run->ledger.unmatched.count; i++)
+    for (size_t i = 0; i < rows.count - run->state.unmatched.count; i++)
         if (rows.at[i]->status == SX_ROW_FAILED && failed++ == 0)
             why = rows.at[i]->note;
-    if (failed == 0 && run->ledger.late_failures > 0)
+    if (failed == 0 && run->state.late_failures > 0)
         return SX_FAIL(
             &run->error, SX_ERR_SYSTEM,
             "%s failed after giving samples, which are kept: %s. --resume takes the rest",
-            sx_counted(&run->arena, run->ledger.late_failures, "cell"), run->ledger.late_reason);
+            sx_counted(&run->arena, run->state.late_failures, "cell"), run->state.late_reason);
     if (failed == 0)
         return SX_OK;
     return SX_FAIL(&run->error, SX_ERR_SYSTEM, "%zu cell%s failed%s %s", failed, sx_plural(failed),
@@ -212,10 +212,10 @@ static sx_status run_sweep(sweep *run, const char *const *settings) {
     double start = sx_now();
     SX_TRY(read_plan(run, settings));
     SX_TRY(choose_shard(run));
-    SX_TRY(sx_ledger_start(&run->ledger, run->plan, run->shard, &run->error));
+    SX_TRY(sx_state_start(&run->state, run->plan, run->shard, &run->error));
     SX_TRY(check_files(run));
     if (run->asked.dry_run) {
-        list_cells(&run->ledger, run->asked.quiet);
+        list_cells(&run->state, run->asked.quiet);
         return SX_OK;
     }
     SX_TRY(take_machine(run));
@@ -287,7 +287,7 @@ int command_sweep(int argc, char **argv) {
 
     sx_status status = run_sweep(&run, line.settings);
     sx_checkpoint_release(&run.checkpoint);
-    sx_ledger_free(&run.ledger);
+    sx_state_free(&run.state);
     sx_results_free(&run.earlier);
     sx_plan_free(run.plan);
     sx_arena_free(&run.arena);

@@ -5,11 +5,9 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "command.h"
+#include "parts/allocator.h"
 #include "sweep/worker.h"
 
 enum { GRACE_SECONDS = 1 };
@@ -37,16 +35,6 @@ static void let_alarm_kill(void) {
     signal(SIGALRM, SIG_DFL);
 }
 
-/* glibc raises its thresholds for giving memory back as it sees larger blocks freed, so whether a
- * fit's scratch came as fresh pages would depend on the cells before it. These are where they end.
- */
-static void settle_allocator(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
-}
-
 int command_worker(int argc, char **argv) {
     (void)argv;
     struct stat input;
@@ -58,7 +46,7 @@ int command_worker(int argc, char **argv) {
     if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         close(STDOUT_FILENO);
     let_alarm_kill();
-    settle_allocator();
+    fix_allocator_thresholds();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch_supervisor, NULL) != 0) {
         note("a worker cannot start a thread");

@@ -1,7 +1,7 @@
 /* A noisy neighbour: loads the cores and the memory in random bursts of 20 to 500 ms, for a third
  * of the time, until it is killed or its parent ends.
  *
- *   cc -O2 -pthread load.c -o load && ./load SEED THREADS
+ *   load SEED THREADS
  *
  * Every thread draws the same bursts, so they start and stop together. */
 #include <pthread.h>

@@ -14,11 +14,11 @@
 enum { BAR_WIDTH = 24, LINE_SIZE = 160, CLOCK_TEXT = 32 };
 
 /* `first` gets each setting's first value, which is empty for an optional one that is not given. */
-static sx_setting_set varying_settings(const sx_ledger *ledger, const char **first) {
+static sx_setting_set varying_settings(const sx_sweep_state *state, const char **first) {
     sx_setting_set varying = 0;
-    for (size_t i = 0; i < ledger->count; i++) {
+    for (size_t i = 0; i < state->count; i++) {
         sx_cell cell;
-        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
+        sx_plan_cell(state->plan, state->entries[i].index, &cell);
         for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++) {
             if (!sx_cell_applies(&cell, id))
                 continue;
@@ -49,23 +49,23 @@ static void print_settings(FILE *stream, const char *const *texts, sx_setting_se
     fputc('\n', stream);
 }
 
-void list_cells(const sx_ledger *ledger, bool quiet) {
+void list_cells(const sx_sweep_state *state, bool quiet) {
     sx_arena arena = {0};
     const char *first[SX_SETTING_COUNT] = {0};
-    sx_setting_set own = varying_settings(ledger, first) | SX_ONLY(ALGORITHM);
-    for (size_t i = 0; i < ledger->count; i++) {
+    sx_setting_set own = varying_settings(state, first) | SX_ONLY(ALGORITHM);
+    for (size_t i = 0; i < state->count; i++) {
         sx_cell cell;
         char id[SX_HASH_TEXT];
-        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
-        fputs(sx_hash_text(ledger->entries[i].id, id), stdout);
+        sx_plan_cell(state->plan, state->entries[i].index, &cell);
+        fputs(sx_hash_text(state->entries[i].id, id), stdout);
         if (*cell.experiment)
             print_text(stdout, " ", cell.experiment, &arena);
         print_settings(stdout, cell.text, own, &arena);
     }
     fflush(stdout);
     if (!quiet) {
-        fprintf(stderr, "bench: %zu cell%s%s", ledger->count, sx_plural(ledger->count),
-                ledger->count ? "; wherever they apply:" : "");
+        fprintf(stderr, "bench: %zu cell%s%s", state->count, sx_plural(state->count),
+                state->count ? "; wherever they apply:" : "");
         print_settings(stderr, first, ~own, &arena);
     }
     sx_arena_free(&arena);

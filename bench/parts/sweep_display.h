@@ -6,7 +6,7 @@
 
 /* One line a cell on standard output, with the settings that tell it from the others, and a note of
  * the settings that they share. */
-void list_cells(const sx_ledger *ledger, bool quiet);
+void list_cells(const sx_sweep_state *state, bool quiet);
 
 void draw_progress(const sx_sweep_progress *progress);
 

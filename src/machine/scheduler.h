@@ -10,6 +10,9 @@ double sx_thread_cpu_seconds(void);
 double sx_thread_queued_seconds(void);
 double sx_thread_sleeps(void);
 
+/* Waking a thread that slept counts as queueing, and on an idle CPU may take this long. */
+#define SX_WAKE_UP_SECONDS 150e-6
+
 typedef struct {
     double cpu_s, queued_s;
 } sx_process_times;

@@ -79,12 +79,16 @@ const char *sx_missing_shards(sx_rows rows, sx_arena *arena) {
     sx_groups sweeps;
     if (sx_group_by(rows, (sx_column[]){SX_COLUMN(sweep_cells)}, 1, arena, &sweeps, NULL) != SX_OK)
         return NULL;
+    /* A merged file may have been completed by --resume, whose rows are of no shard. */
+    size_t unsharded = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        unsharded += !rows.at[i]->shard;
     for (const sx_rows *sweep = sweeps.at; sweep < sweeps.at + sweeps.count; sweep++) {
         double cells = sweep->at[0]->sweep_cells;
         const char *of = strstr(sx_or_empty(sweep->at[0]->shard), " of ");
-        if (of && (double)rows.count < cells && cells < most_cells)
-            return SX_PHRASE(arena, "these are %zu of the sweep's %.0f cells: %s", rows.count,
-                             cells,
+        if (of && (double)(sweep->count + unsharded) < cells && cells < most_cells)
+            return SX_PHRASE(arena, "these are %zu of the sweep's %.0f cells: %s",
+                             sweep->count + unsharded, cells,
                              absent_shards(*sweep, strtoul(of + strlen(" of "), NULL, 10), arena));
     }
     return NULL;

@@ -2,50 +2,68 @@
 
 #include <math.h>
 
-/* Bins of 0.5%, from 0.1 microseconds to 3 ms. */
+/* Bins of 0.5%, from 10 ns to 0.3 ms. */
 enum { BINS = 2048 };
-static const double shortest_s = 1e-7, bin_width = 0.005;
+static const double shortest_s = 1e-8, bin_width = 0.005;
 
 /* Not the least, which a moment of higher clock would set for the whole sweep. */
 static const double quantile = 0.05;
 
-typedef struct sx_probe_histogram {
-    struct sx_probe_histogram *next;
-    int threads;
+typedef struct {
     size_t count, bins[BINS];
     double quantile_s;
 } histogram;
 
-static histogram *find(const sx_baseline *baseline, int threads) {
-    histogram *found = baseline->first;
+typedef struct sx_team_baseline {
+    struct sx_team_baseline *next;
+    int threads;
+    histogram probes, barriers;
+} team_baseline;
+
+static team_baseline *find(const sx_baseline *baseline, int threads) {
+    team_baseline *found = baseline->first;
     while (found && found->threads != threads)
         found = found->next;
     return found;
 }
 
+static void count(histogram *times, double seconds) {
+    times->bins[(size_t)fmin(fmax(log(seconds / shortest_s) / bin_width, 0), BINS - 1)]++;
+    size_t bin = 0, rank = (size_t)(quantile * (double)times->count++);
+    for (size_t seen = times->bins[0]; seen <= rank;)
+        seen += times->bins[++bin];
+    times->quantile_s = shortest_s * exp(((double)bin + 0.5) * bin_width);
+}
+
+/* 0 at the baseline, and 1 at the tolerance. */
+static double excess(const histogram *times, double seconds, double tolerance) {
+    return times->count > 0 ? (seconds / times->quantile_s - 1) / (tolerance - 1) : 0;
+}
+
 void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *arena) {
-    histogram *probes = find(baseline, sample->threads);
-    if (!probes) {
-        probes = SX_ZEROS(arena, histogram, 1);
-        if (!probes)
+    team_baseline *team = find(baseline, sample->threads);
+    if (!team) {
+        team = SX_ZEROS(arena, team_baseline, 1);
+        if (!team)
             return;
-        probes->threads = sample->threads;
-        probes->next = baseline->first;
-        baseline->first = probes;
+        team->threads = sample->threads;
+        team->next = baseline->first;
+        baseline->first = team;
     }
-    probes->bins[(size_t)fmin(fmax(log(sample->probe_s / shortest_s) / bin_width, 0), BINS - 1)]++;
-    size_t bin = 0, rank = (size_t)(quantile * (double)probes->count++);
-    for (size_t seen = probes->bins[0]; seen <= rank;)
-        seen += probes->bins[++bin];
-    probes->quantile_s = shortest_s * exp(((double)bin + 0.5) * bin_width);
+    count(&team->probes, sample->probe_s);
+    /* The fastest barrier of all is that of two threads on one core, whose probes are slow. */
+    if (sample->barrier_s > 0 && excess(&team->probes, sample->probe_s, SX_PROBE_TOLERANCE) <= 1)
+        count(&team->barriers, sample->barrier_s);
 }
 
 double sx_baseline_probe_s(const sx_baseline *baseline, int threads) {
-    const histogram *probes = find(baseline, threads);
-    return probes ? probes->quantile_s : 0;
+    const team_baseline *team = find(baseline, threads);
+    return team ? team->probes.quantile_s : 0;
 }
 
 double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample) {
-    double excess = sample->probe_s / sx_baseline_probe_s(baseline, sample->threads) - 1;
-    return fmax(sample->lost / SX_MOST_LOST, excess / (SX_PROBE_TOLERANCE - 1));
+    const team_baseline *team = find(baseline, sample->threads);
+    return fmax(sample->lost / SX_MOST_LOST,
+                fmax(excess(&team->probes, sample->probe_s, SX_PROBE_TOLERANCE),
+                     excess(&team->barriers, sample->barrier_s, SX_BARRIER_TOLERANCE)));
 }

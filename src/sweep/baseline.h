@@ -1,4 +1,4 @@
-/* How long the probe takes on cores that nothing disturbs, as learnt during one sweep. Each size of
+/* How long the probes take on cores that nothing disturbs, as learnt during one sweep. Each size of
  * team has its own figure, because a CPU's clock falls as more of its cores work. */
 #ifndef SX_SWEEP_BASELINE_H
 #define SX_SWEEP_BASELINE_H
@@ -8,7 +8,7 @@
 
 /* All zeros knows of no sample. */
 typedef struct {
-    struct sx_probe_histogram *first;
+    struct sx_team_baseline *first;
 } sx_baseline;
 
 /* Sets `arena->failed` without memory. */
@@ -17,8 +17,9 @@ void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *a
 /* A low quantile of the probes seen on teams of this size; 0 if there were none. */
 double sx_baseline_probe_s(const sx_baseline *baseline, int threads);
 
-/* The larger of a sample's lost time and its probe's excess, each over what is allowed: a sample is
- * undisturbed up to 1. It may change as the baseline does. */
+/* The largest of a sample's lost time and its probes' excesses, each over what is allowed: a sample
+ * is undisturbed up to 1. The sample must have been added, and the answer may change as others are.
+ */
 double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     const sx_row *earlier; /* the finished row that it continues, or NULL */
     sx_history fits, predictions;
     double tasks_s; /* what this run's samples cost, with their warm-ups and data */
-    sx_run_conditions met;
+    sx_run_conditions seen;
 } sx_cell_record;
 
 /* A record that carries on from a finished row, which it borrows, under the cell's present effort.

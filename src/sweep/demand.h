@@ -7,8 +7,7 @@
 typedef struct {
     int rounds;    /* that the cell still wants, as far as is known */
     bool extra;    /* it has had its `repeats`, but was disturbed or is not yet precise */
-    bool optional; /* an extra round under `budget = auto`, which the sweep gives while it has time
-                    */
+    bool optional; /* an extra round under `budget = auto`: given while the sweep has time */
 } sx_demand;
 
 /* Of a cell that has no sample yet. */

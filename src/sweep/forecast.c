@@ -4,15 +4,15 @@
 
 enum { ENOUGH_SEEN = 5 };
 
-void sx_forecast_update(sx_forecast *forecast, double task_s, double ahead_s, double *booked_s) {
-    if (isnan(*booked_s)) {
+void sx_forecast_update(sx_forecast *forecast, double task_s, double ahead_s, double *expected_s) {
+    if (isnan(*expected_s)) {
         forecast->seen++;
         forecast->unseen--;
         forecast->whole_s += task_s + ahead_s;
-        *booked_s = 0;
+        *expected_s = 0;
     }
-    forecast->ahead_s += ahead_s - *booked_s;
-    *booked_s = ahead_s;
+    forecast->ahead_s += ahead_s - *expected_s;
+    *expected_s = ahead_s;
 }
 
 double sx_forecast_seconds(const sx_forecast *forecast) {

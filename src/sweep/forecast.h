@@ -11,9 +11,9 @@ typedef struct {
     double ahead_s; /* what they are expected to take from now on */
 } sx_forecast;
 
-/* A cell's task took `task_s`, and its later ones should take `ahead_s` together. `*booked_s` is
+/* A cell's task took `task_s`, and its later ones should take `ahead_s` together. `*expected_s` is
  * the caller's to keep for that cell, starting as NaN. */
-void sx_forecast_update(sx_forecast *forecast, double task_s, double ahead_s, double *booked_s);
+void sx_forecast_update(sx_forecast *forecast, double task_s, double ahead_s, double *expected_s);
 
 /* For one worker; NaN until a few cells have been seen. */
 double sx_forecast_seconds(const sx_forecast *forecast);

@@ -61,14 +61,14 @@ static uint64_t family_key(sx_cell cell) {
     return sx_cell_data_key(&cell);
 }
 
-sx_status sx_inputs_check(const sx_ledger *ledger, const char *out, sx_notes *notes,
+sx_status sx_inputs_check(const sx_sweep_state *state, const char *out, sx_notes *notes,
                           sx_arena *arena, sx_error *error) {
     inspection self = {out, notes, arena, sx_data_cache_new()};
     sx_status status = SX_OK;
     uint64_t previous = 0;
-    for (size_t i = 0; i < ledger->count && status == SX_OK; i++) {
+    for (size_t i = 0; i < state->count && status == SX_OK; i++) {
         sx_cell cell;
-        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
+        sx_plan_cell(state->plan, state->entries[i].index, &cell);
         uint64_t key = family_key(cell);
         if (key != previous)
             status = inspect(&self, &cell.data, error);

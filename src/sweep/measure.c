@@ -7,8 +7,8 @@
 #include "machine/affinity.h"
 #include "machine/placement.h"
 #include "machine/team.h"
-#include "sweep/decoy.h"
 #include "sweep/stored_values.h"
+#include "sweep/untimed_fit.h"
 
 static void drop_model(sx_measurement *measurement) {
     sx_model_free(measurement->model);
@@ -19,7 +19,7 @@ static void drop_model(sx_measurement *measurement) {
 
 typedef struct {
     sx_measurement *measurement;
-    sx_decoy decoy;
+    sx_untimed_fit untimed;
     int threads; /* of the last fit, or as expected; 0 if unknown */
     bool placed;
 } own_fit;
@@ -62,26 +62,27 @@ static void reset_own(void *work) {
     place(fit);
 }
 
-static void distract_own(void *work) {
-    sx_decoy_run(&((own_fit *)work)->decoy);
+static void run_own_untimed(void *work) {
+    sx_untimed_fit_run(&((own_fit *)work)->untimed);
 }
 
 sx_status sx_measure_fit(sx_measurement *m, sx_error *error) {
-    own_fit fit = {.measurement = m, .threads = m->effort.threads};
-    SX_TRY(sx_decoy_start(&fit.decoy, &m->problem->training, &m->cell->params, m->context, error));
+    own_fit fit = {.measurement = m,
+                   .threads = m->effort.threads ? m->effort.threads : m->context->threads};
+    SX_TRY(sx_untimed_fit_start(&fit.untimed, &m->problem->training, &m->cell->params, m->context,
+                                error));
     place(&fit);
     sx_timed timed = {run_own,
                       reset_own,
-                      distract_own,
+                      run_own_untimed,
                       &fit,
                       m->context,
                       &fit.threads,
                       .probe_limit_s = m->effort.probe_limit_s,
                       .sustained = m->effort.sustained};
     sx_status status = sx_take_sample(&timed, m->effort.seconds, &m->sample, error);
-    sx_decoy_free(&fit.decoy);
-    /* Threads of an earlier team spin for a while before they sleep, which is no cost of this fit.
-     */
+    sx_untimed_fit_free(&fit.untimed);
+    /* An earlier team's threads spin for a while before they sleep, at no cost to this fit. */
     m->sample.cpu_s = fmin(m->sample.cpu_s, m->sample.wall_s * m->outcome.threads_used);
     return status;
 }
@@ -189,7 +190,8 @@ sx_status sx_measure_copies(sx_measurement *m, int copies, sx_error *error) {
     return status;
 }
 
-/* Outside solvers, which get no decoys: whatever a CPU learns is in their favour. */
+/* Outside solvers, which get no untimed fits of other rows: whatever a CPU learns is in their
+ * favour. */
 
 typedef struct {
     sx_measurement *measurement;

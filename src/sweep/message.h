@@ -1,5 +1,5 @@
 /* What the supervisor and a worker say to each other. Both are the same program, so numbers travel
- * as they lie in memory. A worker is told its resources, and then answers each task with one
+ * as they lie in memory. A worker is reported its resources, and then answers each task with one
  * report. */
 #ifndef SX_SWEEP_MESSAGE_H
 #define SX_SWEEP_MESSAGE_H

@@ -102,7 +102,7 @@ static const char *last_line(sx_received *text) {
     return newline ? newline + 1 : text->bytes;
 }
 
-static sx_status explain_silence(peer *it, sx_error *error) {
+static sx_status explain_no_answer(peer *it, sx_error *error) {
     int ending = sx_process_wait(&it->process, 1);
     const char *words = last_line(&it->process.err);
     if (ending < 0)
@@ -113,7 +113,8 @@ static sx_status explain_silence(peer *it, sx_error *error) {
 
 /* A solver may end after each answer, so silence from one that has answered before gets it
  * started again. */
-static sx_status converse(peer *it, sx_arena *arena, const sx_exchange *exchange, sx_error *error) {
+static sx_status exchange_with(peer *it, sx_arena *arena, const sx_exchange *exchange,
+                               sx_error *error) {
     if (it->process.pid && it->process.channel >= 0) {
         kill(-it->process.pid, SIGCONT);
         SX_TRY(sx_process_exchange(&it->process, exchange, error));
@@ -122,10 +123,10 @@ static sx_status converse(peer *it, sx_arena *arena, const sx_exchange *exchange
     }
     SX_TRY(start(it, arena, error));
     SX_TRY(sx_process_exchange(&it->process, exchange, error));
-    return it->process.out.size ? SX_OK : explain_silence(it, error);
+    return it->process.out.size ? SX_OK : explain_no_answer(it, error);
 }
 
-static sx_status believe_time(double claimed, double elapsed, double limit, sx_error *error) {
+static sx_status check_claimed_time(double claimed, double elapsed, double limit, sx_error *error) {
     if (claimed > elapsed)
         return SX_FAIL(error, SX_ERR_SYSTEM, "it claims a fit of %g s, but answered in %.3g s",
                        claimed, elapsed);
@@ -134,26 +135,30 @@ static sx_status believe_time(double claimed, double elapsed, double limit, sx_e
 
 typedef struct {
     pid_t pid;
-    sx_process_times solver;
-    double at, own_cpu_s;
+    sx_process_times solver, own;
+    double at;
 } clocks;
 
 static clocks read_clocks(const peer *it) {
-    return (clocks){it->process.pid, sx_process_tree_times(it->process.pid), sx_now(),
-                    sx_thread_cpu_seconds()};
+    return (clocks){it->process.pid,
+                    sx_process_tree_times(it->process.pid),
+                    {sx_thread_cpu_seconds(), sx_thread_queued_seconds()},
+                    sx_now()};
 }
 
-/* The solver also queues behind us, and behind its own threads, and neither is other work. So it
- * has lost no more than the time in which it left its CPUs unused. One that mostly sleeps may have
- * queued at no cost. */
-static double seconds_lost(const peer *it, clocks before, clocks after) {
+/* The solver and this thread also queue behind each other, and the solver behind its own threads,
+ * and none of that is other work. So no more was lost than the time in which neither ran. A solver
+ * that mostly sleeps, as on a GPU, may have queued at no cost. */
+static double seconds_lost(const peer *it, clocks before, clocks after, double fit_s) {
     if (before.pid != after.pid)
         before.solver = (sx_process_times){0};
-    double span_s = after.at - before.at, own_s = after.own_cpu_s - before.own_cpu_s;
-    double cpu_s = after.solver.cpu_s - before.solver.cpu_s;
-    double queued_s = (after.solver.queued_s - before.solver.queued_s) / it->threads;
-    double lost_s = fmin(queued_s, span_s - cpu_s / it->threads) - own_s;
-    return lost_s > 0 && cpu_s + own_s > (span_s - lost_s) / 2 ? lost_s : 0;
+    double ran_s = after.solver.cpu_s - before.solver.cpu_s;
+    double queued_s = after.solver.queued_s - before.solver.queued_s;
+    if (ran_s + queued_s < fit_s / 2)
+        return 0;
+    double waited_s = queued_s / it->threads + fmax(after.own.queued_s - before.own.queued_s, 0);
+    double lost_s = fmin(waited_s, after.at - before.at - ran_s / it->threads);
+    return fmax(lost_s - (after.own.cpu_s - before.own.cpu_s) - SX_WAKE_UP_SECONDS, 0);
 }
 
 static sx_status ask(peer *it, sx_arena *arena, sx_outside_question *question,
@@ -170,12 +175,12 @@ static sx_status ask(peer *it, sx_arena *arena, sx_outside_question *question,
     if (limit > 0)
         exchange.deadline =
             before.at + limit + START_SECONDS + SECONDS_A_BYTE * (double)exchange.input_size;
-    SX_TRY(converse(it, arena, &exchange, error));
+    SX_TRY(exchange_with(it, arena, &exchange, error));
     clocks after = read_clocks(it);
     const sx_received *line = &it->process.out;
     SX_TRY(sx_outside_read_answer(arena, question, line->bytes, line->size, answer, error));
-    answer->lost_seconds = seconds_lost(it, before, after);
-    return believe_time(answer->fit_seconds, after.at - before.at, limit, error);
+    answer->lost_seconds = seconds_lost(it, before, after, answer->fit_seconds);
+    return check_claimed_time(answer->fit_seconds, after.at - before.at, limit, error);
 }
 
 sx_status sx_outside_fit(sx_outside_pool *pool, const sx_outside_solver *solver,

@@ -18,10 +18,10 @@ static json_t *limit(uint64_t value) {
 
 static json_t *algorithm_settings(const sx_params *params) {
     if (sx_has_trait(params, SX_TRAIT_DUAL))
-        return json_pack("{ss sf sf si sf sf so}", "kernel", sx_kernel_names[params->kernel], "C",
-                         params->C, "gamma", params->gamma, "degree", params->degree, "coef0",
+        return json_pack("{ss sf sf si sf sf so so}", "kernel", sx_kernel_names[params->kernel],
+                         "C", params->C, "gamma", params->gamma, "degree", params->degree, "coef0",
                          params->coef0, "tolerance", params->tolerance, "max_steps",
-                         limit(params->max_steps));
+                         limit(params->max_steps), "max_passes", limit(params->max_passes));
     sx_order order = params->order == SX_ORDER_SHUFFLED ? SX_ORDER_CYCLIC : params->order;
     return json_pack("{ss so so sf ss sb}", "order", sx_order_names[order], "max_epochs",
                      limit(params->max_epochs), "max_updates", limit(params->max_updates), "rate",

@@ -7,21 +7,22 @@
 #include "machine/scheduler.h"
 #include "machine/team.h"
 
-/* Waking a thread that slept counts as queueing, and on an idle CPU may take this long. */
-static const double wake_up_s = 150e-6;
-
-/* Independent integer steps, as many a cycle as the core can issue, so that they slow down when
- * anything at all runs on the core's SMT sibling. The loop is unrolled because a tight one runs at
- * the pace of the branch predictor, and that depends on the fit that came before. */
+/* Independent integer steps, loads and stores, as many a cycle as the core can issue, so that they
+ * slow down when anything at all runs on the core's SMT sibling. Arithmetic alone leaves a wide
+ * core room for a second thread. The loop is unrolled because a tight one runs at the pace of the
+ * branch predictor, and that depends on the fit that came before. */
 __attribute__((noinline, aligned(64))) static void fill_issue_slots(void) {
-    enum { ROUNDS = 500 };
-    uint64_t a = 1, b = 2, c = 3, d = 4, e = 5, f = 6;
+    enum { ROUNDS = 500, COPIES = 16 };
+    _Alignas(64) volatile uint64_t words[4][COPIES] = {{0}};
+    uint64_t a = 1, b = 2, c = 3, d = 4, e = 5;
     for (uint64_t step = 0; step < ROUNDS; step++) {
 #pragma GCC unroll 16
-        for (int copy = 0; copy < 16; copy++) {
-            a += step, b ^= step, c -= step, d += step, e ^= step, f -= step;
+        for (int copy = 0; copy < COPIES; copy++) {
+            a += step, b ^= step, c -= step, d += step, e ^= step;
+            (void)words[0][copy], (void)words[1][copy], (void)words[2][copy];
+            words[3][copy] = step;
             /* Keeps the compiler from summing or vectorising the loop. */
-            __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f));
+            __asm__ volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e));
         }
     }
 }
@@ -42,8 +43,25 @@ static double seconds_queued(sx_member me) {
     return me.size > 1 ? sx_thread_queued_seconds() : (double)NAN;
 }
 
+/* The best of three, of which the first also waits for the other members to wake. */
+static double time_barrier(sx_member me) {
+    enum { BARRIERS = 8 };
+    double best_s = INFINITY;
+    for (int run = 0; run < 3; run++) {
+        double start = sx_now();
+        for (int i = 0; i < BARRIERS; i++)
+            sx_team_barrier(me);
+        best_s = fmin(best_s, sx_now() - start);
+    }
+    return best_s / BARRIERS;
+}
+
 static void read_before(void *work, sx_member me) {
-    sx_thread_reading *reading = &((sx_probe *)work)->before[me.rank];
+    sx_team_probe *probe = work;
+    double barrier_s = me.size > 1 ? time_barrier(me) : 0;
+    if (me.rank == 0)
+        probe->barrier_s = barrier_s;
+    sx_thread_reading *reading = &probe->before[me.rank];
     reading->thread = pthread_self();
     reading->queued_s = seconds_queued(me);
     reading->sleeps = sx_thread_sleeps();
@@ -59,28 +77,29 @@ static void read_before(void *work, sx_member me) {
 /* A thread that never slept has lost all the time that it did not run, to other tasks or to the
  * hypervisor. Of one that slept, only the time in the kernel's queue is known to be lost. */
 static void read_after(void *work, sx_member me) {
-    sx_probe *probe = work;
+    sx_team_probe *probe = work;
     const sx_thread_reading *before = &probe->before[me.rank];
     double span_s = sx_now() - before->at, ran_s = sx_thread_cpu_seconds() - before->cpu_s;
     double probe_s = fmax(time_probe_loop(), before->probe_s);
     double lost_s = sx_thread_sleeps() == before->sleeps
                         ? span_s - ran_s
-                        : seconds_queued(me) - before->queued_s - wake_up_s;
+                        : seconds_queued(me) - before->queued_s - SX_WAKE_UP_SECONDS;
     bool known = pthread_equal(before->thread, pthread_self()) && lost_s > 0;
-    probe->seen[me.rank] = (sx_evidence){probe_s, span_s, known ? fmin(lost_s, span_s) : 0};
+    probe->seen[me.rank] =
+        (sx_evidence){probe_s, span_s, known ? fmin(lost_s, span_s) : 0, probe->barrier_s};
 }
 
-void sx_probe_begin(sx_probe *probe, const sx_context *context, int threads) {
+void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads) {
     probe->context = context;
     probe->threads =
         sx_team_run(context, threads < SX_MAX_CPUS ? threads : SX_MAX_CPUS, read_before, probe);
 }
 
-sx_evidence sx_probe_end(sx_probe *probe) {
+sx_evidence sx_probe_end(sx_team_probe *probe) {
     int threads = sx_team_run(probe->context, probe->threads, read_after, probe);
     sx_evidence worst = probe->seen[0];
     for (const sx_evidence *one = probe->seen + 1; one < probe->seen + threads; one++)
         worst = (sx_evidence){fmax(worst.probe_s, one->probe_s), fmax(worst.span_s, one->span_s),
-                              fmax(worst.lost_s, one->lost_s)};
+                              fmax(worst.lost_s, one->lost_s), worst.barrier_s};
     return worst;
 }

@@ -14,6 +14,9 @@ typedef struct {
     double probe_s;
     double span_s; /* between the two probes */
     double lost_s; /* of the span: the most that one thread was kept off its CPU */
+    /* One barrier of the team before the run; 0 for one thread. It rises when a hypervisor moves a
+     * virtual machine's cores apart. */
+    double barrier_s;
 } sx_evidence;
 
 /* One thread's counters. Those that the system does not keep are NaN. */
@@ -25,13 +28,14 @@ typedef struct {
 typedef struct {
     const sx_context *context;
     int threads;
+    double barrier_s;
     sx_thread_reading before[SX_MAX_CPUS];
     sx_evidence seen[SX_MAX_CPUS];
-} sx_probe;
+} sx_team_probe;
 
 /* These two enclose a run on a team of `threads`, and take about 15 microseconds each. A team of
  * one is the calling thread, and needs no context. */
-void sx_probe_begin(sx_probe *probe, const sx_context *context, int threads);
-sx_evidence sx_probe_end(sx_probe *probe);
+void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads);
+sx_evidence sx_probe_end(sx_team_probe *probe);
 
 #endif

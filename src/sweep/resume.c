@@ -49,7 +49,7 @@ static sx_status take_over_machine(sx_row *now, sx_rows rows, const char *path, 
 typedef struct {
     uint64_t id;
     const char *experiment;
-    sx_ledger_entry *entry;
+    sx_sweep_cell *entry;
 } key;
 
 static int by_key(const void *a, const void *b) {
@@ -64,41 +64,41 @@ static key key_of(const sx_row *row) {
 
 /* Another release's samples cannot be added to. A row of the first that has too few is kept beside
  * the cell's new one. */
-static bool adopt(sx_ledger *ledger, sx_ledger_entry *entry, const sx_row *row) {
-    sx_ledger_entry untouched = *entry;
-    sx_ledger_adopt(ledger, entry, row);
+static bool adopt(sx_sweep_state *state, sx_sweep_cell *entry, const sx_row *row) {
+    sx_sweep_cell untouched = *entry;
+    sx_state_adopt(state, entry, row);
     if (!is_of_first_release(row) || !entry->record)
         return true;
     if (entry->demand.rounds > 0 && !entry->demand.extra) {
         *entry = untouched;
         return false;
     }
-    *entry = (sx_ledger_entry){entry->index, entry->id, entry->data_key, .stopped = true,
-                               .earlier = row};
+    *entry =
+        (sx_sweep_cell){entry->index, entry->id, entry->data_key, .stopped = true, .earlier = row};
     return true;
 }
 
-static void hand_out(sx_ledger *ledger, sx_rows rows, key *keys, const sx_row **unmatched) {
-    for (size_t i = 0; i < ledger->count; i++) {
-        sx_ledger_entry *entry = &ledger->entries[i];
+static void assign_rows(sx_sweep_state *state, sx_rows rows, key *keys, const sx_row **unmatched) {
+    for (size_t i = 0; i < state->count; i++) {
+        sx_sweep_cell *entry = &state->entries[i];
         sx_cell cell;
-        sx_plan_cell(ledger->plan, entry->index, &cell);
+        sx_plan_cell(state->plan, entry->index, &cell);
         keys[i] = (key){entry->id, cell.experiment, entry};
     }
-    qsort(keys, ledger->count, sizeof *keys, by_key);
-    ledger->unmatched.at = unmatched;
+    qsort(keys, state->count, sizeof *keys, by_key);
+    state->unmatched.at = unmatched;
     for (size_t i = 0; i < rows.count; i++) {
         key wanted = key_of(rows.at[i]);
-        const key *found = bsearch(&wanted, keys, ledger->count, sizeof *keys, by_key);
-        if (!found || found->entry->earlier || !adopt(ledger, found->entry, rows.at[i]))
-            unmatched[ledger->unmatched.count++] = rows.at[i];
+        const key *found = bsearch(&wanted, keys, state->count, sizeof *keys, by_key);
+        if (!found || found->entry->earlier || !adopt(state, found->entry, rows.at[i]))
+            unmatched[state->unmatched.count++] = rows.at[i];
     }
 }
 
-static bool reads_data(const sx_ledger *ledger, const char *data) {
-    for (size_t i = 0; i < ledger->count; i++) {
+static bool reads_data(const sx_sweep_state *state, const char *data) {
+    for (size_t i = 0; i < state->count; i++) {
         sx_cell cell;
-        sx_plan_cell(ledger->plan, ledger->entries[i].index, &cell);
+        sx_plan_cell(state->plan, state->entries[i].index, &cell);
         if (cell.data.contents.data && sx_same_text(cell.text[SX_SETTING_DATA], data))
             return true;
     }
@@ -113,23 +113,23 @@ static bool files_have_changed(const sx_row *row, sx_arena *arena) {
 }
 
 /* Carrying on would leave rows of two data sets under one name. */
-static sx_status refuse_changed_files(sx_ledger *ledger, const char *path, sx_error *error) {
+static sx_status refuse_changed_files(sx_sweep_state *state, const char *path, sx_error *error) {
     const sx_column files[] = {SX_COLUMN(file_hash), sx_setting_column(SX_SETTING_DATA),
                                sx_setting_column(SX_SETTING_TEST)};
     sx_groups groups;
-    SX_TRY(sx_group_by(ledger->unmatched, files, SX_COUNT(files), &ledger->arena, &groups, error));
+    SX_TRY(sx_group_by(state->unmatched, files, SX_COUNT(files), &state->arena, &groups, error));
     for (size_t i = 0; i < groups.count; i++) {
         const sx_row *row = groups.at[i].at[0];
         const char *const *texts = row->settings;
         bool several = texts[SX_SETTING_TEST] || texts[SX_SETTING_LABELS];
-        if (reads_data(ledger, texts[SX_SETTING_DATA]) && files_have_changed(row, &ledger->arena))
+        if (reads_data(state, texts[SX_SETTING_DATA]) && files_have_changed(row, &state->arena))
             return SX_FAIL(error, SX_ERR_INPUT,
                            "cannot resume %s: %s%s has changed since its rows were timed. Choose "
                            "another --out, or start again with --force in place of --resume",
                            path, texts[SX_SETTING_DATA],
                            several ? ", or a file read with it," : "");
     }
-    return ledger->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    return state->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
 /* Rewriting the file would drop a column that its user has added. */
@@ -145,7 +145,7 @@ static sx_status read_earlier(const char *const *path, sx_results *earlier, sx_e
                    earlier->files->foreign_column);
 }
 
-sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results *earlier,
+sx_status sx_resume(sx_sweep_state *state, const char *path, bool named, sx_results *earlier,
                     sx_error *error) {
     struct stat file;
     if (stat(path, &file) == 0 && file.st_size == 0) /* as mktemp makes it */
@@ -154,11 +154,11 @@ sx_status sx_resume(sx_ledger *ledger, const char *path, bool named, sx_results 
     sx_rows rows = earlier->rows;
     if (rows.count == 0)
         return SX_OK;
-    SX_TRY(take_over_machine(&ledger->machine, rows, path, named, error));
-    key *keys = SX_NEW(&ledger->arena, key, ledger->count);
-    const sx_row **unmatched = SX_NEW(&ledger->arena, const sx_row *, rows.count);
+    SX_TRY(take_over_machine(&state->machine, rows, path, named, error));
+    key *keys = SX_NEW(&state->arena, key, state->count);
+    const sx_row **unmatched = SX_NEW(&state->arena, const sx_row *, rows.count);
     if (!keys || !unmatched)
         return SX_OUT_OF_MEMORY(error);
-    hand_out(ledger, rows, keys, unmatched);
-    return refuse_changed_files(ledger, path, error);
+    assign_rows(state, rows, keys, unmatched);
+    return refuse_changed_files(state, path, error);
 }

@@ -11,16 +11,16 @@ static int by_place(const void *a, const void *b) {
     return (x->cell_place > y->cell_place) - (x->cell_place < y->cell_place);
 }
 
-static bool has_turn(const sx_ledger_entry *entry, sx_round_kind kind) {
+static bool has_turn(const sx_sweep_cell *entry, sx_round_kind kind) {
     return entry->demand.rounds > 0 && entry->sustained == (kind == SX_ROUND_SUSTAINED) &&
            !(entry->demand.optional && kind == SX_ROUND_REQUIRED);
 }
 
 /* Sorting by seeded hashes shuffles, and keeps what hashes alike together. */
-sx_turns sx_schedule_round(const sx_ledger *ledger, sx_round_kind kind, uint64_t seed,
+sx_turns sx_schedule_round(const sx_sweep_state *state, sx_round_kind kind, uint64_t seed,
                            sx_turn *room) {
     size_t count = 0;
-    for (sx_ledger_entry *entry = ledger->entries; entry < ledger->entries + ledger->count; entry++)
+    for (sx_sweep_cell *entry = state->entries; entry < state->entries + state->count; entry++)
         if (has_turn(entry, kind))
             room[count++] = (sx_turn){sx_hash(seed, &entry->data_key, sizeof entry->data_key),
                                       sx_hash(seed, &entry->index, sizeof entry->index), entry};

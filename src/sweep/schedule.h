@@ -3,11 +3,11 @@
 #ifndef SX_SWEEP_SCHEDULE_H
 #define SX_SWEEP_SCHEDULE_H
 
-#include "sweep/ledger.h"
+#include "sweep/state.h"
 
 typedef struct {
     uint64_t data_place, cell_place;
-    sx_ledger_entry *entry;
+    sx_sweep_cell *entry;
 } sx_turn;
 
 /* Some of a round's turns. */
@@ -22,7 +22,7 @@ typedef enum {
 } sx_round_kind;
 
 /* Fills `room`, which holds a turn for every entry. Each `seed` gives another order. */
-sx_turns sx_schedule_round(const sx_ledger *ledger, sx_round_kind kind, uint64_t seed,
+sx_turns sx_schedule_round(const sx_sweep_state *state, sx_round_kind kind, uint64_t seed,
                            sx_turn *room);
 
 /* Takes turns on one data set off the front, for one of `jobs` workers: fewer as the round runs

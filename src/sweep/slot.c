@@ -74,6 +74,6 @@ bool sx_slot_receive(sx_slot *slot, sx_task_report *report, sx_arena *arena) {
     return is_sent_from_outside(-ending);
 }
 
-void sx_slot_dismiss(sx_slot *slot) {
+void sx_slot_stop(sx_slot *slot) {
     sx_process_wait(&slot->process, grace_s);
 }

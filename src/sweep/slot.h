@@ -32,6 +32,6 @@ sx_status sx_slot_send(sx_slot *slot, const sx_worker_program *program, const sx
 bool sx_slot_receive(sx_slot *slot, sx_task_report *report, sx_arena *arena);
 
 /* Ends the worker, if there is one, and whatever it has started. */
-void sx_slot_dismiss(sx_slot *slot);
+void sx_slot_stop(sx_slot *slot);
 
 #endif

@@ -18,13 +18,13 @@ static const double most_effort_s = 10e-3, round_effort_s = 1;
 typedef struct {
     sx_slot slot;
     sx_turns turns;
-    sx_ledger_entry *entry; /* whose task is under way */
+    sx_sweep_cell *entry; /* whose task is under way */
     double sent_at;
 } job;
 
 typedef struct {
     const sx_supervision *given;
-    sx_ledger *ledger;
+    sx_sweep_state *state;
     sx_checkpoint *checkpoint;
     sx_error *error;
     sx_arena arena, scratch; /* the second is emptied after each use */
@@ -40,7 +40,7 @@ typedef struct {
 
     sx_monitor monitor;
     sx_forecast forecast;
-    double *booked_s; /* the forecast's, one an entry */
+    double *expected_s; /* the forecast's, one an entry */
     sx_sweep_progress progress;
     double started_at, shown_at;
 } supervisor;
@@ -52,7 +52,7 @@ static void empty_scratch(supervisor *self) {
 static sx_status save(supervisor *self, sx_error *error) {
     sx_rows rows;
     self->unsaved = false;
-    SX_TRY(sx_ledger_rows(self->ledger, &self->scratch, &rows, error));
+    SX_TRY(sx_state_rows(self->state, &self->scratch, &rows, error));
     SX_TRY(sx_checkpoint_write(self->checkpoint, rows, error));
     empty_scratch(self);
     return SX_OK;
@@ -69,13 +69,13 @@ static void show_progress(supervisor *self) {
 }
 
 /* NULL once the round has no more. */
-static sx_ledger_entry *next_entry(supervisor *self, job *idle) {
+static sx_sweep_cell *next_entry(supervisor *self, job *idle) {
     for (;;) {
         if (idle->turns.next == idle->turns.end)
             idle->turns = sx_schedule_take(&self->waiting, self->given->jobs);
         if (idle->turns.next == idle->turns.end)
             return NULL;
-        sx_ledger_entry *entry = idle->turns.next++->entry;
+        sx_sweep_cell *entry = idle->turns.next++->entry;
         if (!entry->demand.optional || sx_now() < self->optional_until)
             return entry;
     }
@@ -85,10 +85,10 @@ static sx_ledger_entry *next_entry(supervisor *self, job *idle) {
 static sx_status dispatch(supervisor *self, job *idle) {
     idle->entry = next_entry(self, idle);
     if (!idle->entry) {
-        sx_slot_dismiss(&idle->slot);
+        sx_slot_stop(&idle->slot);
         return SX_OK;
     }
-    sx_task task = sx_ledger_task(self->ledger, idle->entry, self->effort_s);
+    sx_task task = sx_state_task(self->state, idle->entry, self->effort_s);
     SX_TRY(sx_slot_send(&idle->slot, &self->program, &task, &self->scratch, self->error));
     idle->sent_at = sx_now();
     return SX_OK;
@@ -98,7 +98,7 @@ static void forecast(supervisor *self, const job *done, const sx_task_report *re
     double task_s = sx_now() - done->sent_at;
     sx_forecast_update(&self->forecast, task_s,
                        (task_s - report->times.evaluation_s) * done->entry->demand.rounds,
-                       &self->booked_s[done->entry - self->ledger->entries]);
+                       &self->expected_s[done->entry - self->state->entries]);
 }
 
 /* A kill from outside need not be the cell's doing, so the cell gets one more try. */
@@ -112,7 +112,7 @@ static sx_status collect(supervisor *self, job *done) {
     } else {
         done->entry->kills = 0;
         sx_monitor_update(&self->monitor);
-        SX_TRY(sx_ledger_record(self->ledger, done->entry, &report, &self->monitor, self->error));
+        SX_TRY(sx_state_record(self->state, done->entry, &report, &self->monitor, self->error));
         forecast(self, done, &report);
         if (done->entry->sustained && done->entry->demand.rounds > 0)
             done->turns.next--;
@@ -169,11 +169,16 @@ static sx_status run_round(supervisor *self) {
 }
 
 /* Extra rounds may be of few cells. Were they to follow closely, their samples would all be of one
- * moment, and outvote those spread over the sweep. */
+ * moment, and outvote those spread over the sweep. The pause counts against the cells' budgets. */
 static void space_out(const supervisor *self, double last_round_s) {
-    double until = sx_now() + fmin(self->longest_round_s / 4, most_spacing_s) - last_round_s;
-    while (!*self->given->cancel && sx_now() + 1e-3 < fmin(until, self->optional_until))
-        poll(NULL, 0, 1 + (int)(1e3 * (fmin(until, self->optional_until) - sx_now())));
+    double start = sx_now(),
+           until = start + fmin(self->longest_round_s / 4, most_spacing_s) - last_round_s;
+    until = fmin(until, self->optional_until);
+    while (!*self->given->cancel && sx_now() + 1e-3 < until)
+        poll(NULL, 0, 1 + (int)(1e3 * (until - sx_now())));
+    double share_s = (sx_now() - start) / (double)self->progress.cells;
+    for (const sx_turn *turn = self->waiting.next; turn < self->waiting.end; turn++)
+        turn->entry->record->tasks_s += share_s;
 }
 
 static bool holds_only_extras(sx_turns round) {
@@ -187,7 +192,7 @@ static bool holds_only_extras(sx_turns round) {
 static bool plan_round(supervisor *self, sx_round_kind kind) {
     /* Another order in every run, so that no cell always follows the same neighbour. */
     uint64_t seed = (uint64_t)(self->started_at * 1e9) + (uint64_t)self->progress.round;
-    self->waiting = sx_schedule_round(self->ledger, kind, seed, self->room);
+    self->waiting = sx_schedule_round(self->state, kind, seed, self->room);
     if (self->waiting.next == self->waiting.end)
         return false;
     int most_left = 1;
@@ -212,7 +217,7 @@ static sx_status run_ordinary_rounds(supervisor *self) {
         SX_TRY(run_round(self));
         round_s = sx_now() - start;
         self->longest_round_s = fmax(self->longest_round_s, round_s);
-        sx_ledger_review(self->ledger);
+        sx_state_review(self->state);
     }
     return SX_OK;
 }
@@ -228,7 +233,7 @@ static sx_status ask_for_peaks(supervisor *self, sx_slot *slot, sx_task_report *
         }
         if (*self->given->cancel)
             return SX_FAIL(self->error, SX_ERR_CANCELLED, "interrupted");
-        killed = sx_slot_receive(slot, report, &self->ledger->arena);
+        killed = sx_slot_receive(slot, report, &self->state->arena);
     }
     return SX_OK;
 }
@@ -238,12 +243,12 @@ static sx_status measure_machine(supervisor *self) {
     sx_slot slot = {.resources = self->given->whole};
     sx_task_report report;
     sx_status status = ask_for_peaks(self, &slot, &report);
-    sx_slot_dismiss(&slot);
+    sx_slot_stop(&slot);
     SX_TRY(status);
     if (report.row.note)
         return SX_FAIL(self->error, SX_ERR_SYSTEM, "cannot measure this machine: %s",
                        report.row.note);
-    sx_row *machine = &self->ledger->machine;
+    sx_row *machine = &self->state->machine;
     machine->peak_gflops = report.row.peak_gflops;
     machine->bandwidth_gbs = report.row.bandwidth_gbs;
     machine->blas = report.row.blas;
@@ -252,38 +257,38 @@ static sx_status measure_machine(supervisor *self) {
 
 static sx_status set_up(supervisor *self) {
     const sx_supervision *given = self->given;
-    size_t count = self->ledger->count;
+    size_t count = self->state->count;
     self->jobs = SX_ZEROS(&self->arena, job, (size_t)given->jobs);
     self->channels = SX_NEW(&self->arena, struct pollfd, (size_t)given->jobs);
     self->room = SX_NEW(&self->arena, sx_turn, count);
-    self->booked_s = SX_NEW(&self->arena, double, count);
+    self->expected_s = SX_NEW(&self->arena, double, count);
     if (self->arena.failed)
         return SX_OUT_OF_MEMORY(self->error);
     for (int i = 0; i < given->jobs; i++)
         self->jobs[i].slot.resources = sx_resources_share(&given->whole, i, given->jobs);
     for (size_t i = 0; i < count; i++)
-        self->booked_s[i] = NAN;
+        self->expected_s[i] = NAN;
     self->effort_s = fmin(most_effort_s, round_effort_s * given->jobs / (double)sx_max(count, 1));
     return SX_OK;
 }
 
 static sx_status run_rounds(supervisor *self) {
-    for (size_t i = 0; i < self->ledger->count; i++)
-        self->forecast.unseen += self->ledger->entries[i].demand.rounds > 0;
+    for (size_t i = 0; i < self->state->count; i++)
+        self->forecast.unseen += self->state->entries[i].demand.rounds > 0;
     if (self->forecast.unseen == 0)
         return SX_OK;
     SX_TRY(sx_worker_program_find(&self->program, self->given->program, &self->arena, self->error));
-    if (isnan(self->ledger->machine.peak_gflops))
+    if (isnan(self->state->machine.peak_gflops))
         SX_TRY(measure_machine(self));
     sx_monitor_start(&self->monitor, self->given->whole.topology.cpus[0]);
     SX_TRY(run_ordinary_rounds(self));
     return plan_round(self, SX_ROUND_SUSTAINED) ? run_round(self) : SX_OK;
 }
 
-sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
+sx_status sx_supervise(const sx_supervision *supervision, sx_sweep_state *state,
                        sx_checkpoint *checkpoint, sx_error *error) {
     supervisor self = {
-        supervision, ledger, checkpoint, error, .started_at = sx_now(), .optional_until = INFINITY};
+        supervision, state, checkpoint, error, .started_at = sx_now(), .optional_until = INFINITY};
     sx_status status = set_up(&self);
     if (status == SX_OK)
         status = run_rounds(&self);
@@ -293,7 +298,7 @@ sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
         status = saved == SX_OK ? status : saved;
     }
     for (int i = 0; self.jobs && i < supervision->jobs; i++)
-        sx_slot_dismiss(&self.jobs[i].slot);
+        sx_slot_stop(&self.jobs[i].slot);
     sx_arena_free(&self.scratch);
     sx_arena_free(&self.arena);
     return status;

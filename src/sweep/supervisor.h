@@ -6,7 +6,7 @@
 #include <signal.h>
 
 #include "sweep/checkpoint.h"
-#include "sweep/ledger.h"
+#include "sweep/state.h"
 
 typedef struct {
     int round, rounds;        /* from 1 */
@@ -23,10 +23,10 @@ typedef struct {
     void (*progress)(const sx_sweep_progress *progress); /* a few times a second; may be NULL */
 } sx_supervision;
 
-/* Samples the ledger's cells until none wants more, and writes checkpoints on the way. A cell that
+/* Samples the state's cells until none wants more, and writes checkpoints on the way. A cell that
  * fails is a row, not an error. However it ends, no worker is left, and unless writing is what
  * failed, the file holds every sample taken. */
-sx_status sx_supervise(const sx_supervision *supervision, sx_ledger *ledger,
+sx_status sx_supervise(const sx_supervision *supervision, sx_sweep_state *state,
                        sx_checkpoint *checkpoint, sx_error *error);
 
 #endif

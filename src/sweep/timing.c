@@ -11,8 +11,8 @@ enum { SEVERAL = 3, MOST_RETAKES = 2, MOST_RUNS = 255 };
 static const double warm_up_below_s = 0.25;
 /* Below this, taking a run again at once costs less than another round would. */
 static const double retake_below_s = 0.025;
-/* Below this, a CPU learns a repeated run's branches, until it has been distracted for a while. */
-static const double learnt_below_s = 1e-3, distraction_s = 6e-4;
+/* Below this, a CPU learns a repeated run's branches, until it has run other input for a while. */
+static const double learnt_below_s = 1e-3, other_input_s = 6e-4;
 
 typedef struct {
     double wall_s, cpu_s;
@@ -32,7 +32,7 @@ double sx_to_nanosecond(double seconds) {
 
 /* The CPU clock costs a system call, so it is read outside the wall clock. */
 static sx_status time_run(const sx_timed *timed, run_list *runs, sx_error *error) {
-    sx_probe probe;
+    sx_team_probe probe;
     double own_s = NAN;
     sx_probe_begin(&probe, timed->context, timed->threads ? *timed->threads : 1);
     double cpu_start = sx_cpu_now(), start = sx_now();
@@ -49,20 +49,20 @@ static sx_status time_run(const sx_timed *timed, run_list *runs, sx_error *error
 static sx_status time_next_run(const sx_timed *timed, run_list *runs, sx_error *error) {
     if (timed->reset)
         timed->reset(timed->work);
-    if (timed->distract && runs->fastest_s < learnt_below_s)
-        for (double until = sx_now() + distraction_s; sx_now() < until;)
-            timed->distract(timed->work);
+    if (timed->run_other_input && runs->fastest_s < learnt_below_s)
+        for (double until = sx_now() + other_input_s; sx_now() < until;)
+            timed->run_other_input(timed->work);
     return time_run(timed, runs, error);
 }
 
 static bool is_short_sampling(double effort) {
-    return effort < SEVERAL * distraction_s;
+    return effort < SEVERAL * other_input_s;
 }
 
 /* How many runs must follow a first one of this length. */
 static size_t least_runs(const sx_timed *timed, double effort, double seconds) {
     if (seconds < learnt_below_s)
-        return is_short_sampling(effort) && timed->distract ? 0 : SEVERAL;
+        return is_short_sampling(effort) && timed->run_other_input ? 0 : SEVERAL;
     return seconds < (is_short_sampling(effort) ? retake_below_s : warm_up_below_s);
 }
 
@@ -124,7 +124,8 @@ static double median_of_planned(const run_list *runs) {
 }
 
 static sx_timing summarise(const run_list *runs, double probe_limit_s) {
-    double wall_s[SX_COUNT(runs->at)], corrected_s[SX_COUNT(runs->at)], probe_s[SX_COUNT(runs->at)];
+    double wall_s[SX_COUNT(runs->at)], corrected_s[SX_COUNT(runs->at)], probe_s[SX_COUNT(runs->at)],
+        barrier_s[SX_COUNT(runs->at)];
     evidence_limits limits = limits_for(runs, probe_limit_s);
     sx_timing sample = {.all_s = median_of_planned(runs), .runs = (int)runs->count};
     size_t kept = 0;
@@ -136,6 +137,7 @@ static sx_timing summarise(const run_list *runs, double probe_limit_s) {
         /* The span is longer than the run, and the loss may have fallen outside the run. */
         corrected_s[kept] =
             seen->lost_s > 0 ? fmin(run->wall_s, seen->span_s - seen->lost_s) : run->wall_s;
+        barrier_s[kept] = seen->barrier_s;
         probe_s[kept++] = seen->probe_s;
         sample.cpu_s += run->cpu_s;
         sample.lost = fmax(sample.lost, lost_share(run));
@@ -144,6 +146,7 @@ static sx_timing summarise(const run_list *runs, double probe_limit_s) {
     sample.wall_s = lower_median(wall_s, kept);
     sample.corrected_s = lower_median(corrected_s, kept);
     sample.probe_s = lower_median(probe_s, kept);
+    sample.barrier_s = sample.threads > 1 ? lower_median(barrier_s, kept) : 0;
     sample.cpu_s /= (double)kept;
     sample.runs_kept = (int)kept;
     return sample;
@@ -180,8 +183,8 @@ sx_status sx_take_sample(const sx_timed *timed, double effort, sx_timing *sample
     runs.count = 0;
     runs.planned = 1;
     runs.fastest_s = INFINITY;
-    if (timed->distract)
-        timed->distract(timed->work);
+    if (timed->run_other_input)
+        timed->run_other_input(timed->work);
     SX_TRY(time_run(timed, &runs, error));
     if (least_runs(timed, effort, runs.fastest_s) > 0)
         SX_TRY(time_after_warm_up(timed, effort, &runs, error));

@@ -11,7 +11,7 @@ typedef struct {
     /* Untimed, between two runs: lets go of the last result. May be NULL. */
     void (*reset)(void *work);
     /* Untimed: does like work once, briefly, on input that is new each time. May be NULL. */
-    void (*distract)(void *work);
+    void (*run_other_input)(void *work);
     void *work;
 
     /* The rest may be left zero. */
@@ -32,6 +32,7 @@ typedef struct {
     double corrected_s; /* the same without the CPU time that they lost */
     double cpu_s;       /* their mean, for all threads of this process */
     double probe_s;     /* the median of their evidence */
+    double barrier_s;   /* the same; 0 unless a team shared the work */
     double lost;        /* the share of their time that they lost */
 
     int threads; /* that were probed */
@@ -42,14 +43,17 @@ typedef struct {
  * one of a quiet core. A busy SMT sibling slows the probe by a fifth or more. */
 #define SX_MOST_LOST 0.02
 #define SX_PROBE_TOLERANCE 1.12
+/* The same for a team's barrier, which takes about four times as long between cores that share no
+ * cache. */
+#define SX_BARRIER_TOLERANCE 2.0
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
- * until `effort` seconds have passed: at least one, or three of the shortest, with distractions
+ * until `effort` seconds have passed: at least one, or three of the shortest, with other input
  * between. If all of them were disturbed, a few more follow. An error ends it.
  *
- * An effort too small to pay for those distractions asks for short sampling. Fewer runs are then
- * repeated, and the shortest not at all: one distraction has warmed the code, and the input is new
- * to the CPU. */
+ * An effort too small to pay for that other input asks for short sampling. Fewer runs are then
+ * repeated, and the shortest not at all: one run on other input has warmed the code, and the
+ * real input is new to the CPU. */
 sx_status sx_take_sample(const sx_timed *timed, double effort, sx_timing *sample, sx_error *error);
 
 /* Seconds without the digits that no clock gives. */

@@ -50,7 +50,7 @@ static double cache_bytes(const sx_cell *cell, const sx_shape *shape) {
 static sx_status check_memory(worker *self, const sx_cell *cell, int copies, sx_error *error) {
     if (self->resources.memory_bytes == sx_memory_limit() && copies == 0)
         return SX_OK; /* the data layer's own check is exact */
-    sx_shape shape;
+    sx_shape shape = {0};
     SX_TRY(sx_problem_shape(&cell->data, self->files, NULL, &shape, error));
     double training = (double)shape.bytes * (double)shape.train_rows /
                       (double)(shape.train_rows + shape.test_rows);

@@ -13,7 +13,7 @@ Test(cli_main, every_listed_command_has_help_with_an_example) {
         run("for name in $(bench --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); do\n"
             "  bench help $name | sed -n '/^Example/,$p' | grep -q 'bench ' && echo $name\n"
             "done | wc -l");
-    cr_assert_str_eq(ran.out, "10\n");
+    cr_assert_str_eq(ran.out, "11\n");
 }
 
 Test(cli_main, a_mistyped_command_gets_the_nearest) {

@@ -23,7 +23,7 @@ Test(cli_outside, an_adapter_without_its_library_is_a_skipped_row) {
     command_result ran = run("bench --sweep peers.cfg --out peers.csv");
     cr_assert_eq(ran.status, 0, "%s", ran.err);
     assert_contains(file_text(scratch_path("peers.csv")),
-                    "skipped,the Python module sklearn is not installed");
+                    "skipped,the Python module numpy is not installed");
 }
 
 Test(cli_outside, each_backend_reaches_its_own_solver) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "cli/sweeping.h"
 
 TestSuite(sweep, .timeout = 120);
@@ -156,4 +157,32 @@ Test(sweep, resuming_adds_what_is_short_and_keeps_the_rest) {
         scratch_file("a.csv", text_of("%.*sother %s", (int)(at - text), text, at));
         assert_contains(run_to(2, sweep).err, text_of("'other %s'", unlike[i]));
     }
+}
+
+Test(sweep, closed_standard_descriptors_leave_the_results_whole) {
+    run_to(0, "bench sweep --rows 50 --repeats 1 --out a.csv <&- >&- 2>&-");
+    cr_assert_eq(rows_in("a.csv").count, 3);
+    cr_assert_eq(lines_in(file_text(scratch_path("a.csv"))), 4);
+}
+
+Test(sweep, a_sustained_load_lasts_its_time_and_keeps_the_later_half) {
+    double start = sx_now();
+    run_to(0, "bench sweep --algorithm pla --rows 50 --copies all --sustain 0.3 --out a.csv");
+    cr_assert_geq(sx_now() - start, 0.3);
+    const sx_row *row = rows_in("a.csv").at[0];
+    cr_assert_str_eq(row->sampling, "sustained");
+    cr_assert(row->fit_s == row->fit_all_s && row->disturbed == 0);
+}
+
+/* The dense form of the first cell would take 800 GB, and the kernel matrix of the second 16 TB. */
+Test(sweep, memory_is_forecast_from_the_storage_and_the_cache) {
+    scratch_file("a.cfg", "repeats = 1\ncopies = all\nrows = 100k\ntest_fraction = 0\n"
+                          "[sparse]\nalgorithm = pla\nmax_epochs = 1\n"
+                          "data = sparse\ndims = 1M\ndensity = 0.000002\n"
+                          "[cached]\nalgorithm = smo\nkernel = rbf\nrows = 2M\ncache = 1e9\n");
+    run_to(0, "bench sweep a.cfg --out a.csv");
+    sx_rows rows = rows_in("a.csv");
+    cr_assert(sx_row_finished(rows.at[0]), "%s", rows.at[0]->note);
+    cr_assert_eq(rows.at[1]->status, SX_ROW_SKIPPED);
+    assert_contains(rows.at[1]->note, "a smaller cache");
 }

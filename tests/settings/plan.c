@@ -78,7 +78,7 @@ Test(settings_plan, cells_are_the_product_of_the_lists) {
     cr_expect_str_eq(last.experiment, "scaling");
     cr_expect(last.data.rows == 100000 && last.data.dims == 64 && last.data.separation == 8);
     cr_expect(last.params.algorithm == SX_SMO && last.params.C == 1);
-    cr_expect(last.repeats == 9 && last.budget == 10 && last.time_limit == 60);
+    cr_expect(last.repeats == SX_REPEATS_AUTO && last.budget == 0 && last.time_limit == 60);
     cr_expect_null(sx_plan_note(plan, 0));
 }
 

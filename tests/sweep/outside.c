@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "machine/affinity.h"
+#include "machine/scheduler.h"
 #include "model/model.h"
 #include "support/support.h"
 
@@ -11,6 +13,7 @@ TestSuite(outside, .timeout = 300);
 static sx_error error;
 static sx_outside_answer answer;
 static double time_limit = 100;
+static int threads = 3;
 
 /* Asks a shell script twice about x = -1, 1; the outcome must be the same both times. */
 static sx_status ask_command(sx_algorithm algorithm, const char *command) {
@@ -20,7 +23,7 @@ static sx_status ask_command(sx_algorithm algorithm, const char *command) {
     sx_problem problem = {
         .training = {{(double[]){-1, 1}, .rows = 2, .dims = 1}, (int32_t[]){0, 1}, 2}};
     sx_outside_pool pool = {0};
-    sx_context context = {.threads = 3, .time_limit = time_limit};
+    sx_context context = {.threads = threads, .time_limit = time_limit};
     sx_status status = sx_outside_fit(&pool, &solver, &cell, &problem, &context, &answer, &error);
     if (status != SX_ERR_TIMEOUT) {
         sx_model_free(answer.model);
@@ -132,4 +135,20 @@ Test(outside, the_command_meets_no_shell) {
     cr_assert_eq(ask_command(SX_PLA, "echo $(touch ran) `touch ran` ; touch ran"), SX_ERR_SYSTEM);
     assert_contains(error.message, "$(touch ran) `touch ran` ; touch ran");
     cr_assert_eq(run("test -e ran").status, 1);
+}
+
+/* The rival shares the solver's one CPU and ends with it, but is not its descendant. */
+Test(outside, time_that_a_solver_waits_for_its_cpu_is_seen) {
+    sx_cpus cpus;
+    sx_thread_cpus(&cpus);
+    if (cpus.count == 0 || isnan(sx_thread_queued_seconds()))
+        cr_skip_test("the system does not count waiting for a CPU");
+    sx_pin_thread(cpus.ids, 1);
+    threads = 1;
+    assert_ok(ask(SX_PLA,
+                  "(timeout --foreground 20 sh -c 'while :; do :; done' >/dev/null 2>&1 &)\n"
+                  "i=0; while [ $i -lt 40000 ]; do i=$((i + 1)); done\n"
+                  "echo '{\"fit_s\": 1e-6, \"weights\": [2], \"bias\": 0}'"));
+    cr_assert_gt(answer.lost_seconds, 0.005);
+    sx_model_free(answer.model);
 }

@@ -78,3 +78,25 @@ Test(shard, names_sort_and_keep_their_extension) {
     cr_assert_str_eq(sx_shard_path(&arena, ".run", shard), ".run-shard03of16");
     sx_arena_free(&arena);
 }
+
+Test(shard, srun_tasks_know_their_place_on_the_node) {
+    const char *step = "SLURM_STEP_NUM_TASKS=7 SLURM_STEP_TASKS_PER_NODE=2(x2),3";
+    assert_shard(text_of("%s SLURM_PROCID=3 SLURM_NODEID=1 SLURM_LOCALID=1", step),
+                 "srun 3/7, here 1/2");
+    assert_shard(text_of("%s SLURM_PROCID=6 SLURM_NODEID=2 SLURM_LOCALID=2", step),
+                 "srun 6/7, here 2/3");
+}
+
+Test(shard, an_interactive_srun_is_one_process) {
+    const char *shell = "SLURM_STEP_NUM_TASKS=16 SLURM_STEP_TASKS_PER_NODE=16 SLURM_PTY_PORT=4000";
+    assert_shard(text_of("%s SLURM_PROCID=0 SLURM_LOCALID=0", shell), "none 0/1, here 0/1");
+    assert_shard(text_of("%s SLURM_PROCID=5 SLURM_LOCALID=5", shell), "srun 5/16, here 5/16");
+}
+
+Test(shard, tasks_divide_the_cpus_unless_each_is_bound_to_its_own) {
+    sx_launcher four_tasks = {"srun", {1, 4}, {1, 4}, .local_cpus = 16};
+    cr_assert(sx_launcher_shares_cpus(&four_tasks, 16));
+    cr_assert_not(sx_launcher_shares_cpus(&four_tasks, 4));
+    sx_launcher alone = {"srun", {1, 4}, {0, 1}, .local_cpus = 16};
+    cr_assert_not(sx_launcher_shares_cpus(&alone, 16));
+}

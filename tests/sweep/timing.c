@@ -10,7 +10,7 @@ typedef struct {
     char log[1024];
 } script;
 
-/* Distractions in a row are logged as one. */
+/* Runs on other input in a row are logged as one. */
 static void log_call(script *work, char call) {
     size_t length = strlen(work->log);
     if (call != 'd' || length == 0 || work->log[length - 1] != 'd')
@@ -31,12 +31,12 @@ static void reset(void *work) {
     log_call(work, '-');
 }
 
-static void distract(void *work) {
+static void run_other_input(void *work) {
     log_call(work, 'd');
 }
 
 static sx_status sample_of(script *work, double effort, sx_timing *sample) {
-    return sx_take_sample(&(sx_timed){play, reset, distract, work}, effort, sample, NULL);
+    return sx_take_sample(&(sx_timed){play, reset, run_other_input, work}, effort, sample, NULL);
 }
 
 static void assert_sample(const double *seconds, const char *calls, double expected) {
@@ -63,7 +63,7 @@ Test(timing, a_short_run_is_a_warm_up) {
     assert_sample((double[]){0.009, 0.005, 0}, "dR-R", 0.005);
 }
 
-Test(timing, very_short_runs_have_distractions_between) {
+Test(timing, very_short_runs_have_other_input_between) {
     script work = {.seconds = (double[]){9e-4, 8e-4, 3e-6, 0}};
     sx_timing sample;
     cr_assert_eq(sample_of(&work, 2e-3, &sample), SX_OK);
@@ -103,4 +103,22 @@ Test(timing, an_error_ends_the_sample) {
 Test(timing, times_are_whole_nanoseconds_and_never_zero) {
     cr_assert_eq(sx_to_nanosecond(1.23456789012e-3), 0.001234568);
     cr_assert_eq(sx_to_nanosecond(0), 1e-9);
+}
+
+/* The work overrules the real probes: its odd runs lose half their time, and are the faster. */
+static void lose_every_other_run(void *work, sx_evidence *evidence) {
+    size_t run = strlen(((script *)work)->log);
+    *evidence = (sx_evidence){.probe_s = 1e-6, .span_s = 1, .lost_s = run % 2 ? 0.5 : 0};
+}
+
+Test(timing, runs_are_set_aside_by_their_evidence_and_not_by_their_time) {
+    double seconds[300] = {0};
+    for (int run = 1; run <= 256; run++)
+        seconds[run - 1] = run % 2 ? 0.002 : 0.003;
+    script work = {.seconds = seconds};
+    sx_timing sample;
+    sx_timed timed = {.run = play, .work = &work, .amend = lose_every_other_run};
+    cr_assert_eq(sx_take_sample(&timed, 1e6, &sample, NULL), SX_OK);
+    cr_assert(sample.wall_s == 0.003 && sample.lost == 0);
+    cr_assert(sample.runs == 255 && sample.runs_kept == 128);
 }

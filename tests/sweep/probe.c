@@ -1,0 +1,46 @@
+#include "sweep/probe.h"
+
+#include <stdatomic.h>
+
+#include "machine/scheduler.h"
+#include "machine/team.h"
+#include "support/support.h"
+
+TestSuite(probe, .timeout = 120);
+
+static atomic_bool finished;
+
+static void *spin(void *cpu) {
+    sx_pin_thread(cpu, 1);
+    while (!finished) {
+    }
+    return NULL;
+}
+
+static void work_for_50_ms(void *unused, sx_member me) {
+    (void)unused, (void)me;
+    for (double until = sx_thread_cpu_seconds() + 0.05; sx_thread_cpu_seconds() < until;) {
+    }
+}
+
+/* Two threads on one CPU get half of it each, whatever else the machine does. */
+Test(probe, a_rival_on_the_last_core_of_a_team_is_seen) {
+    sx_cpus cpus;
+    sx_thread_cpus(&cpus);
+    if (cpus.count == 0)
+        cr_skip_test("threads cannot be pinned here");
+    int threads = cpus.count > 1 ? 2 : 1;
+    sx_context context = {.cpus = cpus.ids, .cpu_count = threads};
+    pthread_t rival;
+    cr_assert_eq(pthread_create(&rival, NULL, spin, &cpus.ids[threads - 1]), 0);
+
+    static sx_team_probe probe;
+    sx_probe_begin(&probe, &context, threads);
+    sx_team_run(&context, threads, work_for_50_ms, NULL);
+    sx_evidence evidence = sx_probe_end(&probe);
+    finished = true;
+    pthread_join(rival, NULL);
+    cr_assert_gt(evidence.lost_s, 0.02);
+    cr_assert_leq(evidence.lost_s, evidence.span_s - 0.04, "time spent working is not lost");
+    cr_assert(evidence.probe_s > 0 && (evidence.barrier_s > 0) == (threads > 1));
+}
