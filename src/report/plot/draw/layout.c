@@ -122,8 +122,9 @@ static void add_legend(sheet *page) {
     page->y += height + 4;
 }
 
-/* Adds a row of panels, of the height that suits them unless one is given. */
-static void add_row(sheet *page, size_t first, double height) {
+/* Adds a row of panels, of the height that suits them unless one is given. False if they would
+ * be too small to read. */
+static bool add_row(sheet *page, size_t first, double height) {
     const sx_figure *figure = page->figure;
     size_t end = sx_min(first + page->columns, figure->panel_count), note_lines = 0;
     sx_panel_box box = {.top = page->y, .width = page->width / (double)page->columns};
@@ -136,8 +137,11 @@ static void add_row(sheet *page, size_t first, double height) {
         box.height = fmax(box.height, sx_panel_height(panel, box.width));
     }
     double note_height = (double)note_lines * SX_LINE_HEIGHT;
-    box.height = height > 0 ? fmax(height - note_height, height / 2)
-                            : box.height + (double)box.title_lines * SX_LINE_HEIGHT;
+    double title_height = (double)box.title_lines * SX_LINE_HEIGHT;
+    double least = figure->panels->sideways ? 0.7 * box.height : LEAST_PANEL_HEIGHT;
+    box.height = height > 0 ? height - note_height : box.height + title_height;
+    if (height > 0 && (box.height - title_height < least || box.width < LEAST_PANEL_WIDTH))
+        return false;
     for (size_t i = first; i < end; i++) {
         box.left = (double)(i - first) * box.width;
         add_lines(page, notes[i], box.left + 30, box.top + box.height, SX_FONT_SIZE, SX_MUTED);
@@ -145,6 +149,7 @@ static void add_row(sheet *page, size_t first, double height) {
         fputs("unset arrow\n", page->script.out);
     }
     page->y += box.height + note_height + (height > 0 ? 0 : 6);
+    return true;
 }
 
 static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
@@ -158,16 +163,12 @@ static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
     add_legend(page);
     size_t rows = (figure->panel_count - 1) / page->columns + 1;
     double height = layout.height > 0 ? (layout.height - page->y) / (double)rows : 0;
-    double width = page->width / (double)page->columns;
-    double least = figure->panels->sideways ? 0.7 * sx_panel_height(figure->panels, width)
-                                            : LEAST_PANEL_HEIGHT;
-    if (layout.height > 0 && (height < least || width < LEAST_PANEL_WIDTH))
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "the size leaves no room for %s beneath the legend; make it larger, or "
-                       "choose fewer cells with --where",
-                       sx_counted(figure->arena, figure->panel_count, "panel"));
     for (size_t first = 0; first < figure->panel_count; first += page->columns)
-        add_row(page, first, height);
+        if ((layout.height > 0 && height <= 0) || !add_row(page, first, height))
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "the size leaves no room for this figure's %s; make it larger, or "
+                           "choose fewer cells with --where",
+                           sx_counted(figure->arena, figure->panel_count, "panel"));
     fputs("unset multiplot\n", page->script.out);
     return SX_OK;
 }

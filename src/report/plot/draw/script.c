@@ -13,26 +13,25 @@ static const double MARKER_RADIUS = 4.5;
 static const char *terminal_of(const sx_script *script, double width, double height) {
     double zoom = script->zoom;
     if (script->format == SX_IMAGE_SVG)
-        return SX_PHRASE(script->arena, "svg size %.0f,%.0f fontscale %g linewidth %g",
-                         zoom * width, zoom * height, zoom, zoom);
+        return SX_PHRASE(script->arena, "svg size %.0f,%.0f linewidth %g", width, height, zoom);
     if (script->format == SX_IMAGE_PDF)
         return SX_PHRASE(script->arena,
-                         "pdfcairo size %g,%g fontscale %g linewidth %g pointscale 1.125",
-                         zoom * width / 96, zoom * height / 96, 0.5625 * zoom, 1.5 * zoom);
-    double dots = zoom * width < 700 ? 4 : 2; /* to a pixel: a small figure is for print */
-    double unit = dots * zoom;
+                         "pdfcairo size %g,%g fontscale 0.5625 linewidth %g pointscale 1.125",
+                         width / 96, height / 96, 1.5 * zoom);
+    double dots = width < 700 ? 4 : 2; /* to a pixel: a small figure is for print */
     return SX_PHRASE(
         script->arena,
         "pngcairo size %.0f,%.0f fontscale %g linewidth %g pointscale %g dashlength %g",
-        unit * width, unit * height, 0.75 * unit, unit, 1.5 * dots, 0.85 * unit);
+        dots * width, dots * height, 0.75 * dots, dots * zoom, 1.5 * dots, 0.85 * dots * zoom);
 }
 
 const char *sx_script_start(const sx_script *script, double width, double height) {
     return SX_PHRASE(script->arena,
                      "set encoding utf8\n"
-                     "set terminal %s noenhanced font 'sans-serif,%d' rounded background 'white'\n"
+                     "set terminal %s noenhanced font '%s' rounded background 'white'\n"
                      "X(x) = x / %.1f; Y(y) = 1 - y / %.1f\n",
-                     terminal_of(script, width, height), SX_FONT_SIZE, width, height);
+                     terminal_of(script, script->zoom * width, script->zoom * height),
+                     sx_script_font(script, SX_FONT_SIZE, false), width, height);
 }
 
 /* Punctuation is written in octal, so that gnuplot sees no quote, backquote or macro in it. Its SVG
@@ -57,7 +56,7 @@ const char *sx_script_string(const sx_script *script, const char *text) {
 
 const char *sx_script_font(const sx_script *script, int size, bool bold) {
     const char *weight = script->format == SX_IMAGE_SVG ? " Bold" : ":Bold";
-    return SX_PHRASE(script->arena, "sans-serif%s,%d", bold ? weight : "", size);
+    return SX_PHRASE(script->arena, "sans-serif%s,%.3g", bold ? weight : "", script->zoom * size);
 }
 
 static uint32_t faded_colour(sx_style style) {
@@ -79,7 +78,7 @@ const char *sx_script_marker(const sx_script *script, sx_style style) {
         [SX_MARKER_CIRCLE] = {7, 6, 1},     [SX_MARKER_SQUARE] = {5, 4, 0.88},
         [SX_MARKER_TRIANGLE] = {9, 8, 1.1}, [SX_MARKER_DIAMOND] = {13, 12, 1.1},
         [SX_MARKER_NABLA] = {11, 10, 1.1},  [SX_MARKER_PENTAGON] = {15, 14, 1.1},
-        [SX_MARKER_PLUS] = {1, 1, 1},       [SX_MARKER_CROSS] = {2, 2, 0.9},
+        [SX_MARKER_CROSS] = {2, 2, 1.15},
     };
     return SX_PHRASE(script->arena, "linecolor '#%08x' linewidth 1.4 pointtype %d pointsize %.2f",
                      faded_colour(style),

@@ -23,7 +23,6 @@ typedef enum {
     SX_MARKER_DIAMOND,
     SX_MARKER_NABLA,
     SX_MARKER_PENTAGON,
-    SX_MARKER_PLUS,
     SX_MARKER_CROSS
 } sx_marker;
 
