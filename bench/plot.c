@@ -24,7 +24,7 @@ static sx_status plot(sx_results *results, const option_list *conditions, sx_rep
         return SX_FAIL(error, SX_ERR_INPUT, "%s has no rows to draw", options.inputs[0]);
     SX_TRY(sx_results_where(results, conditions->items, conditions->count, error));
     options.sources = sources_of(&results->arena, &options, conditions);
-    options.scenes = (sx_scene_source){refit_scene, results};
+    options.decision_maps = (sx_decision_map_source){refit_decision_map, results};
     sx_report report;
     SX_TRY(sx_report_write(results, &options, &report, error));
     for (size_t i = 0; i < report.notes.count; i++)
@@ -67,7 +67,7 @@ static bool ends_in(const char *path, const char *const *endings) {
 }
 
 /* The ending of --out decides what is written. Returns what is wrong with the options, or NULL. */
-static const char *settle_output(sx_report_options *report, int format, const char *size) {
+static const char *resolve_output(sx_report_options *report, int format, const char *size) {
     static const char *const pages[] = {"html", "htm", NULL};
     static const char *const others[] = {"jpg", "jpeg", "gif", "eps", "ps",
                                          "tif", "tiff", "tex", "csv", NULL};
@@ -151,7 +151,7 @@ int command_plot(int argc, char **argv) {
         return line.exit_status;
     report.changes.scales[0] = (sx_axis_scale)scales[0];
     report.changes.scales[1] = (sx_axis_scale)scales[1];
-    const char *mistake = settle_output(&report, format, size);
+    const char *mistake = resolve_output(&report, format, size);
     if (mistake)
         return usage_error(&syntax, "%s", mistake);
     report.inputs = (const char *const *)line.operands;

@@ -49,7 +49,7 @@ static sx_status prepare(const sx_results *results, const sx_row *row, sx_proble
 }
 
 static sx_status add_model(sx_arena *arena, const sx_row *row, const sx_problem *problem,
-                           sx_scene *scene, sx_error *error) {
+                           sx_decision_map *map, sx_error *error) {
     sx_cell cell;
     SX_TRY(sx_cell_from_texts(arena, row->settings, SX_FOR_SWEEP, &cell, error));
     /* A perceptron has the same bits on every backend, so the fastest serves, and the hash must
@@ -63,7 +63,7 @@ static sx_status add_model(sx_arena *arena, const sx_row *row, const sx_problem 
     sx_status status =
         exact && !recorded_as(row->model_hash, sx_model_hash(model))
             ? SX_FAIL(error, SX_ERR_INPUT, "its settings no longer give the model in the results")
-            : sx_scene_add_model(arena, scene, &problem->schema, model, NULL, error);
+            : sx_decision_map_add_model(arena, map, &problem->schema, model, NULL, error);
     sx_model_free(model);
     return status;
 }
@@ -78,14 +78,14 @@ static const sx_row *as_read(const sx_results *results, const sx_row *cell) {
     return cell;
 }
 
-sx_status refit_scene(void *user, sx_rows cells, sx_scene *scene, sx_error *error) {
+sx_status refit_decision_map(void *user, sx_rows cells, sx_decision_map *map, sx_error *error) {
     sx_results *results = user;
     sx_problem problem;
     SX_TRY(prepare(results, as_read(results, cells.at[0]), &problem, error));
     sx_status status =
-        sx_scene_of(&results->arena, &problem.training, &problem.schema, scene, error);
+        sx_decision_map_of(&results->arena, &problem.training, &problem.schema, map, error);
     for (size_t i = 0; i < cells.count && status == SX_OK; i++)
-        status = add_model(&results->arena, as_read(results, cells.at[i]), &problem, scene, error);
+        status = add_model(&results->arena, as_read(results, cells.at[i]), &problem, map, error);
     sx_problem_free(&problem);
     return status;
 }

@@ -13,15 +13,15 @@ sx_status plot_training_allowed(const char *path, sx_error *error) {
 static sx_status figure_of(sx_arena *arena, const char *data_name, const sx_problem *problem,
                            const sx_model *model, const sx_context *context, sx_figure **figure,
                            sx_error *error) {
-    sx_scene scene;
+    sx_decision_map map;
     sx_learning_curve curve;
-    bool flat = problem->training.x.dims <= 2;
-    if (flat) {
-        SX_TRY(sx_scene_of(arena, &problem->training, &problem->schema, &scene, error));
-        SX_TRY(sx_scene_add_model(arena, &scene, &problem->schema, model, context, error));
+    bool planar = problem->training.x.dims <= 2;
+    if (planar) {
+        SX_TRY(sx_decision_map_of(arena, &problem->training, &problem->schema, &map, error));
+        SX_TRY(sx_decision_map_add_model(arena, &map, &problem->schema, model, context, error));
     }
     SX_TRY(sx_learning_curve_of(arena, &problem->training, model, context, &curve, error));
-    *figure = sx_training_figure(arena, data_name, flat ? &scene : NULL, &curve);
+    *figure = sx_training_figure(arena, data_name, planar ? &map : NULL, &curve);
     if (!*figure)
         return SX_OUT_OF_MEMORY(error);
     if ((*figure)->panel_count == 0)

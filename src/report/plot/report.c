@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/output.h"
-#include "report/plot/leftovers.h"
 #include "report/plot/page/page.h"
+#include "report/plot/stale.h"
 
 static sx_status claim(const sx_report_options *options, const char *path, sx_report *report,
                        sx_error *error) {
@@ -38,33 +38,33 @@ static sx_status keep_named(sx_arena *arena, const char *name, sx_gallery *galle
                    names_in(arena, gallery));
 }
 
-static sx_status choose_figures(sx_study *study, const sx_report_options *options,
+static sx_status choose_figures(sx_report_input *input, const sx_report_options *options,
                                 sx_gallery *gallery, sx_error *error) {
     sx_figure_request custom = options->custom;
     if (custom.x || custom.y || custom.by)
-        return sx_custom_gallery(study, custom, gallery, error);
-    *gallery = sx_gallery_of(study, options->all || options->named);
-    if (study->arena->failed)
+        return sx_custom_gallery(input, custom, gallery, error);
+    *gallery = sx_gallery_of(input, options->all || options->named);
+    if (input->arena->failed)
         return SX_OUT_OF_MEMORY(error);
     if (gallery->count == 0 && (options->shape == SX_OUT_FIGURE || options->named))
         return SX_FAIL(error, SX_ERR_INPUT, "no cell finished, so there is nothing to draw");
     if (gallery->count == 0)
-        sx_note_once(&study->notes, study->arena, "No cell finished, so there is nothing to draw.");
-    return options->named ? keep_named(study->arena, options->named, gallery, error) : SX_OK;
+        sx_note_once(&input->notes, input->arena, "No cell finished, so there is nothing to draw.");
+    return options->named ? keep_named(input->arena, options->named, gallery, error) : SX_OK;
 }
 
-static sx_status write_figure(sx_study *study, const sx_gallery *gallery,
+static sx_status write_figure(sx_report_input *input, const sx_gallery *gallery,
                               const sx_report_options *options, sx_report *report,
                               sx_error *error) {
-    sx_arena *arena = study->arena;
+    sx_arena *arena = input->arena;
     sx_figure *figure = gallery->at[0].figure;
     if (gallery->count > 1)
-        sx_note(&study->notes, arena,
+        sx_note(&input->notes, arena,
                 "This is the first of %s; --figure NAME or --x draws another.",
                 names_in(arena, gallery));
     /* A paper sets its own caption, which should still say what the figure holds fixed. */
     if ((options->changes.title || options->layout.height > 0) && *sx_or_empty(figure->caption))
-        sx_note(&study->notes, arena, "For its caption: %s", figure->caption);
+        sx_note(&input->notes, arena, "For its caption: %s", figure->caption);
     if (options->changes.title || options->layout.height > 0)
         figure->sentence = figure->caption = NULL;
     sx_image image;
@@ -106,7 +106,7 @@ static sx_status save_page(const sx_page *page, const char *path, bool replace, 
     return status;
 }
 
-static sx_status write_page(sx_study *study, const sx_gallery *gallery,
+static sx_status write_page(sx_report_input *input, const sx_gallery *gallery,
                             const sx_report_options *options, sx_report *report, sx_error *error) {
     sx_page_figure shown[SX_MAX_FIGURES];
     for (size_t i = 0; i < gallery->count; i++) {
@@ -114,14 +114,14 @@ static sx_status write_page(sx_study *study, const sx_gallery *gallery,
         SX_TRY(prepare_figure(&shown[i], options, report, error));
     }
     bool folder = options->shape == SX_OUT_FOLDER;
-    const char *path = folder ? in_folder(study->arena, options->out, "index.html") : options->out;
+    const char *path = folder ? in_folder(input->arena, options->out, "index.html") : options->out;
     SX_TRY(claim(options, path, report, error));
-    sx_leftovers leftovers = folder ? sx_leftovers_of(study->arena, report) : (sx_leftovers){0};
+    sx_stale_files stale = folder ? sx_find_stale_files(input->arena, report) : (sx_stale_files){0};
     for (size_t i = 0; folder && i < gallery->count; i++)
         SX_TRY(sx_image_save(shown[i].own, report->paths[i], options->replace, error));
-    SX_TRY(save_page(&(sx_page){study, options->sources, shown, gallery->count}, path,
+    SX_TRY(save_page(&(sx_page){input, options->sources, shown, gallery->count}, path,
                      options->replace, error));
-    return sx_leftovers_remove(&leftovers, error);
+    return sx_remove_stale_files(&stale, error);
 }
 
 sx_status sx_report_write(sx_results *results, const sx_report_options *options, sx_report *report,
@@ -129,14 +129,14 @@ sx_status sx_report_write(sx_results *results, const sx_report_options *options,
     *report = (sx_report){0};
     SX_TRY(sx_gnuplot_present(error));
     sx_arena *arena = &results->arena;
-    sx_study study = {arena, sx_analyse(arena, results->files, results->file_count),
-                      .scenes = options->scenes};
+    sx_report_input input = {arena, sx_analyse(arena, results->files, results->file_count),
+                             .decision_maps = options->decision_maps};
     sx_gallery gallery;
-    SX_TRY(choose_figures(&study, options, &gallery, error));
+    SX_TRY(choose_figures(&input, options, &gallery, error));
     for (size_t i = 0; i < gallery.count; i++)
         SX_TRY(sx_change_figure(gallery.at[i].figure, &options->changes, error));
-    SX_TRY((options->shape == SX_OUT_FIGURE ? write_figure : write_page)(&study, &gallery, options,
+    SX_TRY((options->shape == SX_OUT_FIGURE ? write_figure : write_page)(&input, &gallery, options,
                                                                          report, error));
-    report->notes = study.notes;
+    report->notes = input.notes;
     return SX_OK;
 }

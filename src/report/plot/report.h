@@ -15,7 +15,7 @@ typedef struct {
     const char *const *inputs; /* never replaced */
     size_t input_count;
     const char *sources; /* for the page to name */
-    sx_scene_source scenes;
+    sx_decision_map_source decision_maps;
 
     /* Which figures: the one that is requested or named, or all, or else the usual ones. */
     sx_figure_request custom;

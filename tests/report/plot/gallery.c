@@ -13,15 +13,15 @@ TestSuite(plot_gallery, .timeout = 120);
 /* More than two features, so that no boundary asks for a fit. */
 #define SCALING "rows = 1k..100k x10\ndims = 4, 16\nseparation = 1, 2, 4\n"
 
-static sx_study study_of(sx_rows rows) {
-    return (sx_study){
+static sx_report_input input_of(sx_rows rows) {
+    return (sx_report_input){
         .arena = test_arena(),
         .analysis = sx_analyse(test_arena(), &(sx_results_file){.path = "", .rows = rows}, 1)};
 }
 
 static sx_gallery gallery_of(sx_rows rows, bool all) {
-    sx_study study = study_of(rows);
-    return sx_gallery_of(&study, all);
+    sx_report_input input = input_of(rows);
+    return sx_gallery_of(&input, all);
 }
 
 static const char *names_in(sx_gallery gallery) {
@@ -164,10 +164,10 @@ Test(plot_gallery, data_files_are_named_and_never_joined_by_a_line) {
     cr_assert_str_eq(names_in(gallery_of(rows, true)), "speedup-backends time accuracy");
     cr_assert_str_eq(figure_named(rows, "time")->panels->x.names[2], "16.csv");
     assert_contains(sx_figure_points(figure_named(rows, "speedup-backends")), "SMO, 16.csv");
-    sx_study study = study_of(rows);
+    sx_report_input input = input_of(rows);
     sx_gallery gallery;
     sx_error error;
-    assert_ok(sx_custom_gallery(&study, (sx_figure_request){.x = "dims"}, &gallery, &error));
+    assert_ok(sx_custom_gallery(&input, (sx_figure_request){.x = "dims"}, &gallery, &error));
     cr_assert_str_eq(gallery.at[0].figure->panels->x.names[2], "16.csv, 16 features");
 }
 
@@ -255,15 +255,15 @@ Test(plot_gallery, a_histogram_counts_every_seed_in_even_bins) {
 }
 
 Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
-    sx_study study = study_of(made_up_rows("m", SCALING "seed = 1..13\n", NULL));
+    sx_report_input input = input_of(made_up_rows("m", SCALING "seed = 1..13\n", NULL));
     sx_gallery gallery;
     sx_error error;
     assert_ok(
-        sx_custom_gallery(&study, (sx_figure_request){"rows", NULL, "dims"}, &gallery, &error));
+        sx_custom_gallery(&input, (sx_figure_request){"rows", NULL, "dims"}, &gallery, &error));
     const sx_figure *figure = gallery.at[0].figure;
     cr_assert_str_eq(figure->panels[1].title, "Pocket");
     cr_assert_float_eq(layer_named(&figure->panels[1], "4 features")->points->y, 12e-6, 1e-15);
-    assert_ok(sx_custom_gallery(&study, (sx_figure_request){.x = "updates"}, &gallery, &error));
+    assert_ok(sx_custom_gallery(&input, (sx_figure_request){.x = "updates"}, &gallery, &error));
     cr_assert_eq(layer_named(gallery.at[0].figure->panels, "SMO")->count, 18 * 13);
 
     const struct {
@@ -274,7 +274,7 @@ Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
                    {{.y = "epochs"}, "empty in every row"},
                    {{.by = "seed"}, "13 lines"}};
     for (size_t i = 0; i < SX_COUNT(refused); i++) {
-        cr_assert_eq(sx_custom_gallery(&study, refused[i].request, &gallery, &error), SX_ERR_INPUT);
+        cr_assert_eq(sx_custom_gallery(&input, refused[i].request, &gallery, &error), SX_ERR_INPUT);
         assert_contains(error.message, refused[i].reason);
     }
 }

@@ -17,13 +17,13 @@ static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_err
 /* All of a report but gnuplot, which would take too long to run at every allocation. */
 static sx_status describe_report(const void *rows, uint64_t *digest, sx_error *error) {
     sx_arena arena = {0};
-    sx_study study = {
+    sx_report_input input = {
         .arena = &arena,
         .analysis =
             sx_analyse(&arena, &(sx_results_file){.path = "", .rows = *(const sx_rows *)rows}, 1)};
-    sx_gallery gallery = sx_gallery_of(&study, true);
+    sx_gallery gallery = sx_gallery_of(&input, true);
     FILE *page = fopen("/dev/null", "w");
-    sx_status status = sx_page_write(page, &(sx_page){&study, .sources = ""}, error);
+    sx_status status = sx_page_write(page, &(sx_page){&input, .sources = ""}, error);
     fclose(page);
     *digest = gallery.count;
     if (status == SX_OK)

@@ -15,10 +15,10 @@ typedef struct {
     size_t columns;
     double width, margin;
     double y; /* how far down it is filled */
-} sheet;
+} canvas;
 
 /* A label for each line, since the terminals space the lines of one label differently. */
-static void add_lines(const sheet *page, sx_wrapped text, double x, double y, int size,
+static void add_lines(const canvas *page, sx_wrapped text, double x, double y, int size,
                       uint32_t colour) {
     const sx_script *script = &page->script;
     for (const char *line = text.text; *line; y += SX_LINE_HEIGHT) {
@@ -30,7 +30,7 @@ static void add_lines(const sheet *page, sx_wrapped text, double x, double y, in
     }
 }
 
-static void add_paragraph(sheet *page, const char *text, int size, uint32_t colour) {
+static void add_paragraph(canvas *page, const char *text, int size, uint32_t colour) {
     double width = (page->width - 2 * page->margin) * (size == TITLE_SIZE ? 0.76 : 1.06);
     sx_wrapped wrapped = sx_wrap(page->script.arena, text, width, MOST_TEXT_LINES);
     add_lines(page, wrapped, page->margin, page->y, size, colour);
@@ -93,7 +93,7 @@ static legend legend_of(const sx_figure *figure) {
 
 /* The legend has lines of its own above the panels, so it never covers data. gnuplot's key would
  * give every entry the width of the longest. */
-static void add_legend(sheet *page) {
+static void add_legend(canvas *page) {
     const sx_script *script = &page->script;
     legend entries = legend_of(page->figure);
     double x = page->margin, right = page->width - page->margin, height = 0;
@@ -124,7 +124,7 @@ static void add_legend(sheet *page) {
 
 /* Adds a row of panels, of the height that suits them unless one is given. False if they would
  * be too small to read. */
-static bool add_row(sheet *page, size_t first, double height) {
+static bool add_row(canvas *page, size_t first, double height) {
     const sx_figure *figure = page->figure;
     size_t end = sx_min(first + page->columns, figure->panel_count), note_lines = 0;
     sx_panel_box box = {.top = page->y, .width = page->width / (double)page->columns};
@@ -152,7 +152,7 @@ static bool add_row(sheet *page, size_t first, double height) {
     return true;
 }
 
-static sx_status add_all(sheet *page, sx_plot_layout layout, sx_error *error) {
+static sx_status add_all(canvas *page, sx_plot_layout layout, sx_error *error) {
     const sx_figure *figure = page->figure;
     fputs("set multiplot; unset key\n", page->script.out);
     if (!layout.bare) {
@@ -194,12 +194,12 @@ sx_status sx_lay_out(const sx_figure *figure, sx_plot_layout layout, const char 
     size_t size, columns = columns_for(figure, layout);
     double usual = columns > 1 ? 920 : figure->panels->square ? 600 : 720;
     double margin = layout.height > 0 ? 4 : 12;
-    sheet page = {{open_memstream(&body, &size), figure->arena, layout.format, zoom},
-                  figure,
-                  columns,
-                  .width = layout.width > 0 ? layout.width : usual,
-                  .margin = margin,
-                  .y = margin - 2};
+    canvas page = {{open_memstream(&body, &size), figure->arena, layout.format, zoom},
+                   figure,
+                   columns,
+                   .width = layout.width > 0 ? layout.width : usual,
+                   .margin = margin,
+                   .y = margin - 2};
     if (!page.script.out)
         return SX_OUT_OF_MEMORY(error);
     sx_status status = add_all(&page, layout, error);

@@ -3,14 +3,14 @@
 typedef struct {
     const sx_script *script;
     const sx_panel *panel;
-    const sx_ruler *x, *y;
+    const sx_fitted_axis *x, *y;
     const char *plots; /* the parts of the plot command so far */
 } plotting;
 
 static void add_plot(plotting *p, size_t block, const char *columns, const char *style,
-                     const char *look) {
+                     const char *properties) {
     p->plots = SX_PHRASE(p->script->arena, "%s, $layer%zu using %s with %s %s notitle", p->plots,
-                         block, columns, style, look);
+                         block, columns, style, properties);
 }
 
 /* Columns: 1 x, 2 y, 3 and 4 the interval, 5 whether the marker is hollow. */
@@ -96,8 +96,8 @@ static void plot_contour(plotting *p, size_t block, const sx_plot_layer *layer) 
              "lines", sx_script_line(p->script, layer->style));
 }
 
-void sx_plot_layers(const sx_script *script, const sx_panel *panel, const sx_ruler *x,
-                    const sx_ruler *y) {
+void sx_plot_layers(const sx_script *script, const sx_panel *panel, const sx_fitted_axis *x,
+                    const sx_fitted_axis *y) {
     plotting p = {script, panel, x, y, "NaN notitle"};
     for (size_t i = 0; i < panel->layer_count; i++) {
         const sx_plot_layer *layer = &panel->layers[i];

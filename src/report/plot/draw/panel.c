@@ -14,7 +14,7 @@ typedef struct {
     const sx_script *script;
     const sx_panel *panel;
     sx_panel_box box;
-    sx_ruler x, y;
+    sx_fitted_axis x, y;
     bool strips[SX_END_HIGH + 1]; /* the ends of y that have time-outs */
     double strip;                 /* a strip's share of the y axis */
     double left_margin;           /* in pixels, for the labels of y */
@@ -48,15 +48,15 @@ static sx_wrapped name_of(const sx_panel *panel, const char *name, double width)
     return sx_wrap(panel->arena, name, fmin(0.33 * width, 240), MOST_LINES);
 }
 
-/* Fits the rulers to the data, and then lengthens y by its strips. */
-static void fit_rulers(frame *f, const sx_figure *figure) {
+/* Fits the axes to the data, and then lengthens y by its strips. */
+static void fit_axes(frame *f, const sx_figure *figure) {
     sx_extent x = SX_NO_EXTENT, y = SX_NO_EXTENT;
     for (const sx_panel *other = figure->panels; other < figure->panels + figure->panel_count;
          other++)
         for (size_t i = 0; (other == f->panel || figure->shared) && i < other->layer_count; i++)
             cover_layer(f, &other->layers[i], &x, &y);
-    f->x = sx_ruler_of(figure->arena, &f->panel->x, x);
-    f->y = sx_ruler_of(figure->arena, &f->panel->y, y);
+    f->x = sx_fit_axis(figure->arena, &f->panel->x, x);
+    f->y = sx_fit_axis(figure->arena, &f->panel->y, y);
 
     f->left_margin = f->panel->sideways ? 0 : LABELS_WIDTH;
     for (size_t i = 0; f->panel->sideways && i < f->x.tick_count; i++)
@@ -66,17 +66,17 @@ static void fit_rulers(frame *f, const sx_figure *figure) {
     f->plot_height = f->box.height - LABELS_HEIGHT - (double)f->box.title_lines * SX_LINE_HEIGHT;
     f->strip = STRIP / fmax(f->panel->sideways ? f->plot_width : f->plot_height, 4 * STRIP);
     double more = f->strip / (1 - 2 * f->strip);
-    double low = sx_ruler_value(&f->y, -more), high = sx_ruler_value(&f->y, 1 + more);
+    double low = sx_axis_value(&f->y, -more), high = sx_axis_value(&f->y, 1 + more);
     f->y.low = f->strips[SX_END_LOW] ? low : f->y.low;
     f->y.high = f->strips[SX_END_HIGH] ? high : f->y.high;
 }
 
 /* gnuplot would print every label, even across its neighbour. */
-static bool labels_fit(const frame *f, const sx_ruler *ruler, bool level, size_t stride) {
+static bool labels_fit(const frame *f, const sx_fitted_axis *fitted, bool level, size_t stride) {
     double taken = -INFINITY;
-    for (size_t i = 0; i < ruler->tick_count; i += stride) {
-        const sx_tick *tick = &ruler->ticks[i];
-        double at = sx_ruler_place(ruler, tick->value) * (level ? f->plot_width : f->plot_height);
+    for (size_t i = 0; i < fitted->tick_count; i += stride) {
+        const sx_tick *tick = &fitted->ticks[i];
+        double at = sx_axis_place(fitted, tick->value) * (level ? f->plot_width : f->plot_height);
         double room = level ? sx_wrap(f->panel->arena, tick->label, INFINITY, 1).width + 10
                             : SX_FONT_SIZE + 3;
         if (at - room / 2 < taken)
@@ -95,20 +95,20 @@ static const char *tick_string(const sx_script *script, const char *label) {
 }
 
 /* Grid lines run through numbers, but between names, where the minor ticks are. */
-static void set_axis(const frame *f, char name, const sx_ruler *ruler) {
+static void set_axis(const frame *f, char name, const sx_fitted_axis *fitted) {
     const sx_script *script = f->script;
-    const sx_axis *axis = ruler->axis;
+    const sx_axis *axis = fitted->axis;
     bool level = name == 'x', listed = !level && f->panel->sideways;
     size_t stride = 1;
-    while (!listed && !labels_fit(f, ruler, level, stride))
+    while (!listed && !labels_fit(f, fitted, level, stride))
         stride++;
     fprintf(script->out, "set %crange [%.15e:%.15e]; %sset logscale %c\n", name,
-            listed ? ruler->high : ruler->low, listed ? ruler->low : ruler->high,
+            listed ? fitted->high : fitted->low, listed ? fitted->low : fitted->high,
             axis->log ? "" : "un", name);
     fprintf(script->out, "set %ctics nomirror scale 0 textcolor '#%06x' ('' %.15e 1", name,
-            SX_MUTED, ruler->low);
-    for (size_t i = 0; i < ruler->tick_count; i++) {
-        const sx_tick *tick = &ruler->ticks[i];
+            SX_MUTED, fitted->low);
+    for (size_t i = 0; i < fitted->tick_count; i++) {
+        const sx_tick *tick = &fitted->ticks[i];
         sx_wrapped label =
             name_of(f->panel, i % stride ? "" : tick->label, level ? 1e3 : f->box.width);
         fprintf(script->out, ", %s %.15e", tick_string(script, label.text), tick->value);
@@ -146,12 +146,12 @@ static void label_lines(const frame *f) {
     for (size_t i = 0; i < f->panel->layer_count; i++) {
         const sx_plot_layer *layer = &f->panel->layers[i];
         if (layer->count > 0)
-            right = fmax(right, sx_ruler_place(&f->x, layer->points[layer->count - 1].x));
+            right = fmax(right, sx_axis_place(&f->x, layer->points[layer->count - 1].x));
         size_t end = layer->tag ? layer->count : 0;
         while (end > 0 && isnan(layer->points[end - 1].y))
             end--;
         if (end > 0)
-            tags[count++] = (tag){sx_ruler_place(&f->y, layer->points[end - 1].y), layer};
+            tags[count++] = (tag){sx_axis_place(&f->y, layer->points[end - 1].y), layer};
     }
     qsort(tags, count, sizeof *tags, by_place);
     double spacing = (SX_LINE_HEIGHT + 1) / f->plot_height, place = -INFINITY;
@@ -184,7 +184,7 @@ static void mark_time_out(const frame *f, const sx_plot_layer *layer, const sx_p
     double y = point->timed_out == SX_END_HIGH ? 1 - f->strip / 2 : f->strip / 2;
     sx_style cross = {.colour = layer->style.colour, .marker = SX_MARKER_CROSS, .radius = 4.5};
     fprintf(f->script->out, "set label '' at %s front point %s\n",
-            graph_place(f, sx_ruler_place(&f->x, point->x) + shift, y),
+            graph_place(f, sx_axis_place(&f->x, point->x) + shift, y),
             sx_script_marker(f->script, cross));
 }
 
@@ -193,12 +193,12 @@ static void label_point(const frame *f, const sx_plot_layer *layer, const sx_poi
     bool beside = f->panel->sideways;
     double room = beside ? INFINITY : f->plot_width / (f->x.high - f->x.low);
     sx_wrapped text = sx_wrap(f->panel->arena, point->text, room, 2);
-    fprintf(f->script->out, "set label %s at %s %s offset %d,%g front textcolor '#%06x'\n",
-            sx_script_string(f->script, text.text),
-            graph_place(f, sx_ruler_place(&f->x, point->x),
-                        beside ? 1 : sx_ruler_place(&f->y, point->y)),
-            beside ? "left" : "center", beside, ((double)text.lines - 1) / 2,
-            beside ? text_colour(layer) : SX_INK);
+    fprintf(
+        f->script->out, "set label %s at %s %s offset %d,%g front textcolor '#%06x'\n",
+        sx_script_string(f->script, text.text),
+        graph_place(f, sx_axis_place(&f->x, point->x), beside ? 1 : sx_axis_place(&f->y, point->y)),
+        beside ? "left" : "center", beside, ((double)text.lines - 1) / 2,
+        beside ? text_colour(layer) : SX_INK);
 }
 
 static void annotate(const frame *f) {
@@ -241,7 +241,7 @@ void sx_draw_panel(const sx_script *script, const sx_figure *figure, size_t inde
                    sx_panel_box box) {
     const sx_panel *panel = &figure->panels[index];
     frame f = {script, panel, box, .right_margin = 2.5};
-    fit_rulers(&f, figure);
+    fit_axes(&f, figure);
     fprintf(script->out,
             "set origin X(%.1f),Y(%.1f); set size %ssquare X(%.1f),1-Y(%.1f)\n"
             "set margins -1,%g,2.6,%zu.5; set border 3 linecolor '#%06x'\n"

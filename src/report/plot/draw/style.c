@@ -9,20 +9,20 @@ typedef struct {
     const char *name, *title;
     uint32_t colour;
     sx_marker marker, second_marker;
-} algorithm_look;
+} algorithm_entry;
 
-static const algorithm_look algorithms[] = {
+static const algorithm_entry algorithms[] = {
     {"pla", "PLA", 0x0072B2, SX_MARKER_CIRCLE, SX_MARKER_PENTAGON},
     {"pocket", "Pocket", 0xD55E00, SX_MARKER_SQUARE, SX_MARKER_DIAMOND},
     {"smo", "SMO", 0x009E73, SX_MARKER_TRIANGLE, SX_MARKER_NABLA},
     {"smo-simplified", "simplified SMO", 0xCC79A7, SX_MARKER_DIAMOND, SX_MARKER_SQUARE},
 };
 
-static algorithm_look look_of(const char *name) {
+static algorithm_entry entry_of(const char *name) {
     for (size_t i = 0; i < SX_COUNT(algorithms); i++)
         if (strcmp(algorithms[i].name, name) == 0)
             return algorithms[i];
-    return (algorithm_look){name, name, SX_MUTED, SX_MARKER_PENTAGON, SX_MARKER_CIRCLE};
+    return (algorithm_entry){name, name, SX_MUTED, SX_MARKER_PENTAGON, SX_MARKER_CIRCLE};
 }
 
 static sx_style line_style(uint32_t colour, sx_marker marker, sx_dash dash) {
@@ -42,9 +42,10 @@ uint32_t sx_mix_colours(uint32_t colour, uint32_t other, double share) {
 }
 
 sx_style sx_algorithm_style(const char *algorithm, bool second) {
-    algorithm_look look = look_of(algorithm);
-    return second ? line_style(sx_mix_colours(look.colour, 0, 0.45), look.second_marker, SX_DASHED)
-                  : line_style(look.colour, look.marker, SX_SOLID);
+    algorithm_entry entry = entry_of(algorithm);
+    return second
+               ? line_style(sx_mix_colours(entry.colour, 0, 0.45), entry.second_marker, SX_DASHED)
+               : line_style(entry.colour, entry.marker, SX_SOLID);
 }
 
 sx_style sx_series_style(size_t index) {
@@ -61,5 +62,5 @@ sx_style sx_guide_style(void) {
 }
 
 const char *sx_algorithm_title(const char *algorithm) {
-    return look_of(algorithm).title;
+    return entry_of(algorithm).title;
 }

@@ -5,10 +5,10 @@
 #include "report/plot/figures/slice.h"
 #include "report/plot/wording.h"
 
-/* The scene of these cells takes a new fit of each, which should not keep anyone waiting. */
+/* A decision map takes a new fit of each cell, which should not keep anyone waiting. */
 static const double MOST_FIT_SECONDS = 5, MOST_ROWS = 1e6;
 
-static bool is_flat(const sx_row *row, const void *unused) {
+static bool fits_a_plane(const sx_row *row, const void *unused) {
     (void)unused;
     return sx_row_finished(row) && sx_row_number(row, SX_SETTING(DIMS)) <= 2;
 }
@@ -21,37 +21,38 @@ static bool can_refit(const sx_row *row, const void *unused) {
     return ours && row->fit_s <= MOST_FIT_SECONDS && row->train_rows <= MOST_ROWS;
 }
 
-static void add_problem(sx_study *study, sx_figure *figure, const sx_slice *slice, sx_rows rows) {
-    sx_arena *arena = study->arena;
+static void add_problem(sx_report_input *input, sx_figure *figure, const sx_slice *slice,
+                        sx_rows rows) {
+    sx_arena *arena = input->arena;
     sx_groups fits = sx_grouped(arena, rows, &slice->series_columns);
     const sx_row *cells[SX_MAX_SERIES];
-    sx_model_look looks[SX_MAX_SERIES];
+    sx_model_label labels[SX_MAX_SERIES];
     for (size_t i = 0; i < fits.count; i++) {
         cells[i] = fits.at[i].at[0];
         const sx_series *series = &slice->series[sx_slice_series(slice, cells[i])];
-        looks[i] = (sx_model_look){series->name, series->style, cells[i]->status == SX_ROW_LIMIT};
+        labels[i] = (sx_model_label){series->name, series->style, cells[i]->status == SX_ROW_LIMIT};
     }
-    sx_scene scene;
+    sx_decision_map map;
     sx_error error;
     if (fits.count == 0)
         return;
-    if (study->scenes.get(study->scenes.user, (sx_rows){cells, fits.count}, &scene, &error) ==
-        SX_OK)
+    if (input->decision_maps.get(input->decision_maps.user, (sx_rows){cells, fits.count}, &map,
+                                 &error) == SX_OK)
         sx_add_boundary_panels(figure, sx_values_phrase(arena, rows.at[0], &slice->panel_columns),
-                               &scene, looks);
+                               &map, labels);
     else
-        sx_note_once(&study->notes, arena,
+        sx_note_once(&input->notes, arena,
                      SX_PHRASE(arena, "No picture of %s: %s.",
                                sx_value_phrase(arena, rows.at[0], SX_SETTING(DATA)),
                                error.message));
 }
 
-sx_figure *sx_figure_boundaries(sx_study *study, sx_rows rows) {
-    sx_arena *arena = study->arena;
-    sx_rows flat = sx_keep(arena, rows, is_flat, NULL);
-    rows = sx_keep(arena, flat, can_refit, NULL);
-    if (rows.count == 0 && flat.count > 0)
-        sx_note_once(&study->notes, arena,
+sx_figure *sx_figure_boundaries(sx_report_input *input, sx_rows rows) {
+    sx_arena *arena = input->arena;
+    sx_rows planar = sx_keep(arena, rows, fits_a_plane, NULL);
+    rows = sx_keep(arena, planar, can_refit, NULL);
+    if (rows.count == 0 && planar.count > 0)
+        sx_note_once(&input->notes, arena,
                      "Boundaries are not drawn for outside solvers, fits of over 5 s, or "
                      "over a million rows.");
     sx_slicing slicing = {.series = {{SX_SETTING(ALGORITHM)}, 1},
@@ -59,8 +60,8 @@ sx_figure *sx_figure_boundaries(sx_study *study, sx_rows rows) {
                           .most_panels = 6,
                           .one_fit = true};
     /* Sizes of one problem all look alike. */
-    rows = sx_hold(arena, rows, SX_SETTING(ROWS),
-                   &(sx_columns){{SX_SETTING(ALGORITHM), SX_SETTING(DATA)}, 2}, true);
+    rows = sx_hold_fixed(arena, rows, SX_SETTING(ROWS),
+                         &(sx_columns){{SX_SETTING(ALGORITHM), SX_SETTING(DATA)}, 2}, true);
     sx_slice slice = sx_slice_of(arena, rows, &slicing);
     sx_figure *figure = sx_figure_new(arena, "Where does each model divide the classes?");
     if (!figure)
@@ -72,6 +73,6 @@ sx_figure *sx_figure_boundaries(sx_study *study, sx_rows rows) {
               "the two classes.";
     figure->caption = slice.caption;
     for (size_t i = 0; i < slice.panels.count; i++)
-        add_problem(study, figure, &slice, slice.panels.at[i]);
+        add_problem(input, figure, &slice, slice.panels.at[i]);
     return figure->panel_count > 0 ? figure : NULL;
 }

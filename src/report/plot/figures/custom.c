@@ -25,17 +25,17 @@ static sx_status find_column(sx_rows rows, const char *option, const char *name,
     return SX_OK;
 }
 
-static sx_status find_series(const sx_study *study, const char *list, sx_columns *by,
+static sx_status find_series(const sx_report_input *input, const char *list, sx_columns *by,
                              sx_error *error) {
     for (const char *rest = list; rest;) {
         sx_item item;
         sx_column column;
         SX_TRY(sx_next_item(&rest, &item, error));
-        const char *name = SX_PHRASE(study->arena, "%.*s", (int)item.length, item.text);
-        SX_TRY(find_column(study->analysis.runs, "by", name, &column, error));
+        const char *name = SX_PHRASE(input->arena, "%.*s", (int)item.length, item.text);
+        SX_TRY(find_column(input->analysis.runs, "by", name, &column, error));
         sx_columns_add(by, column);
     }
-    size_t count = sx_grouped(study->arena, study->analysis.runs, by).count;
+    size_t count = sx_grouped(input->arena, input->analysis.runs, by).count;
     if (count > SX_MAX_SERIES)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--by %s gives %zu lines, and a figure can tell %d apart; choose some with "
@@ -98,31 +98,31 @@ static sx_rows experiments_along(sx_arena *arena, sx_rows rows, sx_column along)
     return kept > 0 ? sx_concatenated(arena, (sx_groups){experiments.at, kept}) : rows;
 }
 
-static sx_status chart_for(const sx_study *study, sx_figure_request request, sx_chart *chart,
+static sx_status chart_for(const sx_report_input *input, sx_figure_request request, sx_chart *chart,
                            sx_error *error) {
     sx_column y;
-    SX_TRY(find_column(study->analysis.runs, "y", request.y ? request.y : "fit_s", &y, error));
-    if (sx_rows_tally(study->analysis.runs, y).count == 0)
+    SX_TRY(find_column(input->analysis.runs, "y", request.y ? request.y : "fit_s", &y, error));
+    if (sx_rows_tally(input->analysis.runs, y).count == 0)
         return SX_FAIL(error, SX_ERR_INPUT, "--y: %s holds no numbers; it can be --x or --by",
                        y.name);
-    *chart = (sx_chart){.y = sx_measure_of(study->arena, y)};
+    *chart = (sx_chart){.y = sx_measure_of(input->arena, y)};
     if (request.by)
-        SX_TRY(find_series(study, request.by, &chart->by, error));
+        SX_TRY(find_series(input, request.by, &chart->by, error));
     if (request.x)
-        return find_column(study->analysis.runs, "x", request.x, &chart->along, error);
-    chart->along = sx_natural_axis(study->arena, study->analysis.runs, chart->y);
+        return find_column(input->analysis.runs, "x", request.x, &chart->along, error);
+    chart->along = sx_natural_axis(input->arena, input->analysis.runs, chart->y);
     return SX_OK;
 }
 
-sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx_gallery *gallery,
-                            sx_error *error) {
-    sx_arena *arena = study->arena;
+sx_status sx_custom_gallery(const sx_report_input *input, sx_figure_request request,
+                            sx_gallery *gallery, sx_error *error) {
+    sx_arena *arena = input->arena;
     sx_chart chart;
-    SX_TRY(chart_for(study, request, &chart, error));
+    SX_TRY(chart_for(input, request, &chart, error));
     sx_columns named = chart.by; /* which may tell two runs of a cell apart, as `governor` does */
     sx_columns_add(&named, chart.along);
     sx_rows rows =
-        sx_keep_filled(arena, sx_cells_once(arena, study->analysis.runs, named), chart.along);
+        sx_keep_filled(arena, sx_cells_once(arena, input->analysis.runs, named), chart.along);
     sx_figure *figure =
         sx_column_holds_number(chart.along)
             ? scatter(arena, rows, &chart)

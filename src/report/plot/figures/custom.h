@@ -10,8 +10,8 @@ typedef struct {
 } sx_figure_request;
 
 /* Gives a gallery of that one figure, or says why there can be none. */
-sx_status sx_custom_gallery(const sx_study *study, sx_figure_request request, sx_gallery *gallery,
-                            sx_error *error);
+sx_status sx_custom_gallery(const sx_report_input *input, sx_figure_request request,
+                            sx_gallery *gallery, sx_error *error);
 
 typedef enum { SX_AXIS_LINEAR, SX_AXIS_LOG, SX_AXIS_AS_DRAWN } sx_axis_scale;
 

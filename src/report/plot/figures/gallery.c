@@ -65,7 +65,7 @@ typedef struct {
     sx_figure *figures[MOST_EXPERIMENTS];
     sx_rows rows[MOST_EXPERIMENTS];
     size_t count, chosen;
-} drafts;
+} candidates;
 
 static size_t layers_in(const sx_figure *figure) {
     size_t count = 0;
@@ -77,7 +77,7 @@ static size_t layers_in(const sx_figure *figure) {
 }
 
 /* Small experiments read better side by side in one figure, unless it would show less. */
-static void join(sx_study *study, const kind *which, drafts *made) {
+static void join(sx_report_input *input, const kind *which, candidates *made) {
     size_t layers = 0;
     for (size_t i = 0; i < made->count; i++) {
         if (made->figures[i]->panel_count > 1 ||
@@ -86,10 +86,10 @@ static void join(sx_study *study, const kind *which, drafts *made) {
         layers += layers_in(made->figures[i]);
     }
     sx_figure *figure =
-        which->of_rows(study, sx_concatenated(study->arena, (sx_groups){made->rows, made->count}));
+        which->of_rows(input, sx_concatenated(input->arena, (sx_groups){made->rows, made->count}));
     if (figure && layers_in(figure) >= layers &&
         strcmp(figure->title, made->figures[0]->title) == 0)
-        *made = (drafts){{figure}, .count = 1};
+        *made = (candidates){{figure}, .count = 1};
 }
 
 static bool is_lone_point(const sx_figure *figure) {
@@ -101,7 +101,7 @@ static bool is_lone_point(const sx_figure *figure) {
 }
 
 /* Among several experiments, one point is not worth a figure: the table has it. */
-static void drop_lone_points(drafts *made) {
+static void drop_lone_points(candidates *made) {
     size_t kept = 0;
     for (size_t i = 0; i < made->count; i++)
         if (!is_lone_point(made->figures[i])) {
@@ -111,18 +111,18 @@ static void drop_lone_points(drafts *made) {
     made->count = kept;
 }
 
-static drafts draft(sx_study *study, const kind *which) {
-    drafts made = {0};
+static candidates candidates_of(sx_report_input *input, const kind *which) {
+    candidates made = {0};
     if (which->of_comparison) {
-        made.figures[0] = which->of_comparison(study, which->by);
+        made.figures[0] = which->of_comparison(input, which->by);
         made.count = made.figures[0] != NULL;
         return made;
     }
-    sx_groups experiments = sx_values(study->arena, study->analysis.cells, SX_COLUMN(experiment));
+    sx_groups experiments = sx_values(input->arena, input->analysis.cells, SX_COLUMN(experiment));
     for (size_t i = 0; i < experiments.count; i++) {
-        sx_figure *figure = which->of_rows(study, experiments.at[i]);
+        sx_figure *figure = which->of_rows(input, experiments.at[i]);
         if (figure && made.count == MOST_EXPERIMENTS) {
-            sx_note_once(&study->notes, study->arena,
+            sx_note_once(&input->notes, input->arena,
                          "Some figures are drawn for the first few experiments only; "
                          "--where experiment=NAME draws those of any other.");
             break;
@@ -133,17 +133,17 @@ static drafts draft(sx_study *study, const kind *which) {
         }
     }
     if (made.count > 1)
-        join(study, which, &made);
+        join(input, which, &made);
     if (made.count > 1)
         drop_lone_points(&made);
     return made;
 }
 
 /* A file's name has the experiment's only where it must. */
-static void add_chosen(const sx_study *study, const kind *which, const drafts *made,
+static void add_chosen(const sx_report_input *input, const kind *which, const candidates *made,
                        sx_gallery *gallery) {
-    sx_arena *arena = study->arena;
-    bool several = sx_rows_vary(study->analysis.cells, SX_COLUMN(experiment));
+    sx_arena *arena = input->arena;
+    bool several = sx_rows_vary(input->analysis.cells, SX_COLUMN(experiment));
     for (size_t i = 0; i < made->chosen; i++) {
         sx_figure *figure = made->figures[i];
         const char *experiment =
@@ -156,13 +156,13 @@ static void add_chosen(const sx_study *study, const kind *which, const drafts *m
 }
 
 /* Each kind gets one figure before any gets a second. */
-sx_gallery sx_gallery_of(sx_study *study, bool all) {
-    drafts made[SX_COUNT(kinds)] = {0};
+sx_gallery sx_gallery_of(sx_report_input *input, bool all) {
+    candidates made[SX_COUNT(kinds)] = {0};
     size_t room = all ? SX_MAX_FIGURES : SX_USUAL_FIGURES;
     for (size_t turn = 0; turn < MOST_EXPERIMENTS; turn++)
         for (size_t k = 0; k < SX_COUNT(kinds) && room > 0; k++) {
             if (turn == 0 && (all || !kinds[k].extra))
-                made[k] = draft(study, &kinds[k]);
+                made[k] = candidates_of(input, &kinds[k]);
             if (turn < made[k].count) {
                 made[k].chosen++;
                 room--;
@@ -170,6 +170,6 @@ sx_gallery sx_gallery_of(sx_study *study, bool all) {
         }
     sx_gallery gallery = {0};
     for (size_t k = 0; k < SX_COUNT(kinds); k++)
-        add_chosen(study, &kinds[k], &made[k], &gallery);
+        add_chosen(input, &kinds[k], &made[k], &gallery);
     return gallery;
 }

@@ -3,7 +3,7 @@
 #define SX_REPORT_PLOT_FIGURES_GALLERY_H
 
 #include "report/plot/draw/figure.h"
-#include "report/plot/study.h"
+#include "report/plot/input.h"
 
 enum { SX_USUAL_FIGURES = 6, SX_MAX_FIGURES = 64 };
 
@@ -17,7 +17,7 @@ typedef struct {
 
 /* Looks at what varies, and draws `all` that makes sense of it, or else the figures that say most.
  */
-sx_gallery sx_gallery_of(sx_study *study, bool all);
+sx_gallery sx_gallery_of(sx_report_input *input, bool all);
 
 /* Makes `name` safe for a file, and unlike those before it. */
 void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure);

@@ -108,10 +108,10 @@ static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_measure measure) 
     return figure->panel_count > 0 ? figure : NULL;
 }
 
-sx_figure *sx_figure_accuracy_histograms(sx_study *study, sx_rows rows) {
-    return histograms(study->arena, rows, sx_measure_of(study->arena, sx_accuracy_column(rows)));
+sx_figure *sx_figure_accuracy_histograms(sx_report_input *input, sx_rows rows) {
+    return histograms(input->arena, rows, sx_measure_of(input->arena, sx_accuracy_column(rows)));
 }
 
-sx_figure *sx_figure_update_histograms(sx_study *study, sx_rows rows) {
-    return histograms(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(updates)));
+sx_figure *sx_figure_update_histograms(sx_report_input *input, sx_rows rows) {
+    return histograms(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(updates)));
 }

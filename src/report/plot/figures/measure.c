@@ -1,6 +1,6 @@
 #include "report/plot/figures/measure.h"
 
-#include "report/plot/draw/ruler.h"
+#include "report/plot/draw/axis.h"
 #include "report/plot/wording.h"
 
 sx_measure sx_measure_of(sx_arena *arena, sx_column column) {

@@ -53,7 +53,7 @@ static bool matches(const sx_row *row, const void *argument) {
 }
 
 /* Higher is more usual. */
-static double liking(const sx_row *row, sx_column column, bool prefer_small) {
+static double preference(const sx_row *row, sx_column column, bool prefer_small) {
     if (sx_same_column(column, SX_SETTING(ROWS))) {
         double rows = isnan(row->train_rows) ? 0 : row->train_rows;
         return prefer_small ? -rows : rows;
@@ -63,22 +63,22 @@ static double liking(const sx_row *row, sx_column column, bool prefer_small) {
            (sx_same_column(column, SX_SETTING(SEPARATION)) && sx_row_reads(row, column, "2"));
 }
 
-sx_rows sx_hold(sx_arena *arena, sx_rows rows, sx_column column, const sx_columns *keys,
-                bool prefer_small) {
+sx_rows sx_hold_fixed(sx_arena *arena, sx_rows rows, sx_column column, const sx_columns *keys,
+                      bool prefer_small) {
     sx_groups values = sx_values(arena, rows, column);
     held_value best = {NULL, column};
     size_t best_cover = 0;
-    double best_liking = 0;
+    double best_preference = 0;
     for (size_t i = 0; i < values.count; i++) {
         const sx_row *row = values.at[i].at[0];
         if (is_exempt(row, column))
             continue;
         size_t cover = sx_grouped(arena, values.at[i], keys).count;
-        double liked = liking(row, column, prefer_small);
-        if (cover > best_cover || (cover == best_cover && liked > best_liking)) {
+        double preferred = preference(row, column, prefer_small);
+        if (cover > best_cover || (cover == best_cover && preferred > best_preference)) {
             best.row = row;
             best_cover = cover;
-            best_liking = liked;
+            best_preference = preferred;
         }
     }
     return best.row ? sx_keep(arena, rows, matches, &best) : rows;
@@ -142,8 +142,8 @@ static sx_columns keys_to_agree_in(const sx_columns *keys, const sx_columns *axe
     return fewer;
 }
 
-static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, sx_column column,
-                   bool may_show, sx_columns *keys) {
+static void assign_role(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing,
+                        sx_column column, bool may_show, sx_columns *keys) {
     if (!sx_rows_differ(slice->rows, column))
         return;
     sx_columns within = keys_to_agree_in(keys, &slicing->axes, column);
@@ -157,7 +157,7 @@ static void settle(sx_arena *arena, sx_slice *slice, const sx_slicing *slicing, 
     else if (panels)
         sx_columns_add(&slice->panel_columns, column);
     else
-        slice->rows = sx_hold(arena, slice->rows, column, keys, slicing->one_fit);
+        slice->rows = sx_hold_fixed(arena, slice->rows, column, keys, slicing->one_fit);
     sx_columns_add(keys, column);
 }
 
@@ -244,7 +244,7 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
     return *caption ? SX_PHRASE(arena, "Held fixed: %s.", caption) : "";
 }
 
-static sx_slice settled(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
+static sx_slice assign_roles(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     sx_slice slice = {.rows = rows, .series_columns = slicing->series};
     sx_columns keys = slicing->axes, factors = sx_factors();
     for (size_t i = 0; i < slicing->series.count; i++)
@@ -256,22 +256,22 @@ static sx_slice settled(sx_arena *arena, sx_rows rows, const sx_slicing *slicing
         sx_columns_add(&keys, experiment);
     }
     if (slicing->one_fit) {
-        settle(arena, &slice, slicing, SX_SETTING(SEED), false, &keys);
-        settle(arena, &slice, slicing, SX_SETTING(FOLD), false, &keys);
+        assign_role(arena, &slice, slicing, SX_SETTING(SEED), false, &keys);
+        assign_role(arena, &slice, slicing, SX_SETTING(FOLD), false, &keys);
     }
     for (size_t i = 0; i < factors.count && !slicing->pooled; i++)
-        settle(arena, &slice, slicing, factors.at[i], true, &keys);
+        assign_role(arena, &slice, slicing, factors.at[i], true, &keys);
     return slice;
 }
 
 sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     sx_column experiment = SX_COLUMN(experiment);
-    sx_slice slice = settled(arena, rows, slicing);
+    sx_slice slice = assign_roles(arena, rows, slicing);
     /* If the held values leave one experiment, its panels are better spent on something else. */
     if (slice.rows.count > 0 && sx_columns_have(&slice.panel_columns, experiment) &&
         !sx_rows_differ(slice.rows, experiment)) {
         held_value only = {slice.rows.at[0], experiment};
-        slice = settled(arena, sx_keep(arena, rows, matches, &only), slicing);
+        slice = assign_roles(arena, sx_keep(arena, rows, matches, &only), slicing);
     }
     sx_groups series = sx_grouped(arena, slice.rows, &slice.series_columns);
     if (series.count > SX_MAX_SERIES)

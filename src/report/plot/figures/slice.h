@@ -1,6 +1,6 @@
-/* Results vary in more ways than one figure can show. A slice settles each setting that a figure's
- * axes leave open: it becomes further lines, a row of panels, or is held at one value that the
- * caption names. So the rows behind one point differ only in seed or fold. */
+/* Results vary in more ways than one figure can show. A slice gives a role to each setting that a
+ * figure's axes leave open: it becomes further lines, a row of panels, or is held at one value that
+ * the caption names. So the rows behind one point differ only in seed or fold. */
 #ifndef SX_REPORT_PLOT_FIGURES_SLICE_H
 #define SX_REPORT_PLOT_FIGURES_SLICE_H
 
@@ -51,7 +51,7 @@ bool sx_factor_only_costs(sx_column column);
 
 /* Keeps one value of a column, and the rows that it does not apply to. It is the value that leaves
  * the most groups by `keys`, and among those the usual one. */
-sx_rows sx_hold(sx_arena *arena, sx_rows rows, sx_column column, const sx_columns *keys,
-                bool prefer_small);
+sx_rows sx_hold_fixed(sx_arena *arena, sx_rows rows, sx_column column, const sx_columns *keys,
+                      bool prefer_small);
 
 #endif

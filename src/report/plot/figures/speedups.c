@@ -57,10 +57,10 @@ static const char *rest_of(sx_arena *arena, const sx_row *row, sx_rows all,
 }
 
 /* By algorithm and kernel, and by those of the `wanted` settings that tell the pairs apart. */
-static groups groups_of(const sx_study *study, sx_by by, sx_setting_set wanted) {
-    sx_arena *arena = study->arena;
+static groups groups_of(const sx_report_input *input, sx_by by, sx_setting_set wanted) {
+    sx_arena *arena = input->arena;
     const sx_comparison *comparisons[MOST_COMPARISONS];
-    size_t count = list_comparisons(&study->analysis.comparisons[by], comparisons), pairs = 0;
+    size_t count = list_comparisons(&input->analysis.comparisons[by], comparisons), pairs = 0;
     sx_setting_set keys = 0;
     for (size_t m = 0; m < count; m++) {
         keys |= comparisons[m]->keys;
@@ -68,7 +68,7 @@ static groups groups_of(const sx_study *study, sx_by by, sx_setting_set wanted) 
     }
     sx_columns all = sx_columns_of(SX_FAMILY_SETTINGS | (wanted & keys));
     sx_columns rest = sx_columns_of(wanted & keys);
-    if (by != SX_BY_MACHINE && sx_rows_vary(study->analysis.cells, SX_COLUMN(machine)))
+    if (by != SX_BY_MACHINE && sx_rows_vary(input->analysis.cells, SX_COLUMN(machine)))
         sx_columns_add(&rest, SX_COLUMN(machine));
     groups made = {SX_NEW(arena, group, pairs), 0};
     for (size_t m = 0; made.at && m < count; m++) {
@@ -218,27 +218,27 @@ static const char *const TITLES[] = {[SX_BY_MACHINE] = "Which run is faster, and
                                      [SX_BY_BACKEND] = "Which backend is faster, and on what?",
                                      [SX_BY_ISA] = "What does the instruction set gain?"};
 
-sx_figure *sx_figure_speedup(const sx_study *study, sx_by by) {
-    groups modes = groups_by_mode(study->arena, &study->analysis.comparisons[by]);
-    return dots(study->arena, modes.count > 0 ? modes : groups_of(study, by, SX_ONLY(DATA)),
+sx_figure *sx_figure_speedup(const sx_report_input *input, sx_by by) {
+    groups modes = groups_by_mode(input->arena, &input->analysis.comparisons[by]);
+    return dots(input->arena, modes.count > 0 ? modes : groups_of(input, by, SX_ONLY(DATA)),
                 TITLES[by]);
 }
 
-sx_figure *sx_figure_speedup_workloads(const sx_study *study, sx_by by) {
-    const sx_comparisons *all = &study->analysis.comparisons[by];
+sx_figure *sx_figure_speedup_workloads(const sx_report_input *input, sx_by by) {
+    const sx_comparisons *all = &input->analysis.comparisons[by];
     if (all->count == 0 || !all->at->modes)
         return NULL;
-    return dots(study->arena, groups_by_workload(study->arena, all->at),
-                SX_PHRASE(study->arena, "What is the speedup of %s on each workload?",
-                          sides_of(study->arena, all->at)));
+    return dots(input->arena, groups_by_workload(input->arena, all->at),
+                SX_PHRASE(input->arena, "What is the speedup of %s on each workload?",
+                          sides_of(input->arena, all->at)));
 }
 
-sx_figure *sx_figure_speedup_detail(const sx_study *study, sx_by by) {
+sx_figure *sx_figure_speedup_detail(const sx_report_input *input, sx_by by) {
     const sx_setting_set detail =
         SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS) | SX_ONLY(THREADS) | SX_ONLY(COPIES);
-    groups all = groups_of(study, by, detail);
-    return all.count > groups_of(study, by, SX_ONLY(DATA)).count
-               ? dots(study->arena, all, TITLES[by])
+    groups all = groups_of(input, by, detail);
+    return all.count > groups_of(input, by, SX_ONLY(DATA)).count
+               ? dots(input->arena, all, TITLES[by])
                : NULL;
 }
 
@@ -275,9 +275,9 @@ static void add_thread_lines(sx_figure *figure, groups all, sx_axis x) {
     }
 }
 
-sx_figure *sx_figure_speedup_threads(const sx_study *study, sx_by by) {
-    groups all = groups_of(study, by, SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS));
-    double *values = SX_NEW(study->arena, double, all.count + 1);
+sx_figure *sx_figure_speedup_threads(const sx_report_input *input, sx_by by) {
+    groups all = groups_of(input, by, SX_ONLY(DATA) | SX_ONLY(ROWS) | SX_ONLY(DIMS));
+    double *values = SX_NEW(input->arena, double, all.count + 1);
     if (!values || all.count == 0)
         return NULL;
     values[0] = threads_offered(all.at->sum->worst->base);
@@ -297,7 +297,7 @@ sx_figure *sx_figure_speedup_threads(const sx_study *study, sx_by by) {
         if (all.at[i].key > values[x.value_count - 1])
             values[x.value_count++] = all.at[i].key;
     }
-    sx_figure *figure = new_figure(study->arena, all, "How much do more threads speed up a fit?",
+    sx_figure *figure = new_figure(input->arena, all, "How much do more threads speed up a fit?",
                                    "On the ideal line, twice the threads take half the time.");
     if (!figure)
         return NULL;

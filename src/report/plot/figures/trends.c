@@ -131,25 +131,25 @@ static sx_figure *time_against_size(sx_arena *arena, sx_rows rows, sx_column siz
     return grows_in(arena, rows, size) ? trend(arena, rows, chart) : NULL;
 }
 
-sx_figure *sx_figure_time_rows(sx_study *study, sx_rows rows) {
-    return time_against_size(study->arena, rows, SX_SETTING(ROWS), "n");
+sx_figure *sx_figure_time_rows(sx_report_input *input, sx_rows rows) {
+    return time_against_size(input->arena, rows, SX_SETTING(ROWS), "n");
 }
 
-sx_figure *sx_figure_time_dims(sx_study *study, sx_rows rows) {
-    return time_against_size(study->arena, rows, SX_SETTING(DIMS), "d");
+sx_figure *sx_figure_time_dims(sx_report_input *input, sx_rows rows) {
+    return time_against_size(input->arena, rows, SX_SETTING(DIMS), "d");
 }
 
-sx_figure *sx_figure_time_separation(sx_study *study, sx_rows rows) {
-    sx_chart chart = time_chart(study->arena, SX_SETTING(SEPARATION));
+sx_figure *sx_figure_time_separation(sx_report_input *input, sx_rows rows) {
+    sx_chart chart = time_chart(input->arena, SX_SETTING(SEPARATION));
     chart.title = "Is a fit quicker when the classes lie further apart?";
     if (sx_rows_first_with(rows, SX_SETTING(ORDER)))
         chart.sentence = "A perceptron ends only when no training row is wrong, so on classes that "
                          "overlap it runs until a limit stops it.";
-    return has_separation_trend(study->arena, rows) ? trend(study->arena, rows, chart) : NULL;
+    return has_separation_trend(input->arena, rows) ? trend(input->arena, rows, chart) : NULL;
 }
 
-sx_figure *sx_figure_time(sx_study *study, sx_rows rows) {
-    sx_arena *arena = study->arena;
+sx_figure *sx_figure_time(sx_report_input *input, sx_rows rows) {
+    sx_arena *arena = input->arena;
     sx_chart chart = time_chart(arena, SX_SETTING(ALGORITHM));
     if (find_trend(arena, rows, tuning_settings(), &chart.along))
         return trend(arena, rows, chart);
@@ -176,14 +176,14 @@ static sx_chart accuracy_chart(sx_arena *arena, sx_rows rows) {
     return chart;
 }
 
-sx_figure *sx_figure_accuracy_separation(sx_study *study, sx_rows rows) {
-    sx_chart chart = accuracy_chart(study->arena, rows);
+sx_figure *sx_figure_accuracy_separation(sx_report_input *input, sx_rows rows) {
+    sx_chart chart = accuracy_chart(input->arena, rows);
     chart.title = "How accurate are the models as the classes move apart?";
-    return has_separation_trend(study->arena, rows) ? trend(study->arena, rows, chart) : NULL;
+    return has_separation_trend(input->arena, rows) ? trend(input->arena, rows, chart) : NULL;
 }
 
-sx_figure *sx_figure_accuracy(sx_study *study, sx_rows rows) {
-    sx_arena *arena = study->arena;
+sx_figure *sx_figure_accuracy(sx_report_input *input, sx_rows rows) {
+    sx_arena *arena = input->arena;
     sx_chart chart = accuracy_chart(arena, rows);
     if (find_trend(arena, rows, tuning_settings(), &chart.along))
         return trend(arena, rows, chart);
@@ -199,8 +199,8 @@ static bool has_bound(const sx_row *row, const void *unused) {
     return row->update_bound > 0 && sx_row_reads(row, SX_SETTING(ALGORITHM), "pla");
 }
 
-sx_figure *sx_figure_update_bound(sx_study *study, sx_rows rows) {
-    sx_arena *arena = study->arena;
+sx_figure *sx_figure_update_bound(sx_report_input *input, sx_rows rows) {
+    sx_arena *arena = input->arena;
     rows = sx_keep(arena, rows, has_bound, NULL);
     sx_chart chart = {.title = "How near does PLA come to its bound on updates?",
                       .sentence =

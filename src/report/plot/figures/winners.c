@@ -128,17 +128,17 @@ static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, 
     return figure->panel_count > 0 ? figure : NULL;
 }
 
-sx_figure *sx_figure_fastest_algorithm(sx_study *study, sx_rows rows) {
-    return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
+sx_figure *sx_figure_fastest_algorithm(sx_report_input *input, sx_rows rows) {
+    return winner_map(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(fit_s)),
                       SX_SETTING(ALGORITHM), "Which algorithm is the fastest?");
 }
 
-sx_figure *sx_figure_fastest_backend(sx_study *study, sx_rows rows) {
-    return winner_map(study->arena, rows, sx_measure_of(study->arena, SX_COLUMN(fit_s)),
+sx_figure *sx_figure_fastest_backend(sx_report_input *input, sx_rows rows) {
+    return winner_map(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(fit_s)),
                       SX_SETTING(BACKEND), "Which backend is the fastest?");
 }
 
-sx_figure *sx_figure_most_accurate(sx_study *study, sx_rows rows) {
-    return winner_map(study->arena, rows, sx_measure_of(study->arena, sx_accuracy_column(rows)),
+sx_figure *sx_figure_most_accurate(sx_report_input *input, sx_rows rows) {
+    return winner_map(input->arena, rows, sx_measure_of(input->arena, sx_accuracy_column(rows)),
                       SX_SETTING(ALGORITHM), "Which algorithm is the most accurate?");
 }

@@ -71,15 +71,15 @@ static void write_items(const page *p, const char *const *texts, size_t first, s
 }
 
 static void write_findings(const page *p) {
-    const sx_analysis *analysis = &p->content->study->analysis;
+    const sx_analysis *analysis = &p->content->input->analysis;
     write_items(p, analysis->findings.at, 0, analysis->leading);
 }
 
 static void write_more_findings(const page *p) {
-    const sx_study *study = p->content->study;
-    write_items(p, study->analysis.findings.at, study->analysis.leading,
-                study->analysis.findings.count);
-    write_items(p, study->notes.text, 0, study->notes.count);
+    const sx_report_input *input = p->content->input;
+    write_items(p, input->analysis.findings.at, input->analysis.leading,
+                input->analysis.findings.count);
+    write_items(p, input->notes.text, 0, input->notes.count);
 }
 
 static void write_warnings(const page *p, sx_rows rows) {
@@ -183,7 +183,7 @@ sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error) {
                  {"{{findings}}", write_findings}, {"{{machines}}", write_machines},
                  {"{{figures}}", write_figures},   {"{{more}}", write_more_findings},
                  {"{{cells}}", write_cells},       {"{{script}}", write_script}};
-    page p = {stream, content->study->arena, content, content->study->analysis.cells};
+    page p = {stream, content->input->arena, content, content->input->analysis.cells};
     for (const char *rest = sx_asset_report_html; *rest;) {
         size_t i = 0;
         while (i < SX_COUNT(parts) && strncmp(rest, parts[i].slot, strlen(parts[i].slot)) != 0)

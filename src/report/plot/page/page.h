@@ -3,7 +3,7 @@
 #define SX_REPORT_PLOT_PAGE_PAGE_H
 
 #include "report/plot/draw/render.h"
-#include "report/plot/study.h"
+#include "report/plot/input.h"
 
 typedef struct {
     const sx_figure *figure;
@@ -14,7 +14,7 @@ typedef struct {
 } sx_page_figure;
 
 typedef struct {
-    const sx_study *study;
+    const sx_report_input *input;
     const char *sources; /* the files and conditions that the rows came from */
     const sx_page_figure *figures;
     size_t figure_count;

@@ -1,6 +1,6 @@
 /* An axis fitted to its data: the range, the ticks, and where a value falls. */
-#ifndef SX_REPORT_PLOT_DRAW_RULER_H
-#define SX_REPORT_PLOT_DRAW_RULER_H
+#ifndef SX_REPORT_PLOT_DRAW_AXIS_H
+#define SX_REPORT_PLOT_DRAW_AXIS_H
 
 #include <math.h>
 
@@ -28,17 +28,17 @@ typedef struct {
     double low, high;
     sx_tick ticks[SX_MAX_TICKS]; /* ascending */
     size_t tick_count;
-} sx_ruler;
+} sx_fitted_axis;
 
-sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data);
+sx_fitted_axis sx_fit_axis(sx_arena *arena, const sx_axis *axis, sx_extent data);
 
 /* False for a value that the axis has no place for, such as 0 on a log axis. */
 bool sx_axis_can_show(const sx_axis *axis, double value);
 
 /* Where a value lies, from 0 at `low` to 1 at `high`; one out of range is at the nearer end. */
-double sx_ruler_place(const sx_ruler *ruler, double value);
+double sx_axis_place(const sx_fitted_axis *fitted, double value);
 
 /* The value at such a place, which may lie beyond either end. */
-double sx_ruler_value(const sx_ruler *ruler, double place);
+double sx_axis_value(const sx_fitted_axis *fitted, double place);
 
 #endif

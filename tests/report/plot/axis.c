@@ -1,4 +1,4 @@
-#include "report/plot/draw/ruler.h"
+#include "report/plot/draw/axis.h"
 
 #include "report/plot/draw/script.h"
 #include "support/support.h"
@@ -9,17 +9,17 @@ static void free_arena(void) {
     sx_arena_free(&arena);
 }
 
-TestSuite(plot_ruler, .fini = free_arena, .timeout = 60);
+TestSuite(plot_axis, .fini = free_arena, .timeout = 60);
 
 static const char *ticks_of(sx_axis axis, double low, double high) {
-    sx_ruler ruler = sx_ruler_of(&arena, &axis, (sx_extent){low, high});
+    sx_fitted_axis fitted = sx_fit_axis(&arena, &axis, (sx_extent){low, high});
     const char *labels = "";
-    for (size_t i = 0; i < ruler.tick_count; i++)
-        labels = sx_joined(&arena, labels, "|", ruler.ticks[i].label);
+    for (size_t i = 0; i < fitted.tick_count; i++)
+        labels = sx_joined(&arena, labels, "|", fitted.ticks[i].label);
     return labels;
 }
 
-Test(plot_ruler, quantities_are_short_and_human) {
+Test(plot_axis, quantities_are_short_and_human) {
     cr_assert_str_eq(sx_quantity(&arena, 0.00001234, SX_UNIT_SECONDS, 3), "12.3 us");
     cr_assert_str_eq(sx_quantity(&arena, 0.0009999, SX_UNIT_SECONDS, 3), "1 ms");
     cr_assert_str_eq(sx_quantity(&arena, 125, SX_UNIT_SECONDS, 3), "125 s");
@@ -29,7 +29,7 @@ Test(plot_ruler, quantities_are_short_and_human) {
     cr_assert_str_eq(sx_quantity(&arena, 3.249, SX_UNIT_RATIO, 2), "3.2x");
 }
 
-Test(plot_ruler, ticks_are_round_and_possible) {
+Test(plot_axis, ticks_are_round_and_possible) {
     sx_axis time = {.unit = SX_UNIT_SECONDS, .log = true};
     cr_assert_str_eq(ticks_of(time, 2e-5, 1.5), "100 us|1 ms|10 ms|100 ms|1 s");
     cr_assert_str_eq(ticks_of(time, 0.001, 0.02), "1 ms|2 ms|5 ms|10 ms|20 ms");
@@ -40,19 +40,20 @@ Test(plot_ruler, ticks_are_round_and_possible) {
                      "10000|10000.2|10000.4|10000.6|10000.8|10001");
 }
 
-Test(plot_ruler, any_extent_gets_a_range_and_ticks) {
+Test(plot_axis, any_extent_gets_a_range_and_ticks) {
     const double values[] = {1e-200, 3e-9, 0.999, 1, 1.0000001, 7, 1e16, 1e100};
     for (size_t i = 0; i < SX_COUNT(values); i++)
         for (size_t j = 2 * i; j < 2 * SX_COUNT(values); j++) {
             sx_axis axis = {.log = j % 2};
-            sx_ruler ruler = sx_ruler_of(&arena, &axis, (sx_extent){values[i], values[j / 2]});
-            cr_assert(ruler.low < values[i] && values[j / 2] < ruler.high);
-            cr_assert(ruler.tick_count >= 2 && ruler.tick_count <= 9, "%zu ticks for %g to %g",
-                      ruler.tick_count, values[i], values[j / 2]);
+            sx_fitted_axis fitted =
+                sx_fit_axis(&arena, &axis, (sx_extent){values[i], values[j / 2]});
+            cr_assert(fitted.low < values[i] && values[j / 2] < fitted.high);
+            cr_assert(fitted.tick_count >= 2 && fitted.tick_count <= 9, "%zu ticks for %g to %g",
+                      fitted.tick_count, values[i], values[j / 2]);
         }
 }
 
-Test(plot_ruler, text_wraps_at_spaces_and_between_characters) {
+Test(plot_axis, text_wraps_at_spaces_and_between_characters) {
     cr_assert_str_eq(sx_wrap(&arena, "one two three", 9.5 * SX_CHARACTER_WIDTH, 9).text,
                      "one two\nthree");
     cr_assert_str_eq(sx_wrap(&arena, "ééééééééé", 3.5 * SX_CHARACTER_WIDTH, 2).text, "ééé\nééé…");

@@ -1,4 +1,4 @@
-#include "report/plot/leftovers.h"
+#include "report/plot/stale.h"
 
 #include <errno.h>
 #include <string.h>
@@ -33,8 +33,8 @@ static bool is_drawn_again(const sx_report *report, const char *path) {
     return false;
 }
 
-sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report) {
-    sx_leftovers found = {0};
+sx_stale_files sx_find_stale_files(sx_arena *arena, const sx_report *report) {
+    sx_stale_files found = {0};
     const char *page_path = report->paths[report->count - 1];
     sx_source page;
     if (!open_plain_file(&page, page_path))
@@ -52,10 +52,10 @@ sx_leftovers sx_leftovers_of(sx_arena *arena, const sx_report *report) {
     return found;
 }
 
-sx_status sx_leftovers_remove(const sx_leftovers *leftovers, sx_error *error) {
-    for (size_t i = 0; i < leftovers->count; i++)
-        if (unlink(leftovers->paths[i]) != 0 && errno != ENOENT)
+sx_status sx_remove_stale_files(const sx_stale_files *stale, sx_error *error) {
+    for (size_t i = 0; i < stale->count; i++)
+        if (unlink(stale->paths[i]) != 0 && errno != ENOENT)
             return SX_FAIL(error, SX_ERR_SYSTEM, "cannot remove the earlier report's %s: %s",
-                           leftovers->paths[i], strerror(errno));
+                           stale->paths[i], strerror(errno));
     return SX_OK;
 }

@@ -1,4 +1,4 @@
-#include "report/plot/draw/ruler.h"
+#include "report/plot/draw/axis.h"
 
 static const double PADDING = 0.06; /* of the data's extent, at either end */
 /* An axis spans at least this factor, or this share, so that noise does not look like a trend. */
@@ -47,79 +47,81 @@ static sx_extent range_of(const sx_axis *axis, sx_extent data) {
     return axis->log ? log_range(data) : linear_range(axis, data);
 }
 
-static void add_tick(sx_ruler *ruler, double value, const char *label) {
-    if (ruler->tick_count < SX_MAX_TICKS)
-        ruler->ticks[ruler->tick_count++] = (sx_tick){value, label};
+static void add_tick(sx_fitted_axis *fitted, double value, const char *label) {
+    if (fitted->tick_count < SX_MAX_TICKS)
+        fitted->ticks[fitted->tick_count++] = (sx_tick){value, label};
 }
 
-static void add_number_tick(sx_arena *arena, sx_ruler *ruler, double value) {
-    sx_unit unit = ruler->axis->unit;
+static void add_number_tick(sx_arena *arena, sx_fitted_axis *fitted, double value) {
+    sx_unit unit = fitted->axis->unit;
     bool possible =
         (unit == SX_UNIT_NUMBER || value >= 0) && (unit != SX_UNIT_SHARE || value <= 1 + 1e-9);
-    if (possible && value >= ruler->low && value <= ruler->high)
-        add_tick(ruler, value, sx_quantity(arena, value, unit, TICK_DIGITS));
+    if (possible && value >= fitted->low && value <= fitted->high)
+        add_tick(fitted, value, sx_quantity(arena, value, unit, TICK_DIGITS));
 }
 
 /* Multiples of 1, 2 or 5 times a power of ten. */
-static void add_linear_ticks(sx_arena *arena, sx_ruler *ruler) {
-    double least = (ruler->high - ruler->low) / MOST_ROUND_TICKS;
+static void add_linear_ticks(sx_arena *arena, sx_fitted_axis *fitted) {
+    double least = (fitted->high - fitted->low) / MOST_ROUND_TICKS;
     double power = pow(10, floor(log10(least)));
     double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-    if (ruler->axis->unit == SX_UNIT_COUNT)
+    if (fitted->axis->unit == SX_UNIT_COUNT)
         step = fmax(step, 1);
-    double first = ceil(ruler->low / step);
+    double first = ceil(fitted->low / step);
     for (int i = 0; i <= MOST_ROUND_TICKS; i++)
-        add_number_tick(arena, ruler, (first + i) * step);
+        add_number_tick(arena, fitted, (first + i) * step);
 }
 
-static void add_log_ticks(sx_arena *arena, sx_ruler *ruler) {
-    double decades = log10(ruler->high) - log10(ruler->low);
+static void add_log_ticks(sx_arena *arena, sx_fitted_axis *fitted) {
+    double decades = log10(fitted->high) - log10(fitted->low);
     if (decades < 0.8) {
-        add_linear_ticks(arena, ruler);
+        add_linear_ticks(arena, fitted);
         return;
     }
     int stride = (int)ceil(decades / (MOST_ROUND_TICKS + 1));
-    int first = stride * (int)floor(log10(ruler->low) / stride);
-    for (int exponent = first; exponent <= log10(ruler->high); exponent += stride) {
+    int first = stride * (int)floor(log10(fitted->low) / stride);
+    for (int exponent = first; exponent <= log10(fitted->high); exponent += stride) {
         double power = pow(10, exponent);
-        add_number_tick(arena, ruler, power);
+        add_number_tick(arena, fitted, power);
         if (decades < 2.2) {
-            add_number_tick(arena, ruler, 2 * power);
-            add_number_tick(arena, ruler, 5 * power);
+            add_number_tick(arena, fitted, 2 * power);
+            add_number_tick(arena, fitted, 5 * power);
         }
     }
 }
 
-static bool values_lie_apart(const sx_ruler *ruler) {
-    const sx_axis *axis = ruler->axis;
+static bool values_lie_apart(const sx_fitted_axis *fitted) {
+    const sx_axis *axis = fitted->axis;
     for (size_t i = 1; i < axis->value_count; i++)
-        if (sx_ruler_place(ruler, axis->values[i]) - sx_ruler_place(ruler, axis->values[i - 1]) <
+        if (sx_axis_place(fitted, axis->values[i]) - sx_axis_place(fitted, axis->values[i - 1]) <
             0.11)
             return false;
     return axis->value_count > 0;
 }
 
-sx_ruler sx_ruler_of(sx_arena *arena, const sx_axis *axis, sx_extent data) {
+sx_fitted_axis sx_fit_axis(sx_arena *arena, const sx_axis *axis, sx_extent data) {
     sx_extent range = range_of(axis, data);
-    sx_ruler ruler = {.axis = axis, .low = range.low, .high = range.high};
+    sx_fitted_axis fitted = {.axis = axis, .low = range.low, .high = range.high};
     if (axis->names)
         for (size_t i = 0; i < axis->value_count; i++)
-            add_tick(&ruler, (double)i, axis->names[i]);
-    else if (values_lie_apart(&ruler))
+            add_tick(&fitted, (double)i, axis->names[i]);
+    else if (values_lie_apart(&fitted))
         for (size_t i = 0; i < axis->value_count; i++)
-            add_tick(&ruler, axis->values[i], sx_quantity(arena, axis->values[i], axis->unit, 4));
+            add_tick(&fitted, axis->values[i], sx_quantity(arena, axis->values[i], axis->unit, 4));
     else
-        (axis->log ? add_log_ticks : add_linear_ticks)(arena, &ruler);
-    return ruler;
+        (axis->log ? add_log_ticks : add_linear_ticks)(arena, &fitted);
+    return fitted;
 }
 
-double sx_ruler_place(const sx_ruler *ruler, double value) {
-    value = fmin(fmax(value, ruler->low), ruler->high);
-    return ruler->axis->log ? (log(value) - log(ruler->low)) / (log(ruler->high) - log(ruler->low))
-                            : (value - ruler->low) / (ruler->high - ruler->low);
+double sx_axis_place(const sx_fitted_axis *fitted, double value) {
+    value = fmin(fmax(value, fitted->low), fitted->high);
+    return fitted->axis->log
+               ? (log(value) - log(fitted->low)) / (log(fitted->high) - log(fitted->low))
+               : (value - fitted->low) / (fitted->high - fitted->low);
 }
 
-double sx_ruler_value(const sx_ruler *ruler, double place) {
-    return ruler->axis->log ? exp(log(ruler->low) + place * (log(ruler->high) - log(ruler->low)))
-                            : ruler->low + place * (ruler->high - ruler->low);
+double sx_axis_value(const sx_fitted_axis *fitted, double place) {
+    return fitted->axis->log
+               ? exp(log(fitted->low) + place * (log(fitted->high) - log(fitted->low)))
+               : fitted->low + place * (fitted->high - fitted->low);
 }
