@@ -1,8 +1,8 @@
 /* Pocket as a BLAS user would write it, as an outside solver: after each update, one
- * single-precision gemv and a count. No library has Pocket, so this is the peer.
+ * single-precision matrix-vector product and a count. No library has Pocket, so this is the peer.
  *
- * Before the timed fit it tries both matrix layouts, on one thread and on all, and keeps the
- * fastest. */
+ * Before the timed fit it tries each layout of the matrix, on one thread and on all, and keeps the
+ * fastest. BLAS has no product for CSR, so that one is a plain loop. */
 #include <jansson.h>
 #include <math.h>
 #include <stdatomic.h>
@@ -12,19 +12,25 @@
 
 #include "base/arena.h"
 #include "base/clock.h"
+#include "data/view.h"
 #include "kernels/score.h"
 #include "machine/blas.h"
 #include "machine/team.h"
 
+typedef enum { BY_ROWS, BY_COLUMNS, CSR, LAYOUTS } layout;
+
+/* Sparse rows are also tried as a dense matrix, from this share of non-zeros. */
+static const double least_dense_share = 0.02;
+
 typedef struct {
     size_t rows, dims;
-    const double *x;
-    const int8_t *y;
+    sx_view data;
     double rate;
     uint64_t max_epochs, max_updates;
 
     sx_blas blas;
-    bool by_columns;
+    bool can_use[LAYOUTS];
+    layout layout;
     int threads;
     float *signed_rows; /* y * (x, 1), so that a mistake is a product of at most 0 */
     float *products, *rounded_weights;
@@ -36,12 +42,39 @@ typedef struct {
 
 static void convert(fit *it) {
     size_t width = it->dims + 1;
-    size_t row_step = it->by_columns ? 1 : width, column_step = it->by_columns ? it->rows : 1;
+    size_t row_step = it->layout == BY_COLUMNS ? 1 : width;
+    size_t column_step = it->layout == BY_COLUMNS ? it->rows : 1;
+    bool sparse = sx_view_is_sparse(&it->data);
+    if (sparse && it->layout != CSR)
+        memset(it->signed_rows, 0, it->rows * width * sizeof(float));
     for (size_t i = 0; i < it->rows; i++) {
-        for (size_t j = 0; j < it->dims; j++)
-            it->signed_rows[i * row_step + j * column_step] =
-                (float)(it->y[i] * it->x[i * it->dims + j]);
-        it->signed_rows[i * row_step + it->dims * column_step] = it->y[i];
+        sx_sparse_row x = sparse ? sx_view_sparse_row(&it->data, i)
+                                 : (sx_sparse_row){sx_view_dense_row(&it->data, i), NULL, it->dims};
+        float *to =
+            it->signed_rows + (it->layout == CSR ? it->data.storage.starts[i] : i * row_step);
+        for (size_t k = 0; k < x.count; k++)
+            to[(sparse && it->layout != CSR ? x.columns[k] : k) * column_step] =
+                (float)(it->data.y[i] * x.values[k]);
+        if (it->layout != CSR)
+            to[it->dims * column_step] = it->data.y[i];
+    }
+}
+
+/* Four sums at once, so that a long row does not wait for each addition. */
+static void multiply_csr(const fit *it, sx_span rows) {
+    const size_t *starts = it->data.storage.starts;
+    const uint32_t *columns = it->data.storage.columns;
+    const float *values = it->signed_rows, *weights = it->rounded_weights;
+    for (size_t i = rows.begin; i < rows.end; i++) {
+        float sums[4] = {(float)it->data.y[i] * weights[it->dims]};
+        size_t k = starts[i];
+        for (; k + 4 <= starts[i + 1]; k += 4)
+            for (size_t lane = 0; lane < 4; lane++)
+                sums[lane] += values[k + lane] * weights[columns[k + lane]];
+        float sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        for (; k < starts[i + 1]; k++)
+            sum += values[k] * weights[columns[k]];
+        it->products[i] = sum;
     }
 }
 
@@ -60,16 +93,18 @@ static void count_share(void *work, sx_member me) {
     fit *it = work;
     sx_span mine = sx_team_share(me, it->rows, 16);
     size_t rows = mine.end - mine.begin, width = it->dims + 1;
-    const float *block = it->signed_rows + mine.begin * (it->by_columns ? 1 : width);
-    it->blas.sgemv(it->by_columns ? CblasColMajor : CblasRowMajor, CblasNoTrans, (int)rows,
-                   (int)width, 1, block, (int)(it->by_columns ? it->rows : width),
-                   it->rounded_weights, 1, 0, it->products + mine.begin, 1);
+    bool by_columns = it->layout == BY_COLUMNS;
+    if (it->layout == CSR)
+        multiply_csr(it, mine);
+    else
+        it->blas.sgemv(by_columns ? CblasColMajor : CblasRowMajor, CblasNoTrans, (int)rows,
+                       (int)width, 1, it->signed_rows + mine.begin * (by_columns ? 1 : width),
+                       (int)(by_columns ? it->rows : width), it->rounded_weights, 1, 0,
+                       it->products + mine.begin, 1);
     atomic_fetch_add(&it->mistakes, count_not_positive(it->products + mine.begin, rows));
 }
 
 static size_t count_mistakes(fit *it) {
-    for (size_t j = 0; j <= it->dims; j++)
-        it->rounded_weights[j] = (float)it->weights[j];
     atomic_init(&it->mistakes, 0);
     sx_team_run(NULL, it->threads, count_share, it);
     return atomic_load(&it->mistakes);
@@ -87,31 +122,54 @@ static double fastest_count(fit *it) {
 
 static void choose_settings(fit *it) {
     double best = INFINITY;
-    bool by_columns = false;
+    layout chosen = BY_ROWS;
     int threads = 1;
-    for (int choice = 0; choice < 4; choice++) {
-        it->by_columns = choice / 2;
+    for (int choice = 0; choice < 2 * LAYOUTS; choice++) {
+        it->layout = (layout)(choice / 2);
         it->threads = choice % 2 ? it->blas.callers : 1;
+        if (!it->can_use[it->layout])
+            continue;
         convert(it);
         double seconds = fastest_count(it);
         if (seconds < best) {
             best = seconds;
-            by_columns = it->by_columns;
+            chosen = it->layout;
             threads = it->threads;
         }
     }
-    it->by_columns = by_columns;
+    it->layout = chosen;
     it->threads = threads;
 }
 
+static double score_of(const fit *it, size_t i) {
+    if (!sx_view_is_sparse(&it->data))
+        return sx_score(it->weights, it->weights[it->dims], sx_view_dense_row(&it->data, i),
+                        it->dims);
+    sx_sparse_row x = sx_view_sparse_row(&it->data, i);
+    double sum = 0;
+    for (size_t k = 0; k < x.count; k++)
+        sum += it->weights[x.columns[k]] * x.values[k];
+    return sum + it->weights[it->dims];
+}
+
+static void add_to_weight(fit *it, size_t j, double change) {
+    it->weights[j] += change;
+    it->rounded_weights[j] = (float)it->weights[j];
+}
+
 static bool update_if_wrong(fit *it, size_t i) {
-    const double *row = it->x + i * it->dims;
-    if (it->y[i] * sx_score(it->weights, it->weights[it->dims], row, it->dims) > 0)
+    if (it->data.y[i] * score_of(it, i) > 0)
         return false;
-    double step = it->rate * it->y[i];
-    for (size_t j = 0; j < it->dims; j++)
-        it->weights[j] += step * row[j];
-    it->weights[it->dims] += step;
+    double step = it->rate * it->data.y[i];
+    if (sx_view_is_sparse(&it->data)) {
+        sx_sparse_row x = sx_view_sparse_row(&it->data, i);
+        for (size_t k = 0; k < x.count; k++)
+            add_to_weight(it, x.columns[k], step * x.values[k]);
+    } else {
+        for (size_t j = 0; j < it->dims; j++)
+            add_to_weight(it, j, step * sx_view_dense_row(&it->data, i)[j]);
+    }
+    add_to_weight(it, it->dims, step);
     it->updates++;
     return true;
 }
@@ -146,35 +204,61 @@ static bool says(json_t *request, const char *key, const char *wanted) {
     return text && strcmp(text, wanted) == 0;
 }
 
+/* NULL without memory or without that much input. */
+static void *read_array(size_t count, size_t size, sx_arena *arena) {
+    void *items = sx_arena_alloc(arena, count, size);
+    return items && fread(items, size, count, stdin) == count ? items : NULL;
+}
+
+static bool read_rows(bool sparse, size_t values, sx_features *x, sx_arena *arena) {
+    if (sparse) {
+        x->starts = read_array(x->rows + 1, sizeof *x->starts, arena);
+        x->columns = read_array(values, sizeof *x->columns, arena);
+    }
+    x->values = read_array(values, sizeof *x->values, arena);
+    return x->values && (!sparse || (x->starts && x->columns));
+}
+
 static bool read_data(fit *it, json_t *request, sx_arena *arena) {
-    size_t rows = whole(request, "rows"), dims = whole(request, "dims");
-    size_t values = (rows + whole(request, "test_rows")) * dims;
-    double *x = SX_NEW(arena, double, values);
+    size_t rows = whole(request, "rows"), dims = whole(request, "dims"),
+           values = whole(request, "values");
+    bool sparse = json_is_true(json_object_get(request, "sparse"));
+    bool dense = !sparse || (double)values >= least_dense_share * (double)(rows * dims);
+    sx_features x = {.rows = rows, .dims = dims}, test = {.rows = whole(request, "test_rows")};
+    if (!read_rows(sparse, values, &x, arena) ||
+        !read_rows(sparse, whole(request, "test_values"), &test, arena))
+        return false;
+    const int32_t *classes = read_array(rows, sizeof *classes, arena);
     int8_t *y = SX_NEW(arena, int8_t, rows);
+    for (size_t i = 0; classes && y && i < rows; i++)
+        y[i] = classes[i] == 1 ? 1 : -1;
     *it = (fit){.rows = rows,
                 .dims = dims,
-                .x = x,
-                .y = y,
+                .data = {.storage = x, .y = y, .rows = rows, .dims = dims},
                 .rate = json_number_value(json_object_get(request, "rate")),
                 .max_epochs = whole(request, "max_epochs"),
                 .max_updates = whole(request, "max_updates"),
-                .signed_rows = SX_NEW(arena, float, rows *(dims + 1)),
+                .can_use = {[BY_ROWS] = dense, [BY_COLUMNS] = dense, [CSR] = sparse},
+                .signed_rows = SX_NEW(arena, float, dense ? rows *(dims + 1) : values),
                 .products = SX_ZEROS(arena, float, rows),
-                .rounded_weights = SX_NEW(arena, float, dims + 1),
+                .rounded_weights = SX_ZEROS(arena, float, dims + 1),
                 .weights = SX_ZEROS(arena, double, dims + 1),
                 .pocket = SX_ZEROS(arena, double, dims + 1)};
-    return !arena->failed && fread(x, sizeof *x, values, stdin) == values &&
-           fread(y, 1, rows, stdin) == rows;
+    return classes && !arena->failed;
 }
 
 static json_t *solve(json_t *request, sx_arena *arena) {
     fit it;
     sx_error error;
+    if (whole(request, "protocol") != 2)
+        return json_pack("{ss}", "error", "needs protocol = 2");
     if (!read_data(&it, request, arena))
         return json_pack("{ss}", "error", "cannot read the data");
     if (!says(request, "algorithm", "pocket") || !says(request, "order", "cyclic") ||
-        !says(request, "init", "zeros") || json_is_true(json_object_get(request, "extra_step")))
-        return json_pack("{ss}", "skip", "needs plain Pocket, in order and from zero");
+        !says(request, "init", "zeros") || json_is_true(json_object_get(request, "extra_step")) ||
+        whole(request, "classes") != 2)
+        return json_pack("{ss}", "skip",
+                         "needs plain Pocket on two classes, in order and from zero");
     if (sx_blas_begin(&it.blas, (int)whole(request, "threads"), &error) != SX_OK)
         return json_pack("{ss}", "skip", error.message);
     choose_settings(&it);

@@ -91,6 +91,6 @@ struct sx_cosine_kernels {
                    uint32_t *picked);
 };
 
-SX_KERNEL_FAMILY(sx_cosine_kernels, sx_cosines)
+SX_DOT_KERNEL_FAMILY(sx_cosine_kernels, sx_cosines)
 
 #endif

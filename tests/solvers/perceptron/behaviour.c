@@ -1,4 +1,4 @@
-/* What PLA and Pocket promise besides equal bits: hand-worked walks, fair draws, bounded scratch.
+/* What PLA and Pocket promise besides equal bits: hand-worked updates, fair draws, bounded scratch.
  */
 #include <math.h>
 
@@ -144,7 +144,7 @@ Test(perceptron, scratch_stays_within_its_bound_on_a_large_team) {
     }
 }
 
-/* The first shape is searched behind its walk, and the others by a tree, tracks and anchors. */
+/* The shapes are for each filter, and for panels. */
 Test(perceptron, pocket_keeps_its_time_limit) {
     static const size_t shapes[][2] = {{100, 4}, {200000, 2}, {3000, 30}, {100000, 30}};
     for (size_t k = 0; k < SX_COUNT(shapes); k++) {
@@ -184,7 +184,7 @@ Test(perceptron, survives_each_failed_allocation) {
         asked.params.max_updates = k / 2 % 4 == 2 ? 3 : 600;
         fail_each_allocation(text_of("case %zu", k), fit_and_hash, &asked);
     }
-    for (size_t dims = 1; dims <= 20; dims += 19) { /* a tree, and anchors */
+    for (size_t dims = 1; dims <= 20; dims += 19) { /* boxes, and panels */
         request asked = {sample((sample_shape){.rows = 4000, .dims = dims, .separation = 1}),
                          sx_params_default(SX_POCKET)};
         asked.params.max_updates = 1000;

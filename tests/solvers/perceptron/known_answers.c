@@ -31,7 +31,7 @@ static sx_dataset *load_like(const char *path, const sx_dataset *training) {
 
 static sx_model *fit(const sx_dataset *dataset, const sx_params *params, sx_outcome *outcome) {
     sx_model *model = NULL;
-    assert_ok(sx_fit(sx_dataset_matrix(dataset), params, NULL, &model, outcome, &error));
+    assert_ok(sx_fit_data(sx_dataset_data(dataset), params, NULL, &model, outcome, &error));
     return model;
 }
 
@@ -165,6 +165,30 @@ Test(perceptron_answers, handwritten_digits) {
     sx_model_free(model);
     sx_dataset_free(test);
     sx_dataset_free(train);
+}
+
+static size_t count_right(const sx_model *model, const sx_dataset *dataset) {
+    static int32_t classes[30000];
+    const sx_data *data = sx_dataset_data(dataset);
+    cr_assert_leq(data->x.rows, SX_COUNT(classes));
+    assert_ok(sx_predict_data(model, &data->x, NULL, classes, &error));
+    size_t right = 0;
+    for (size_t i = 0; i < data->x.rows; i++)
+        right += classes[i] == data->classes[i];
+    return right;
+}
+
+Test(perceptron_answers, sparse_census_and_film_reviews) {
+    sx_dataset *census = load(public_data("libsvm/a8a.gz"), SX_SCALE_NONE);
+    cr_assert_not_null(sx_dataset_data(census)->x.starts);
+    sx_params pocket = sx_params_default(SX_POCKET);
+    pocket.max_updates = 3000;
+    sx_model *model = expect(census, pocket, (answer){3000, 1, -3, 0, {0}});
+    cr_assert_eq(count_right(model, census), 19004);
+    sx_model_free(model);
+    sx_dataset_free(census);
+    expect_of_file(public_data("libsvm/polarity.gz"), SX_SCALE_NONE, sx_params_default(SX_PLA),
+                   (answer){403, 100, 1, 0, {0}});
 }
 
 Test(perceptron_answers, news) {

@@ -2,73 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/random.h"
-#include "kernels/isa.h"
 #include "problems.h"
-#include "solvers/solver.h"
+#include "support/samples.h"
 #include "support/support.h"
 
 TestSuite(perceptron_same_bits, .timeout = 600);
-
-typedef struct {
-    sx_status status;
-    sx_outcome outcome;
-    uint64_t hash;
-} result;
-
-static result fit(const sx_matrix *data, sx_params params, sx_backend backend, sx_context context) {
-    result found = {0};
-    sx_model *model = NULL;
-    params.backend = backend;
-    found.status = sx_fit(data, &params, &context, &model, &found.outcome, NULL);
-    found.hash = model ? sx_model_hash(model) : 0;
-    sx_model_free(model);
-    return found;
-}
-
-static void assert_same(const sx_matrix *data, const sx_params *params, result expected,
-                        sx_backend backend, sx_context context) {
-    result found = fit(data, *params, backend, context);
-    bool same = found.status == expected.status && found.hash == expected.hash;
-    if (same && found.status == SX_OK)
-        same = found.outcome.stop == expected.outcome.stop &&
-               found.outcome.epochs == expected.outcome.epochs &&
-               found.outcome.updates == expected.outcome.updates;
-    if (!same)
-        cr_assert_fail("%s on %s (%s, %d threads), %zu x %zu, seed %d: status %d, not %d; %d "
-                       "updates, not %d",
-                       sx_algorithm_names[params->algorithm], sx_backend_names[backend],
-                       sx_isa_names[context.isa], context.threads, data->rows, data->dims,
-                       (int)params->seed, found.status, expected.status, (int)found.outcome.updates,
-                       (int)expected.outcome.updates);
-}
-
-static result compare_backends(const sx_matrix *data, const sx_params *params, int threads) {
-    result expected = fit(data, *params, SX_BACKEND_REFERENCE, (sx_context){0});
-    assert_same(data, params, expected, SX_BACKEND_BLAS, (sx_context){.threads = threads});
-    for (sx_isa isa = SX_ISA_AUTO + 1; isa <= SX_ISA_GENERIC; isa++)
-        if (sx_isa_available(isa))
-            assert_same(data, params, expected, SX_BACKEND_SIMD,
-                        (sx_context){.isa = isa, .threads = threads});
-    return expected;
-}
-
-/* Any order, rate, start and limits. */
-static sx_params draw_params(sx_algorithm algorithm, uint64_t seed, uint32_t most_updates) {
-    static const double rates[] = {1, 1, 1, 0.1, 0.5, 7, 1e-150, 1e-310, 1e19, 1e160};
-    sx_random random = sx_random_start(seed, SX_STREAM_SCHEDULE);
-    sx_params params = sx_params_default(algorithm);
-    params.seed = seed;
-    params.order = (sx_order)(sx_random_below(&random, 5) / 2);
-    params.init = (sx_init)(sx_random_below(&random, 3) == 0);
-    params.rate = rates[sx_random_below(&random, SX_COUNT(rates))];
-    params.extra_step = algorithm == SX_POCKET && sx_random_below(&random, 3) == 0;
-    params.max_epochs = sx_random_below(&random, 30);
-    params.max_updates = sx_random_below(&random, seed % 8 ? most_updates : 8);
-    if (params.order != SX_ORDER_RANDOM_MISTAKE && params.max_epochs < 6)
-        params.max_updates = SX_NO_LIMIT;
-    return params;
-}
 
 /* Every remainder of the features by the widest step, and as many of the rows. */
 static void compare_every_tail(sx_algorithm algorithm, uint32_t most_updates) {
@@ -108,7 +46,53 @@ Test(perceptron_same_bits, on_any_number_of_threads) {
     }
 }
 
-/* These span several stretches, blocks, journals and rankings, and fill the largest batches. A row
+Test(perceptron_same_bits, on_sparse_rows) {
+    static const double densities[] = {0.002, 0.03, 0.3, 1};
+    static const size_t widths[] = {1, 7, 40, 700, 3000};
+    static const int teams[] = {1, 1, 2, 1, 3, 1, 7};
+    int failures = 0;
+    for (uint64_t seed = 0; seed < 240; seed++) {
+        size_t dims = widths[seed / KINDS % 5];
+        double density = fmin(densities[seed / 60], 60 / (double)dims);
+        sx_matrix matrix =
+            thinned_problem(20 + seed * 13 % 120, dims, density, (kind)(seed % KINDS), seed);
+        sx_data data = data_of(&matrix);
+        sx_params params = draw_params(seed % 5 ? SX_POCKET : SX_PLA, seed, 200);
+        failures += compare_with_reference(&data, true, &params, teams[seed % 7]).status != SX_OK;
+    }
+    cr_assert(failures > 0 && failures < 60);
+}
+
+/* Leaving rows out makes each fit a view with a list of rows. */
+Test(perceptron_same_bits, on_many_classes_and_some_of_the_rows) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
+        sx_data data = class_sample(150 + seed, 2 + seed % 4 * 15, 2 + seed % 3, seed);
+        for (size_t i = 20; i < data.x.rows; i += 2 + seed % 5)
+            ((int32_t *)data.classes)[i] = SX_NO_CLASS;
+        sx_params params = draw_params(seed / 4 % 2 ? SX_POCKET : SX_PLA, seed, 600);
+        params.rate = 1;
+        cr_assert_eq(
+            compare_with_reference(&data, seed / 8 % 2, &params, 1 + (int)(seed / 16)).status,
+            SX_OK);
+    }
+}
+
+Test(perceptron_same_bits, a_large_fit_on_1_7_and_64_threads) {
+    sx_matrix matrix = awkward_problem(20000, 32, 4, PLAIN, 1);
+    sx_params params = sx_params_default(SX_POCKET);
+    params.max_epochs = 3;
+    uint64_t hashes[3];
+    for (size_t k = 0; k < 3; k++) {
+        sx_model *model = NULL;
+        sx_context context = {.threads = (int[]){1, 7, 64}[k]};
+        cr_assert_eq(sx_fit(&matrix, &params, &context, &model, NULL, NULL), SX_OK);
+        hashes[k] = sx_model_hash(model);
+        sx_model_free(model);
+    }
+    cr_assert(hashes[0] == hashes[1] && hashes[0] == hashes[2]);
+}
+
+/* These span several kernel calls, blocks, logs and rankings, and fill the largest batches. A row
  * that contradicts another keeps them from converging. */
 Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     static const struct {
@@ -138,9 +122,9 @@ Test(perceptron_same_bits, on_long_tall_and_wide_problems) {
     }
 }
 
-/* Shapes that each screen and the rough race are chosen for, on rows few enough that many counts
+/* Shapes that each method is chosen for, on rows few enough that many counts
  * nearly tie. */
-Test(perceptron_same_bits, pocket_through_every_screen) {
+Test(perceptron_same_bits, pocket_by_its_own_choice_of_method) {
     static const size_t shapes[][3] = {{90, 1, 1500},   {1500, 2, 2500}, {50, 2, 3000},
                                        {70, 3, 3000},   {130, 21, 2000}, {2500, 17, 400},
                                        {1100, 95, 300}, {2500, 5, 1200}};
@@ -155,9 +139,8 @@ Test(perceptron_same_bits, pocket_through_every_screen) {
     }
 }
 
-/* Few rows and a steady walk, which a second thread takes over. Some end on each limit, and the
- * last fills more than one journal. */
-Test(perceptron_same_bits, pocket_searches_behind_its_walk) {
+/* Some end on each limit, and the last fills more than one log. */
+Test(perceptron_same_bits, pocket_on_few_rows_and_many_updates) {
     static const size_t widths[] = {1, 2, 4, 9};
     for (uint64_t seed = 0; seed <= 2 * (uint64_t)KINDS; seed++) {
         sx_matrix data =
@@ -182,7 +165,7 @@ Test(perceptron_same_bits, one_bad_value_fails_only_a_fit_that_scores_it) {
     cr_assert(failures > 16 && failures < fits);
 }
 
-/* The weights in between overflow on the last row, though the walk never scores it with them. */
+/* The weights in between overflow on the last row, though training never scores it with them. */
 Test(perceptron_same_bits, pocket_fails_on_a_score_that_it_could_have_skipped) {
     enum { ROWS = 40 };
     double x[ROWS][2] = {{1, 1e150}, {-1, 1e150}};
