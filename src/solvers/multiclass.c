@@ -8,12 +8,7 @@
 
 #include "base/clock.h"
 #include "machine/tasks.h"
-#include "solvers/solver.h"
-
-typedef struct {
-    sx_model *model; /* its support rows are the data's; NULL if a side has no rows */
-    sx_outcome outcome;
-} binary_result;
+#include "solvers/one_vs_rest.h"
 
 typedef struct {
     uint32_t fit, rows;
@@ -22,8 +17,9 @@ typedef struct {
 typedef struct {
     const sx_fit_request *request;
     size_t class_count, fit_count;
-    queued_fit *queue; /* NULL for two classes */
-    binary_result *results;
+    queued_fit *queue;             /* NULL for two classes */
+    size_t group_count;            /* of PLA's classes that are fitted together, or 0 */
+    sx_binary_result *results;     /* their support rows are the data's */
     atomic_int at_once;            /* how many fits run side by side */
     _Atomic uint64_t updates_done; /* by the fits that have ended */
     double next_progress;          /* the calling thread's */
@@ -59,50 +55,71 @@ static const double *starting_alphas(const sx_fit_request *request, sx_class_pai
     return alphas;
 }
 
-static sx_status solve_view(fitting *all, sx_job *job, const sx_task_slot *task) {
-    callback_relay relay = {all, &job->view};
-    job->context.user = &relay;
-    job->context.progress = task->context.progress ? relay_progress : NULL;
-    job->context.trace = task->context.trace ? relay_trace : NULL;
-    job->params.cache /= task->size;
-    if (task->rank == 0)
-        job->next_progress = all->next_progress;
-    /* Each of many fits may be too short to look at the clock itself. */
-    sx_status status = all->fit_count > 1 ? sx_job_poll(job, NAN) : SX_OK;
-    if (status == SX_OK)
-        status = sx_job_solve(job);
-    if (task->rank == 0)
-        all->next_progress = job->next_progress;
-    all->updates_done += job->outcome.updates;
-    job->context.user = NULL;
-    return status;
-}
-
-static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) {
-    fitting *all = work;
-    size_t fit = all->queue ? all->queue[place].fit : place;
+/* A task's job, but for its view. It has the task's arena until end_job. */
+static sx_job start_job(fitting *all, const sx_task_slot *task, callback_relay *relay) {
     const sx_fit_request *request = all->request;
-    sx_class_pair classes = sx_fit_classes(&request->params, all->class_count, fit);
-    if (!sx_fit_has_both_sides(request->set, classes))
-        return SX_OK;
-    all->at_once = task->size;
     sx_job job = {.params = request->params,
                   .context = task->context,
                   .arena = *task->arena,
                   .error = task->error,
                   .deadline = request->deadline,
+                  .next_progress = task->rank == 0 ? all->next_progress : 0,
                   .kmatrix = request->kmatrix};
-    if (sx_binary_view(request->set, classes, &job.arena, &job.view))
-        job.start = starting_alphas(request, classes, &job.view, &job.arena);
-    sx_status status =
-        job.arena.failed ? SX_OUT_OF_MEMORY(task->error) : solve_view(all, &job, task);
-    *task->arena = job.arena;
+    job.params.cache /= task->size;
+    job.context.user = relay;
+    job.context.progress = task->context.progress ? relay_progress : NULL;
+    job.context.trace = task->context.trace ? relay_trace : NULL;
+    all->at_once = task->size;
+    return job;
+}
 
-    for (size_t s = 0; job.model && job.view.index && s < job.model->support_count; s++)
-        job.model->support_rows[s] = job.view.index[job.model->support_rows[s]];
-    if (job.model && all->fit_count > 1)
-        sx_model_drop_vectors(job.model);
-    all->results[fit] = (binary_result){job.model, job.outcome};
+static void end_job(fitting *all, const sx_task_slot *task, const sx_job *job) {
+    *task->arena = job->arena;
+    all->updates_done += job->outcome.updates;
+    if (task->rank == 0)
+        all->next_progress = job->next_progress;
+}
+
+static sx_status solve_binary(const fitting *all, sx_class_pair classes, sx_job *job) {
+    if (sx_binary_view(all->request->set, classes, &job->arena, &job->view))
+        job->start = starting_alphas(all->request, classes, &job->view, &job->arena);
+    if (job->arena.failed)
+        return SX_OUT_OF_MEMORY(job->error);
+    /* Each of many fits may be too short to look at the clock itself. */
+    if (all->fit_count > 1)
+        SX_TRY(sx_job_poll(job, NAN));
+    SX_TRY(sx_job_solve(job));
+    for (size_t s = 0; job->view.index && s < job->model->support_count; s++)
+        job->model->support_rows[s] = job->view.index[job->model->support_rows[s]];
+    if (all->fit_count > 1)
+        sx_model_drop_vectors(job->model);
+    return SX_OK;
+}
+
+static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) {
+    fitting *all = work;
+    size_t fit = all->queue ? all->queue[place].fit : place;
+    sx_class_pair classes = sx_fit_classes(&all->request->params, all->class_count, fit);
+    if (!sx_fit_has_both_sides(all->request->set, classes))
+        return SX_OK;
+    callback_relay relay = {all, NULL};
+    sx_job job = start_job(all, task, &relay);
+    relay.view = &job.view;
+    sx_status status = solve_binary(all, classes, &job);
+    all->results[fit] = (sx_binary_result){job.model, job.outcome};
+    end_job(all, task, &job);
+    return status;
+}
+
+static sx_status fit_group(void *work, size_t group, const sx_task_slot *task) {
+    fitting *all = work;
+    callback_relay relay = {all, NULL};
+    sx_job job = start_job(all, task, &relay);
+    job.view = all->request->set->view;
+    sx_span classes = {group * all->class_count / all->group_count,
+                       (group + 1) * all->class_count / all->group_count};
+    sx_status status = sx_fit_class_group(&job, all->request->set, classes, all->results);
+    end_job(all, task, &job);
     return status;
 }
 
@@ -218,20 +235,30 @@ static void queue_fits(fitting *all, sx_arena *arena) {
     qsort(all->queue, all->fit_count, sizeof *all->queue, by_falling_rows);
 }
 
+static sx_task_list plan_tasks(fitting *all) {
+    const sx_fit_request *request = all->request;
+    /* `reference` is one thread by definition, and `blas` must size its own team. */
+    sx_task_list tasks = {fit_binary, all, all->fit_count,
+                          .one_at_a_time = request->params.backend != SX_BACKEND_SIMD};
+    if (all->fit_count == 1)
+        return tasks;
+    tasks.seconds = sx_fit_seconds(request->set, &request->params);
+    size_t threads = (size_t)sx_team_size(&request->context, tasks.seconds);
+    all->group_count = sx_class_group_count(request->set, &request->params, threads);
+    if (all->group_count > 0) {
+        tasks.run = fit_group;
+        tasks.count = all->group_count;
+    }
+    return tasks;
+}
+
 static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, sx_error *error) {
     const sx_fit_request *request = all->request;
     if (request->context.trace && all->fit_count > 1)
         return SX_FAIL(error, SX_ERR_INPUT, "only a fit of two classes can be traced");
     if (request->context.progress)
         all->next_progress = sx_now() + SX_PROGRESS_SECONDS;
-    /* `reference` is one thread by definition, and `blas` must size its own team. */
-    sx_task_list tasks = {
-        .run = fit_binary,
-        .work = all,
-        .count = all->fit_count,
-        .seconds = all->fit_count > 1 ? sx_fit_seconds(request->set, &request->params) : 0,
-        .one_at_a_time = request->params.backend != SX_BACKEND_SIMD};
-    SX_TRY(sx_tasks_run(tasks, &request->context, error));
+    SX_TRY(sx_tasks_run(plan_tasks(all), &request->context, error));
     if (all->fit_count > 1) {
         *model = join_fits(all, arena);
     } else {
@@ -247,11 +274,11 @@ static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, s
 sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outcome *outcome,
                        sx_error *error) {
     sx_arena arena = {0};
-    binary_result only = {0};
+    sx_binary_result only = {0};
     fitting all = {
         .request = request, .class_count = request->set->data->class_count, .at_once = 1};
     all.fit_count = sx_fit_count(&request->params, all.class_count);
-    all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, binary_result, all.fit_count);
+    all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, sx_binary_result, all.fit_count);
     if (all.fit_count > 1)
         queue_fits(&all, &arena);
     sx_status status =

@@ -27,6 +27,11 @@ typedef struct {
     struct sx_kmatrix *kmatrix; /* over rows that include the view's, kept from earlier fits */
 } sx_job;
 
+typedef struct {
+    sx_model *model; /* NULL if a side has no rows */
+    sx_outcome outcome;
+} sx_binary_result;
+
 #define SX_PROGRESS_SECONDS 0.2
 
 /* Runs the solver on a job that has its view, parameters, context, error and clocks. Afterwards

@@ -2,7 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernels/isa.h"
 #include "model/model_check.h"
+#include "solvers/one_vs_rest.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -115,6 +117,58 @@ Test(multiclass, threads_change_no_bit_and_storage_no_answer) {
         for (size_t i = 0; i < SX_COUNT(models); i++)
             sx_model_free(models[i]);
     }
+}
+
+static void expect_same_fits(const sx_model *a, const sx_model *b) {
+    cr_expect_eq(sx_model_hash(a), sx_model_hash(b));
+    cr_expect_arr_eq(a->records, b->records, a->fit_count * sizeof *a->records);
+}
+
+/* With many features some classes converge, and with few none does. One class has no rows. */
+Test(multiclass, pla_gives_the_reference_bits_with_its_classes_in_groups) {
+    sx_path_pla_class_groups.mode = SX_PATH_FORCED;
+    size_t converged = 0, fits = 0;
+    for (size_t k = 0; k < 24; k++) {
+        sx_data data = class_sample(61 + k, 1 + k * 7 % 45, 3 + k, k);
+        for (size_t i = 0; k % 4 == 1 && i < data.x.rows; i++)
+            ((int32_t *)data.classes)[i] -= data.classes[i] == 0;
+        data.x = k % 3 ? data.x : sparse_form(data.x);
+        sx_params params = params_for(SX_PLA, SX_KERNEL_LINEAR);
+        params.order = k % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
+        params.init = k % 5 ? SX_INIT_ZEROS : SX_INIT_ONES;
+        params.rate = 0.3;
+        params.max_epochs = 12;
+        params.backend = SX_BACKEND_REFERENCE;
+        sx_model *expected = fitted(&data, params, 1, NULL), *model;
+        params.backend = SX_BACKEND_SIMD;
+        for (sx_isa isa = SX_ISA_AVX512; isa <= SX_ISA_GENERIC; isa++) {
+            if (!sx_isa_available(isa))
+                continue;
+            size_t runs = sx_path_pla_class_groups.runs;
+            sx_context context = {.isa = isa, .threads = 1 + (int)(k % 5 == 2)};
+            assert_ok(sx_fit_data(&data, &params, &context, &model, NULL, &error));
+            cr_assert_gt(sx_path_pla_class_groups.runs, runs);
+            expect_same_fits(model, expected);
+            sx_model_free(model);
+        }
+        for (size_t f = 0; f < expected->fit_count; f++, fits++)
+            converged += expected->records[f].stop == SX_STOP_CONVERGED;
+        sx_model_free(expected);
+    }
+    cr_expect(converged > fits / 5 && converged < fits * 4 / 5, "%zu of %zu", converged, fits);
+}
+
+Test(multiclass, groups_of_classes_stop_for_overflow_and_for_the_time_limit) {
+    sx_path_pla_class_groups.mode = SX_PATH_FORCED;
+    sx_data data = class_sample(ROWS, DIMS, CLASSES, 1);
+    sx_params params = sx_params_default(SX_PLA);
+    params.max_epochs = SX_NO_LIMIT;
+    sx_model *model;
+    const sx_context limited = {.threads = 2, .time_limit = 0.01};
+    cr_expect_eq(sx_fit_data(&data, &params, &limited, &model, NULL, &error), SX_ERR_TIMEOUT);
+    ((double *)data.x.values)[77] = 1e308;
+    cr_expect_eq(sx_fit_data(&data, &params, NULL, &model, NULL, &error), SX_ERR_NUMERIC);
+    cr_expect_eq(sx_path_pla_class_groups.runs, 2);
 }
 
 Test(multiclass, the_check_sums_the_fits_and_finds_the_classes_that_prediction_does) {
