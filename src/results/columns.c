@@ -80,7 +80,9 @@ static const sx_column own_columns[] = {
     COLUMN(power, TEXT, NEITHER, "ac or battery; empty if the machine does not say"),
     COLUMN(governor, TEXT, NEITHER, "the CPU frequency governor"),
     COLUMN(probe_s, SECONDS, LOW, "a fixed probe loop's time beside the fits that count"),
-    COLUMN(slowdown, NUMBER, LOW, "its time in all this cell's rounds, over its best in the run"),
+    COLUMN(barrier_s, SECONDS, LOW, "a barrier's time among their threads; empty for one thread"),
+    COLUMN(clock_range, SHARE, LOW, "how far the CPU's clock ranged in the run, by the probe"),
+    COLUMN(slowdown, NUMBER, LOW, "the probe's time in all the cell's rounds, over the run's best"),
     COLUMN(warnings, TEXT, NEITHER, "what may have spoiled the times, separated by semicolons"),
 };
 

@@ -26,13 +26,11 @@ typedef struct {
  * different ways may differ for that reason alone. */
 /* Fits that probes and the kernel's counters show to have had their cores to themselves. */
 #define SX_SAMPLING_UNDISTURBED "undisturbed"
-/* Too few fits were undisturbed: every round's time, less the CPU time that it is known to have
- * lost. */
+/* Too few were: the least disturbed rounds, less the CPU time that they are known to have lost. */
 #define SX_SAMPLING_CORRECTED "corrected"
 /* Means over the later half of a load that lasted for `sustain`, with nothing set aside. */
 #define SX_SAMPLING_SUSTAINED "sustained"
-/* The lower quartile of each round's fits, with no check for disturbance, as in release 0.1.0.
- */
+/* The lower quartile of each round's fits, with no check for disturbance, as in release 0.1.0. */
 #define SX_SAMPLING_UNCHECKED "unchecked"
 
 /* Each member is the column of its name; columns.c says what it means. A row owns nothing. NULL
@@ -77,7 +75,7 @@ typedef struct {
     double sweep_cells;
 
     const char *started, *power, *governor;
-    double probe_s, slowdown;
+    double probe_s, barrier_s, clock_range, slowdown;
     const char *warnings; /* separated by "; " */
 } sx_row;
 
@@ -93,7 +91,7 @@ sx_samples sx_row_samples(const sx_row *row, sx_time_kind kind);
 double sx_row_time(const sx_row *row, sx_time_kind kind);
 
 /* Borrows the samples, which stay in the order taken, and sets their median and its interval, which
- * also depends on `sampling`, `repeats` and `precision`. False without memory. */
+ * also depends on `sampling`, `clock_range`, `repeats` and `precision`. False without memory. */
 bool sx_row_set_times(sx_row *row, sx_time_kind kind, sx_samples samples);
 
 /* The same for SX_TIME_FIT. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "results/drift.h"
+
 /* Bins of 0.5%, from 10 ns to 0.3 ms. */
 enum { BINS = 2048 };
 static const double shortest_s = 1e-8, bin_width = 0.005;
@@ -27,12 +29,21 @@ static team_baseline *find(const sx_baseline *baseline, int threads) {
     return found;
 }
 
-static void count(histogram *times, double seconds) {
-    times->bins[(size_t)fmin(fmax(log(seconds / shortest_s) / bin_width, 0), BINS - 1)]++;
-    size_t bin = 0, rank = (size_t)(quantile * (double)times->count++);
-    for (size_t seen = times->bins[0]; seen <= rank;)
+static size_t bin_of(double seconds) {
+    return (size_t)fmin(fmax(log(seconds / shortest_s) / bin_width, 0), BINS - 1);
+}
+
+/* `rank` counts from 0, and must be below the count. */
+static double time_at(const histogram *times, double rank) {
+    size_t bin = 0;
+    for (size_t seen = times->bins[0]; seen <= (size_t)rank;)
         seen += times->bins[++bin];
-    times->quantile_s = shortest_s * exp(((double)bin + 0.5) * bin_width);
+    return shortest_s * exp(((double)bin + 0.5) * bin_width);
+}
+
+static void count(histogram *times, double seconds) {
+    times->bins[bin_of(seconds)]++;
+    times->quantile_s = time_at(times, quantile * (double)times->count++);
 }
 
 /* 0 at the baseline, and 1 at the tolerance. */
@@ -59,6 +70,19 @@ void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *a
 double sx_baseline_probe_s(const sx_baseline *baseline, int threads) {
     const team_baseline *team = find(baseline, threads);
     return team ? team->probes.quantile_s : 0;
+}
+
+double sx_baseline_clock_range(const sx_baseline *baseline) {
+    const team_baseline *most = baseline->first;
+    for (const team_baseline *team = most; team; team = team->next)
+        most = team->probes.count > most->probes.count ? team : most;
+    if (!most)
+        return 0;
+    const histogram *probes = &most->probes;
+    size_t undisturbed = 0, last = bin_of(SX_PROBE_TOLERANCE * probes->quantile_s);
+    for (size_t bin = 0; bin <= last; bin++)
+        undisturbed += probes->bins[bin];
+    return time_at(probes, (1 - quantile) * (double)undisturbed) / probes->quantile_s - 1;
 }
 
 double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample) {

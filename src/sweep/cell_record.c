@@ -62,8 +62,9 @@ static double whole_nanoseconds(double seconds) {
     return isnan(seconds) ? seconds : sx_to_nanosecond(seconds);
 }
 
-static void set_evidence(sx_cell_record *record, const sx_choice *fits) {
-    const sx_row none = {.cpu_s = NAN, .probe_s = NAN, .disturbed = NAN};
+static void set_evidence(sx_cell_record *record, const sx_choice *fits, double clock_range) {
+    const sx_row none = {
+        .cpu_s = NAN, .probe_s = NAN, .barrier_s = NAN, .clock_range = NAN, .disturbed = NAN};
     const sx_row *earlier = record->earlier ? record->earlier : &none;
     size_t saved = record->fits.saved.count;
     sx_row *row = &record->row;
@@ -71,6 +72,9 @@ static void set_evidence(sx_cell_record *record, const sx_choice *fits) {
         whole_nanoseconds(pooled_mean(earlier->cpu_s, saved, fits->cpu_s, fits->rounds_chosen));
     row->probe_s =
         whole_nanoseconds(pooled_mean(earlier->probe_s, saved, fits->probe_s, fits->rounds_chosen));
+    row->barrier_s = whole_nanoseconds(
+        pooled_mean(earlier->barrier_s, saved, fits->barrier_s, fits->rounds_chosen));
+    row->clock_range = fmax(earlier->clock_range, round(clock_range * 1000) / 1000);
     double disturbed = fits->runs ? 1 - (double)fits->runs_kept / fits->runs : (double)NAN;
     disturbed = pooled_mean(earlier->disturbed, earlier_rounds(record).count, disturbed,
                             record->fits.count);
@@ -87,6 +91,7 @@ static const char *sampling_of(const sx_choice *fits, const sx_cell *cell) {
 
 void sx_record_times(sx_cell_record *record, const sx_cell *cell, const sx_baseline *baseline,
                      sx_arena *arena) {
+    double clock_range = sx_baseline_clock_range(baseline);
     bool sustained = cell->sustain > 0;
     sx_choice fits = sustained ? sx_history_later_half(&record->fits, arena)
                                : sx_history_choose(&record->fits, baseline, cell->repeats, arena);
@@ -96,7 +101,7 @@ void sx_record_times(sx_cell_record *record, const sx_cell *cell, const sx_basel
         return;
     sx_row *row = &record->row;
     row->sampling = sampling_of(&fits, cell);
-    set_evidence(record, &fits);
+    set_evidence(record, &fits, clock_range);
     arena->failed = !sx_row_set_times(row, SX_TIME_FIT, fits.samples) ||
                     !sx_row_set_times(row, SX_TIME_FIT_ALL, all) ||
                     !sx_row_set_times(row, SX_TIME_PREDICT, predictions.samples);

@@ -27,7 +27,7 @@ static sx_choice take_rounds(const sx_history *history, const double *disturbanc
                              size_t most, double *seconds) {
     size_t count = history->saved.count;
     sx_choice choice = {.undisturbed = history->saved_undisturbed ? count : 0};
-    sx_tally cpu_s = {0}, probe_s = {0};
+    sx_tally cpu_s = {0}, probe_s = {0}, barrier_s = {0};
     if (count > 0)
         memcpy(seconds, history->saved.values, count * sizeof *seconds);
     for (size_t i = 0; i < history->count; i++) {
@@ -42,10 +42,13 @@ static sx_choice take_rounds(const sx_history *history, const double *disturbanc
         choice.runs_kept += undisturbed ? round->runs_kept : 0;
         sx_tally_add(&cpu_s, round->cpu_s);
         sx_tally_add(&probe_s, round->probe_s);
+        if (round->barrier_s > 0)
+            sx_tally_add(&barrier_s, round->barrier_s);
     }
     choice.samples = (sx_samples){seconds, count};
     choice.cpu_s = sx_tally_mean(&cpu_s);
     choice.probe_s = sx_tally_mean(&probe_s);
+    choice.barrier_s = sx_tally_mean(&barrier_s);
     return choice;
 }
 

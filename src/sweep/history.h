@@ -28,7 +28,7 @@ typedef struct {
     /* Of this run's rounds alone: */
     size_t rounds_chosen;
     int runs, runs_kept;
-    double cpu_s, probe_s; /* means over the chosen rounds; NaN if there is none */
+    double cpu_s, probe_s, barrier_s; /* means over the chosen rounds; NaN if there is none */
 } sx_choice;
 
 /* The undisturbed samples, and where they are too few, the least disturbed of the others. A number

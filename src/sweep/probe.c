@@ -10,7 +10,9 @@
 /* Independent integer steps, loads and stores, as many a cycle as the core can issue, so that they
  * slow down when anything at all runs on the core's SMT sibling. Arithmetic alone leaves a wide
  * core room for a second thread. The loop is unrolled because a tight one runs at the pace of the
- * branch predictor, and that depends on the fit that came before. */
+ * branch predictor, and that depends on the fit that came before.
+ *
+ * Results files are compared by its time, so another loop needs another column than `probe_s`. */
 __attribute__((noinline, aligned(64))) static void fill_issue_slots(void) {
     enum { ROUNDS = 500, COPIES = 16 };
     _Alignas(64) volatile uint64_t words[4][COPIES] = {{0}};

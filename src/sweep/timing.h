@@ -43,9 +43,6 @@ typedef struct {
  * one of a quiet core. A busy SMT sibling slows the probe by a fifth or more. */
 #define SX_MOST_LOST 0.02
 #define SX_PROBE_TOLERANCE 1.12
-/* The same for a team's barrier, which takes about four times as long between cores that share no
- * cache. */
-#define SX_BARRIER_TOLERANCE 2.0
 
 /* A long run is its own sample. A short one is a warm-up, and the runs after it are timed singly
  * until `effort` seconds have passed: at least one, or three of the shortest, with other input

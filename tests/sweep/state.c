@@ -329,3 +329,12 @@ Test(sweep_state, stopping_early_keeps_the_coverage_of_the_intervals) {
         cr_assert_geq(held, 0.93 * TRIALS, "%d at a scatter of %g", held, scatters[s]);
     }
 }
+
+Test(sweep_state, an_interval_allows_for_the_range_of_the_clock) {
+    const sx_row *row = play("", (sx_task_report[]){sample(0.01)}, 1);
+    cr_assert(row->clock_range == 0 && row->fit_hi_s == 0.0103);
+    row =
+        play("", (sx_task_report[]){sample(0.01), disturbed(0.01, 1.08, 0), disturbed(1, 2, 0)}, 3);
+    cr_assert_float_eq(row->clock_range, 0.08, 0.006);
+    cr_assert_float_eq(row->fit_hi_s, 0.0108, 1e-4);
+}

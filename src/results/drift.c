@@ -1,0 +1,24 @@
+#include "results/drift.h"
+
+#include "results/columns.h"
+
+static bool probes_are_comparable(const sx_row *a, const sx_row *b) {
+    const sx_column alike[] = {SX_COLUMN(cell),         SX_COLUMN(machine),  SX_COLUMN(cpu),
+                               SX_COLUMN(cores),        SX_COLUMN(compiler), SX_COLUMN(isa_used),
+                               SX_COLUMN(threads_used), SX_COLUMN(power),    SX_COLUMN(governor)};
+    for (size_t i = 0; i < SX_COUNT(alike); i++)
+        if (!sx_rows_agree(a, b, alike[i]))
+            return false;
+    return true;
+}
+
+double sx_clock_drift(const sx_row *base, const sx_row *other) {
+    const double most = 1.15;
+    double drift = base->probe_s / other->probe_s;
+    return drift < most && drift > 1 / most && probes_are_comparable(base, other) ? drift : 1;
+}
+
+bool sx_cores_were_further_apart(const sx_row *row, const sx_row *other) {
+    return row->barrier_s > SX_BARRIER_TOLERANCE * other->barrier_s &&
+           probes_are_comparable(row, other);
+}

@@ -1,0 +1,20 @@
+/* What the probes say of how one machine changed between two runs of a cell. Rows of different
+ * cells, machines or compilers show no drift, since their probes cannot be compared. */
+#ifndef SX_RESULTS_DRIFT_H
+#define SX_RESULTS_DRIFT_H
+
+#include "results/row.h"
+
+/* How much faster the CPU's clock ran for `other`; a speedup divided by this is at equal clocks.
+ * It is 1 if that is unknown, or too far from 1 to be turbo's ordinary drift: a throttled machine
+ * is slower. */
+double sx_clock_drift(const sx_row *base, const sx_row *other);
+
+/* Whether the cores of the row's team were further apart than those of `other`. That may slow a fit
+ * by any factor, and nothing corrects for it. */
+bool sx_cores_were_further_apart(const sx_row *row, const sx_row *other);
+
+/* A barrier takes about four times as long between cores that share no cache. */
+#define SX_BARRIER_TOLERANCE 2.0
+
+#endif
