@@ -186,3 +186,13 @@ Test(sweep, memory_is_forecast_from_the_storage_and_the_cache) {
     cr_assert_eq(rows.at[1]->status, SX_ROW_SKIPPED);
     assert_contains(rows.at[1]->note, "a smaller cache");
 }
+
+#ifndef __SANITIZE_ADDRESS__ /* whose shadow memory needs the whole address space */
+Test(sweep, threads_used_is_the_team_that_memory_allowed) {
+    run_to(0, "ulimit -v 450000; bench sweep --algorithm pocket,smo --kernel rbf --rows 10k "
+              "--dims 16 --max-epochs 1 --repeats 1 --out a.csv");
+    sx_rows rows = rows_in("a.csv");
+    for (size_t i = 0; i < rows.count; i++)
+        cr_assert(sx_row_finished(rows.at[i]) && rows.at[i]->threads_used == 1);
+}
+#endif
