@@ -20,10 +20,17 @@ typedef struct {
     uint32_t count; /* of its values */
     uint32_t row;
     double beta, bound;  /* as in multipliers.h */
+    double previous;     /* beta before the last extrapolation */
     double square;       /* |x - mean|^2 */
     double mean_product; /* x.mean for a sparse row, and 0 for a dense one */
     double violation;    /* |residual| at its last visit, or 0 if its bound held it */
 } sx_coordinate;
+
+static inline double sx_clip_beta(double beta, double bound) {
+    double low = bound < 0 ? bound : 0, high = bound - low;
+    beta = beta > low ? beta : low;
+    return beta < high ? beta : high;
+}
 
 /* Sparse rows cannot be centred in memory, so the mean's part in a score is kept in scalars. */
 typedef struct {

@@ -150,7 +150,7 @@ static sx_coordinate measure(const sx_linear_rows *data, uint32_t row, const dou
     size_t stored = stored_row(data, row), start = x->starts ? x->starts[stored] : stored * x->dims;
     size_t count = x->starts ? x->starts[stored + 1] - start : x->dims;
     const double *values = x->values + start;
-    sx_coordinate found = {start, (uint32_t)count, row, 0, 0, 0, 0, 0};
+    sx_coordinate found = {start, (uint32_t)count, .row = row};
     if (x->starts) {
         found.mean_product = sparse_dot(x, start, count, mean);
         found.square = fabs(dot(values, values, count) - 2 * found.mean_product + mean_square);
@@ -206,8 +206,7 @@ static size_t descend(const sx_linear_rows *shared, sx_coordinate *coordinates, 
         if (at.beta != (residual > 0 ? high : low)) {
             at.violation = fabs(residual);
             double beta = at.beta + residual / (at.square + d.penalty);
-            beta = beta > low ? beta : low;
-            move_to(&data, &at, beta < high ? beta : high, &d);
+            move_to(&data, &at, sx_clip_beta(beta, at.bound), &d);
         } else if (fabs(residual) > d.margin) {
             continue;
         }

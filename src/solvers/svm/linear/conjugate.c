@@ -1,10 +1,12 @@
-/* Newton directions by conjugate gradients, for problems with too many features for a matrix. */
+/* Newton directions by preconditioned conjugate gradients, for problems with too many features for
+ * a matrix. */
 #include <math.h>
 #include <string.h>
 
 #include "solvers/svm/linear/hessian.h"
 
-enum { MOST_ITERATIONS = 500, CHUNK = 32 };
+/* Policy. */
+enum { USUAL_ITERATIONS = 30, MOST_ITERATIONS = 500, CHUNK = 32 };
 static const double enough = 0.1; /* of the residual's length at the start */
 
 typedef struct {
@@ -41,31 +43,69 @@ static void multiply(const sx_newton_system *system, const double *vector, doubl
     sx_linear_collect(state, result);
 }
 
+static void add_squares(const sx_linear_state *state, sx_linear_block *block, void *work) {
+    const sx_view *view = &state->job->view;
+    for (size_t i = 0; i < block->found.listed; i++) {
+        double penalty =
+            ((const product *)work)->penalty * fabs(block->active.bound[block->list[i]]);
+        uint32_t row = block->active.rows[block->list[i]];
+        block->sums[state->dims] += penalty;
+        if (sx_view_is_sparse(view)) {
+            sx_sparse_row x = sx_view_sparse_row(view, row);
+            for (size_t k = 0; k < x.count; k++)
+                block->sums[x.columns[k]] += penalty * x.values[k] * x.values[k];
+            continue;
+        }
+        const double *x = sx_view_dense_row(view, row), *centre = state->data.centre;
+        for (size_t k = 0; k < state->dims; k++)
+            block->sums[k] += penalty * (x[k] - centre[k]) * (x[k] - centre[k]);
+    }
+}
+
+/* The inverse of the Hessian's diagonal, evened out a little towards its mean. */
+static void find_preconditioner(const sx_newton_system *system, double *scales) {
+    const sx_linear_state *state = system->state;
+    size_t size = state->dims + 1;
+    memset(scales, 0, size * sizeof *scales);
+    sx_linear_pass(state, add_squares, &(product){system->penalty, NULL},
+                   (double)system->free * state->row_values);
+    sx_linear_collect(state, scales);
+    double sum = 0;
+    for (size_t k = 0; k < size; k++)
+        sum += scales[k];
+    for (size_t k = 0; k < size; k++)
+        scales[k] = 1 / (system->share + 0.1 * sum / (double)size + scales[k]);
+}
+
 bool sx_solve_by_conjugate_gradients(const sx_newton_system *system) {
     const sx_linear_state *state = system->state;
     sx_arena *arena = &state->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    size_t size = state->dims + 1;
-    double *residual = SX_NEW(arena, double, size), *search = SX_NEW(arena, double, size);
-    double *image = SX_NEW(arena, double, size), *solution = system->direction;
+    size_t size = state->dims + 1, most = system->thorough ? MOST_ITERATIONS : USUAL_ITERATIONS;
+    double *residual = SX_NEW(arena, double, size), *search = SX_ZEROS(arena, double, size);
+    double *image = SX_NEW(arena, double, size), *scales = SX_NEW(arena, double, size);
     if (arena->failed)
         return false;
-    memset(solution, 0, size * sizeof *solution);
+    find_preconditioner(system, scales);
+    memset(system->direction, 0, size * sizeof *system->direction);
     memcpy(residual, system->downhill, size * sizeof *residual);
-    memcpy(search, residual, size * sizeof *search);
-    double square = state->row_kernels->dot(residual, residual, size);
-    double goal = enough * enough * square;
-    int i = 0;
-    for (; i < MOST_ITERATIONS && square > goal && sx_linear_continues(state, 0); i++) {
-        multiply(system, search, image);
-        double length = square / state->row_kernels->dot(search, image, size), before = square;
+    double before = HUGE_VAL, goal = 0;
+    for (size_t i = 0; i < most && sx_linear_continues(state, 0); i++) {
         for (size_t k = 0; k < size; k++)
-            residual[k] -= length * image[k];
-        square = state->row_kernels->dot(residual, residual, size);
+            image[k] = scales[k] * residual[k];
+        double square = state->row_kernels->dot(residual, image, size);
+        goal = i == 0 ? enough * enough * square : goal;
+        if (!(square > goal))
+            break;
+        for (size_t k = 0; k < size; k++)
+            search[k] = image[k] + square / before * search[k];
+        multiply(system, search, image);
+        double length = square / state->row_kernels->dot(search, image, size);
         for (size_t k = 0; k < size; k++) {
-            solution[k] += length * search[k];
-            search[k] = residual[k] + square / before * search[k];
+            system->direction[k] += length * search[k];
+            residual[k] -= length * image[k];
         }
+        before = square;
     }
     sx_arena_rewind(arena, mark);
     return true;

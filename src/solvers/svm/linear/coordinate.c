@@ -4,13 +4,27 @@
  * One beta alone cannot keep the sum s of the betas at 0, which is what leaves the bias
  * unregularised. So the steps minimise the dual plus bias * s + penalty * s^2 / 2, and after each
  * pass the bias grows by penalty * s: the augmented Lagrangian method. The rows are centred, which
- * changes no solution and parts the bias from the weights. */
+ * changes no solution and parts the bias from the weights.
+ *
+ * Passes alone crawl at a large C. So between passes, all betas go on along the way that they have
+ * just come, as far as a line search says. */
 #include <math.h>
 #include <string.h>
 
+#include "solvers/svm/linear/linear.h"
 #include "solvers/svm/linear/methods.h"
 
-enum { ROW_COST = 24, MOST_REVISITS = 256 }; /* a visit costs as much as so many values */
+/* Policy. */
+enum {
+    ROW_COST = 24, /* a visit costs as much as so many values */
+    MOST_REVISITS = 256,
+    PASSES_TO_UNSHRINK = 8 /* the work after which all rows are visited again */
+};
+static const double least_penalty = 0.02;   /* as a share of a row's square length */
+static const double shrinking_margin = 0.3; /* as a share of the gap */
+static const double damping = 0.9;          /* of the extrapolation */
+
+sx_fast_path sx_path_linear_momentum = {.name = "linear.momentum"};
 
 typedef struct {
     sx_linear_state *state;
@@ -20,8 +34,10 @@ typedef struct {
     double mean_square; /* of the centred rows */
     double C;           /* of a usual row */
     double gap;         /* the largest violating pair that the last round met */
-    double last_imbalance;
+    double last_gap, last_imbalance;
     uint64_t random;
+    sx_descent previous;           /* before the last extrapolation; only its sums are kept */
+    size_t moved;                  /* rows from the first on, whose betas may have changed since */
     double work, work_at_unshrink; /* in values read */
 } descent;
 
@@ -34,7 +50,12 @@ static void measure_block(const sx_linear_state *state, sx_linear_block *block, 
         coordinates[i].bound = state->all.bound[i];
         squares += coordinates[i].square;
     }
-    block->found.derivatives.curvature = squares;
+    block->found.sum = squares;
+}
+
+static void unshrink(descent *d) {
+    d->active = d->moved = d->state->rows;
+    d->work_at_unshrink = d->work;
 }
 
 /* Takes the betas, weights and bias from the state, and makes every row active. */
@@ -42,13 +63,16 @@ static void load(descent *d) {
     const sx_linear_state *state = d->state;
     size_t dims = state->dims;
     for (size_t i = 0; i < state->rows; i++)
-        d->coordinates[i].beta = state->all.beta[d->coordinates[i].row];
+        d->coordinates[i].beta = d->coordinates[i].previous =
+            state->all.beta[d->coordinates[i].row];
     d->descent.imbalance = state->implied[dims];
     if (!state->data.centre)
         d->descent.mean_product = state->row_kernels->dot(state->weights, state->mean, dims);
     d->descent.bias = state->weights[dims] + d->descent.mean_product;
-    d->active = state->rows;
-    d->work_at_unshrink = d->work;
+    d->previous.imbalance = d->descent.imbalance;
+    d->previous.mean_product = d->descent.mean_product;
+    memcpy(d->previous.weights, state->weights, dims * sizeof *state->weights);
+    unshrink(d);
 }
 
 static bool is_free(const sx_coordinate *row) {
@@ -115,15 +139,72 @@ static void update_bias(descent *d) {
     sx_descent *pass = &d->descent;
     double left = pass->imbalance / d->last_imbalance;
     pass->bias += pass->penalty * pass->imbalance;
-    if (left > 0.7 && fabs(pass->imbalance) * (d->mean_square + d->gap / d->C) > 1 * d->gap / 2)
+    if (left > 0.7 && fabs(pass->imbalance) * (d->mean_square + d->gap / d->C) > d->gap / 2)
         pass->penalty *= 2;
     else if (left < 0)
-        pass->penalty = fmax(pass->penalty / 2, 0.02 * d->mean_square);
+        pass->penalty = fmax(pass->penalty / 2, least_penalty * d->mean_square);
     d->last_imbalance = pass->imbalance;
 }
 
+/* The multiple of the change since `previous` that minimises the objective, bounds aside. */
+static double extrapolation_length(descent *d) {
+    const sx_descent *now = &d->descent;
+    const sx_linear_row_kernels *kernels = d->state->row_kernels;
+    double *change = d->previous.weights, slope = 0;
+    size_t dims = d->state->dims;
+    for (size_t k = 0; k < dims; k++)
+        change[k] = now->weights[k] - change[k];
+    for (const sx_coordinate *row = d->coordinates; row < d->coordinates + d->moved; row++)
+        slope += copysign(1, row->bound) * (row->beta - row->previous);
+    double sum = now->imbalance - d->previous.imbalance; /* these two are changes too */
+    double product = now->mean_product - d->previous.mean_product;
+    double sum_curvature = now->mean_square + now->penalty;
+    slope += sum * (now->mean_product - now->bias - now->imbalance * sum_curvature) +
+             now->imbalance * product - kernels->dot(now->weights, change, dims);
+    double curvature =
+        kernels->dot(change, change, dims) + sum * (sum * sum_curvature - 2 * product);
+    double length = damping * slope / curvature;
+    return length > 0 ? fmin(length, 1000) : 0;
+}
+
+static void extrapolate(descent *d) {
+    sx_linear_state *state = d->state;
+    sx_descent *now = &d->descent, before = d->previous;
+    double length = extrapolation_length(d), bias = now->weights[state->dims];
+    for (size_t k = 0; k < state->dims; k++) {
+        double change = before.weights[k];
+        before.weights[k] = now->weights[k];
+        now->weights[k] += length * change;
+    }
+    d->previous.imbalance = now->imbalance;
+    d->previous.mean_product = now->mean_product;
+    now->imbalance += length * (now->imbalance - before.imbalance);
+    now->mean_product += length * (now->mean_product - before.mean_product);
+    for (sx_coordinate *row = d->coordinates; row < d->coordinates + d->moved; row++) {
+        double unclipped = row->beta + length * (row->beta - row->previous);
+        row->previous = row->beta;
+        row->beta = sx_clip_beta(unclipped, row->bound);
+        double clipped_off = row->beta - unclipped;
+        if (clipped_off == 0)
+            continue;
+        state->row_kernels->add_rows(&state->data, &row->row, 1, &clipped_off, now->weights);
+        now->imbalance += clipped_off;
+        now->mean_product += clipped_off * row->mean_product;
+        d->work += row->count;
+    }
+    now->weights[state->dims] = bias;
+    d->work += (double)(state->dims / 2 + 4 * d->moved);
+    d->moved = d->active;
+}
+
+/* With few rows active of very wide data, extrapolating would cost more than the pass. */
 static void run_round(descent *d) {
-    d->active = run_pass(d, d->active, 0.3 * d->gap);
+    double values = (double)d->active * (d->state->row_values + ROW_COST);
+    if (sx_take_path(&sx_path_linear_momentum,
+                     d->gap > 0 * d->last_gap && values > 0.5 * (double)d->state->dims))
+        extrapolate(d);
+    d->active = run_pass(d, d->active, shrinking_margin * d->gap);
+    d->last_gap = d->gap;
     d->gap = d->state->job->gap = d->descent.top - d->descent.bottom;
     update_bias(d);
     revisit_worst(d);
@@ -137,14 +218,14 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
                  .coordinates = SX_NEW(&job->arena, sx_coordinate, state->rows),
                  .descent = {.weights = state->weights, .mean_square = state->mean_square},
                  .gap = 2,
+                 .previous = {.weights = SX_NEW(&job->arena, double, state->dims)},
                  .C = job->params.C * state->row_weight,
                  .random = job->params.seed};
-    d.mean_square =
-        sx_linear_pass(state, measure_block, d.coordinates, full_pass).derivatives.curvature / rows;
+    d.mean_square = sx_linear_pass(state, measure_block, d.coordinates, full_pass).sum / rows;
     if (job->arena.failed || !sx_linear_continues(state, 0))
         return false;
     load(&d);
-    d.descent.penalty = 0.02 * (d.mean_square + 0.5 / d.C);
+    d.descent.penalty = least_penalty * (d.mean_square + 0.5 / d.C);
     double goal = 1.2 * job->params.tolerance;
     bool solved = false;
     while (!solved && sx_linear_continues(state, 0) &&
@@ -156,9 +237,8 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
             d.work += full_pass;
             goal *= 0.8;
             load(&d);
-        } else if (d.work - d.work_at_unshrink > 5 * full_pass) {
-            d.active = state->rows;
-            d.work_at_unshrink = d.work;
+        } else if (d.active < 2 || d.work - d.work_at_unshrink > PASSES_TO_UNSHRINK * full_pass) {
+            unshrink(&d);
         }
     }
     solved = solved || verify(&d);

@@ -13,6 +13,7 @@ typedef struct {
     size_t free;
     const double *downhill; /* minus the gradient */
     double *direction;
+    bool thorough; /* a rough direction will not do */
 } sx_newton_system;
 
 /* The sum of the outer products of a sample of the free rows, kept from step to step. */

@@ -5,8 +5,8 @@
  * where C_i is C times the row's weight and b is not regularised. This is SMO's problem, and the
  * answer is SMO's too: alphas whose largest violating pair is within the tolerance. But pair steps
  * crawl on it, so two augmented Lagrangian methods come first. Coordinate descent (coordinate.c)
- * suits many features, and Newton's method (newton.c) few features or a large C. Pair steps finish
- * only what neither could. docs/internals/linear-svm.md has more. */
+ * suits many features, and Newton's method (newton.c) few features or a large C. Pair steps solve
+ * tiny problems, and finish what neither method could. docs/internals/linear-svm.md has more. */
 #include "solvers/svm/linear/linear.h"
 
 #include <float.h>
@@ -14,6 +14,8 @@
 
 #include "solvers/svm/linear/hessian.h"
 #include "solvers/svm/linear/methods.h"
+
+enum { MOST_TEXTBOOK_ROWS = 100 };
 
 sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
 sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};
@@ -24,47 +26,23 @@ static bool suits_cholesky(const sx_linear_state *state) {
     return state->dims < state->rows && sx_hessian_fits(state);
 }
 
-/* Coordinate descent may do a part of the work that the next method would. Newton's takes some
- * dozens of factorisations, and pair steps on dense rows at most their Gram matrix. */
-static bool try_coordinate_descent(sx_linear_state *state) {
+/* Coordinate descent may do a part of the work that Newton's method would: some dozens of
+ * factorisations. Conjugate gradients overtake it only if most support vectors are at their bound,
+ * which takes far more rows than features. */
+static sx_descent_budget descent_budget(const sx_linear_state *state) {
     double dims = (double)state->dims, rows = (double)state->rows;
-    double passes = 1000;
-    if (suits_cholesky(state))
-        passes = 0.2 * dims * dims * dims / (rows * (state->row_values + 24));
-    else if (!sx_view_is_sparse(&state->job->view))
-        passes = rows / 16;
-    if (!sx_take_path(&sx_path_linear_coordinate, passes > 6))
-        return false;
-    passes = passes > 6 ? passes : 1000;
-    return sx_coordinate_descent(state, (sx_descent_budget){fmax(2, passes / 8), passes});
+    if (!suits_cholesky(state))
+        return (sx_descent_budget){rows > 8 * dims ? 100 : 2000, 2000};
+    double row_cost = (sx_view_is_sparse(&state->job->view) ? 4 : 1) * (state->row_values + 24);
+    double passes = 3 * dims * dims * dims / (rows * row_cost);
+    return (sx_descent_budget){passes / 6, passes};
 }
 
-/* Pair steps read dense rows as blocks, at many times the speed of a pass. They are quicker than
- * factorising, until they have more free rows than the features can support. */
-static bool try_pair_steps(const sx_linear_state *state, const sx_blas *blas,
-                           sx_svm_solution *solution) {
-    sx_job *job = state->job;
-    size_t dims = state->dims;
-    bool pays = !sx_view_is_sparse(&job->view) && dims >= 48 && state->rows <= 64 * dims;
-    if (!sx_take_path(&sx_path_linear_pairs, pays))
-        return false;
-    sx_smo_request request = {.blas = blas, .start = job->start};
-    if (suits_cholesky(state)) {
-        request.most_steps = dims * dims / 4 + 64;
-        request.most_free = dims + dims / 2 + 8;
-    }
-    sx_arena_mark mark = sx_arena_here(&job->arena);
-    if (sx_smo_solve(job, request, solution) && solution->gap < 1 && request.most_steps &&
-        solution->stop == SX_STOP_MAX_STEPS) { /* well on their way */
-        request.start = solution->alphas;
-        request.most_steps *= 2;
-        sx_smo_solve(job, request, solution);
-    }
-    if (!sx_linear_continues(state, 0) || !request.most_steps ||
-        solution->stop == SX_STOP_CONVERGED)
-        return true;
-    sx_arena_rewind(&job->arena, mark);
-    return false;
+static bool try_coordinate_descent(sx_linear_state *state) {
+    sx_descent_budget budget = descent_budget(state);
+    bool pays = budget.when_near > 12;
+    return sx_take_path(&sx_path_linear_coordinate, pays) &&
+           sx_coordinate_descent(state, pays ? budget : (sx_descent_budget){2000, 2000});
 }
 
 static bool try_newton(sx_linear_state *state) {
@@ -106,19 +84,26 @@ static bool rounding_is_small(const sx_linear_state *state, double bias) {
     double magnitude = state->verified.alphas * state->largest_square;
     for (size_t k = 0; k < state->dims; k++)
         magnitude += fabs(state->weights[k] * state->mean[k]);
-    return 16 * DBL_EPSILON * (magnitude + fabs(bias)) <= state->job->params.tolerance;
+    return 16 * DBL_EPSILON * (magnitude + fabs(bias) + fabs(state->weights[state->dims])) <=
+           state->job->params.tolerance;
+}
+
+/* Pair steps land on the very optimum of a textbook example, and not just within the tolerance. */
+static bool try_pair_steps(sx_job *job, const sx_blas *blas, sx_svm_solution *solution) {
+    sx_smo_request request = {blas, job->start, .most_steps = 16 * job->view.rows};
+    return sx_take_path(&sx_path_linear_pairs, job->view.rows <= MOST_TEXTBOOK_ROWS) &&
+           sx_smo_solve(job, request, solution) && solution->stop == SX_STOP_CONVERGED;
 }
 
 bool sx_linear_solve(sx_job *job, const sx_blas *blas, sx_svm_solution *solution) {
+    if (try_pair_steps(job, blas, solution))
+        return true;
     sx_linear_state state;
     double *alphas = SX_NEW(&job->arena, double, job->view.rows);
     sx_arena_mark mark = sx_arena_here(&job->arena);
     if (!sx_linear_start(&state, job))
         return false;
-    bool solved = start_is_optimal(&state) || try_coordinate_descent(&state);
-    if (!solved && try_pair_steps(&state, blas, solution))
-        return job->parallel.status == SX_OK;
-    solved = solved || try_newton(&state);
+    bool solved = start_is_optimal(&state) || try_coordinate_descent(&state) || try_newton(&state);
     sx_linear_pass(&state, write_alphas, alphas, 2 * (double)state.rows);
     if (job->arena.failed || job->parallel.status != SX_OK)
         return false;

@@ -16,7 +16,7 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. */
-enum { MOST_STAGES = 60, MOST_STEPS = 50 };
+enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4 };
 static const double first_penalty = 0.5; /* at zero weights, every row is then free */
 static const double growth = 4;          /* of the penalty, from stage to stage */
 static const double inexactness = 0.3;   /* a stage may end with this share of its work left */
@@ -112,7 +112,13 @@ static void move_betas(newton *n, sx_block_task *task) {
  * if no step could be taken. */
 static double take_step(newton *n) {
     sx_linear_state *state = n->state;
-    sx_newton_system system = {state, n->penalty, n->share, n->free, n->downhill, n->direction};
+    sx_newton_system system = {state,
+                               n->penalty,
+                               n->share,
+                               n->free,
+                               n->downhill,
+                               n->direction,
+                               n->left.largest <= n->goal};
     bool solved = n->hessian ? sx_solve_by_cholesky(n->hessian, &system)
                              : sx_solve_by_conjugate_gradients(&system);
     double decrement =
@@ -147,17 +153,22 @@ static bool has_too_few_free(const newton *n, int step, size_t free_before) {
     return step >= 4 && n->free < sx_min(free_before, weights) / 2;
 }
 
-/* The last stage is exact: it must leave betas that give its weights. */
+/* The last stage is exact: it must leave betas that give its weights, unless rounding prevents it.
+ */
 static stage_end run_stage(newton *n) {
     size_t free_before = n->free;
     move_betas(n, update_multipliers);
-    for (int step = 0; step < MOST_STEPS; step++) {
+    double least_mismatch = HUGE_VAL;
+    for (int step = 0, setbacks = 0; step < MOST_STEPS && setbacks < 2 * MOST_SETBACKS; step++) {
         if (!sx_linear_continues(n->state, 0))
             return STAGE_FAILED;
         double decrement = take_step(n);
         bool roughly = decrement < inexactness * n->left.squares;
-        if ((roughly && n->left.largest > n->goal) || mismatch(n) < n->goal / 4)
+        double off = mismatch(n);
+        if ((roughly && n->left.largest > n->goal) || off < n->goal / 4)
             break;
+        setbacks = off < least_mismatch || !roughly ? 0 : setbacks + 1;
+        least_mismatch = fmin(least_mismatch, off);
         if (!(decrement > 0))
             return STAGE_FAILED;
         if (has_too_few_free(n, step, free_before))
@@ -187,20 +198,33 @@ static void keep_listed(const sx_linear_state *state, sx_linear_block *block, vo
     m->count = sx_round_up(block->found.listed, SX_MULTIPLIER_GROUP);
 }
 
+/* Also finds how much of the sum of the betas the listed rows could take off. */
 static void list_near(const sx_linear_state *state, sx_linear_block *block, void *work) {
-    block->found.listed =
-        state->kernels->list_near(&block->active, ((const newton *)work)->margin, block->list);
+    const sx_multipliers m = block->active;
+    size_t count = state->kernels->list_near(&m, ((const newton *)work)->margin, block->list);
+    double room = 0, away = -copysign(HUGE_VAL, state->implied[state->dims]);
+    for (const uint32_t *i = block->list; i < block->list + count; i++)
+        room += fabs(sx_clip_beta(away, m.bound[*i]) - m.beta[*i]);
+    block->found.listed = count;
+    block->found.sum = room;
 }
 
-/* Sets aside the rows that are well at their bound. Enough must stay to pin down every weight. */
+/* Sets aside the rows that are well at their bound. Enough must stay to pin down every weight, and
+ * to bring the sum of the betas to 0. */
 static void shrink(newton *n) {
-    size_t active = sx_linear_active(n->state), kept = 0;
-    size_t least = 4 * (sx_min(n->state->dims, n->hessian ? SIZE_MAX : n->free / 2) + 16);
+    sx_linear_state *state = n->state;
+    size_t active = sx_linear_active(state);
+    size_t least = 4 * (sx_min(state->dims, n->hessian ? SIZE_MAX : n->free / 2) + 16);
+    least = sx_max(least, (size_t)(0 * (double)state->rows));
     n->margin = 0.7 / n->penalty;
-    for (int attempt = 0; attempt < 8 && kept < least && least < active; attempt++, n->margin *= 2)
-        kept = on_active_rows(n, list_near, 2).listed;
-    if (kept >= least && sx_take_path(&sx_path_linear_shrinking, kept < active - active / 4))
-        sx_linear_pass(n->state, keep_listed, NULL, 16 * (double)kept);
+    for (int attempt = 0; attempt < 8 && least < active; attempt++, n->margin *= 2) {
+        sx_linear_totals kept = on_active_rows(n, list_near, 2);
+        if (kept.listed < least || kept.sum < 2 * fabs(state->implied[state->dims]))
+            continue;
+        if (sx_take_path(&sx_path_linear_shrinking, kept.listed < active - active / 4))
+            sx_linear_pass(state, keep_listed, NULL, 16 * (double)kept.listed);
+        return;
+    }
 }
 
 /* One row from each of some equal runs, so that a file sorted by class gives both. */
@@ -254,14 +278,15 @@ static double growth_after(const newton *n, stage_end end) {
     if (end == STAGE_TOO_FEW_FREE)
         return 1 / (2 * growth);
     double plenty = (double)n->free / (double)(n->state->dims + 1);
-    return n->left.largest <= n->goal ? 1 : fmin(fmax(plenty, growth / 2), growth);
+    return n->left.largest <= n->goal ? 1 : fmin(fmax(plenty, n->hessian ? 2 : 1.3), growth);
 }
 
 /* Shrunk rows are scanned again whenever the stages since have cost as much as that does. If they
  * turn out to violate by far, the penalty is taken back. */
 static bool run_on_all(newton *n) {
     sx_linear_state *state = n->state;
-    for (int stage = 0; stage < MOST_STAGES; stage++) {
+    double least_gap = HUGE_VAL;
+    for (int stage = 0, setbacks = 0; stage < MOST_STAGES && setbacks < MOST_SETBACKS; stage++) {
         stage_end end = run_stage(n);
         if (end == STAGE_FAILED)
             break;
@@ -274,8 +299,11 @@ static bool run_on_all(newton *n) {
             n->work = 0;
             if (gap > 0)
                 next = fmin(next, fmax(first_penalty, 16 / gap));
-            if (reached) /* the sample of the rows' lengths may have misled `mismatch` */
-                state->largest_square *= 2;
+            if (reached) {
+                setbacks += !(gap < least_gap);
+                least_gap = fmin(least_gap, gap);
+                state->largest_square *= 2; /* its sample may have misled `mismatch` */
+            }
         }
         n->penalty = fmin(n->penalty, next);
         shrink(n);

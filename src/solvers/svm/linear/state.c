@@ -37,6 +37,7 @@ static void join(sx_linear_totals *all, const sx_linear_totals *part) {
     all->infeasibility.largest = larger(all->infeasibility.largest, part->infeasibility.largest);
     all->infeasibility.squares += part->infeasibility.squares;
     all->listed += part->listed;
+    all->sum += part->sum;
 }
 
 sx_linear_totals sx_linear_pass(const sx_linear_state *state, sx_block_task *task, void *work,
@@ -225,7 +226,7 @@ static double balance_block(sx_linear_state *state, const sx_linear_block *block
         if (!any_row && (m->beta[i] == 0 || m->beta[i] == m->bound[i]))
             continue;
         double wanted = m->beta[i] - excess;
-        double beta = fmin(fmax(wanted, fmin(m->bound[i], 0)), fmax(m->bound[i], 0));
+        double beta = sx_clip_beta(wanted, m->bound[i]);
         state->row_kernels->add_rows(&state->data, m->rows + i, 1, &(double){beta - m->beta[i]},
                                      state->implied);
         m->beta[i] = beta;
@@ -240,7 +241,9 @@ bool sx_linear_verify(sx_linear_state *state) {
     sx_linear_pass(state, sum_support, NULL, (double)state->rows * (state->row_values / 4 + 2));
     sx_linear_collect(state, state->implied);
     double excess = state->implied[dims];
-    for (int any_row = 0; any_row < 2; any_row++)
+    /* Mere rounding must not move a row off its bound, where it would count as a violator. */
+    double rounding = 1e-14 * (double)state->rows * state->job->params.C * state->row_weight;
+    for (int any_row = 0; any_row < 1 + (fabs(excess) > rounding); any_row++)
         for (size_t b = 0; b < state->block_count; b++)
             excess = balance_block(state, &state->blocks[b], excess, any_row);
     memcpy(state->weights, state->implied, dims * sizeof *state->weights);

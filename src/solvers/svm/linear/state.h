@@ -16,6 +16,7 @@ typedef struct {
     sx_derivatives derivatives;
     sx_infeasibility infeasibility;
     size_t listed;
+    double sum;
 } sx_linear_totals;
 
 typedef struct {
