@@ -36,13 +36,16 @@ static bool same_place(const char *a, const char *b, sx_arena *arena) {
 }
 
 static sx_status check_paths(generation *run, sx_error *error) {
+    static const char *const packed[] = {".gz", ".bz2", ".xz", ".zst", ".zip"};
     const char *const *paths = run->paths;
     for (int part = TRAINING; part < (paths[TESTING] ? PARTS : TESTING); part++) {
         const char *extension = strrchr(paths[part], '.');
-        if (extension && strcmp(extension, ".gz") == 0)
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "%s would not be compressed; leave off .gz, and run gzip on the file",
-                           paths[part]);
+        for (size_t i = 0; extension && i < SX_COUNT(packed); i++)
+            if (strcmp(extension, packed[i]) == 0)
+                return SX_FAIL(
+                    error, SX_ERR_INPUT,
+                    "%s would not be compressed; leave off %s, and compress the file afterwards",
+                    paths[part], extension);
     }
     SX_TRY(sx_output_allowed(paths[TRAINING], run->force, NULL, 0, error));
     if (!paths[TESTING])
@@ -114,8 +117,8 @@ int command_generate(int argc, char **argv) {
                     "bench generate --data margin --test-fraction 0 --format libsvm --out -",
         OPTIONS(options),
         .settings = SX_ONLY(DATA) | SX_ONLY(MEANS) | SX_ONLY(SEPARATION) | SX_ONLY(ROWS) |
-                    SX_ONLY(DIMS) | SX_ONLY(NOISE) | SX_ONLY(TEST_FRACTION) | SX_ONLY(SCALE) |
-                    SX_ONLY(SEED) | SX_ONLY(ISA) | SX_ONLY(THREADS),
+                    SX_ONLY(DIMS) | SX_ONLY(NOISE) | SX_ONLY(DENSITY) | SX_ONLY(TEST_FRACTION) |
+                    SX_ONLY(SCALE) | SX_ONLY(SEED) | SX_ONLY(ISA) | SX_ONLY(THREADS),
         .purpose = SX_FOR_SWEEP};
     command_line line;
     if (!parse_command_line(&syntax, argc, argv, &line))

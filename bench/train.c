@@ -97,11 +97,11 @@ static sx_status try_outputs(sx_arena *arena, const request *asked, sx_error *er
     return SX_OK;
 }
 
-static sx_status read_data(training *run, sx_error *error) {
+static sx_status read_data(training *run, bool hashed, sx_error *error) {
     double start = sx_now();
-    SX_TRY(sx_problem_prepare(&run->cell.data, NULL, &run->context, &run->problem, error));
+    SX_TRY(sx_problem_prepare_unhashed(&run->cell.data, NULL, &run->context, &run->problem, error));
     run->read_seconds = sx_now() - start;
-    return SX_OK;
+    return hashed ? sx_problem_hash(&run->problem, &run->context, error) : SX_OK;
 }
 
 static sx_status fit(training *run, bool trace, sx_error *error) {
@@ -186,7 +186,7 @@ static sx_status train(training *run, const request *asked, const char **setting
     SX_TRY(choose_report_stream(run, asked, error));
     SX_TRY(check_output_names(run, asked, error));
     SX_TRY(context_for_cell(&run->cell, &run->context, error));
-    SX_TRY(read_data(run, error));
+    SX_TRY(read_data(run, asked->json, error));
     SX_TRY(try_outputs(&run->arena, asked, error));
     for (size_t i = 0; asked->json && i < run->problem.reading.notes.count; i++)
         note("%s", run->problem.reading.notes.text[i]);

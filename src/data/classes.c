@@ -1,6 +1,6 @@
 #include "data/classes.h"
 
-#include <stdlib.h>
+#include "data/labels.h"
 
 enum { MOST_LISTED = 12, FEW_CLASSES = 20 };
 enum { REMOVED = -2 }; /* in place of a class id */
@@ -12,7 +12,7 @@ typedef struct {
     size_t count, rows;
 } class_list;
 
-static bool is_chosen(sx_field label, const sx_read_options *options) {
+bool sx_is_chosen_class(const sx_read_options *options, sx_field label) {
     const char *chosen[] = {options->positive, options->negative};
     for (size_t i = 0; i < SX_COUNT(chosen); i++)
         if (sx_given(chosen[i]) && sx_label_compare(label, sx_field_of(chosen[i])) == 0)
@@ -28,7 +28,7 @@ static bool list_classes(const sx_spellings *spellings, const sx_read_options *o
     *classes = (class_list){SX_NEW(arena, const char *, count), 0, 0};
     for (size_t i = 0; i < count && !arena->failed; i++) {
         sx_field label = distinct[i].field;
-        if (sx_field_missing(label) && !is_chosen(label, options))
+        if (sx_field_missing(label) && !sx_is_chosen_class(options, label))
             continue;
         classes->names[classes->count++] = sx_arena_text(arena, label.text, label.length);
         classes->rows += distinct[i].rows;
@@ -211,16 +211,15 @@ static sx_status remove_unusable(const sx_request *request, sx_raw_rows *rows, s
         return dropping ? check_every_class_has_rows(rows, error) : SX_OK;
     if (!rows->x.rows)
         return SX_FAIL(error, SX_ERR_INPUT,
-                       "no row has one of the training labels, so there is nothing to test on; to "
+                       "no row has one of the training labels, so there is nothing to test on; set "
+                       "test_labels if they are in another file, or to "
                        "label a file, save a model and use `bench predict`");
     return SX_OK;
 }
 
-sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
-                      const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error) {
+static sx_status assign_classes(const sx_request *request, const sx_spellings *spellings,
+                                const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error) {
     size_t count = rows->reading.rows = rows->x.rows;
-    if (!count)
-        return SX_FAIL(error, SX_ERR_INPUT, "there are no rows of data");
     class_list found;
     if (request->intent == SX_TO_TRAIN) {
         if (!list_classes(spellings, &request->options, &rows->arena, &found))
@@ -235,4 +234,24 @@ sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
     for (size_t i = 0; i < count; i++)
         classes[i] = class_ids[ids[i]];
     return request->intent == SX_TO_PREDICT ? SX_OK : remove_unusable(request, rows, error);
+}
+
+sx_status sx_classify(const sx_request *request, const sx_spellings *spellings,
+                      const sx_spelling_id *ids, sx_raw_rows *rows, sx_error *error) {
+    size_t count = rows->x.rows;
+    if (!count)
+        return SX_FAIL(error, SX_ERR_INPUT, "there are no rows of data");
+    bool apart = sx_given(request->options.labels);
+    if (spellings && !apart)
+        return assign_classes(request, spellings, ids, rows, error);
+    sx_spellings own = {0};
+    sx_spelling_id *own_ids = SX_ZEROS(&own.arena, sx_spelling_id, count);
+    sx_status status = own_ids ? SX_OK : SX_OUT_OF_MEMORY(error);
+    if (status == SX_OK)
+        status = apart ? sx_read_labels(request, count, &own, own_ids, error)
+                       : sx_spellings_add(&own, sx_field_of(""), count, own_ids, error);
+    if (status == SX_OK)
+        status = assign_classes(request, &own, own_ids, rows, error);
+    sx_spellings_free(&own);
+    return status;
 }

@@ -68,7 +68,7 @@ sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error) {
 
 static uint64_t stamp_file(uint64_t stamp, const char *path) {
     struct stat facts;
-    if (!path || stat(path, &facts) != 0)
+    if (!path || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
         return stamp;
     const int64_t parts[] = {(int64_t)facts.st_dev, (int64_t)facts.st_ino, facts.st_size,
                              facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
@@ -76,13 +76,16 @@ static uint64_t stamp_file(uint64_t stamp, const char *path) {
 }
 
 uint64_t sx_content_stamp(const char *path) {
+    if (strcmp(path, "-") == 0)
+        return 0;
     sx_image_list images;
-    bool is_folder = sx_list_images(path, &images, NULL) == SX_OK;
+    sx_status listed = sx_list_images(path, &images, NULL);
     uint64_t stamp = stamp_file(0, path);
-    if (stamp && !is_folder)
+    if (stamp)
         stamp = stamp_file(stamp, sx_idx_labels_path(path, &images.arena));
-    for (size_t i = 0; is_folder && i < images.count; i++)
+    for (size_t i = 0; listed == SX_OK && i < images.count; i++)
         stamp = stamp_file(stamp, sx_arena_printf(&images.arena, "%s/%s", path, images.paths[i]));
+    stamp = listed == SX_ERR_MEMORY || images.arena.failed ? 0 : stamp;
     sx_image_list_free(&images);
     return stamp;
 }

@@ -10,7 +10,7 @@
 
 #include "base/hash.h"
 
-#define MOST_DENSE_VALUES ((size_t)1 << 30)
+#define MOST_DENSE_VALUES ((size_t)1 << 27)
 enum { VALUES_A_NONZERO = 16, BLOCK = 2048 };
 
 /* The matrix passes through one block of zeros, into which its values are put and taken out. */

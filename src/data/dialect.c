@@ -72,7 +72,8 @@ static void vote(const char *line, const char *end, size_t votes[]) {
             winner = i;
         }
     }
-    if (blank.numbers && (!best.numbers || (best.number_run && blank.words <= 1))) {
+    bool explained = best.numbers ? !best.number_run || blank.words > 1 : best.fields > 2;
+    if (blank.numbers ? !explained : !best.fields) {
         best = blank;
         winner = BLANK;
     }
@@ -116,12 +117,23 @@ static const sx_sampled *typical_row(const sx_sample *sample) {
     return best;
 }
 
-static bool is_row(const sx_sampled *record, const sx_sampled *typical) {
+static bool most_words_recur(const sx_sample *sample, const sx_sampled *record) {
+    size_t recurring = 0;
+    for (size_t j = 0; j < record->count; j++)
+        recurring += record->kinds[j] == SX_WORD && sx_sample_recurs(sample, record, j);
+    return 2 * recurring > record->words;
+}
+
+static bool is_row(const sx_sample *sample, const sx_sampled *record, const sx_sampled *typical) {
     const char *text = sx_skip_blanks(record->start);
     if (is_comment(text) && (sx_is_blank(text[1]) || record->words > typical->words))
         return false;
+    bool numbered = record->numbers && record->numbers >= typical->numbers;
+    if (record->count == typical->count && typical->words &&
+        (numbered || most_words_recur(sample, record)))
+        return true; /* though it may have words where most rows have none */
     return record->numbers && record->words <= typical->words &&
-           (record->numbers >= typical->numbers || record->width == typical->width);
+           (numbered || record->width == typical->width);
 }
 
 static bool spaces_its_delimiters(const sx_sampled *record, char delimiter) {
@@ -138,7 +150,8 @@ static bool is_prose(const sx_sampled *record, const sx_sampled *typical, char d
 static int header_rank(const sx_sampled *record, const sx_sampled *typical, char delimiter) {
     bool wide_enough = record->words + record->numbers + 1 >= typical->width &&
                        (record->words > 1 || typical->width == 1);
-    if (!wide_enough || record->words <= sx_max(record->numbers, typical->words))
+    if (!wide_enough || record->words <= record->numbers ||
+        record->words + !typical->numbers <= typical->words)
         return 0;
     /* Between blanks, any title falls into words. */
     if (delimiter == ' ' && record->count != typical->count &&
@@ -176,7 +189,7 @@ static bool take_commented_header(const sx_sampled *comment, const sx_sampled *t
 static void find_start(const sx_sample *sample, sx_dialect *dialect) {
     const sx_sampled *typical = typical_row(sample), *record = sample->records, *header = NULL;
     int best = 1;
-    for (; record < typical && !is_row(record, typical); record++) {
+    for (; record < typical && !is_row(sample, record, typical); record++) {
         int rank = is_comment(record->start) ? 0 : header_rank(record, typical, dialect->delimiter);
         if (rank >= best) {
             header = record;
@@ -184,7 +197,7 @@ static void find_start(const sx_sample *sample, sx_dialect *dialect) {
         }
     }
     for (record = sample->records; !header; record++)
-        if (record == typical || is_row(record, typical) ||
+        if (record == typical || is_row(sample, record, typical) ||
             !is_title(record, typical, dialect->delimiter)) {
             if (record > sample->records && record->numbers &&
                 take_commented_header(record - 1, typical, dialect))

@@ -26,4 +26,7 @@ typedef struct {
  * and no labelled row lacks a value under SX_MISSING_DROP. */
 sx_status sx_load(const sx_request *request, sx_raw_rows *rows, sx_error *error);
 
+/* For readers: records that so many values are missing. */
+void sx_note_missing(const sx_request *request, size_t count, sx_raw_rows *rows);
+
 #endif

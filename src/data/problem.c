@@ -156,20 +156,6 @@ static void add_theory(const sx_data_settings *settings, sx_problem *problem) {
     }
 }
 
-static sx_matrix matrix_of(const sx_data *data, sx_arena *arena) {
-    const sx_features *x = &data->x;
-    sx_matrix matrix = {x->values, sx_signs_of(data, arena), x->rows, x->dims};
-    if (!x->starts)
-        return matrix;
-    double *values =
-        x->rows * x->dims <= (size_t)1 << 23 ? SX_ZEROS(arena, double, x->rows * x->dims) : NULL;
-    for (size_t i = 0; values && i < x->rows; i++)
-        for (size_t k = x->starts[i]; k < x->starts[i + 1]; k++)
-            values[i * x->dims + x->columns[k]] = x->values[k];
-    matrix.x = values;
-    return matrix;
-}
-
 static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,
                        const sx_context *context, sx_problem *problem, sx_error *error) {
     SX_TRY(split(settings, inputs, context, problem, error));
@@ -179,10 +165,7 @@ static sx_status build(const sx_data_settings *settings, sx_inputs *inputs,
     problem->schema.scale = settings->read.scale;
     SX_TRY(scale_and_store(context, problem, error));
     add_theory(settings, problem);
-    problem->train = matrix_of(&problem->training, &problem->arena);
-    problem->test = matrix_of(&problem->testing, &problem->arena);
-    problem->predict = matrix_of(&problem->unlabelled, &problem->arena);
-    return problem->arena.failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    return SX_OK;
 }
 
 sx_status sx_problem_prepare_unhashed(const sx_data_settings *settings, sx_data_cache *cache,
@@ -201,14 +184,20 @@ sx_status sx_problem_prepare_unhashed(const sx_data_settings *settings, sx_data_
     return status;
 }
 
+sx_status sx_problem_hash(sx_problem *problem, const sx_context *context, sx_error *error) {
+    problem->data_hash = 0;
+    for (int role = SX_TRAIN; role <= SX_TEST; role++) {
+        const sx_data *data = data_of(problem, (sx_role)role);
+        SX_TRY(sx_data_hash(&problem->parts[role], data->classes, data->class_count, context,
+                            &problem->data_hash, error));
+    }
+    return SX_OK;
+}
+
 sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
                              const sx_context *context, sx_problem *problem, sx_error *error) {
-    sx_status status = sx_problem_prepare_unhashed(settings, cache, context, problem, error);
-    for (int role = SX_TRAIN; status == SX_OK && role <= SX_TEST; role++) {
-        const sx_data *data = data_of(problem, (sx_role)role);
-        status = sx_data_hash(&problem->parts[role], data->classes, data->class_count, context,
-                              &problem->data_hash, error);
-    }
+    SX_TRY(sx_problem_prepare_unhashed(settings, cache, context, problem, error));
+    sx_status status = sx_problem_hash(problem, context, error);
     if (status != SX_OK)
         sx_problem_free(problem);
     return status;

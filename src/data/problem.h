@@ -18,18 +18,16 @@ typedef struct {
     /* Scaled, all dense or all sparse, and without weights. `testing` may have no rows. */
     sx_data training, testing;
     size_t nonzeros;            /* of `training` */
-    sx_matrix train, test;      /* the same rows, for callers that do not take sx_data yet */
     const uint32_t *train_rows; /* each training row's place among the data's rows, from 0 */
 
     /* The rows without a label, scaled, in file order. One that lacks a value under
      * `missing = drop` keeps its place, as zeros, and is marked unusable. */
     sx_data unlabelled;
-    sx_matrix predict;
     const bool *unusable; /* one flag for each unlabelled row */
 
     sx_schema schema;
     sx_reading reading;
-    uint64_t data_hash;    /* of `train` and `test`, as the solver sees them */
+    uint64_t data_hash;    /* of `training` and `testing`, as the solver sees them */
     double bayes_accuracy; /* NaN unless generated */
     double margin;         /* half the empty slab's width; NaN unless the data is `margin`,
                               without noise or scaling */
@@ -51,10 +49,12 @@ void sx_data_cache_free(sx_data_cache *cache);
 sx_status sx_problem_prepare(const sx_data_settings *settings, sx_data_cache *cache,
                              const sx_context *context, sx_problem *problem, sx_error *error);
 
-/* The same without `data_hash`, which takes a pass over all values, zeros included. */
+/* The same without `data_hash`, which takes a pass over the values and can be added later. */
 sx_status sx_problem_prepare_unhashed(const sx_data_settings *settings, sx_data_cache *cache,
                                       const sx_context *context, sx_problem *problem,
                                       sx_error *error);
+
+sx_status sx_problem_hash(sx_problem *problem, const sx_context *context, sx_error *error);
 
 void sx_problem_free(sx_problem *problem);
 
@@ -73,7 +73,7 @@ sx_status sx_problem_shape(const sx_data_settings *settings, sx_data_cache *cach
 sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error);
 
 /* A number that differs once any of those files has been written to or replaced. It reads none of
- * them, and is 0 for a path that cannot be hashed. */
+ * them, and is 0 for a path that cannot be hashed, or without memory. */
 uint64_t sx_content_stamp(const char *path);
 
 #endif

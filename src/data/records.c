@@ -208,6 +208,15 @@ bool sx_field_number(sx_field field, char point, double *value) {
     return true;
 }
 
+bool sx_field_boolean(sx_field field, double *value) {
+    bool truth = field.length == 4;
+    if ((!truth && field.length != 5) ||
+        strncasecmp(field.text, truth ? "true" : "false", field.length) != 0)
+        return false;
+    *value = truth;
+    return true;
+}
+
 bool sx_field_missing(sx_field field) {
     static const char *const marks[] = {"",    "?",   "NA",   "NaN",  "nan", "NAN",
                                         "N/A", "n/a", "#N/A", "NULL", "null"};

@@ -77,6 +77,9 @@ sx_field sx_field_trimmed(sx_field field);
 /* True if the whole field is one number, "inf" and "nan" included. */
 bool sx_field_number(sx_field field, char point, double *value);
 
+/* True for "true" and "false" in any letter case, which are 1 and 0. */
+bool sx_field_boolean(sx_field field, double *value);
+
 /* True for a field that stands for "no value": empty, ?, NA, NaN, N/A, #N/A or NULL. */
 bool sx_field_missing(sx_field field);
 

@@ -2,18 +2,38 @@
 
 #include <strings.h>
 
+#include "data/spellings.h"
+
 enum { MOST_RECORDS = 256, ENOUGH_BYTES = 24 << 10, RECORDS_BEYOND = 3 /* however long */ };
 
-static bool is_garbled(sx_field field) {
+/* The length of the sign of a currency, or of the space between thousands, that starts here. */
+static size_t wide_mark(const char *at, size_t left) {
+    static const char *const marks[] = {"\u20ac", "\u00a3", "\u00a5", "\u00a0", "\u202f", "\u2019"};
+    for (size_t i = 0; i < SX_COUNT(marks); i++)
+        if (strlen(marks[i]) <= left && memcmp(at, marks[i], strlen(marks[i])) == 0)
+            return strlen(marks[i]);
+    return 0;
+}
+
+/* A spreadsheet's error, or digits in a number's dress. A sign after a digit makes a range or a
+ * date, as do two points without three digits between them. */
+static bool is_formatted(sx_field field) {
     if (field.text[0] == '#' && field.length > 3 && strchr("!?", field.text[field.length - 1]))
         return !memchr(field.text, ' ', field.length);
     bool digit = false;
-    for (size_t i = 0; i < field.length; i++) {
-        if (!strchr("0123456789.,+-()$%' ", field.text[i]))
+    for (size_t i = 0, point = SIZE_MAX; i < field.length; i++) {
+        char c = field.text[i];
+        size_t wide = c & 128 ? wide_mark(field.text + i, field.length - i) : 0;
+        if (!wide && !strchr(digit ? "0123456789.,()$%' " : "0123456789.,()$%' +-", c))
             return false;
-        digit |= field.text[i] >= '0';
+        if (c == '.' && point != SIZE_MAX && i != point + 4)
+            return false;
+        point = c == '.' ? i : point;
+        digit |= c >= '0' && c <= '9';
+        i += wide ? wide - 1 : 0;
     }
-    return digit;
+    bool quoted = field.text[0] == '\''; /* a category, as Weka writes one */
+    return digit && !quoted;
 }
 
 sx_field_kind sx_field_kind_of(sx_field field) {
@@ -22,7 +42,7 @@ sx_field_kind sx_field_kind_of(sx_field field) {
         return field.length ? SX_ABSENT : SX_EMPTY;
     if (sx_field_number(field, '.', &value) || sx_field_number(field, ',', &value))
         return SX_NUMBER;
-    return is_garbled(field) ? SX_GARBLED : SX_WORD;
+    return is_formatted(field) ? SX_FORMATTED : SX_WORD;
 }
 
 bool sx_is_label_name(const char *name) {
@@ -31,6 +51,14 @@ bool sx_is_label_name(const char *name) {
 
 bool sx_is_id_name(const char *name) {
     return !strcasecmp(name, "id");
+}
+
+bool sx_sample_recurs(const sx_sample *sample, const sx_sampled *record, size_t column) {
+    for (const sx_sampled *row = record + 1; row < sample->records + sample->count; row++)
+        if (column < row->count &&
+            sx_word_compare(row->fields[column], record->fields[column]) == 0)
+            return true;
+    return false;
 }
 
 static bool keep(const sx_records *records, sx_arena *arena, sx_sampled *kept) {
@@ -43,7 +71,7 @@ static bool keep(const sx_records *records, sx_arena *arena, sx_sampled *kept) {
     for (size_t j = 0; j < records->count; text += fields[j++].length + 1) {
         fields[j] = (sx_field){text, records->fields[j].length};
         kinds[j] = (uint8_t)sx_field_kind_of(fields[j]);
-        kept->numbers += kinds[j] == SX_NUMBER || kinds[j] == SX_GARBLED;
+        kept->numbers += kinds[j] == SX_NUMBER || kinds[j] == SX_FORMATTED;
         kept->words += kinds[j] == SX_WORD;
         if (kinds[j] != SX_EMPTY)
             kept->width = j + 1;

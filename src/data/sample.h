@@ -11,7 +11,7 @@ typedef enum {
     SX_EMPTY,
     SX_ABSENT, /* ?, NA and the like */
     SX_NUMBER,
-    SX_GARBLED, /* no number, but no name either: (1.5), 12%, #DIV/0! */
+    SX_FORMATTED, /* no number, but no name either: (1.5), 12%, #DIV/0! */
     SX_WORD
 } sx_field_kind;
 
@@ -21,7 +21,7 @@ typedef struct {
     const uint8_t *kinds; /* an sx_field_kind for each field */
     size_t count;
     size_t width;          /* the count without empty fields at the end */
-    size_t numbers, words; /* fields of these kinds; garbled ones count as numbers */
+    size_t numbers, words; /* fields of these kinds; formatted ones count as numbers */
 } sx_sampled;
 
 typedef struct {
@@ -33,6 +33,9 @@ typedef struct {
  * broken record ends the sample, and is an error only among the first two. */
 sx_status sx_sample_take(const sx_source *source, const sx_dialect *dialect, sx_arena *arena,
                          sx_sample *sample, sx_error *error);
+
+/* Whether a later record has the same word in this column. */
+bool sx_sample_recurs(const sx_sample *sample, const sx_sampled *record, size_t column);
 
 /* A number may have either decimal mark here. */
 sx_field_kind sx_field_kind_of(sx_field field);

@@ -5,153 +5,104 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include "base/text.h"
+#include "data/storage.h"
+#include "data/unpack.h"
 #include "kernels/lines.h"
-#include "machine/memory.h"
 
-enum { SMALLEST_MAPPED = 256 << 10, READ_STEP = 4 << 20 };
+enum { HEAD = 16, STEP = 64 << 10, SNIFFED = 4096 };
+#define SECONDS_A_BYTE 0.3e-9
 
-typedef struct {
-    char *bytes;
-    size_t size, capacity; /* the padding comes on top of the capacity */
-} buffer;
-
-static sx_status cannot_read(const char *name, sx_error *error) {
-    int cause = errno;
+static sx_status cannot_read(const char *name, int cause, sx_error *error) {
     return SX_FAIL(error, cause == ENOMEM ? SX_ERR_MEMORY : SX_ERR_INPUT, "cannot read %s: %s",
                    name, strerror(cause));
 }
 
-static sx_status too_large(const char *name, sx_error *error) {
-    char limit[SX_HUMAN_TEXT];
-    return SX_FAIL(error, SX_ERR_MEMORY,
-                   "%s is too large for the %s of memory that this process may use", name,
-                   sx_human_bytes((double)sx_memory_limit(), limit));
-}
-
-/* Text may take two thirds of memory; the rest is for the numbers in it. */
-static sx_status grow(buffer *text, const char *name, sx_error *error) {
-    size_t capacity = sx_min(sx_max(2 * text->capacity, 64 << 10), sx_memory_limit() / 3 * 2);
-    char *bytes =
-        capacity > text->capacity ? realloc(text->bytes, capacity + SX_SOURCE_PADDING) : NULL;
-    if (!bytes)
-        return too_large(name, error);
-    text->bytes = bytes;
-    text->capacity = capacity;
-    return SX_OK;
-}
-
-/* Ends the buffer: its bytes replace the source's if all went well. */
-static sx_status adopt(sx_source *source, buffer *text, sx_status status) {
-    if (status != SX_OK) {
-        free(text->bytes);
-        return status;
+/* Reads until the buffer has `enough` bytes, or the file ends. */
+static sx_status read_stream(int file, size_t enough, sx_buffer *buffer, sx_error *error) {
+    for (ptrdiff_t got = 1; got > 0 && buffer->size < enough;) {
+        SX_TRY(sx_buffer_reserve(buffer, STEP, error));
+        got = sx_read_some(file, buffer->bytes + buffer->size, STEP);
+        if (got < 0)
+            return cannot_read(buffer->name, errno, error);
+        SX_TRY(sx_buffer_advance(buffer, (size_t)got, error));
     }
-    memset(text->bytes + text->size, 0, SX_SOURCE_PADDING);
-    char *snug = realloc(text->bytes, text->size + SX_SOURCE_PADDING);
-    char *bytes = snug ? snug : text->bytes;
-    const char *name = source->name;
-    sx_source_close(source);
-    *source = (sx_source){name, bytes, bytes + text->size, bytes, 0};
     return SX_OK;
 }
 
-/* Follows where the last line starts as bytes arrive from `fresh` on. IDX files have no lines. */
-static bool last_line_too_long(const buffer *text, size_t fresh, size_t *line_start) {
-    if (text->size > 2 && !text->bytes[0] && !text->bytes[1] && text->bytes[2])
-        return false;
-    for (size_t i = text->size; i > fresh; i--)
-        if (sx_is_line_end(text->bytes[i - 1])) {
-            *line_start = i;
-            break;
-        }
-    return text->size - *line_start > SX_MAX_LINE;
-}
+typedef struct {
+    int file;
+    char *bytes;
+    atomic_int failure; /* errno, or -1 if the file has shrunk */
+} copying;
 
-static sx_status read_all(gzFile stream, const char *name, buffer *text, sx_error *error) {
-    size_t line_start = 0;
-    for (int got = 1; got > 0;) {
-        if (text->size == text->capacity)
-            SX_TRY(grow(text, name, error));
-        size_t fresh = text->size;
-        got = gzread(stream, text->bytes + fresh,
-                     (unsigned)sx_min(text->capacity - fresh, READ_STEP));
-        text->size += got > 0 ? (size_t)got : 0;
-        if (last_line_too_long(text, fresh, &line_start))
-            return SX_FAIL(error, SX_ERR_INPUT, "%s has a line longer than the limit of 64 MiB",
-                           name);
+static void copy_span(void *work, sx_span span) {
+    copying *job = work;
+    while (span.begin < span.end && !job->failure) {
+        ssize_t got =
+            pread(job->file, job->bytes + span.begin, span.end - span.begin, (off_t)span.begin);
+        if (got > 0)
+            span.begin += (size_t)got;
+        else if (!got || errno != EINTR)
+            job->failure = got ? errno : -1;
     }
-    int code = Z_OK;
-    gzerror(stream, &code);
-    if (code == Z_ERRNO)
-        return cannot_read(name, error);
-    if (code == Z_MEM_ERROR)
-        return SX_OUT_OF_MEMORY(error);
-    if (code != Z_OK)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s: the gzip data is %s", name,
-                       code == Z_BUF_ERROR ? "cut short" : "damaged");
-    return SX_OK;
 }
 
-/* zlib passes on as they are the bytes that are not gzip. Closes `file`. */
-static sx_status read_stream(sx_source *source, int file, sx_error *error) {
-    gzFile stream = gzdopen(file, "rb");
-    if (!stream) {
+/* A copy and not a mapping, which would kill the process if the file were truncated meanwhile. */
+static sx_status copy_file(int file, size_t size, const sx_context *context, sx_buffer *buffer,
+                           sx_error *error) {
+    SX_TRY(sx_buffer_reserve(buffer, size, error));
+    copying job = {file, buffer->bytes, 0};
+    sx_share_rows(context, size, (double)size * SECONDS_A_BYTE, copy_span, &job);
+    buffer->size = size;
+    if (job.failure < 0)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s changed while it was read", buffer->name);
+    return job.failure ? cannot_read(buffer->name, job.failure, error) : SX_OK;
+}
+
+/* `head` gets the first bytes. */
+static sx_status read_file(int file, const sx_context *context, sx_buffer *head, sx_buffer *all,
+                           sx_error *error) {
+    SX_TRY(read_stream(file, HEAD, head, error));
+    memset(head->bytes + head->size, 0, HEAD);
+    if (sx_is_packed(head->bytes))
+        return sx_unpack(head, file, all, error);
+    struct stat facts;
+    if (head->size == STEP && fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
+        facts.st_size > STEP && lseek(file, 0, SEEK_CUR) == STEP)
+        return copy_file(file, (size_t)facts.st_size, context, all, error);
+    *all = *head;
+    head->bytes = NULL;
+    return all->size < HEAD ? SX_OK : read_stream(file, SIZE_MAX, all, error);
+}
+
+sx_status sx_source_open_with(sx_source *source, const char *path, const sx_context *context,
+                              sx_error *error) {
+    bool piped = strcmp(path, "-") == 0;
+    *source = (sx_source){.name = piped ? "standard input" : path};
+    int file = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return cannot_read(source->name, errno, error);
+    sx_buffer head = {.name = source->name}, all = {.name = source->name};
+    sx_status status = read_file(file, context, &head, &all, error);
+    free(head.bytes);
+    if (!piped)
         close(file);
-        return SX_OUT_OF_MEMORY(error);
-    }
-    gzbuffer(stream, 32 << 10);
-    buffer text = {0};
-    sx_status status = read_all(stream, source->name, &text, error);
-    gzclose(stream);
-    return adopt(source, &text, status);
-}
-
-/* The file is laid over a slightly larger run of zeros, which gives the padding. Closes `file`. */
-static sx_status map_file(sx_source *source, int file, size_t size, sx_error *error) {
-    size_t mapped = size + SX_SOURCE_PADDING;
-    char *block = mmap(NULL, mapped, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    sx_status status = block == MAP_FAILED ? too_large(source->name, error) : SX_OK;
-    if (status == SX_OK) {
-        *source = (sx_source){source->name, block, block + size, block, mapped};
-        if (mmap(block, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED) {
-            status = cannot_read(source->name, error);
-            sx_source_close(source);
-        }
-    }
-    close(file);
-    return status;
-}
-
-static bool is_gzip(int file) {
-    char magic[2];
-    return pread(file, magic, 2, 0) == 2 && memcmp(magic, "\x1f\x8b", 2) == 0;
+    return sx_buffer_finish(&all, status, source, error);
 }
 
 sx_status sx_source_open(sx_source *source, const char *path, sx_error *error) {
-    bool piped = strcmp(path, "-") == 0;
-    *source = (sx_source){.name = piped ? "standard input" : path};
-    int file = piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return cannot_read(source->name, error);
-    struct stat facts;
-    if (!piped && fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
-        facts.st_size >= SMALLEST_MAPPED && !is_gzip(file))
-        return map_file(source, file, (size_t)facts.st_size, error);
-    return read_stream(source, file, error);
+    return sx_source_open_with(source, path, &(sx_context){.threads = 1}, error);
 }
 
 static sx_status convert_all(iconv_t converter, const sx_source *source, const char *encoding,
-                             buffer *text, sx_error *error) {
+                             sx_buffer *text, sx_error *error) {
     char *in = (char *)source->begin; /* iconv does not write to it */
-    size_t in_left = (size_t)(source->end - source->begin);
+    size_t in_left = sx_source_size(source);
     for (;;) {
-        SX_TRY(grow(text, source->name, error));
+        SX_TRY(sx_buffer_reserve(text, STEP, error));
         char *out = text->bytes + text->size;
         size_t out_left = text->capacity - text->size;
         size_t result = iconv(converter, &in, &in_left, &out, &out_left);
@@ -169,49 +120,65 @@ static sx_status convert(sx_source *source, const char *encoding, sx_error *erro
     if ((intptr_t)converter == -1)
         return SX_FAIL(error, SX_ERR_INPUT, "unknown encoding \"%s\"; `iconv -l` lists them",
                        encoding);
-    buffer text = {0};
+    sx_buffer text = {.name = source->name};
     sx_status status = convert_all(converter, source, encoding, &text, error);
     iconv_close(converter);
-    return adopt(source, &text, status);
+    return sx_buffer_finish(&text, status, source, error);
 }
 
 static bool starts_with(const sx_source *source, const char *magic) {
     return strncmp(source->begin, magic, strlen(magic)) == 0;
 }
 
+static bool is_marked_utf16(const sx_source *source) {
+    return starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
+}
+
+static const char *describe_binary(const sx_source *source) {
+    static const char *const formats[][2] = {
+        {"MATLAB", "a MATLAB .mat file; export it with writematrix([X y], 'data.csv'), or in "
+                   "Octave with csvwrite"},
+        {"\xd0\xcf\x11\xe0", "an Excel .xls workbook; export the sheet with File > Save As > CSV"},
+        {"PAR1", "a Parquet file; export it with pandas.read_parquet(path).to_csv('data.csv')"},
+        {"ARROW1",
+         "an Arrow or Feather file; export it with pandas.read_feather(path).to_csv('data.csv')"},
+        {"\x89HDF", "an HDF5 file; export its arrays with numpy.save"},
+        {"\x80", "a Python pickle; export its data with numpy.save or to_csv"},
+        {"RDX", "an R data file; export its table with write.csv"},
+        {"X\n", "an R data file; export its table with write.csv"},
+        {"7z\xbc\xaf", "a 7z archive; unpack it"},
+        {"Rar!", "a RAR archive; unpack it"},
+        {"\x1f\x9d", "a .Z file; unpack it with uncompress"},
+    };
+    for (size_t i = 0; i < SX_COUNT(formats); i++)
+        if (starts_with(source, formats[i][0]))
+            return formats[i][1];
+    return "binary; export it as CSV, or if it is UTF-16 text, set encoding = UTF-16LE or UTF-16BE";
+}
+
 sx_status sx_source_as_text(sx_source *source, const char *encoding, sx_error *error) {
     if (encoding && *encoding)
         SX_TRY(convert(source, encoding, error));
-    if (starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff"))
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "%s is UTF-16 text: set encoding = UTF-16, or save it as UTF-8",
-                       source->name);
-    if (memchr(source->begin, 0, sx_min((size_t)(source->end - source->begin), 4096)))
-        return SX_FAIL(error, SX_ERR_INPUT,
-                       "%s holds zero bytes, so it is not plain text. Save a workbook as CSV, "
-                       "unpack an archive, and for UTF-16 set encoding = UTF-16LE or UTF-16BE",
-                       source->name);
+    if (is_marked_utf16(source))
+        return SX_FAIL(error, SX_ERR_INPUT, "%s is UTF-16 text; save it as UTF-8", source->name);
+    if (memchr(source->begin, 0, sx_min(sx_source_size(source), SNIFFED)))
+        return SX_FAIL(error, SX_ERR_INPUT, "%s cannot be read as text, since it is %s",
+                       source->name, describe_binary(source));
     if (starts_with(source, "\xef\xbb\xbf"))
         source->begin += 3;
     return SX_OK;
 }
 
-void sx_source_close(sx_source *source) {
-    if (source->mapped)
-        munmap(source->block, source->mapped);
-    else
-        free(source->block);
-    *source = (sx_source){0};
+sx_status sx_source_as_data_text(sx_source *source, const char *encoding, sx_error *error) {
+    if ((!encoding || !*encoding) && is_marked_utf16(source))
+        encoding = source->begin[2] || source->begin[3] || sx_source_size(source) < 4 ? "UTF-16"
+                                                                                      : "UTF-32";
+    return sx_source_as_text(source, encoding, error);
 }
 
-void sx_source_release(const sx_source *source, const char *begin, const char *end) {
-    if (!source->mapped)
-        return;
-    char *block = source->block;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t first = (size_t)(begin - block) / page * page,
-           last = (size_t)(end - block) / page * page;
-    madvise(block + first, last - first, MADV_DONTNEED);
+void sx_source_close(sx_source *source) {
+    free(source->block);
+    *source = (sx_source){0};
 }
 
 size_t sx_source_line(const sx_source *source, const char *at) {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "separatrix/context.h"
 
 #define SX_MAX_LINE ((size_t)64 << 20)
 
@@ -14,27 +15,28 @@ enum { SX_SOURCE_PADDING = 128 }; /* zeros after the end, so that parsers may re
 typedef struct {
     const char *name; /* for messages: the path, borrowed, or "standard input" */
     const char *begin, *end;
-    void *block;   /* what holds the bytes */
-    size_t mapped; /* its size if it is a mapping, else 0 */
+    void *block; /* what holds the bytes */
 } sx_source;
 
-/* "-" is standard input, and gzip is undone. A stream is refused as soon as it outgrows memory or
- * a line of text outgrows SX_MAX_LINE. After a failure there is nothing to close. */
+/* "-" is standard input, and compression is undone. A stream is refused as soon as it outgrows
+ * memory or a line of text outgrows SX_MAX_LINE. After a failure there is nothing to close. */
 sx_status sx_source_open(sx_source *source, const char *path, sx_error *error);
+
+/* The same on the context's threads. */
+sx_status sx_source_open_with(sx_source *source, const char *path, const sx_context *context,
+                              sx_error *error);
 
 /* Makes the bytes text: converts them from `encoding`, if one is given, and skips a byte order
  * mark. UTF-16 without an encoding, and binary files, get a message that says what they are. */
 sx_status sx_source_as_text(sx_source *source, const char *encoding, sx_error *error);
 
+/* The same for a file that is never written to, whose byte order mark may give the encoding. */
+sx_status sx_source_as_data_text(sx_source *source, const char *encoding, sx_error *error);
+
 void sx_source_close(sx_source *source);
 
-/* Says that these bytes have been read, so that the pages of a mapping stop counting as memory in
- * use. They stay readable. */
-void sx_source_release(const sx_source *source, const char *begin, const char *end);
-
-/* The memory that the bytes take up and cannot give back. */
-static inline size_t sx_source_held(const sx_source *source) {
-    return source->mapped ? 0 : (size_t)(source->end - source->begin);
+static inline size_t sx_source_size(const sx_source *source) {
+    return (size_t)(source->end - source->begin);
 }
 
 /* The line, from 1, that holds the byte `at`. It counts from the top, so it is for messages. */

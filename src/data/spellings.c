@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { MOST_SPELLINGS = UINT16_MAX, FIRST_SLOTS = 64, MOST_LETTERS = 256 };
+enum { FIRST_SLOTS = 64, MOST_LETTERS = 256 };
 
 /* FNV-1a: labels are a few bytes long, too short to pay for a call. */
 static uint32_t hash_of(sx_field label) {
@@ -51,10 +51,10 @@ sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows,
     uint32_t hash = hash_of(label);
     sx_spelling_id *slot = find_slot(spellings, label, hash);
     if (!*slot) {
-        if (spellings->count == MOST_SPELLINGS)
+        if (spellings->count == SX_MAX_SPELLINGS)
             return SX_FAIL(error, SX_ERR_INPUT,
                            "the labels take more than %d different values, so they are no classes",
-                           MOST_SPELLINGS);
+                           SX_MAX_SPELLINGS);
         label.text = sx_arena_text(&spellings->arena, label.text, label.length);
         if (!label.text || !sx_reserve(&spellings->items, &spellings->capacity,
                                        spellings->count + 1, sizeof(sx_spelling)))

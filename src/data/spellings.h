@@ -1,4 +1,5 @@
-/* The different ways in which a file's labels are written, each with a small number. */
+/* The different ways in which a file's labels, or a column's words, are written, each with a small
+ * number. */
 #ifndef SX_DATA_SPELLINGS_H
 #define SX_DATA_SPELLINGS_H
 
@@ -6,6 +7,7 @@
 #include "data/records.h"
 
 typedef uint16_t sx_spelling_id;
+enum { SX_MAX_SPELLINGS = UINT16_MAX };
 
 typedef struct {
     sx_field field; /* terminated */

@@ -25,9 +25,9 @@ Test(cli_data_limits, more_than_memory_holds) {
     assert_refused(run("yes 1,2,0 | head -c 6M | gzip -1 > piece.gz; ulimit -v 200000\n"
                        "while cat piece.gz; do :; done 2>/dev/null | bench train -"),
                    "memory");
-    assert_refused(
-        run("yes '1 999999:1' | head -n 200 > wide; ulimit -v 1048576; bench train wide"),
-        "200 rows of 999999 features need");
+    assert_refused(run("yes '1 999999:1\n0 1:1' | head -n 200 > wide; ulimit -v 1048576; bench "
+                       "train wide --scale standard"),
+                   "200 rows of 999999 features need");
     assert_refused(run("ulimit -v 1048576; bench generate --rows 100M --out a.csv"), "memory");
 }
 #endif

@@ -3,21 +3,6 @@
 
 TestSuite(matching, .timeout = 60);
 
-/* The rows of `other`, or the message that refuses it. */
-static const char *read_like(const char *training, sx_read_options options, const char *other,
-                             sx_read_options other_options) {
-    sx_problem problem = prepared(file_of(training, options), 0);
-    sx_dataset *dataset = NULL;
-    sx_error error;
-    sx_status status = sx_read_like(scratch_file("other.txt", other), &problem.schema,
-                                    &other_options, NULL, &dataset, &error);
-    const char *text =
-        status == SX_OK ? spelled(sx_dataset_matrix(dataset)) : text_of("%s", error.message);
-    sx_dataset_free(dataset);
-    sx_problem_free(&problem);
-    return text;
-}
-
 Test(matching, columns_go_by_name_or_else_by_place) {
     const char *named = "a,b,kind\n1,2,no\n3,4,yes\n", *with_id = "id,a,b,y\n7,1,2,0\n8,3,4,1\n";
     const char *const cases[][3] = {
@@ -126,7 +111,8 @@ Test(matching, an_empty_row_keeps_its_place_unless_it_ends_the_file) {
 Test(matching, libsvm_files_may_differ_in_width_and_count_from_zero) {
     const char *from_one = "1 1:1 3:1\n-1 2:1\n", *from_zero = "1 0:1 2:1\n-1 1:1\n";
     cr_assert_str_eq(read_like(from_one, PLAIN, "+1 2:5\n3:6 9:7\n", PLAIN), "0 5 0:+ 0 0 6:?");
-    cr_assert_str_eq(read_like(from_one, PLAIN, "1 0:5 2:6\n", PLAIN), "5 0 6:+");
+    assert_contains(read_like(from_one, PLAIN, "1 0:5 2:6\n", PLAIN), "may count differently");
+    assert_contains(read_like(from_zero, PLAIN, "1 1:5 3:6\n", PLAIN), "may count differently");
     cr_assert_str_eq(read_like(from_one, PLAIN, "1 0:5 3:6\n", PLAIN), "0 0 6:+");
     cr_assert_str_eq(read_like(from_zero, PLAIN, "1 1:5\n", PLAIN), "0 5 0:+");
     cr_assert_str_eq(read_like(from_zero, PLAIN, "5,6,7\n", PLAIN), "5 6 7:?");
@@ -146,11 +132,11 @@ Test(matching, a_test_file_must_have_the_training_classes) {
     sx_data_settings settings = file_of("y,a\n0,1\n1,2\n", WITH(.label = "1"));
     settings.test = scratch_file("test.csv", "a,y\n5,1\n6,\n7,0\n");
     sx_problem problem = prepared(settings, 0);
-    cr_assert_str_eq(spelled(&problem.test), "5:+ 7:-");
+    cr_assert_str_eq(spelled(&problem.testing), "5:+ 7:-");
     sx_problem_free(&problem);
     assert_contains(notes_of(settings), "test file: not tested on: 1 row without a label");
     settings.test = scratch_file("test.csv", "a,y\n5,1\n7,-1\n");
-    assert_contains(refusal(settings, 0), "\"-1\" is neither of the training classes");
+    assert_contains(refusal(settings, 0), "\"-1\" is none of the training classes");
     settings.test = scratch_file("test.csv", "a\n5\n7\n");
     assert_contains(refusal(settings, 0), "nothing to test on");
 }

@@ -16,13 +16,13 @@ static sx_data_settings numbered_rows(void) {
 }
 
 /* Counts each row in `seen`, checks order and labels, and returns how many are positive. */
-static size_t tally(const sx_matrix *part, int seen[ROWS]) {
+static size_t tally(const sx_data *part, int seen[ROWS]) {
     size_t positives = 0;
-    for (size_t i = 0; i < part->rows; i++) {
-        cr_assert(i == 0 || part->x[i] > part->x[i - 1]);
-        cr_assert_eq(part->y[i] > 0, part->x[i] < POSITIVES);
-        seen[(int)part->x[i]]++;
-        positives += part->y[i] > 0;
+    for (size_t i = 0; i < part->x.rows; i++) {
+        cr_assert(i == 0 || part->x.values[i] > part->x.values[i - 1]);
+        cr_assert_eq(sign_of(part, i) > 0, part->x.values[i] < POSITIVES);
+        seen[(int)part->x.values[i]]++;
+        positives += sign_of(part, i) > 0;
     }
     return positives;
 }
@@ -39,10 +39,11 @@ Test(split, a_fraction_of_a_subsample_is_stratified_ordered_and_fair_to_every_ro
         sx_error error;
         assert_ok(sx_problem_prepare(&settings, cache, NULL, &problem, &error));
         int seen[ROWS] = {0};
-        cr_assert(problem.train.rows == 40 && problem.test.rows == 10);
-        cr_assert(tally(&problem.train, seen) == 9 && tally(&problem.test, seen) == 2);
-        for (size_t i = 0; i < problem.train.rows; i++)
-            if (problem.train_rows[i] != problem.train.x[i] || seen[problem.train_rows[i]] != 1)
+        cr_assert(problem.training.x.rows == 40 && problem.testing.x.rows == 10);
+        cr_assert(tally(&problem.training, seen) == 9 && tally(&problem.testing, seen) == 2);
+        for (size_t i = 0; i < problem.training.x.rows; i++)
+            if (problem.train_rows[i] != problem.training.x.values[i] ||
+                seen[problem.train_rows[i]] != 1)
                 cr_assert_fail("training row %zu", i);
         for (int i = 0; i < ROWS; i++)
             chosen[i] += seen[i];
@@ -61,14 +62,14 @@ Test(split, folds_test_every_row_once_and_have_the_announced_shape) {
     int tested[ROWS] = {0}, trained[ROWS] = {0};
     for (settings.fold = 1; settings.fold <= 5; settings.fold++) {
         sx_problem problem = prepared(settings, 0);
-        size_t positives = tally(&problem.test, tested);
-        tally(&problem.train, trained);
+        size_t positives = tally(&problem.testing, tested);
+        tally(&problem.training, trained);
         cr_assert(positives == 4 || positives == 5);
         sx_shape shape;
         sx_error error;
         assert_ok(sx_problem_shape(&settings, NULL, NULL, &shape, &error));
-        cr_assert(shape.train_rows == problem.train.rows && shape.test_rows == problem.test.rows &&
-                  shape.dims == 1);
+        cr_assert(shape.train_rows == problem.training.x.rows &&
+                  shape.test_rows == problem.testing.x.rows && shape.dims == 1);
         sx_problem_free(&problem);
     }
     for (int i = 0; i < ROWS; i++)
@@ -95,7 +96,7 @@ Test(split, the_cache_tells_reading_options_apart) {
         sx_problem problem;
         sx_error error;
         assert_ok(sx_problem_prepare(&settings, cache, NULL, &problem, &error));
-        cr_assert_str_eq(spelled(&problem.train), i % 2 ? "1:+ 2:-" : "1:- 2:+");
+        cr_assert_str_eq(spelled(&problem.training), i % 2 ? "1:+ 2:-" : "1:- 2:+");
         sx_problem_free(&problem);
     }
     sx_data_cache_free(cache);
@@ -105,12 +106,13 @@ Test(split, scaling_by_hand) {
     const char *text =
         "0.1,2,1e-200,0\n0.1,2,1e-200,0\n0.1,6,3e-200,1\n0.1,6,3e-200,1\n0.7,8,1e-200,?\n";
     sx_problem problem = prepared(file_of(text, WITH(.scale = SX_SCALE_MINMAX)), 0);
-    cr_assert_str_eq(spelled(&problem.train), "0 0 0:- 0 0 0:- 0 1 1:+ 0 1 1:+");
-    cr_assert_str_eq(spelled(&problem.predict), "0 1.5 0:?");
+    cr_assert_str_eq(spelled(&problem.training), "0 0 0:- 0 0 0:- 0 1 1:+ 0 1 1:+");
+    cr_assert_str_eq(spelled(&problem.unlabelled), "0 1.5 0:?");
     sx_problem_free(&problem);
     problem = prepared(file_of(text, WITH(.scale = SX_SCALE_STANDARD)), 0);
-    cr_assert(problem.train.x[0] == 0 && problem.train.x[1] == -1 && problem.predict.x[1] == 2);
-    cr_assert_float_eq(problem.train.x[2], -1, 1e-12);
+    cr_assert(problem.training.x.values[0] == 0 && problem.training.x.values[1] == -1 &&
+              problem.unlabelled.x.values[1] == 2);
+    cr_assert_float_eq(problem.training.x.values[2], -1, 1e-12);
     sx_problem_free(&problem);
 }
 
@@ -124,12 +126,12 @@ Test(split, scaling_has_the_same_bits_on_any_threads_and_sees_training_rows_only
     cr_assert_eq(hash_of(settings, 7), problem.data_hash);
     for (size_t j = 0; j < 3; j++) {
         double sum = 0, squares = 0;
-        for (size_t i = 0; i < problem.train.rows; i++) {
-            sum += problem.train.x[3 * i + j];
-            squares += pow(problem.train.x[3 * i + j], 2);
+        for (size_t i = 0; i < problem.training.x.rows; i++) {
+            sum += problem.training.x.values[3 * i + j];
+            squares += pow(problem.training.x.values[3 * i + j], 2);
         }
-        cr_assert_float_eq(sum / (double)problem.train.rows, 0, 1e-7);
-        cr_assert_float_eq(squares / (double)problem.train.rows, 1, 1e-9);
+        cr_assert_float_eq(sum / (double)problem.training.x.rows, 0, 1e-7);
+        cr_assert_float_eq(squares / (double)problem.training.x.rows, 1, 1e-9);
     }
     sx_problem_free(&problem);
 }

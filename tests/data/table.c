@@ -92,9 +92,9 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\n1,2,0\n-1e101,4,1\n", "line 3, column 1 (a): \"-1e101\" is too large"},
         {"a,b,y\n1,2,0\n1e999,4,1\n", "is too large"},
         {"a,b,y\n1,2,0\ninf,4,1\n", "is too large"},
-        {"a,town,y\n1,Rome,0\n3,Oslo,1\n", "column 2 (town)"},
+        {"town,y\nRome,0\nOslo,1\n", "the text in column town seldom repeats"},
         {"a,b,y\ncm,cm,\n1,2,0\n3,4,1\n", "line 2, column 1 (a)"},
-        {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "line 1, column 2"},
+        {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "line 2, column 1"},
         {"0,1,2\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"1.5,oops,0\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"#DIV/0!,1,0\n1,2,0\n3,4,1\n", "line 1, column 1: \"#DIV/0!\""},
@@ -105,14 +105,19 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,y\n1,0\n2,1\n3,\"1\n", "line 4: a quote opens"},
         {"a,y\n1,x\n2,X\n", "only one class"},
         {"a,y\n1,\n2,?\n", "no row has a label"},
-        {"a,y\n1,10\n2,9\n3,x\n", "3 classes: 9, 10, x"},
-        {"% Weka\n\n@RELATION r\n@attribute a real\n@data\n1,a\n2,b\n", "is an ARFF file"},
+        {"a,k\n1,10\n2,9\n3,x\n", "not clear which column is the label"},
+        {"None,None,1\n1,2,0\n3,4,1\n", "header = yes or no"},
+        {"NULL,NULL,1\n1,2,0\n3,4,1\n", "line 1, column 1: \"NULL\" is a missing value"},
+        {"1,2,3,4,5\n7,2,9,1,0\n3,4,8,8,1\n", "header = yes or no"},
+        {"a,b,y\n12%,1,0\n12%,2,0\n15%,3,1\n15%,4,1\n", "\"12%\" is not a plain number"},
+        {"a,b,y\n€5,1,0\n€7,2,1\n", "is not a plain number"},
+        {"a;y\n1.250;0\n3.500;1\n", "the point in \"1.250\" is ambiguous"},
         {"a,y\n1,0\n2,1\nTotal\n", "line 4: this last row is a total"},
         {"a;b;y\n1;2;0\n3;4;1\n;TOTAL;\n;;\n", "line 4: this last row is a total"},
         {"id,a,y\n1,5,0\n2,6,1\nSum,11,1\n", "line 4: this last row is a total"},
         {"a,b,y\n1,2,0\n3,4,1\nSumme,6,1\n", "delete the row if it holds totals"},
         {"a,b,y\n1,2,0\n3,4,1\nSource: Kim, 2024\n", "delete the line if it is a total or a note"},
-        {"y,a,b\n0,1,2\n1,3,4\n0,5,6\n", "it could be column 1 (y)"},
+        {"s,t,b\n0,1,2\n1,1,4\n0,5,6\n", "It could be column s, t"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++)
         assert_contains(refusal(file_of(cases[i][0], PLAIN), 0), cases[i][1]);
@@ -152,20 +157,20 @@ Test(table, classes_do_not_depend_on_order_or_spelling) {
 Test(table, missing_values_are_dropped_or_filled_and_predictions_keep_their_places) {
     const char *text = "a,b,y\n1,NA,0\n2,4,0\n,9,\n3,8,1\n5,5,NA\n";
     sx_problem problem = prepared(file_of(text, WITH(.missing = SX_MISSING_DROP)), 0);
-    cr_assert_str_eq(spelled(&problem.train), "2 4:- 3 8:+");
+    cr_assert_str_eq(spelled(&problem.training), "2 4:- 3 8:+");
     cr_assert(problem.train_rows[0] == 1 && problem.train_rows[1] == 3);
-    cr_assert_str_eq(spelled(&problem.predict), "0 0:? 5 5:?");
+    cr_assert_str_eq(spelled(&problem.unlabelled), "0 0:? 5 5:?");
     cr_assert(problem.unusable[0] && !problem.unusable[1]);
     sx_problem_free(&problem);
 
     problem = prepared(file_of(text, WITH(.missing = SX_MISSING_MEAN)), 0);
-    cr_assert_str_eq(spelled(&problem.train), "1 6:- 2 4:- 3 8:+");
-    cr_assert_str_eq(spelled(&problem.predict), "2 9:? 5 5:?");
+    cr_assert_str_eq(spelled(&problem.training), "1 6:- 2 4:- 3 8:+");
+    cr_assert_str_eq(spelled(&problem.unlabelled), "2 9:? 5 5:?");
     sx_problem_free(&problem);
     assert_contains(refusal(file_of("a,b,y\n1,?,0\n2,?,1\n", WITH(.missing = SX_MISSING_MEAN)), 0),
                     "column 2 has no value");
     assert_contains(refusal(file_of("a,y\n?,0\n2,1\n", WITH(.missing = SX_MISSING_DROP)), 0),
-                    "one class has none");
+                    "every row of class \"0\" lacks a value");
 }
 
 Test(table, a_total_is_no_fault_as_a_class_or_without_a_label) {
@@ -174,12 +179,14 @@ Test(table, a_total_is_no_fault_as_a_class_or_without_a_label) {
     cr_assert_str_eq(training_rows(file_of("id,a,y\n1,5,0\n2,6,1\nTotal,11,\n", PLAIN)), "5:- 6:+");
 }
 
-Test(table, text_is_converted_only_on_request) {
+Test(table, text_is_converted_on_request_or_by_its_byte_order_mark) {
     static const char utf16[] = "\xff\xfe"
                                 "5\0,\0\xe4\0\n\0"
                                 "6\0,\0b\0\n\0";
     const char *path = scratch_bytes("wide.csv", utf16, sizeof utf16 - 1);
-    assert_contains(refusal(whole_file(path, PLAIN), 0), "encoding = UTF-16");
+    cr_assert_str_eq(training_rows(whole_file(path, PLAIN)), "5:+ 6:-");
+    const char *unmarked = scratch_bytes("unmarked.csv", utf16 + 2, sizeof utf16 - 3);
+    assert_contains(refusal(whole_file(unmarked, PLAIN), 0), "encoding = UTF-16LE");
     assert_contains(refusal(whole_file(path, WITH(.encoding = "klingon")), 0), "unknown encoding");
     sx_problem problem = prepared(whole_file(path, WITH(.encoding = "UTF-16")), 0);
     cr_assert_str_eq(problem.schema.positive, "ä");
@@ -218,11 +225,12 @@ Test(table, the_quick_parser_and_libcsv_agree_on_any_number_of_threads) {
         {"id x y\r", "  %d  %d.%03d0000000000000000000 \t \"%s\" \r"},
     };
     sx_problem plain = prepared(many_rows(layouts[0][0], layouts[0][1], -1, ""), 1);
-    cr_assert_eq(plain.train.rows, MANY);
+    cr_assert_eq(plain.training.x.rows, MANY);
     for (int i = 0; i < MANY; i++) {
         char text[32];
         snprintf(text, sizeof text, "%d.%03d", i * 7 - 999, i % 1000);
-        if (plain.train.x[i] != strtod(text, NULL) || plain.train.y[i] != (i % 3 ? -1 : 1))
+        if (plain.training.x.values[i] != strtod(text, NULL) ||
+            sign_of(&plain.training, i) != (i % 3 ? -1 : 1))
             cr_assert_fail("row %d", i);
     }
     for (size_t i = 0; i < SX_COUNT(layouts); i++) {
@@ -239,9 +247,9 @@ Test(table, an_empty_row_does_not_shift_the_rows_to_predict) {
     sx_data_settings settings = many_rows("x,y\n", "%d,a\n,\n%d,\n,\n%d,b\n,\n", -1, "");
     for (int threads = 1; threads <= 7; threads++) {
         sx_problem problem = prepared(settings, threads);
-        cr_assert(problem.train.rows == 2 * MANY && problem.predict.rows == 2 * MANY);
+        cr_assert(problem.training.x.rows == 2 * MANY && problem.unlabelled.x.rows == 2 * MANY);
         for (int i = 0; i < MANY; i++)
-            if (problem.predict.x[2 * i] != i * 7 - 999 || !problem.unusable[2 * i + 1])
+            if (problem.unlabelled.x.values[2 * i] != i * 7 - 999 || !problem.unusable[2 * i + 1])
                 cr_assert_fail("row %d on %d threads", i, threads);
         sx_problem_free(&problem);
     }
@@ -258,8 +266,10 @@ Test(table, surprises_far_down_the_file_are_handled_like_those_on_top) {
                     "line 5000, column 2 (x)");
     sx_problem late_comma =
         prepared(many_rows("id;x;z;y\n", "%d;%d;%d;%s\n", 5000, "1;2,5;3;b\n"), 3);
-    cr_assert_eq(late_comma.train.x[10000], 2.5);
+    cr_assert_eq(late_comma.training.x.values[10000], 2.5);
     sx_problem_free(&late_comma);
+    assert_contains(refusal(many_rows("id;x;z;y\n", "%d;%d;%d;%s\n", 5000, "1;2.500;3;b\n"), 3),
+                    "line 5002, column 2: the point");
     assert_contains(
         refusal(many_rows("id\tx\tz\ty\n", "%d\t%d\t%d\t%s\n", 5000, "1\t2,500\t3\tb\n"), 3),
         "line 5002, column 2");

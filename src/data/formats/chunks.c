@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/formats/formats.h"
 #include "kernels/lines.h"
 #include "machine/team.h"
 
@@ -56,8 +57,7 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
         const char *end = aim < at ? at : sx_line_end(aim, source->end);
         while (end < source->end && sx_is_line_end(*end))
             end++;
-        chunks->items[chunks->count] =
-            (sx_chunk){.index = chunks->count, .begin = at, .end = end, .released = at};
+        chunks->items[chunks->count] = (sx_chunk){.index = chunks->count, .begin = at, .end = end};
         at = end;
     }
     return sx_chunks_run(chunks, find_room, &shortest_row, error);
@@ -71,7 +71,7 @@ static sx_status allocate(sx_chunks *chunks, sx_storage *x, sx_error *error) {
         stored += chunk->value_room;
     }
     SX_TRY(sx_storage_allocate(x, chunks->source->name, chunks->sparse ? stored : SX_DENSE,
-                               sx_source_held(chunks->source), error));
+                               sx_source_size(chunks->source), error));
     chunks->ids = sx_alloc_large(x->rows, sizeof(sx_spelling_id));
     if (!chunks->ids)
         return SX_OUT_OF_MEMORY(error);
@@ -104,22 +104,6 @@ static void close_gap(sx_chunks *chunks, sx_chunk *chunk, sx_storage *x) {
     x->rows += chunk->count;
 }
 
-sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
-                          sx_error *error) {
-    SX_TRY(allocate(chunks, &rows->x, error));
-    SX_TRY(sx_chunks_run(chunks, parse, work, error));
-    size_t missing = rows->x.rows = 0;
-    for (sx_chunk *chunk = chunks->items; chunk < chunks->items + chunks->count; chunk++) {
-        missing += chunk->missing;
-        close_gap(chunks, chunk, &rows->x);
-    }
-    rows->incomplete = missing > 0;
-    if (missing && chunks->request->options.missing == SX_MISSING_MEAN)
-        SX_ROWS_NOTE(rows, "filled %zu missing value%s with the training rows' mean", missing,
-                     sx_plural(missing));
-    return SX_OK;
-}
-
 /* Turns the chunk's ids into ids among `all`. */
 static sx_status join_labels(sx_chunk *chunk, sx_spellings *all, sx_error *error) {
     sx_spellings *own = &chunk->spellings;
@@ -134,11 +118,22 @@ static sx_status join_labels(sx_chunk *chunk, sx_spellings *all, sx_error *error
     return SX_OK;
 }
 
-sx_status sx_chunks_classify(sx_chunks *chunks, sx_raw_rows *rows, sx_error *error) {
-    sx_spellings *all = &chunks->items[0].spellings;
+sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
+                          sx_error *error) {
+    SX_TRY(allocate(chunks, &rows->x, error));
+    SX_TRY(sx_chunks_run(chunks, parse, work, error));
+    rows->x.rows = 0;
+    for (size_t i = 0; i < chunks->count; i++)
+        close_gap(chunks, &chunks->items[i], &rows->x);
     for (size_t i = 1; i < chunks->count; i++)
-        SX_TRY(join_labels(&chunks->items[i], all, error));
-    return sx_classify(chunks->request, all, chunks->ids, rows, error);
+        SX_TRY(sx_in_file(chunks->source->name,
+                          join_labels(&chunks->items[i], &chunks->items[0].spellings, error),
+                          error));
+    return SX_OK;
+}
+
+sx_status sx_chunks_classify(sx_chunks *chunks, sx_raw_rows *rows, sx_error *error) {
+    return sx_classify(chunks->request, &chunks->items[0].spellings, chunks->ids, rows, error);
 }
 
 void sx_chunks_free(sx_chunks *chunks) {
@@ -153,13 +148,11 @@ const char *sx_read_feature(const sx_request *request, sx_field field, char poin
                             size_t *missing) {
     if (sx_field_number(field, point, value) && !isnan(*value)) {
         *value += 0.0; /* zero loses its sign, which only some programs write */
-        return fabs(*value) <= SX_MAX_MAGNITUDE ? NULL : "is too large: the limit is 1e100";
+        return sx_magnitude_fault(*value);
     }
     if (!sx_field_missing(field))
         return "is not a number";
-    if (request->options.missing == SX_MISSING_ERROR)
-        return "is a missing value; set missing = drop to leave such rows out, or missing = mean";
     *value = NAN;
     ++*missing;
-    return NULL;
+    return sx_missing_fault(request);
 }

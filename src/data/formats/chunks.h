@@ -10,8 +10,7 @@ enum { SX_RECENT_BITS = 6 };
 typedef struct {
     size_t index;
     const char *begin, *end;
-    const char *released; /* what lies before has been given back */
-    size_t room;          /* the most rows it can hold */
+    size_t room; /* the most rows it can hold */
 
     /* A parser writes these: `count` rows, each with the id of its label in `spellings`. */
     double *x;
@@ -30,6 +29,7 @@ typedef struct {
         sx_spelling_id id;
     } recent[1 << SX_RECENT_BITS];
 
+    bool badly_cut; /* it failed only because of where it starts or ends */
     sx_status status;
     sx_error error;
 } sx_chunk;
@@ -53,11 +53,11 @@ sx_status sx_chunks_cut(sx_chunks *chunks, const sx_request *request, const sx_s
 /* Runs the job on every chunk, and gives the error that comes first in the text. */
 sx_status sx_chunks_run(sx_chunks *chunks, sx_chunk_job job, void *work, sx_error *error);
 
-/* Allocates rows of rows->x.dims values, has `parse` fill them, and closes the gaps. */
+/* Allocates rows of rows->x.dims values, has `parse` fill them, closes the gaps, and
+ * joins the labels in the first chunk's spellings. */
 sx_status sx_chunks_parse(sx_chunks *chunks, sx_chunk_job parse, void *work, sx_raw_rows *rows,
                           sx_error *error);
 
-/* Joins the chunks' labels in the first one's spellings, and hands them to sx_classify. */
 sx_status sx_chunks_classify(sx_chunks *chunks, sx_raw_rows *rows, sx_error *error);
 
 void sx_chunks_free(sx_chunks *chunks);
@@ -68,13 +68,9 @@ const char *sx_read_feature(const sx_request *request, sx_field field, char poin
                             size_t *missing);
 
 /* Ends the row whose values a parser has just written, from the line at `start`. Eight bytes must
- * be readable at the label. The text behind leaves memory as the matrix fills it. */
+ * be readable at the label. */
 static inline sx_status sx_chunk_add_row(sx_chunk *chunk, const sx_source *source,
                                          const char *start, sx_field label, sx_error *error) {
-    if (start - chunk->released > 8 << 20) {
-        sx_source_release(source, chunk->released, start);
-        chunk->released = start;
-    }
     /* Short labels are known again without a branch on their length, which follows no pattern. */
     uint64_t key = 0, after = (uint64_t)1 << (8 * label.length % 64);
     memcpy(&key, label.text, sizeof key);

@@ -2,6 +2,8 @@
 #ifndef SX_DATA_FORMATS_FORMATS_H
 #define SX_DATA_FORMATS_FORMATS_H
 
+#include <math.h>
+
 #include "data/load.h"
 #include "data/source.h"
 
@@ -12,11 +14,27 @@ static inline sx_status sx_in_file(const char *name, sx_status status, sx_error 
     return status;
 }
 
-bool sx_is_idx(const sx_source *source);
-sx_status sx_read_idx(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
-                      sx_error *error);
+/* NULL, or what is wrong with a value or with its absence, to follow it in a message. */
+static inline const char *sx_magnitude_fault(double value) {
+    return fabs(value) <= SX_MAX_MAGNITUDE ? NULL : "is too large: the limit is 1e100";
+}
+
+static inline const char *sx_missing_fault(const sx_request *request) {
+    return request->options.missing == SX_MISSING_ERROR
+               ? "is a missing value; set missing = drop to leave such rows out, or missing = mean"
+               : NULL;
+}
+
+/* IDX and NumPy. */
+bool sx_is_array(const sx_source *source);
+sx_status sx_read_array(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
+                        sx_error *error);
 /* The labels file that goes with an images file, in the arena; NULL if there is none. */
 const char *sx_idx_labels_path(const char *path, sx_arena *arena);
+
+bool sx_is_arff(const sx_source *source);
+sx_status sx_read_arff(const sx_request *request, const sx_source *source, sx_raw_rows *rows,
+                       sx_error *error);
 
 bool sx_is_libsvm(const sx_source *source);
 sx_status sx_read_libsvm(const sx_request *request, const sx_source *source, sx_raw_rows *rows,

@@ -256,8 +256,12 @@ static sx_status read_chunks(job *work, sx_chunks *chunks, sx_raw_rows *rows, sx
     SX_TRY(sx_chunks_run(chunks, count_pairs, NULL, error));
     SX_TRY(sx_chunks_parse(chunks, read_chunk, work, rows, error));
     index_range range = work->ranges[0];
-    for (size_t i = 1; i < chunks->count; i++)
+    size_t missing = 0;
+    for (size_t i = 0; i < chunks->count; i++) {
         range = joined(range, work->ranges[i]);
+        missing += chunks->items[i].missing;
+    }
+    sx_note_missing(work->request, missing, rows);
     SX_TRY(choose_width(work, range, rows, error));
     sx_storage *x = &rows->x;
     renumbering task = {x, !rows->schema.counts_from_zero, false};

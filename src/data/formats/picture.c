@@ -43,6 +43,22 @@ static bool is_cut_short(const sx_source *source, const sx_picture *picture) {
     return (size_t)(source->end - file) < little_endian(file + PIXELS_AT, 4) + pixels;
 }
 
+/* Turns pairs of grey and opacity into grey, in place. The background is white, unless the drawing
+ * is nearly white itself and would vanish on it. */
+static void flatten(unsigned char *pixels, size_t count) {
+    enum { WHITE = 255, NEARLY_WHITE = 224, FAINT = 16 };
+    bool light = false, dark = false;
+    for (size_t i = 0; i < count && !dark; i++)
+        if (pixels[2 * i + 1] > FAINT)
+            *(pixels[2 * i] < NEARLY_WHITE ? &dark : &light) = true;
+    unsigned background = light && !dark ? 0 : WHITE;
+    for (size_t i = 0; i < count; i++) {
+        unsigned grey = pixels[2 * i], opacity = pixels[2 * i + 1];
+        pixels[i] =
+            (unsigned char)((grey * opacity + background * (WHITE - opacity) + WHITE / 2) / WHITE);
+    }
+}
+
 sx_status sx_picture_decode(const sx_source *source, sx_picture *picture, sx_error *error) {
     *picture = (sx_picture){0};
     const stbi_uc *bytes = (const stbi_uc *)source->begin;
@@ -61,9 +77,11 @@ sx_status sx_picture_decode(const sx_source *source, sx_picture *picture, sx_err
     if (is_cut_short(source, picture))
         return SX_FAIL(error, SX_ERR_INPUT, "%s is cut short", source->name);
     picture->grey =
-        stbi_load_from_memory(bytes, (int)size, &picture->width, &picture->height, &channels, 1);
-    if (picture->grey)
+        stbi_load_from_memory(bytes, (int)size, &picture->width, &picture->height, &channels, 2);
+    if (picture->grey) {
+        flatten(picture->grey, (size_t)picture->width * (size_t)picture->height);
         return SX_OK;
+    }
     const char *reason = stbi_failure_reason();
     if (reason && strcmp(reason, "outofmem") == 0)
         return SX_OUT_OF_MEMORY(error);

@@ -3,6 +3,8 @@
 
 #include "data/formats/table.h"
 
+enum { LONG_COUNT = 5 }; /* so many fields do not count 1, 2, 3, ... by chance */
+
 static bool is_count(sx_field field, size_t count) {
     char text[24];
     snprintf(text, sizeof text, "%zu", count);
@@ -25,57 +27,78 @@ static bool has_row_names(const sx_sample *sample) {
 
 /* How the first record differs from those below it. */
 typedef struct {
-    size_t words, numbers; /* its fields that stand above numbers */
-    bool named;            /* it holds "label", "id" or the like, and no row below does */
+    size_t words, numbers;  /* its fields that stand above numbers; a repeated word counts once */
+    size_t recurring, lone; /* its words that stand again below, and those that do not */
+    bool named;             /* it holds "label", "id" or the like, and no row below does */
 } contrast;
 
 static contrast contrast_first(const sx_sample *sample) {
     const sx_sampled *first = sample->records, *end = first + sample->count;
+    const char *last_word = "";
     contrast found = {0};
     for (size_t j = 0; j < first->count; j++) {
         const char *text = first->fields[j].text;
-        bool name = first->kinds[j] == SX_WORD && (sx_is_label_name(text) || sx_is_id_name(text));
+        bool word = first->kinds[j] == SX_WORD;
         size_t below[SX_WORD + 1] = {0};
         for (const sx_sampled *row = first + 1; row < end; row++)
-            if (j < row->count) {
-                below[row->kinds[j]]++;
-                name = name && sx_word_compare(row->fields[j], first->fields[j]) != 0;
-            }
-        found.named |= name;
+            below[j < row->count ? row->kinds[j] : SX_EMPTY]++;
+        bool recurs = word && below[SX_WORD] && sx_sample_recurs(sample, first, j);
+        found.named |= word && !recurs && (sx_is_label_name(text) || sx_is_id_name(text));
         if (below[SX_NUMBER] > below[SX_WORD]) {
-            found.words += first->kinds[j] == SX_WORD;
-            found.numbers += first->kinds[j] == SX_NUMBER || first->kinds[j] == SX_GARBLED;
+            found.words += word && strcmp(text, last_word) != 0;
+            found.numbers += first->kinds[j] == SX_NUMBER || first->kinds[j] == SX_FORMATTED;
+            last_word = word ? text : last_word;
+        } else if (word) {
+            found.recurring += recurs;
+            found.lone += !recurs;
         }
     }
     return found;
 }
 
-/* 0, 1, 2, ... from field `from` on, as pandas names columns; the last may have a real name. */
-static bool counts_up(const sx_sampled *record, size_t from) {
+/* The first record's numbers, if they stand together, with at most one other field at an end. */
+static sx_span run_of_numbers(const sx_sampled *record) {
+    size_t begin = record->kinds[0] != SX_NUMBER;
     size_t end = record->width - (record->width > 3 && record->kinds[record->width - 1] == SX_WORD);
-    for (size_t j = from; j < end; j++)
-        if (!is_count(record->fields[j], j - from))
-            return false;
-    return end >= from + 2;
+    for (size_t j = begin; j < end; j++)
+        if (record->kinds[j] != SX_NUMBER)
+            return (sx_span){0, 0};
+    return (sx_span){begin, sx_max(begin, end)};
 }
 
-/* As in "400,410,420,kind": rising numbers, and a last word that is none of the classes below. */
+/* How many fields count up from `start`, as programs name columns; 0 unless all the numbers do. */
+static size_t counting_fields(const sx_sampled *record, size_t start) {
+    sx_span run = run_of_numbers(record);
+    for (size_t j = run.begin; j < run.end; j++)
+        if (!is_count(record->fields[j], start + j - run.begin))
+            return 0;
+    return run.end - run.begin;
+}
+
+/* As in "400,410,420,kind": rising numbers, and a word at one end that is none of the classes. */
 static bool may_name_measurements(const sx_sample *sample) {
     enum { ENOUGH_ROWS = 20 };
     const sx_sampled *first = sample->records;
-    size_t last = first->width - 1, like_second = 0;
-    if (sample->count < ENOUGH_ROWS || last < 2 || first->numbers != last ||
-        first->kinds[last] != SX_WORD || first[1].count <= last)
+    size_t word = first->kinds[0] == SX_WORD ? 0 : first->width - 1, begin = word == 0;
+    if (sample->count < ENOUGH_ROWS || first->numbers < 2 || first->numbers + 1 != first->width ||
+        first->kinds[word] != SX_WORD || first[1].count <= word)
         return false;
-    for (size_t j = 1; j < last; j++)
+    for (size_t j = begin + 1; j < begin + first->numbers; j++)
         if (sx_label_compare(first->fields[j - 1], first->fields[j]) >= 0)
             return false;
-    for (const sx_sampled *row = first + 1; row < first + sample->count; row++) {
-        if (row->count <= last || sx_word_compare(row->fields[last], first->fields[last]) == 0)
-            return false;
-        like_second += sx_word_compare(row->fields[last], first[1].fields[last]) == 0;
+    return !sx_sample_recurs(sample, first, word) && sx_sample_recurs(sample, first + 1, word);
+}
+
+/* A row to predict may have none below it to compare with. */
+static bool holds_a_known_category(const sx_sampled *record, const sx_schema *schema) {
+    for (size_t k = 0; schema && schema->categories && k < schema->dims; k++) {
+        size_t j = schema->feature_columns[k] - 1;
+        j -= j && record->count < schema->column_count && j >= schema->label_column;
+        if (schema->categories[k] && j < record->count && record->kinds[j] == SX_WORD &&
+            sx_word_compare(record->fields[j], sx_field_of(schema->categories[k])) == 0)
+            return true;
     }
-    return like_second > 1;
+    return false;
 }
 
 static bool repeats_schema_names(const sx_sampled *record, const sx_schema *schema) {
@@ -88,15 +111,20 @@ static bool repeats_schema_names(const sx_sampled *record, const sx_schema *sche
 static sx_status detect_header(const sx_table *table, bool *header, sx_error *error) {
     const sx_sampled *first = table->sample.records;
     contrast found = contrast_first(&table->sample);
+    size_t from_zero = counting_fields(first, 0), from_one = counting_fields(first, 1);
+    bool all_words = !first->numbers && !found.words && first->words > 1;
+    bool long_count = sx_max(from_zero, from_one) >= LONG_COUNT;
     *header = table->dialect.commented || found.named || found.words > found.numbers ||
-              (!first->numbers && !found.words && first->words > 1) ||
-              (first->kinds[0] == SX_EMPTY && counts_up(first, 1)) ||
-              repeats_schema_names(first, table->request->schema);
+              (all_words && found.lone > 3 * found.recurring &&
+               !holds_a_known_category(first, table->request->schema)) ||
+              (first->kinds[0] == SX_EMPTY && from_zero >= 2) ||
+              (long_count && first->words && !found.recurring) ||
+              repeats_schema_names(first, table->schema);
     const char *doubt = NULL;
     if (found.words)
         doubt = "has both words and numbers above numbers";
-    else if (counts_up(first, 0))
-        doubt = "is 0, 1, 2, ...";
+    else if ((from_zero >= 2 && first->kinds[0] == SX_NUMBER) || (long_count && !first->words))
+        doubt = "counts 0, 1, 2, ... or 1, 2, 3, ...";
     else if (may_name_measurements(&table->sample))
         doubt = "has rising numbers and a word that no row below has";
     if (*header || !doubt)
@@ -141,36 +169,6 @@ static sx_status take_names(sx_table *table, size_t shift, sx_error *error) {
     return SX_OK;
 }
 
-bool sx_may_group_thousands(sx_field number) {
-    const char *digits = number.text + (*number.text == '-' || *number.text == '+');
-    size_t whole = strspn(digits, "0123456789");
-    return whole >= 1 && whole <= 3 && *digits != '0' && digits[whole] == ',' &&
-           strspn(digits + whole + 1, "0123456789") == 3 && !digits[whole + 4];
-}
-
-/* Semicolons go with decimal commas. Elsewhere, some number must show that its comma is one. */
-static sx_status check_decimal_comma(const sx_table *table, sx_error *error) {
-    const sx_sampled *doubtful = NULL, *end = table->sample.records + table->sample.count;
-    size_t column = 0;
-    if (table->dialect.point != ',' || table->dialect.delimiter == ';')
-        return SX_OK;
-    for (const sx_sampled *row = table->sample.records; row < end; row++)
-        for (size_t j = 0; j < row->count; j++) {
-            if (row->kinds[j] != SX_NUMBER || !strchr(row->fields[j].text, ','))
-                continue;
-            if (!sx_may_group_thousands(row->fields[j]))
-                return SX_OK;
-            column = doubtful ? column : j;
-            doubtful = doubtful ? doubtful : row;
-        }
-    if (!doubtful)
-        return SX_OK;
-    return SX_FAIL_AT(table->source, doubtful->start, error,
-                      "column %zu: the comma in \"%s\" could mark decimals or thousands; save the "
-                      "file with decimal points and no thousands separators",
-                      column + 1, doubtful->fields[column].text);
-}
-
 static const char *delimiter_word(char delimiter, sx_arena *arena) {
     static const char marks[] = "\t;, ";
     static const char *const words[] = {"tab", "semicolon", "comma", "blank"};
@@ -187,9 +185,8 @@ static sx_status describe(sx_table *table, const char *start, sx_raw_rows *rows,
     const char *word = delimiter_word(table->dialect.delimiter, &table->arena);
     if (!word)
         return SX_OUT_OF_MEMORY(error);
-    rows->reading.format = sx_arena_printf(
-        &rows->arena, "%s-separated table with%s header%s", word, table->names ? " a" : "out a",
-        table->dialect.point == ',' ? ", with decimal commas" : "");
+    rows->reading.format = SX_PHRASE(&rows->arena, "%s-separated table with%s header", word,
+                                     table->names ? " a" : "out a");
     if (!only_before(table->source, start, "#" SX_EMPTY_ROW_BYTES)) { /* '#' may mark the header */
         size_t lines = sx_source_line(table->source, start) - 1;
         SX_ROWS_NOTE(rows, "passed over %zu line%s of titles or comments on top", lines,
@@ -204,18 +201,23 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     sx_dialect *dialect = &table->dialect;
     char delimiter = 0;
     SX_TRY(sx_delimiter_parse(options->delimiter, &delimiter, error));
-    SX_TRY(sx_dialect_sniff(source, delimiter, dialect, error));
+    bool declared = table->declared;
+    if (!declared)
+        SX_TRY(sx_dialect_sniff(source, delimiter, dialect, error));
     if (dialect->commented && options->header == SX_HEADER_NO)
         dialect->start = sx_line_end(dialect->start, source->end);
     SX_TRY(sx_sample_take(source, dialect, &table->arena, &table->sample, error));
     if (!table->sample.count)
         return SX_FAIL(error, SX_ERR_INPUT, "%s holds no data", source->name);
 
-    SX_TRY(check_first_row(table, error));
-    size_t shift = options->header != SX_HEADER_NO && has_row_names(&table->sample);
-    bool header = options->header == SX_HEADER_YES || shift;
+    if (!declared)
+        SX_TRY(check_first_row(table, error));
+    size_t shift = !declared && options->header != SX_HEADER_NO && has_row_names(&table->sample);
+    bool header = options->header == SX_HEADER_YES || shift || declared;
     if (!header && options->header == SX_HEADER_AUTO)
         SX_TRY(detect_header(table, &header, error));
+    if (declared && table->sample.records[0].width != table->columns)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s has an attribute without a name", source->name);
     count_columns(table, shift);
     table->body = dialect->start = table->sample.records[0].start;
     if (header)
@@ -223,6 +225,5 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     else if (table->request->intent == SX_TO_PREDICT &&
              only_before(source, table->body, SX_EMPTY_ROW_BYTES))
         table->body = source->begin; /* empty rows may count */
-    SX_TRY(check_decimal_comma(table, error));
-    return describe(table, dialect->start, rows, error);
+    return declared ? SX_OK : describe(table, dialect->start, rows, error);
 }

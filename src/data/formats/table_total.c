@@ -27,7 +27,8 @@ static bool is_only_predicted(const sx_table *table, const sx_records *last) {
     if (last->count < table->columns)
         return false;
     for (size_t j = 0; j < table->columns; j++)
-        if (table->targets[j] >= 0 && sx_field_kind_of(last->fields[j]) != SX_NUMBER)
+        if (table->targets[j] >= 0 && table->plan[j].type != SX_WORDS &&
+            sx_field_kind_of(last->fields[j]) != SX_NUMBER)
             return false;
     return table->label == SX_NO_COLUMN || sx_field_missing(last->fields[table->label]);
 }

@@ -1,0 +1,184 @@
+/* What a parsed column holds: numbers or words, few values or many, dates, identifiers. */
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "data/formats/table.h"
+
+enum { MOST_COUNTED = 128, MOST_SORTED = 2048, FEWEST_COUNTED_ROWS = 20 };
+enum { FEW_NUMBERS = 10, MANY_WORDS = 20, FEWEST_WORD_ROWS = 5, ROWS_A_WORD = 20 };
+
+static const sx_spellings *words_of(const sx_table *table, size_t column) {
+    return column == table->label ? &table->chunks.items[0].spellings : &table->parts[column].words;
+}
+
+/* Among very many words, those that differ only in letter case do not matter. */
+static sx_column_values count_words(sx_table *table, size_t column) {
+    const sx_spellings *words = words_of(table, column);
+    size_t count = words->count;
+    const sx_spelling *items =
+        count > MOST_SORTED ? words->items : sx_spellings_distinct(words, &table->arena, &count);
+    sx_column_values values = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (sx_field_missing(items[i].field) &&
+            !sx_is_chosen_class(&table->request->options, items[i].field))
+            continue;
+        double number = sx_label_number(items[i].field);
+        values.distinct++;
+        values.rows += items[i].rows;
+        values.words |= isnan(number);
+        values.fractions |= number > floor(number);
+    }
+    if (table->parts[column].overflowed)
+        values.distinct = values.rows;
+    return values;
+}
+
+static const double *first_value(const sx_table *table, const sx_raw_rows *rows, size_t column) {
+    return rows->x.values + table->targets[column];
+}
+
+sx_column_values sx_table_values(sx_table *table, const sx_raw_rows *rows, size_t column,
+                                 size_t most) {
+    if (column == table->label || table->plan[column].type == SX_WORDS)
+        return count_words(table, column);
+    sx_column_values values = {.rows = rows->x.rows - table->parts[column].missing};
+    const double *x = first_value(table, rows, column);
+    double seen[MOST_COUNTED + 1];
+    for (size_t i = 0; i < rows->x.rows && values.distinct <= sx_min(most, MOST_COUNTED); i++) {
+        double value = x[i * table->dims];
+        bool known = isnan(value);
+        for (size_t k = 0; k < values.distinct; k++)
+            known |= seen[k] == value;
+        if (!known) {
+            seen[values.distinct++] = value;
+            values.fractions |= value > floor(value);
+        }
+    }
+    return values;
+}
+
+/* A column with both numbers and words is text if the words are many, as in ticket codes, or if it
+ * has few numbers and the words are common, as in 2, 3, 4 and "more". Other words are mistakes. */
+static sx_column_type type_of_words(const sx_spellings *spellings) {
+    size_t words = 0, word_rows = 0, numbers = 0, number_rows = 0, booleans = 0;
+    for (const sx_spelling *item = spellings->items; item < spellings->items + spellings->count;
+         item++) {
+        sx_field_kind kind = sx_field_kind_of(item->field);
+        double value = 0;
+        booleans += sx_field_boolean(item->field, &value);
+        if (kind < SX_NUMBER)
+            continue;
+        ++*(kind == SX_WORD ? &words : &numbers);
+        *(kind == SX_WORD ? &word_rows : &number_rows) += item->rows;
+    }
+    if (words && words == booleans && !numbers)
+        return SX_BOOLEANS;
+    bool common = word_rows > number_rows || (word_rows >= FEWEST_WORD_ROWS &&
+                                              word_rows * ROWS_A_WORD >= word_rows + number_rows);
+    return common && (words > MANY_WORDS || numbers <= sx_max(FEW_NUMBERS, words)) ? SX_WORDS
+                                                                                   : SX_NUMBERS;
+}
+
+/* A column of numbers that holds anything else is parsed as words, so that all of them can be seen.
+ */
+void sx_table_revise_types(sx_table *table, bool *changed) {
+    for (size_t j = 0; j < table->columns; j++) {
+        sx_column *column = &table->plan[j];
+        if (table->targets[j] < 0 || column->settled ||
+            (column->type != SX_WORDS && !table->parts[j].first_bad))
+            continue;
+        column->settled = column->type == SX_WORDS;
+        sx_column_type type = column->settled ? type_of_words(&table->parts[j].words) : SX_WORDS;
+        *changed |= type != column->type;
+        column->type = type;
+    }
+}
+
+/* Three runs of digits with the same mark between them: 2024-03-01, 1.3.24, 3/1/2024, 12:30:00. */
+static bool starts_with_a_date(const char *text) {
+    static const char digits[] = "0123456789";
+    const char *first = text + strspn(text, digits);
+    if (first == text || !*first || !strchr("-/.:", *first))
+        return false;
+    const char *second = first + 1 + strspn(first + 1, digits);
+    return second > first + 1 && *second == *first && strspn(second + 1, digits) >= 2;
+}
+
+bool sx_table_holds_dates(const sx_table *table, size_t column) {
+    const sx_spellings *words = words_of(table, column);
+    size_t dates = 0;
+    for (size_t i = 0; i < words->count; i++)
+        dates += starts_with_a_date(words->items[i].field.text);
+    return 2 * dates > words->count;
+}
+
+static bool is_letter(char c) {
+    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
+}
+
+/* "index", "customer_id", "ID number", "PassengerId", "Serial No.". */
+static bool is_identifier_name(const char *name) {
+    static const char *const alone[] = {
+        "id",     "idx", "index",    "key",     "uid",    "no",         "nr",      "num",
+        "number", "row", "rownames", "rowname", "rowid",  "rownumber",  "serial",  "serialno",
+        "slno",   "sno", "srno",     "unnamed", "userid", "customerid", "instant", ""};
+    char letters[16];
+    size_t count = 0, length = strlen(name);
+    for (const char *at = name; *at && count < sizeof letters - 1; at++)
+        if (is_letter(*at) || *at & 128)
+            letters[count++] = *at;
+    letters[count] = '\0';
+    for (size_t i = 0; i < SX_COUNT(alone); i++)
+        if (strcasecmp(letters, alone[i]) == 0)
+            return count || strcmp(name, "#") == 0;
+    if (length < 3)
+        return false;
+    const char *end = name + length - 2;
+    bool apart = !is_letter(end[-1]) || (end[0] == 'I' && end[-1] >= 'a');
+    return (strcasecmp(end, "id") == 0 && apart) ||
+           (strncasecmp(name, "id", 2) == 0 && !is_letter(name[2]));
+}
+
+static int by_value(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Whole numbers that all differ, and lie less than `span` apart. A repeat of the first ends the
+ * search early in most columns. */
+static bool all_differ(sx_table *table, const double *x, size_t count, double span) {
+    double low = *x, high = *x;
+    bool ascending = true;
+    for (size_t i = 0; i < count; i++) {
+        double value = x[i * table->dims];
+        low = fmin(low, value);
+        high = fmax(high, value);
+        if (value != floor(value) || high - low >= span || (i && value == *x))
+            return false;
+        ascending &= !i || value > x[(i - 1) * table->dims];
+    }
+    if (ascending)
+        return true;
+    sx_arena_mark mark = sx_arena_here(&table->arena);
+    double *sorted = SX_NEW(&table->arena, double, count);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = x[i * table->dims];
+    qsort(sorted, count, sizeof *sorted, by_value);
+    size_t same = 0;
+    for (size_t i = 1; i < count; i++)
+        same += sorted[i] == sorted[i - 1];
+    sx_arena_rewind(&table->arena, mark);
+    return !same;
+}
+
+bool sx_table_is_identifier(sx_table *table, const sx_raw_rows *rows, size_t column) {
+    size_t count = rows->x.rows;
+    bool named = table->names && is_identifier_name(table->names[column]);
+    if (table->plan[column].type != SX_NUMBERS || (!named && count < FEWEST_COUNTED_ROWS))
+        return false;
+    return all_differ(table, first_value(table, rows, column), count,
+                      named ? (double)INFINITY : (double)count);
+}
