@@ -89,12 +89,14 @@ typedef struct {
     void *block;
 } thread_scratch;
 
-/* A product if `symmetric` is NULL. Otherwise sources and targets are one list, and blocks are
- * computed from the top down to the diagonal. */
 typedef struct {
     const sx_multiplier *by;
     sx_subvector sources, targets;
-    const sx_strips *symmetric;
+    const sx_strips *to; /* where the values are stored; NULL for a product */
+    size_t first_row;    /* of the strips, for the first source */
+    /* Sources and targets are one list, so blocks are computed from the top down to the diagonal.
+     */
+    bool symmetric;
     size_t first_target;
 
     size_t block_rows, block_columns;
@@ -104,7 +106,7 @@ typedef struct {
 } block_pass;
 
 static sx_block corner_at(const block_pass *pass, size_t row, size_t column) {
-    const sx_strips *to = pass->symmetric;
+    const sx_strips *to = pass->to;
     size_t within = row * to->stride + column % to->strip_columns;
     return (sx_block){(char *)to->strips[column / to->strip_columns] +
                           within * pass->by->kernels->size,
@@ -113,14 +115,17 @@ static sx_block corner_at(const block_pass *pass, size_t row, size_t column) {
 
 static void use_block(const block_pass *pass, sx_block block, size_t source, size_t target) {
     const sx_kmatrix_kernels *kernels = pass->by->kernels;
-    if (!pass->symmetric) {
+    if (!pass->to) {
         kernels->subtract_rows(block, NULL, pass->sources.values + source, block.rows,
                                pass->targets.values + target);
         return;
     }
-    sx_block mirror = corner_at(pass, target, source);
-    mirror.columns = source < target ? sx_min(block.rows, target - source) : 0;
-    kernels->store(block, corner_at(pass, source, target), mirror);
+    sx_block mirror = {0};
+    if (pass->symmetric && source < target) {
+        mirror = corner_at(pass, target, source);
+        mirror.columns = sx_min(block.rows, target - source);
+    }
+    kernels->store(block, corner_at(pass, pass->first_row + source, target), mirror);
 }
 
 static void load_sources(void *work, sx_span items, int rank) {
@@ -160,9 +165,9 @@ static void choose_block_shape(block_pass *pass) {
     size_t factor = by->by_blas && points->dims <= SX_LONG_ROW ? SX_BLAS_BLOCK_FACTOR : 1;
     size_t share = sx_round_up(pass->targets.count / (4 * team) + 1, panel);
     pass->block_rows = factor * SX_BLOCK_ROWS;
-    if (points->starts || (pass->symmetric && factor > 1))
+    if (points->starts || (pass->to && factor > 1))
         pass->block_columns = SX_WIDEST_PANEL;
-    else if (pass->symmetric || points->dims > SX_LONG_ROW)
+    else if (pass->to || points->dims > SX_LONG_ROW)
         pass->block_columns = panel;
     else
         pass->block_columns = sx_min(factor * SX_WIDEST_PANEL, share);
@@ -218,5 +223,11 @@ void sx_fill_symmetric(const sx_multiplier *by, const uint32_t *rows, size_t cou
                        sx_strips to) {
     sx_subvector list = {(uint32_t *)rows, NULL, count};
     if (known < count)
-        run_pass(&(block_pass){by, list, list, &to, .first_target = known});
+        run_pass(&(block_pass){by, list, list, &to, .symmetric = true, .first_target = known});
+}
+
+void sx_fill_rows(const sx_multiplier *by, sx_subvector rows, sx_subvector columns, size_t first,
+                  sx_strips to) {
+    if (rows.count)
+        run_pass(&(block_pass){by, rows, columns, &to, .first_row = first});
 }

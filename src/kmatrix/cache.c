@@ -1,6 +1,9 @@
-/* The kernel cache holds all values among the rows that have been in a Gram matrix, since those are
- * the rows that SMO returns to. It is symmetric, so each value is computed once. It grows by strips
- * of columns, and stops growing when it is full.
+/* The kernel cache lists the rows that have been in a Gram matrix, since those are the rows that
+ * SMO returns to, and holds all values among them. It is symmetric, so each value is computed once.
+ * It grows by strips of columns, and stops growing when it is full.
+ *
+ * Many fits need each value only once or twice, and fresh memory is not cheap. So newly listed rows
+ * are filled in only when the time that this would have saved has come to equal its cost.
  *
  * A cached value has the bits of a fresh one, and sums take their terms in the same order. So the
  * cache changes speed alone. */
@@ -18,6 +21,10 @@ static size_t strips_for(size_t count) {
     return sx_round_up(count, SX_STRIP_COLUMNS) / SX_STRIP_COLUMNS;
 }
 
+static sx_strips strips_of(const sx_kernel_cache *cache) {
+    return (sx_strips){cache->strips, SX_STRIP_COLUMNS, SX_STRIP_STRIDE};
+}
+
 void sx_cache_clear(sx_kernel_cache *cache) {
     for (size_t s = 0; cache->strips && s < strips_for(cache->capacity); s++)
         free(cache->strips[s]);
@@ -33,7 +40,8 @@ static void open_cache(sx_kmatrix *matrix, const sx_kmatrix_kernels *kernels) {
     sx_cache_clear(cache);
     double bytes = fmin(matrix->params.cache * 0x1p20, (double)sx_memory_limit() / 4);
     double values = bytes / (double)kernels->size * SX_STRIP_COLUMNS / SX_STRIP_STRIDE;
-    size_t most = (size_t)sqrt(values) / SX_STRIP_COLUMNS * SX_STRIP_COLUMNS;
+    size_t most =
+        (size_t)fmax(sqrt(values) - SX_SPARE_ROWS / 2.0, 0) / SX_STRIP_COLUMNS * SX_STRIP_COLUMNS;
     size_t capacity = sx_min(most, sx_round_up(matrix->view.rows, SX_WIDEST_PANEL));
     cache->kernels = kernels;
     cache->rows = calloc(capacity + 1, sizeof *cache->rows);
@@ -42,54 +50,62 @@ static void open_cache(sx_kmatrix *matrix, const sx_kmatrix_kernels *kernels) {
     cache->capacity = cache->rows && cache->slots && cache->strips ? capacity : 0;
 }
 
-static bool make_room(sx_kernel_cache *cache, size_t count) {
-    if (count > cache->capacity)
-        return false;
-    size_t line = SX_STRIP_STRIDE * cache->kernels->size;
-    for (size_t s = 0; s < strips_for(count); s++) {
-        if (!cache->strips[s])
-            cache->strips[s] = sx_alloc_large(cache->capacity, line);
-        if (!cache->strips[s])
-            return false;
-    }
-    cache->peak_bytes = sx_max(cache->peak_bytes, strips_for(count) * count * line);
-    return true;
-}
-
 static double read_seconds(const sx_multiplier *by) {
     return SX_SECONDS_A_CACHED_BYTE * (double)by->kernels->size;
 }
 
-bool sx_kmatrix_cache_rows(const sx_kmatrix_use *use, sx_precision precision, const uint32_t *rows,
-                           size_t count) {
+void sx_kmatrix_expect(const sx_kmatrix_use *use, sx_precision precision, const uint32_t *rows,
+                       size_t count, double readings) {
     sx_multiplier by = sx_multiplier_for(use, precision);
     sx_kmatrix *matrix = use->matrix;
     sx_kernel_cache *cache = &matrix->cache;
-    bool pays = matrix->view.rows >= SX_FEWEST_CACHE_ROWS &&
-                matrix->params.kernel != SX_KERNEL_LINEAR &&
-                by.value_seconds >= SX_CACHE_GAIN * read_seconds(&by);
-    if (!sx_take_path(&sx_path_kmatrix_cache, pays))
-        return false;
+    bool may_pay = matrix->view.rows >= SX_FEWEST_CACHE_ROWS &&
+                   matrix->params.kernel != SX_KERNEL_LINEAR &&
+                   by.value_seconds > SX_CACHE_GAIN * read_seconds(&by);
+    if (!sx_take_path(&sx_path_kmatrix_cache, may_pay))
+        return;
     if (cache->kernels != by.kernels)
         open_cache(matrix, by.kernels);
-    size_t known = cache->count, total = known;
-    for (size_t i = 0; cache->capacity && i < count; i++)
-        total += !cache->slots[rows[i]];
-    if (!cache->capacity || !make_room(cache, total))
-        return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && cache->count < cache->capacity; i++)
         if (!cache->slots[rows[i]]) {
             cache->rows[cache->count++] = rows[i];
             cache->slots[rows[i]] = (uint32_t)cache->count;
         }
-    sx_fill_symmetric(&by, cache->rows, cache->count, known,
-                      (sx_strips){cache->strips, SX_STRIP_COLUMNS, SX_STRIP_STRIDE});
-    if (!sx_kmatrix_ok(use)) /* a later fit must not find it half filled */
-        sx_cache_clear(cache);
-    return cache->count > 0;
+    if (count <= cache->capacity)
+        cache->missed_saving +=
+            readings * (double)(count * count) * (by.value_seconds - read_seconds(&by));
 }
 
-/* The rows' places in the cache, in the arena. NULL unless it has them all in this precision. */
+static bool fill(const sx_multiplier *by) {
+    sx_kernel_cache *cache = &by->use->matrix->cache;
+    size_t strips = strips_for(cache->count), line = SX_STRIP_STRIDE * by->kernels->size;
+    for (size_t s = 0; s < strips; s++) {
+        if (!cache->strips[s])
+            cache->strips[s] = sx_alloc_large(cache->capacity + SX_SPARE_ROWS, line);
+        if (!cache->strips[s])
+            return false;
+    }
+    cache->peak_bytes = sx_max(cache->peak_bytes, strips * cache->count * line);
+    sx_fill_symmetric(by, cache->rows, cache->count, cache->filled, strips_of(cache));
+    if (!sx_kmatrix_ok(by->use))
+        return false;
+    cache->filled = cache->count;
+    cache->missed_saving = 0;
+    return true;
+}
+
+/* Whether to make a reading that would save so many seconds. If so, all listed rows are filled. */
+static bool should_read(const sx_multiplier *by, double saving) {
+    sx_kernel_cache *cache = &by->use->matrix->cache;
+    double values = (double)(cache->count * cache->count - cache->filled * cache->filled);
+    double cost =
+        values * (by->value_seconds / 2 + SX_SECONDS_A_NEW_BYTE * (double)by->kernels->size);
+    cache->missed_saving += fmax(saving, 0);
+    return sx_take_path(&sx_path_kmatrix_cache_reads, saving > 0 && cache->missed_saving >= cost) &&
+           fill(by);
+}
+
+/* The rows' places in the cache, in the arena. NULL unless it lists them all in this precision. */
 static uint32_t *find_places(const sx_multiplier *by, const uint32_t *rows, size_t count) {
     const sx_kernel_cache *cache = &by->use->matrix->cache;
     bool has_all = cache->count && cache->kernels == by->kernels;
@@ -108,19 +124,28 @@ typedef struct {
     sx_block gram;
 } gram_reading;
 
+/* The hardware foresees none of these reads, so each asks for its column's value in the next row.
+ */
+static inline void copy_gram_row(const gram_reading *reading, size_t row, size_t size) {
+    const char *const *columns = reading->columns;
+    size_t width = reading->gram.stride, line = SX_STRIP_STRIDE * size;
+    size_t down = reading->places[row] * line;
+    size_t next = reading->places[sx_min(row + 1, reading->gram.rows - 1)] * line;
+    char *to = (char *)reading->gram.at + row * width * size;
+    for (size_t j = 0; j < width; j++) {
+        __builtin_prefetch(columns[j] + next);
+        memcpy(to + j * size, columns[j] + down, size);
+    }
+}
+
 static void copy_gram_rows(void *work, sx_span items, int rank) {
     (void)rank;
     const gram_reading *reading = work;
-    const char *const *columns = reading->columns;
-    size_t size = reading->cache->kernels->size, width = reading->gram.stride;
-    for (size_t i = items.begin; i < items.end; i++) {
-        size_t down = (size_t)reading->places[i] * SX_STRIP_STRIDE * size;
-        char *to = (char *)reading->gram.at + i * width * size;
-        for (size_t j = 0; size == sizeof(float) && j < width; j++)
-            memcpy(to + j * sizeof(float), columns[j] + down, sizeof(float));
-        for (size_t j = 0; size == sizeof(double) && j < width; j++)
-            memcpy(to + j * sizeof(double), columns[j] + down, sizeof(double));
-    }
+    for (size_t row = items.begin; row < items.end; row++)
+        if (reading->cache->kernels->size == sizeof(float))
+            copy_gram_row(reading, row, sizeof(float));
+        else
+            copy_gram_row(reading, row, sizeof(double));
 }
 
 bool sx_cache_read_gram(const sx_multiplier *by, const uint32_t *rows, sx_block gram) {
@@ -129,8 +154,7 @@ bool sx_cache_read_gram(const sx_multiplier *by, const uint32_t *rows, sx_block 
     double count = (double)gram.rows;
     double a_row = fmin((double)cache->count * read_seconds(by), count * SX_SECONDS_A_CACHE_MISS) +
                    count * SX_SECONDS_TO_READ;
-    if (!reading.places ||
-        !sx_take_path(&sx_path_kmatrix_cache_reads, a_row < count / 2 * by->value_seconds))
+    if (!reading.places || !should_read(by, count * (count / 2 * by->value_seconds - a_row)))
         return false;
     reading.columns = SX_NEW(by->use->arena, const char *, gram.stride);
     for (size_t j = 0; reading.columns && j < gram.stride; j++) {
@@ -144,8 +168,8 @@ bool sx_cache_read_gram(const sx_multiplier *by, const uint32_t *rows, sx_block 
 
 typedef struct {
     const sx_kernel_cache *cache;
-    sx_subvector coefficients; /* with places for rows */
-    double *values;            /* for each place */
+    sx_subvector coefficients; /* by their places in the cache */
+    double *values;            /* for all rows of the cache */
 } product_reading;
 
 static void subtract_strip(void *work, sx_span columns, int rank) {
@@ -158,27 +182,59 @@ static void subtract_strip(void *work, sx_span columns, int rank) {
                                   reading->coefficients.count, reading->values + columns.begin);
 }
 
+/* Subtracts the product from `values`, which has an entry for each row of the cache. The sources
+ * that the cache lacks are computed into its spare rows, as many at a time as fit there. */
+static void subtract_from_all(const sx_multiplier *by, sx_subvector coefficients, double *values) {
+    const sx_kernel_cache *cache = &by->use->matrix->cache;
+    uint32_t *places = SX_NEW(by->use->arena, uint32_t, coefficients.count);
+    uint32_t absent_rows[SX_SPARE_ROWS];
+    for (size_t first = 0, end = 0; places && first < coefficients.count; first = end) {
+        sx_subvector absent = {.rows = absent_rows};
+        for (; end < coefficients.count &&
+               (end % SX_SHORT_SUM || absent.count + SX_SHORT_SUM <= SX_SPARE_ROWS);
+             end++) {
+            uint32_t row = coefficients.rows[end], slot = cache->slots[row];
+            places[end] = slot ? slot - 1 : (uint32_t)(cache->count + absent.count);
+            if (!slot)
+                absent.rows[absent.count++] = row;
+        }
+        sx_fill_rows(by, absent, (sx_subvector){cache->rows, NULL, cache->count}, cache->count,
+                     strips_of(cache));
+        product_reading reading = {
+            cache, {places + first, coefficients.values + first, end - first}, values};
+        double seconds = (double)((end - first) * cache->count) * read_seconds(by);
+        sx_kmatrix_for(
+            by->use, (sx_loop){subtract_strip, &reading, cache->count, SX_STRIP_COLUMNS, seconds});
+    }
+}
+
+static size_t count_listed(const sx_kernel_cache *cache, sx_subvector vector) {
+    size_t count = 0;
+    for (size_t i = 0; i < vector.count; i++)
+        count += cache->slots[vector.rows[i]] != 0;
+    return count;
+}
+
+/* Whole rows of the cache are read, and the sums that nobody wants are dropped. */
 const bool *sx_cache_subtract(const sx_multiplier *by, sx_subvector coefficients,
                               sx_subvector targets) {
     const sx_kernel_cache *cache = &by->use->matrix->cache;
-    coefficients.rows = find_places(by, coefficients.rows, coefficients.count);
-    if (!coefficients.rows)
+    if (!cache->count || cache->kernels != by->kernels)
         return NULL;
-    bool *served = SX_NEW(by->use->arena, bool, targets.count);
+    double terms = (double)coefficients.count, wanted = (double)count_listed(cache, targets);
+    double absent = terms - (double)count_listed(cache, coefficients);
+    double reading = (terms + 2 * absent) * read_seconds(by) + absent * by->value_seconds;
+    if (!should_read(by, terms * wanted * by->value_seconds - (double)cache->count * reading))
+        return NULL;
     double *by_slot = SX_ZEROS(by->use->arena, double, cache->count + 1);
+    bool *served = SX_NEW(by->use->arena, bool, targets.count);
     if (by->use->arena->failed)
         return NULL;
-    size_t count = 0;
     for (size_t i = 0; i < targets.count; i++) {
         by_slot[cache->slots[targets.rows[i]]] = targets.values[i];
-        count += served[i] = cache->slots[targets.rows[i]];
+        served[i] = cache->slots[targets.rows[i]];
     }
-    double a_row = (double)cache->count * read_seconds(by);
-    if (!sx_take_path(&sx_path_kmatrix_cache_reads, a_row < (double)count * by->value_seconds))
-        return NULL;
-    product_reading reading = {cache, coefficients, by_slot + 1};
-    sx_kmatrix_for(by->use, (sx_loop){subtract_strip, &reading, cache->count, SX_STRIP_COLUMNS,
-                                      (double)coefficients.count * a_row});
+    subtract_from_all(by, coefficients, by_slot + 1);
     for (size_t i = 0; i < targets.count; i++)
         targets.values[i] = served[i] ? by_slot[cache->slots[targets.rows[i]]] : targets.values[i];
     return served;

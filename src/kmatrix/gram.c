@@ -61,8 +61,8 @@ sx_gram sx_kmatrix_gram(const sx_kmatrix_use *use, sx_precision precision, const
         fill_on_demand(&by, rows, &gram);
         return gram;
     }
-    if (!sx_kmatrix_cache_rows(use, precision, rows, count) ||
-        !sx_cache_read_gram(&by, rows, gram.block))
+    sx_kmatrix_expect(use, precision, rows, count, 0);
+    if (!sx_cache_read_gram(&by, rows, gram.block))
         sx_fill_symmetric(&by, rows, count, 0, (sx_strips){&gram.block.at, SIZE_MAX, stride});
     for (size_t i = 0, filled = sx_kmatrix_ok(use) ? count : 0; i < filled; i++)
         gram.diagonal[i] = sx_gram_value(&gram, i, i);

@@ -59,7 +59,7 @@ void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right
 /* targets -= K * coefficients, term by term. */
 void sx_subtract_blocks(const sx_multiplier *by, sx_subvector coefficients, sx_subvector targets);
 
-/* A symmetric matrix, stored as strips of columns. */
+/* A matrix that is stored as strips of columns. */
 typedef struct {
     void *const *strips;
     size_t strip_columns, stride;
@@ -69,6 +69,10 @@ typedef struct {
  * have room for rows and columns up to a whole widest panel. */
 void sx_fill_symmetric(const sx_multiplier *by, const uint32_t *rows, size_t count, size_t known,
                        sx_strips to);
+
+/* Writes K(rows[i], columns[j]) to row `first` + i and column j of the strips. */
+void sx_fill_rows(const sx_multiplier *by, sx_subvector rows, sx_subvector columns, size_t first,
+                  sx_strips to);
 
 /* cache.c */
 

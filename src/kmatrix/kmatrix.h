@@ -20,8 +20,10 @@ typedef enum { SX_INT16_PRODUCTS, SX_SINGLE, SX_DOUBLE } sx_precision;
 typedef struct {
     const sx_kmatrix_kernels *kernels; /* that made the values */
     size_t count, capacity;
-    uint32_t *rows;  /* in the order in which they came */
-    uint32_t *slots; /* for each row of the matrix, its place in that list plus 1, or 0 */
+    size_t filled;        /* the first rows, whose values are there */
+    double missed_saving; /* the seconds that it would have saved to have the others too */
+    uint32_t *rows;       /* in the order in which they came */
+    uint32_t *slots;      /* for each row of the matrix, its place in that list plus 1, or 0 */
     void **strips;
     size_t peak_bytes;
 } sx_kernel_cache;
@@ -97,10 +99,9 @@ sx_gram sx_kmatrix_gram(const sx_kmatrix_use *use, sx_precision precision, const
 void sx_kmatrix_subtract(const sx_kmatrix_use *use, sx_precision precision,
                          sx_subvector coefficients, sx_subvector targets);
 
-/* Says that the values among these rows will be needed many times. Returns whether they are all in
- * the cache now. */
-bool sx_kmatrix_cache_rows(const sx_kmatrix_use *use, sx_precision precision, const uint32_t *rows,
-                           size_t count);
+/* Tells the cache that the values among these rows are likely to be read this many times. */
+void sx_kmatrix_expect(const sx_kmatrix_use *use, sx_precision precision, const uint32_t *rows,
+                       size_t count, double readings);
 
 /* For the linear kernel: the weights w, in the arena, for which K * coefficients is x.w + *shift.
  */

@@ -38,5 +38,8 @@ enum {
 
 /* The series' bounds are far from tight, so they may be this many times a direct sum's error. */
 #define SX_SERIES_SLACK 10.0
+/* Beyond so many features, it is tried only where the mean of gamma |x|^2 is at most this. */
+enum { SX_MOST_SERIES_DIMS = 8 };
+#define SX_SMALL_SERIES_EXPONENT 0.25
 
 #endif

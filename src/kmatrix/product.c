@@ -38,6 +38,13 @@ static sx_row_set rows_in_storage(const sx_kmatrix_use *use, sx_subvector vector
     return (sx_row_set){points->values, rows ? rows : vector.rows, vector.count};
 }
 
+/* With many features the series needs too many terms, unless gamma is small for the data. */
+static bool may_have_series(const sx_kmatrix *matrix) {
+    return matrix->params.kernel == SX_KERNEL_RBF && !matrix->points.starts &&
+           (matrix->points.dims <= SX_MOST_SERIES_DIMS ||
+            matrix->params.gamma * matrix->mean_square <= SX_SMALL_SERIES_EXPONENT);
+}
+
 /* Returns which targets it served, or NULL. */
 static const bool *subtract_series(const sx_kmatrix_use *use, sx_precision precision,
                                    sx_subvector coefficients, sx_subvector targets) {
@@ -107,9 +114,8 @@ void sx_kmatrix_subtract(const sx_kmatrix_use *use, sx_precision precision,
     if (matrix->params.kernel == SX_KERNEL_LINEAR) {
         sx_kmatrix_subtract_linear(use, coefficients, targets);
     } else {
-        bool has_series = matrix->params.kernel == SX_KERNEL_RBF && !matrix->points.starts;
         const bool *served =
-            has_series ? subtract_series(use, precision, coefficients, targets) : NULL;
+            may_have_series(matrix) ? subtract_series(use, precision, coefficients, targets) : NULL;
         sx_subvector rest = unserved(use->arena, targets, served);
         subtract_terms(use, precision, coefficients, rest);
         copy_back(rest, targets, served);

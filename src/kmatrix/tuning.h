@@ -14,16 +14,18 @@ enum {
 
     SX_STRIP_COLUMNS = 8 * SX_BLOCK_ROWS, /* of the kernel cache */
     SX_STRIP_STRIDE = SX_STRIP_COLUMNS + 16,
-    SX_FEWEST_CACHE_ROWS = 1000 /* of a matrix that has a cache */
+    SX_SPARE_ROWS = 20 * SX_SHORT_SUM, /* of the cache, for rows that it does not keep */
+    SX_FEWEST_CACHE_ROWS = 1000        /* of a matrix that has a cache */
 };
 
-#define SX_SECONDS_TO_READ 4e-10          /* a value of the data */
-#define SX_SECONDS_A_FUNCTION 2.5e-10     /* the kernel function of one product */
-#define SX_SECONDS_A_PRODUCT_BYTE 6.5e-12 /* a multiply-add, for each byte of a feature */
-#define SX_SPARSE_PRODUCT_FACTOR 1.5
-#define SX_SECONDS_A_CACHED_BYTE 7e-11 /* read in order */
-#define SX_SECONDS_A_CACHE_MISS 3e-9
+#define SX_SECONDS_TO_READ 4e-10        /* a value of the data */
+#define SX_SECONDS_A_FUNCTION 2e-10     /* the kernel function of one product */
+#define SX_SECONDS_A_PRODUCT_BYTE 3e-12 /* a multiply-add, for each byte of a feature */
+#define SX_SPARSE_PRODUCT_FACTOR 2.5
+#define SX_SECONDS_A_CACHED_BYTE 4e-11 /* read in order */
+#define SX_SECONDS_A_CACHE_MISS 1.5e-9
+#define SX_SECONDS_A_NEW_BYTE 2e-10 /* written to the cache, whose pages are fresh */
 /* A value is worth caching if computing it takes this many times as long as reading it. */
-#define SX_CACHE_GAIN 4.0
+#define SX_CACHE_GAIN 4
 
 #endif

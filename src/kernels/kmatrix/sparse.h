@@ -4,21 +4,37 @@
 #ifndef SX_KERNELS_KMATRIX_SPARSE_H
 #define SX_KERNELS_KMATRIX_SPARSE_H
 
-#include <string.h>
-
 #include "kernels/kmatrix/real.h"
 
 enum { LINE = SX_WIDEST_PANEL, LINE_VECTORS = LINE / LANES < 8 ? LINE / LANES : 8 };
 
-static void pack_sparse(const sx_points *points, sx_operand operand) {
-    real *lines = memset(operand.words, 0, LINE * sizeof(real));
+SX_INLINE void clear_line(real *line) {
+    SX_EACH(v, LINE / LANES)
+        vr_store(line + v * LANES, vr_set(0));
+}
+
+/* Lists jump about the data, where the hardware does not foresee it. */
+SX_INLINE void prefetch_after(const sx_points *points, sx_operand operand, size_t i) {
+    __builtin_prefetch(sx_sparse_point(points, operand.rows[sx_min(i + 6, operand.count - 1)]));
+    size_t start = *sx_sparse_point(points, operand.rows[sx_min(i + 3, operand.count - 1)]);
+    __builtin_prefetch(points->columns + start);
+    __builtin_prefetch(points->columns + start + 15);
+    __builtin_prefetch(points->values + start);
+    __builtin_prefetch(points->values + start + 8);
+}
+
+static void pack_sparse(const sx_points *shared, sx_operand operand) {
+    const sx_points copy = *shared, *points = &copy;
+    real *lines = operand.words;
+    clear_line(lines);
     uint32_t used = 0;
     for (size_t j = 0; j < operand.count; j++) {
+        prefetch_after(points, operand, j);
         const size_t *start = sx_sparse_point(points, operand.rows[j]);
         for (size_t k = start[0]; k < start[1]; k++) {
             uint32_t *slot = &operand.slots[points->columns[k]];
             if (!*slot)
-                memset(lines + (size_t)(*slot = ++used) * LINE, 0, LINE * sizeof(real));
+                clear_line(lines + (size_t)(*slot = ++used) * LINE);
             lines[(size_t)*slot * LINE + j] = (real)points->values[k];
         }
     }
@@ -29,6 +45,7 @@ static void multiply_sparse(const sx_points *shared, sx_operand left, sx_operand
     const sx_points points = *shared;
     for (size_t j = 0; j < out.columns; j += LINE_VECTORS * LANES)
         for (size_t i = 0; i < out.rows; i++) {
+            prefetch_after(&points, left, i);
             vr sums[LINE_VECTORS] = {{0}};
             const size_t *start = sx_sparse_point(&points, left.rows[i]);
             for (size_t k = start[0], end = start[1]; k < end; k++) {

@@ -7,11 +7,13 @@
 #include "solvers/svm/smo/parts.h"
 #include "solvers/svm/smo/selection.h"
 
-/* Steps converge slowly unless a working set holds all free rows, with room to spare. */
+/* An ill-conditioned problem converges slowly unless a working set holds all free rows, with room
+ * to spare. Any other takes too few steps to repay so large a Gram matrix. */
 static size_t working_set_size(const sx_dual *dual, size_t free) {
     size_t least = sx_least_working_set(dual->kernel.matrix->row_values);
-    return sx_min(sx_max(least, (size_t)(SX_FREE_ROW_ROOM * (double)free)),
-                  sx_largest_working_set(dual));
+    bool ill_conditioned = dual->job->outcome.updates >= SX_ILL_CONDITIONED_STEPS * (uint64_t)free;
+    size_t all_free = ill_conditioned ? (size_t)(SX_FREE_ROW_ROOM * (double)free) : 0;
+    return sx_min(sx_max(least, all_free), sx_largest_working_set(dual));
 }
 
 static void solve_subproblem(sx_dual *dual, size_t count, size_t size, double target,
@@ -50,9 +52,10 @@ double sx_decompose(sx_dual *dual, size_t count, double target, sx_deferred *def
             sx_solve_working_set(dual, count, target);
             return sx_gap(sx_dual_kkt(dual, count));
         }
-        size_t share = count / (deferred ? SX_OUTER_SUBPROBLEM_RATIO : SX_SUBPROBLEM_RATIO);
-        sx_subproblem chosen = sx_select_subproblem(dual, count, kkt, sx_max(share, set));
+        sx_subproblem chosen =
+            sx_select_subproblem(dual, count, kkt, sx_max(count / SX_SUBPROBLEM_RATIO, set));
         double aim = gap * (chosen.complete ? SX_COMPLETE_SUBPROBLEM_GAP : SX_SUBPROBLEM_GAP);
-        solve_subproblem(dual, count, chosen.count, fmax(target, aim), deferred);
+        solve_subproblem(dual, count, chosen.count, fmax(target * SX_LEAST_TARGET_SHARE, aim),
+                         deferred);
     }
 }

@@ -90,12 +90,18 @@ static bool update_within(sx_deferred *deferred, sx_bias_range range, double spr
     reaches[deferred->rounds] = NAN; /* which takes in no row */
     dual.scan->slacks(sx_dual_variables(&dual, 0, dual.count), (range.low + range.high) / 2,
                       slacks);
-    size_t count = 0;
+    size_t count = 0, behind = 0;
     for (size_t i = 0; i < dual.count; i++) {
+        size_t rounds = included[dual.rows[i]];
         dual.places[count] = (uint32_t)i;
-        count += slacks[i] <= reaches[included[dual.rows[i]]];
+        count += slacks[i] <= reaches[rounds];
+        behind += rounds < deferred->rounds;
     }
-    update_rows(deferred, count);
+    /* A few stragglers would later cost a pass each over all the changes that they missed. */
+    if ((double)count > SX_UPDATE_ALL_SHARE * (double)behind)
+        sx_deferred_update_first(deferred, dual.count);
+    else
+        update_rows(deferred, count);
     return count > 0;
 }
 

@@ -10,13 +10,11 @@ enum {
      * the margin may be far off elsewhere. */
     SX_FEW_FEATURES = 4,
 
-    /* A subproblem has this many times fewer rows than its parent. The outermost is smaller still,
-     * since not all rows are updated after it. */
-    SX_SUBPROBLEM_RATIO = 6,
-    SX_OUTER_SUBPROBLEM_RATIO = 9,
-    SX_SCRATCH_BYTES = 22 << 20, /* for a Gram matrix, beside half of the data's size */
-    SX_LONGEST_BURST = 20000,    /* pair steps between updates of the gradient in doubles */
-    SX_IDLE_ROUNDS = 12,         /* without progress, after which a search gives up */
+    SX_SUBPROBLEM_RATIO = 6,       /* a subproblem has this many times fewer rows than its parent */
+    SX_ILL_CONDITIONED_STEPS = 20, /* for each free row, which show a problem to be that */
+    SX_SCRATCH_BYTES = 22 << 20,   /* for a Gram matrix, beside half of the data's size */
+    SX_LONGEST_BURST = 20000,      /* pair steps between updates of the gradient in doubles */
+    SX_IDLE_ROUNDS = 12,           /* without progress, after which a search gives up */
 
     SX_LEVEL_RATIO = 4, /* between the samples of the multilevel start */
     SX_SMALLEST_LEVEL = 200,
@@ -29,9 +27,10 @@ enum {
 };
 
 /* A subproblem is solved to this share of its parent's gap, or to the second if it has every
- * violator. */
-#define SX_SUBPROBLEM_GAP 0.1
-#define SX_COMPLETE_SUBPROBLEM_GAP 0.03
+ * violator, but not beyond the third share of its parent's target. */
+#define SX_SUBPROBLEM_GAP 0.2
+#define SX_COMPLETE_SUBPROBLEM_GAP 0.05
+#define SX_LEAST_TARGET_SHARE 0.5
 /* A working set has room for this many times the free rows. Rows that exceed it by no more than the
  * second factor are not divided. */
 #define SX_FREE_ROW_ROOM 1.15
@@ -47,6 +46,9 @@ enum {
 /* With this share of a sample free, the fit will use most of the kernel matrix many times. */
 #define SX_MOSTLY_FREE_SHARE 0.4
 
+/* When this share of the rows that are behind must be updated, all are. */
+#define SX_UPDATE_ALL_SHARE 0.8
+
 /* Features make kernel values costly beside steps, which favours a larger working set. */
 static inline size_t sx_least_working_set(size_t row_values) {
     return sx_min(220 + 2 * row_values, 512);
@@ -60,10 +62,9 @@ static inline size_t sx_pair_allowance(size_t rows, size_t real_bytes, size_t fr
 }
 
 /* The worst violators lie close together, and would all do the same job or take turns undoing it.
- * So selection sets each back by up to this many ranks at random. Many free rows show that rows are
- * less alike. */
-static inline uint32_t sx_selection_jitter(bool few_features, size_t free) {
-    return few_features ? 32 : free > 128 ? 16 : 24;
+ * So selection sets each back by up to this many ranks at random. */
+static inline uint32_t sx_selection_jitter(bool few_features) {
+    return few_features ? 32 : 24;
 }
 
 /* A subproblem grows to this many times the free rows and violators, up to half of its parent. */

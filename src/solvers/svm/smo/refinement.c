@@ -119,7 +119,9 @@ static bool needs_more(refiner *r, double gap) {
     sx_dual *dual = r->dual;
     double error = SX_DEVIATIONS * sqrt(dual->variance);
     bool can_refine = !(gap <= dual->job->params.tolerance) && dual->precision != SX_DOUBLE;
-    if (!can_refine && error <= r->allowed) {
+    /* The error of int16 products varies too much from row to row for a few probes to find it. */
+    bool must_refine = dual->precision == SX_INT16_PRODUCTS && !r->refinements;
+    if (!can_refine && !must_refine && error <= r->allowed) {
         if (recompute_uncertain(r) || sx_deferred_update_possible(&r->deferred, uncertain_range(r)))
             return true;
         error = measured_error(dual);

@@ -82,7 +82,7 @@ static size_t find_row(const sx_dual *dual, size_t count, double gradient,
 sx_subproblem sx_select_subproblem(sx_dual *dual, size_t count, sx_kkt kkt, size_t size) {
     bool few_features = sx_has_few_features(dual);
     sx_ranking_rule rule = {sx_bias(kkt), sx_gap(kkt), sx_dual_draw(dual),
-                            sx_selection_jitter(few_features, kkt.free)};
+                            sx_selection_jitter(few_features)};
     uint32_t *priorities = dual->places;
     dual->scan->priorities(sx_dual_variables(dual, 0, count), rule, priorities);
     /* With the largest violating pair in it, a subproblem is sure to make progress. */
