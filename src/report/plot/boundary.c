@@ -42,7 +42,7 @@ static void add_rows(sx_panel *panel, const sx_decision_map *map) {
         sx_plot_layer *layer = sx_panel_add_layer(
             panel, SX_MARK_POINTS, style, colours == map->class_count ? map->class_names[c] : NULL);
         for (const sx_map_row *row = map->rows; row < map->rows + map->row_count; row++)
-            if ((size_t)row->class_id % colours == c)
+            if ((size_t)row->class_id % SX_MAX_SERIES == c)
                 sx_layer_add(layer, (sx_point){.x = row->x, .y = row->y});
     }
     if (colours < map->class_count)
@@ -136,7 +136,7 @@ static void add_regions(sx_panel *panel, const sx_decision_map *map, const sx_su
                             .low = fmax(x->low + ((double)first - 0.5) * width, x->low),
                             .high = fmin(x->low + ((double)end - 0.5) * width, x->high)};
             run.x = (run.low + run.high) / 2;
-            sx_layer_add(&panel->layers[(size_t)classes[first] % colours], run);
+            sx_layer_add(&panel->layers[(size_t)classes[first] % SX_MAX_SERIES], run);
             first = end;
         }
     add_rows(panel, map);
