@@ -164,7 +164,9 @@ static int take(const parser *p, int code, const char *word) {
         return refuse_option(p, word);
     /* `--out --force` lacks a value, and must not write a file named --force. */
     bool swallowed = optarg && optarg == p->argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
-    if (code == ':' || swallowed || (optarg && !*optarg))
+    bool may_be_empty =
+        code >= FIRST_OPTION && p->syntax->options[code - FIRST_OPTION].may_be_empty;
+    if (code == ':' || swallowed || (optarg && !*optarg && !may_be_empty))
         return usage_error(p->syntax, "%.*s needs a value", (int)strcspn(word, "="), word);
     if (code >= FIRST_OPTION)
         return take_option(p, &p->syntax->options[code - FIRST_OPTION], optarg);

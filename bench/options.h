@@ -35,8 +35,9 @@ typedef struct {
     const char *help;  /* wrapped to fit */
     bool *flag;
     const char **text;
-    int *count;   /* a whole number from 1 */
-    double *real; /* a finite number */
+    bool may_be_empty; /* otherwise '' is refused, as it is often a variable that was not set */
+    int *count;        /* a whole number from 1 */
+    double *real;      /* a finite number */
     option_list *list;
     int *choice; /* an index into `choices`, which ends at a NULL */
     const char *const *choices;

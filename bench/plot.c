@@ -104,8 +104,7 @@ int command_plot(int argc, char **argv) {
     const command_option options[] = {
         {"out", "NAME",
          "a folder (default report); or NAME.html for the page alone; or NAME.pdf, .svg or .png "
-         "for "
-         "one figure",
+         "for one figure",
          .text = &report.out},
         {"format", "FORMAT", "of the figures in a folder: svg (default), png or pdf",
          .choice = &format, .choices = sx_image_formats},
@@ -122,10 +121,13 @@ int command_plot(int argc, char **argv) {
         {"by", "COLUMNS",
          "draw one figure, with a line for each value of these (default algorithm)",
          .text = &report.custom.by},
-        {"title", "TEXT", "of the one figure; '' for none", .text = &report.changes.title},
+        {"title", "TEXT", "of the one figure; '' for none", .text = &report.changes.title,
+         .may_be_empty = true},
         {"size", "SIZE", "of the one figure, as in 8x5cm or 3.3x2in", .text = &size},
-        {"x-label", "TEXT", "the title of its x axis", .text = &report.changes.labels[0]},
-        {"y-label", "TEXT", "the title of its y axis", .text = &report.changes.labels[1]},
+        {"x-label", "TEXT", "the title of its x axis", .text = &report.changes.labels[0],
+         .may_be_empty = true},
+        {"y-label", "TEXT", "the title of its y axis", .text = &report.changes.labels[1],
+         .may_be_empty = true},
         {"x-scale", "SCALE", "linear or log", .choice = &scales[0], .choices = scale_names},
         {"y-scale", "SCALE", "linear or log", .choice = &scales[1], .choices = scale_names},
         {"points", NULL, "save its points beside it, as NAME.csv", .flag = &report.points},
