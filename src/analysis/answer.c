@@ -47,12 +47,16 @@ static void add_headline(sx_arena *arena, sx_comparison *comparison, const char 
                                           : comparison->other;
     const char *factor =
         sx_joined(arena, bound_phrase(total), "", factor_phrase(arena, mean.value));
+    size_t slower = total->verdicts[SX_SLOWER];
+    const char *losses = slower ? SX_PHRASE(arena, " on average, though slower in %s",
+                                            sx_counted(arena, slower, "cell"))
+                                : "";
     if (total->verdict == SX_UNSURE)
-        sx_sentence(&comparison->answer, arena, "Inconclusive: %s measured %s than %s, but %s.",
-                    comparison->other, factor, base, why_inconclusive(arena, total));
+        sx_sentence(&comparison->answer, arena, "Inconclusive%s: %s measured %s than %s, but %s.",
+                    losses, comparison->other, factor, base, why_inconclusive(arena, total));
     else if (total->verdict == SX_SAME)
         sx_sentence(&comparison->answer, arena, "%s is about as fast as %s%s: %s%s.", other, base,
-                    total->verdicts[SX_FASTER] + total->verdicts[SX_SLOWER] ? " on average" : "",
+                    !slower && total->verdicts[SX_FASTER] ? " on average" : losses,
                     sx_phrase_mean_speedup(arena, total), interval_phrase(arena, mean.lo, mean.hi));
     else
         sx_sentence(&comparison->answer, arena, "%s is %s than %s%s.", other, factor, base,
@@ -98,25 +102,36 @@ static void add_conditions(sx_arena *arena, sx_comparison *comparison) {
              sx_phrase_conditions(arena, comparison->other, comparison->other_rows));
 }
 
-/* Says what the ratio is with nothing set aside, if it is another on average or in many cells. */
-static void add_all_fits(sx_arena *arena, sx_comparison *comparison) {
+/* What the speedups allow for, and what the ratio is without that. */
+static void add_allowances(sx_arena *arena, sx_comparison *comparison) {
     const sx_pairing *pairing = &comparison->pairing;
-    size_t differing = 0, resampled = 0;
-    double shift = 0;
+    const double threshold = log1p(comparison->threshold), notable_drift = 0.02;
+    size_t differing = 0, resampled = 0, moved = 0;
+    sx_tally shifts = {0}, drifts = {0}; /* logarithms */
     for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
          pair++) {
-        double own = log(pair->speedup_all.value / pair->speedup.value);
-        shift += own / (double)pairing->pair_count;
-        differing += fabs(own) > log1p(comparison->threshold);
+        double shift = log(pair->speedup_all.value / pair->speedup.value / pair->clock_drift);
+        sx_tally_add(&shifts, shift);
+        sx_tally_add(&drifts, log(pair->clock_drift));
+        differing += fabs(shift) > threshold;
         resampled += pair->methods_differ;
+        moved +=
+            pair->cores_moved && sx_verdict_of(pair->speedup, comparison->threshold) == SX_UNSURE;
     }
-    if (fabs(shift) > log1p(comparison->threshold) / 2 || 20 * differing >= pairing->pair_count)
+    double timed = comparison->total.speedup.value * exp(drifts.mean);
+    if (fabs(drifts.mean) > notable_drift)
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "The CPU's clock ran %.0f%% %s for %s. The ratios allow for that; as "
+                           "timed, it was %s.",
+                           100 * fabs(expm1(drifts.mean)), drifts.mean > 0 ? "faster" : "slower",
+                           comparison->other, factor_phrase(arena, timed)));
+    if (fabs(shifts.mean) > threshold / 2 || 20 * differing >= pairing->pair_count)
         add_note(arena, comparison,
                  SX_PHRASE(arena,
                            "With no fit set aside (fit_all_s), which is what was delivered, %s "
                            "measured %s; the two views are over %g%% apart in %s.",
-                           comparison->other,
-                           factor_phrase(arena, comparison->total.speedup.value * exp(shift)),
+                           comparison->other, factor_phrase(arena, timed * exp(shifts.mean)),
                            100 * comparison->threshold, sx_counted(arena, differing, "cell")));
     if (resampled > 0)
         add_note(arena, comparison,
@@ -124,6 +139,13 @@ static void add_all_fits(sx_arena *arena, sx_comparison *comparison) {
                            "The two were sampled by different methods in %s, so a verdict there "
                            "must hold both with and without the disturbed fits.",
                            sx_counted(arena, resampled, "cell")));
+    if (moved > 0)
+        add_note(
+            arena, comparison,
+            SX_PHRASE(arena,
+                      "In %s, unsure for that reason, the slower run's threads took over twice as "
+                      "long to reach each other, as when a host moves virtual CPUs apart.",
+                      sx_counted(arena, moved, "cell")));
 }
 
 static void add_work(sx_arena *arena, sx_comparison *comparison) {
@@ -173,7 +195,7 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
     add_headline(arena, comparison, time);
     add_verdicts(arena, comparison);
     add_conditions(arena, comparison);
-    add_all_fits(arena, comparison);
+    add_allowances(arena, comparison);
     add_work(arena, comparison);
     if (comparison->pairing.left_out_count > 0)
         add_note(arena, comparison,

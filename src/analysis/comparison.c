@@ -25,7 +25,7 @@ typedef struct {
 static void retime_row(sx_row *row, sx_column column, const char *absent) {
     bool all_fits = column.offset == offsetof(sx_row, fit_all_s);
     bool predictions = column.offset == offsetof(sx_row, predict_s);
-    row->sampling = NULL;
+    row->sampling = all_fits ? NULL : row->sampling;
     if (all_fits && isnan(row->fit_all_s)) /* it set nothing aside, or did not finish */
         return;
     row->fit_s = sx_held_number(row, column);

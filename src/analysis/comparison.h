@@ -97,7 +97,7 @@ size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
 const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *sum);
 
-/* What tells a pair from the comparison's others: "data = wine.csv, algorithm = smo". */
+/* What tells a pair from the comparison's others: "rows = 1000, algorithm = smo in scaling". */
 const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair);
 
 #endif

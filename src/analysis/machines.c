@@ -10,13 +10,9 @@ sx_mode sx_mode_of(const sx_row *row) {
     return sx_row_is(row, SX_SETTING_THREADS, "1") ? SX_ONE_CORE : SX_MODE_COUNT;
 }
 
-static bool same_experiment(const sx_row *row, const void *other) {
-    return sx_rows_agree(row, other, SX_COLUMN(experiment));
-}
-
 static const char *workload_name(sx_arena *arena, const sx_row *row, sx_rows rows,
                                  sx_setting_set work) {
-    sx_rows siblings = sx_keep(arena, rows, same_experiment, row);
+    sx_rows siblings = sx_keep_experiment(arena, rows, row);
     sx_columns keys = sx_columns_of(sx_distinguishing_settings(arena, siblings, work));
     const char *name = sx_or_empty(row->experiment);
     for (size_t c = 0; c < keys.count; c++)

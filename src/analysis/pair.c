@@ -68,76 +68,6 @@ static sx_same_work same_work(const sx_row *a, const sx_row *b) {
     return unknown ? SX_WORK_UNKNOWN : SX_WORK_DIFFERENT;
 }
 
-/* A finished row's time, between the ends of its interval or else of its samples. */
-static sx_estimate time_range(const sx_row *row) {
-    sx_estimate time = {row->fit_s, row->fit_lo_s, row->fit_hi_s};
-    if (time.lo > 0 && time.hi > 0)
-        return time;
-    time.lo = time.hi = time.value;
-    for (size_t i = 0; i < row->fit_samples_s.count; i++) {
-        time.lo = fmin(time.lo, row->fit_samples_s.values[i]);
-        time.hi = fmax(time.hi, row->fit_samples_s.values[i]);
-    }
-    return time;
-}
-
-static sx_estimate fit_speedup(const sx_row *base, const sx_row *other, sx_arena *scratch) {
-    sx_estimate speedup = {NAN, NAN, NAN};
-    if (base->fit_samples_s.count > 0 && other->fit_samples_s.count > 0)
-        speedup = sx_speedup(base->fit_samples_s, other->fit_samples_s, scratch);
-    else if (base->fit_lo_s > 0 && other->fit_lo_s > 0) /* the samples' column was removed */
-        speedup =
-            (sx_estimate){NAN, base->fit_lo_s / other->fit_hi_s, base->fit_hi_s / other->fit_lo_s};
-    speedup.value = base->fit_s / other->fit_s;
-    return speedup;
-}
-
-/* A row that does not say has set nothing aside. */
-static sx_time_kind kind_of_all_fits(const sx_row *row) {
-    return row->fit_all_s > 0 ? SX_TIME_FIT_ALL : SX_TIME_FIT;
-}
-
-/* Setting fits aside makes a time shorter by itself. So where the sides did it in different ways,
- * the interval is stretched over the ratio with nothing set aside, which both took alike. */
-static void compare_all_fits(sx_pair *pair, sx_arena *scratch) {
-    const sx_row *base = pair->base, *other = pair->other;
-    sx_time_kind of_base = kind_of_all_fits(base), of_other = kind_of_all_fits(other);
-    pair->speedup_all = pair->speedup;
-    if (of_base != SX_TIME_FIT || of_other != SX_TIME_FIT)
-        pair->speedup_all =
-            sx_speedup(sx_row_samples(base, of_base), sx_row_samples(other, of_other), scratch);
-    pair->speedup_all.value = sx_row_time(base, of_base) / sx_row_time(other, of_other);
-    pair->methods_differ = !sx_rows_agree(base, other, SX_COLUMN(sampling));
-    if (!pair->methods_differ)
-        return;
-    double shift = pair->speedup_all.value / pair->speedup.value;
-    pair->speedup.lo *= fmin(shift, 1);
-    pair->speedup.hi *= fmax(shift, 1);
-}
-
-/* False if the rows give no ratio. */
-static bool measure(sx_pair *pair, sx_arena *scratch) {
-    const sx_row *base = pair->base, *other = pair->other;
-    if (sx_row_finished(base) && sx_row_finished(other)) {
-        pair->speedup = fit_speedup(base, other, scratch);
-        compare_all_fits(pair, scratch);
-    } else if (base->status == SX_ROW_TIMEOUT && sx_row_finished(other)) {
-        double limit = sx_row_time_limit(base);
-        pair->bound = SX_AT_LEAST;
-        pair->speedup = (sx_estimate){limit / other->fit_s, limit / time_range(other).hi, INFINITY};
-    } else if (sx_row_finished(base) && other->status == SX_ROW_TIMEOUT) {
-        double limit = sx_row_time_limit(other);
-        pair->bound = SX_AT_MOST;
-        pair->speedup = (sx_estimate){base->fit_s / limit, 0, time_range(base).hi / limit};
-    } else {
-        return false;
-    }
-    if (pair->bound != SX_MEASURED)
-        pair->speedup_all = pair->speedup;
-    pair->same_work = same_work(base, other);
-    return pair->speedup.value > 0 && isfinite(pair->speedup.value);
-}
-
 /* The method settings in which each side holds one value, and not the same. */
 static sx_setting_set ignored_settings(sx_rows base, sx_rows other) {
     sx_setting_set ignored = 0;
@@ -257,10 +187,12 @@ static sx_status match_rows(matching *match, sx_arena *arena, sx_error *error) {
 static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,
                      sx_arena *arena) {
     sx_pair pair = {.base = base, .other = other};
-    if (base && other && measure(&pair, arena))
+    if (base && other && sx_measure_speedup(&pair, arena)) {
+        pair.same_work = same_work(base, other);
         pairing->pairs[pairing->pair_count++] = pair;
-    else
+    } else {
         pairing->left_out[pairing->left_out_count++] = (sx_unpaired){base, other};
+    }
 }
 
 sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,

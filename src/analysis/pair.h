@@ -17,12 +17,14 @@ typedef enum { SX_MEASURED, SX_AT_LEAST, SX_AT_MOST } sx_bound;
 
 typedef struct {
     const sx_row *base, *other;
-    sx_estimate speedup;     /* base time over other time */
-    sx_estimate speedup_all; /* the same with no fit set aside */
-    bool methods_differ;     /* in `sampling`; the interval then covers both speedups */
-    bool fastest_rival;      /* of several backends, `base` is the fastest in this cell */
+    sx_estimate speedup;     /* base time over other time, divided by `clock_drift` */
+    sx_estimate speedup_all; /* the same as it was delivered: no fit set aside, and not divided */
+    double clock_drift;      /* how much faster one machine's clock ran for `other`; else 1 */
+    bool methods_differ;     /* one side set no fits aside; the interval covers both speedups */
+    bool cores_moved;        /* apart, for the slower side; the interval reaches to 1 */
     sx_bound bound;
     sx_same_work same_work; /* unknown after a time-out */
+    bool fastest_rival;     /* of several backends, `base` is the fastest in this cell */
 } sx_pair;
 
 /* A cell that gives no ratio: one row is NULL (missing), skipped or failed, or both timed out. */
@@ -43,6 +45,10 @@ typedef struct {
  * machine's rows by one of those settings. The result lives in the arena. */
 sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
                        sx_error *error);
+
+/* Fills in the members from `speedup` to `bound` for the pair's rows. False if they give no ratio.
+ */
+bool sx_measure_speedup(sx_pair *pair, sx_arena *scratch);
 
 #define SX_DEFAULT_THRESHOLD 0.10
 

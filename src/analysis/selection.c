@@ -111,6 +111,14 @@ sx_rows sx_keep_run(sx_arena *arena, sx_rows rows) {
     return sx_keep(arena, rows, was_run, NULL);
 }
 
+static bool same_experiment(const sx_row *row, const void *other) {
+    return sx_rows_agree(row, other, SX_COLUMN(experiment));
+}
+
+sx_rows sx_keep_experiment(sx_arena *arena, sx_rows rows, const sx_row *member) {
+    return sx_keep(arena, rows, same_experiment, member);
+}
+
 bool sx_row_has(const sx_row *row, sx_column column) {
     return sx_rows_first_with((sx_rows){&row, 1}, column) != NULL;
 }

@@ -61,6 +61,8 @@ sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column);
 /* The rows that finished or timed out. */
 sx_rows sx_keep_run(sx_arena *arena, sx_rows rows);
 
+sx_rows sx_keep_experiment(sx_arena *arena, sx_rows rows, const sx_row *member);
+
 bool sx_row_has(const sx_row *row, sx_column column);
 bool sx_row_reads(const sx_row *row, sx_column column, const char *text);
 

@@ -98,6 +98,10 @@ const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *sum) {
 }
 
 const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair) {
-    sx_setting_set keys = comparison->keys ? comparison->keys : SX_ONLY(DATA) | SX_ONLY(ALGORITHM);
-    return sx_phrase_settings(arena, pair->other, keys);
+    sx_rows siblings = sx_keep_experiment(arena, comparison->other_rows, pair->other);
+    sx_setting_set keys = sx_distinguishing_settings(arena, siblings, sx_cell_settings());
+    const char *settings =
+        sx_phrase_settings(arena, pair->other, keys ? keys : SX_ONLY(DATA) | SX_ONLY(ALGORITHM));
+    bool several = siblings.count < comparison->other_rows.count;
+    return sx_joined(arena, settings, " in ", several ? sx_or_empty(pair->other->experiment) : "");
 }

@@ -22,12 +22,21 @@ typedef struct {
     result *results;      /* set_count for each candidate */
 } score_table;
 
-/* Of the logarithm of a time. One that was taken too seldom for an interval is trusted to within
- * about a factor of 1.6, so that two of them must differ twofold. */
-static double timing_variance(const sx_row *row, sx_column column) {
-    bool known = column.offset == offsetof(sx_row, fit_s) && row->fit_lo_s > 0 && row->fit_hi_s > 0;
-    double deviation = known ? log(row->fit_hi_s / row->fit_lo_s) / (2 * SX_NORMAL_975) : 0.25;
-    return row->status == SX_ROW_TIMEOUT ? 0 : deviation * deviation;
+/* Of the logarithm of a time, by its samples: the row's interval also allows for other runs. One
+ * that was taken too seldom for an interval is trusted to within about a factor of 1.6, so that two
+ * of them must differ twofold. */
+static double timing_variance(sx_arena *arena, const sx_row *row, sx_column column) {
+    sx_samples samples = column.offset == offsetof(sx_row, fit_s)       ? row->fit_samples_s
+                         : column.offset == offsetof(sx_row, fit_all_s) ? row->fit_all_samples_s
+                         : column.offset == offsetof(sx_row, predict_s) ? row->predict_samples_s
+                                                                        : (sx_samples){0};
+    double *sorted = SX_NEW(arena, double, samples.count);
+    if (!sorted || row->status == SX_ROW_TIMEOUT)
+        return 0;
+    sx_sort_into(sorted, samples.values, samples.count);
+    sx_estimate median = sx_median(sorted, samples.count);
+    double deviation = median.lo > 0 ? log(median.hi / median.lo) / (2 * SX_NORMAL_975) : 0.25;
+    return deviation * deviation;
 }
 
 /* Of a share of the test rows. The `sets` seeds and folds of a file test its rows again and again,
@@ -50,7 +59,7 @@ static void add_row(score_table *table, const sx_row *row, size_t set, result *o
     if (!isfinite(table->is_time ? log(value) : value))
         return;
     if (table->is_time)
-        variance = timing_variance(row, table->column);
+        variance = timing_variance(table->arena, row, table->column);
     else if (table->column.type == SX_COLUMN_SHARE)
         variance =
             sampling_variance(row, table->column, value, table->set_counts[table->problem_of[set]]);

@@ -25,7 +25,7 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
                                on_server("rows=1M", 1)));
     const char *text = compare("a.csv b.csv --details --out pairs.csv");
     const char *answer =
-        "server is 2.00x faster than laptop (95% interval 1.98x to 2.02x). That is the geometric "
+        "server is 2.00x faster than laptop (95% interval 1.96x to 2.04x). That is the geometric "
         "mean of 2 cells, with speedups from 0.50x to 8.00x: 1 faster, 1 slower. "
         "WARNING: laptop ran on battery";
     cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
@@ -312,4 +312,62 @@ Test(cli_compare, a_cell_that_only_rivals_could_run_is_named_under_the_headline)
                                made_up_row("rows=20 backend=reference", 2),
                                unfinished_row("rows=20", SX_ROW_FAILED, "crashed")));
     assert_contains(compare("a.csv --by backend"), "This leaves out 1 cell ");
+}
+
+static sx_row *probed(double seconds, double probe_s, double barrier_s) {
+    sx_row *row = screened(seconds, seconds, 0);
+    row->probe_s = probe_s;
+    row->barrier_s = barrier_s;
+    return row;
+}
+
+static const char *against_quiet(sx_row *row, const char *options) {
+    results_file("a.csv", ROWS(probed(1, 2e-6, 1e-7)));
+    results_file("b.csv", ROWS(row));
+    return compare(text_of("a.csv b.csv %s", options));
+}
+
+Test(cli_compare, one_machines_clock_drift_is_allowed_for_and_named) {
+    const char *text = against_quiet(probed(1.14, 2.28e-6, 1e-7), "");
+    assert_contains(text, "about as fast as a.csv: 1.00x");
+    assert_contains(text, "clock ran 12% slower for b.csv. The ratios allow for that; as timed, it "
+                          "was 1.14x slower.");
+    assert_contains(compare("a.csv b.csv --time fit_all_s"), "b.csv is 1.14x slower");
+    assert_contains(against_quiet(probed(1.25 / 1.1, 2e-6 / 1.1, 1e-7), ""), "cell: 1 slower");
+    /* A fit that the clock does not move, another machine, and a throttled one. */
+    assert_contains(against_quiet(probed(1, 2.29e-6, 1e-7), ""), "cell: 1 unsure");
+    assert_contains(against_quiet(on_machine(probed(1.14, 2.28e-6, 1e-7), "server"), ""),
+                    "server is 1.14x slower");
+    assert_contains(against_quiet(probed(1.5, 3e-6, 1e-7), ""), "b.csv is 1.50x slower");
+}
+
+Test(cli_compare, cores_that_moved_apart_give_no_verdict_and_pass_no_gate) {
+    assert_contains(against_quiet(probed(2, 2e-6, 4e-7), ""), "moves virtual CPUs apart");
+    cr_assert_eq(run("bench compare a.csv b.csv --fail-slower").status, 4);
+    assert_contains(against_quiet(probed(0.5, 2e-6, 4e-7), ""), "cell: 1 faster");
+}
+
+Test(cli_compare, corrected_and_undisturbed_samples_are_one_method) {
+    sx_row *busy = screened(1, 1.6, 0.9);
+    busy->sampling = SX_SAMPLING_CORRECTED;
+    assert_contains(against_quiet(busy, ""), "cell: 1 the same");
+}
+
+/* The text of the first block of a language under "In CI". */
+static const char *ci_recipe(const char *language) {
+    const char *section = strstr(file_text(source_path("docs/comparing.md")), "\n## In CI\n");
+    const char *start = strchr(strstr(section, text_of("```%s\n", language)), '\n');
+    return text_of("%.*s", (int)(strstr(start, "```") - start), start);
+}
+
+Test(cli_compare, the_recipe_for_ci_pairs_two_builds_and_fails_on_a_broken_one) {
+    scratch_file("gate.cfg", text_of("repeats = 1\n%s", ci_recipe("ini")));
+    command_result result = run("mkdir -p old/build build && ln -s $(which bench) old/build && "
+                                "ln -s $(which bench) build && %s",
+                                ci_recipe("sh"));
+    assert_contains(squeezed(result.out), "6 unsure (6 timed only once)");
+    assert_contains(result.out, "every model is identical");
+    result = run("ln -sf /bin/false build/bench && rm gate.csv && %s", ci_recipe("sh"));
+    cr_assert_eq(result.status, 3);
+    assert_contains(result.err, "6 now missing, failed or timed out");
 }
