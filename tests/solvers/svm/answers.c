@@ -124,6 +124,52 @@ Test(smo_answers, svmguide1_which_is_sorted_and_unscaled) {
     expect_answer((answer){train, test, .scaled = true, .at_least_right = 3601});
 }
 
+static void expect_converged(const sx_data *data, const sx_params *params) {
+    sx_error error;
+    sx_model *model = NULL;
+    sx_outcome outcome;
+    sx_optimality found;
+    assert_ok(sx_fit_data(data, params, NULL, &model, &outcome, &error));
+    assert_ok(sx_check_data(model, data, NULL, &found, &error));
+    cr_expect(outcome.stop == SX_STOP_CONVERGED && found.converged,
+              "%zu rows, kernel %d, C %g: stop %d, violation %g", data->x.rows, params->kernel,
+              params->C, outcome.stop, found.kkt_violation);
+    sx_model_free(model);
+}
+
+static sx_dataset *read_public(const char *name, sx_scale scale) {
+    sx_error error;
+    sx_dataset *dataset = NULL;
+    assert_ok(
+        sx_read(public_data(name), &(sx_read_options){.scale = scale}, NULL, &dataset, &error));
+    return dataset;
+}
+
+Test(smo_answers, unscaled_data_converges_at_a_large_C) {
+    static const char *const names[] = {"tables/data.csv", "libsvm/svmguide1", "tables/sonar.csv"};
+    for (size_t n = 0; n < SX_COUNT(names); n++) {
+        sx_dataset *dataset = read_public(names[n], SX_SCALE_NONE);
+        sx_params params = sx_params_default(SX_SMO);
+        for (int k = 0; k < 8; k++) {
+            params.kernel = k % 2 ? SX_KERNEL_RBF : SX_KERNEL_LINEAR;
+            params.C = pow(10, 1 + (k >> 1));
+            expect_converged(sx_dataset_data(dataset), &params);
+        }
+        sx_dataset_free(dataset);
+    }
+}
+
+/* Its rows lie in tight clusters, where the error of int16 products is far above its average. */
+Test(smo_answers, every_pair_of_letters_converges) {
+    sx_dataset *dataset = read_public("letter/train.csv.gz", SX_SCALE_AUTO);
+    sx_params params = sx_params_default(SX_SMO);
+    params.kernel = SX_KERNEL_RBF;
+    params.C = 32;
+    params.gamma = 8;
+    expect_converged(sx_dataset_data(dataset), &params);
+    sx_dataset_free(dataset);
+}
+
 Test(smo_answers, three_large_rows_on_a_line) {
     expect_answer((answer){awkward("collinear-large.csv"), .objective = -2, .known_weights = 1,
                            .bias = 1, .finest = 1e-4});

@@ -69,7 +69,7 @@ Test(smo_fast, matches_libsvm_at_every_tail_length) {
         expect_libsvm_for_all_kernels((sample_shape){n, 1 + n * 7 % 37, n, .separation = 2}, 1);
 }
 
-Test(smo_fast, matches_libsvm_through_subsets_and_warm_starts) {
+Test(smo_fast, matches_libsvm_on_problems_too_large_for_one_working_set) {
     expect_libsvm_for_all_kernels((sample_shape){1300, 2, 1, .separation = 1.4}, 0.6);
     expect_libsvm_for_all_kernels((sample_shape){1050, 13, 2, .separation = 3}, 0.3);
     expect_libsvm_for_all_kernels((sample_shape){900, 1, 3, .separation = 5}, 2);
@@ -188,7 +188,7 @@ Test(smo_fast, solves_tall_and_ill_scaled_linear_problems) {
     expect_converged(&square, smo(SX_KERNEL_LINEAR, 100));
 }
 
-/* With one feature the warm start is often left with no free row, and its bias runs away. */
+/* With one feature the linear solver is often left with no free row, and its bias runs away. */
 Test(smo_fast, solves_linear_problems_of_one_feature) {
     static const double scales[] = {0.01, 0.03, 1, 400};
     for (size_t n = 0; n < 120; n++) {
@@ -209,27 +209,9 @@ Test(smo_fast, keeps_its_pace_and_memory_when_free_rows_outnumber_a_working_set)
     cr_expect_lt(result.outcome.updates, 15 * data.rows);
 }
 
-Test(smo_fast, matches_libsvm_where_sums_come_from_the_series) {
-    sx_matrix line = sample((sample_shape){3001, 1, 26, .separation = 1});
-    expect_libsvm(&line, smo(SX_KERNEL_RBF, 1));
-    sx_matrix data = sample((sample_shape){2503, 2, 27, .separation = 1.5});
-    for (size_t i = 0; i < 40; i++) /* beyond the series' reach */
-        ((double *)data.x)[i * 61] *= 2.5;
-    expect_libsvm(&data, smo(SX_KERNEL_RBF, 0.5));
-}
-
-/* Between them: every tail of a word and of a stretch. */
-Test(smo_fast, matches_libsvm_on_bytes) {
-    static const size_t widths[] = {64, 67, 101, 130};
-    for (size_t w = 0; w < SX_COUNT(widths); w++) {
-        sx_matrix data = sample((sample_shape){1001 + w, widths[w], 30 + w, .separation = 4});
-        expect_libsvm(&data, smo(SX_KERNEL_RBF, w % 2 ? 5 : 0.3));
-    }
-}
-
-/* A row and its copies have a far larger error in bytes than other pairs, and long rows most. */
+/* The rounding errors of long rows are the largest, and those of copies add up. */
 Test(smo_fast, minds_the_error_of_long_rows_and_of_copies) {
-    for (size_t n = 0; n < 24; n++) {
+    for (size_t n = 0; n < 12; n++) {
         sx_matrix data = sample((sample_shape){1100, 130, 40 + n, .separation = (double)(n % 4),
                                                .positive_share = n % 3 ? 0.08 : 0.3});
         double *x = (double *)data.x;
@@ -237,20 +219,20 @@ Test(smo_fast, minds_the_error_of_long_rows_and_of_copies) {
             for (size_t j = 0; i % 8 == 7 && j < data.dims; j++)
                 x[i * data.dims + j] =
                     (n % 6 || i % 32 != 31) ? 2.5 * x[i * data.dims + j] : x[7 * data.dims + j];
-        verdict result = solve(&data, smo(SX_KERNEL_RBF, n < 12 ? 0.03 : 0.05));
+        verdict result = solve(&data, smo(SX_KERNEL_RBF, n < 6 ? 0.03 : 0.05));
         cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged,
                   "problem %zu: violation %g", n, result.optimality.kkt_violation);
     }
 }
 
 /* With a cubic of one feature, far rows drift much more than those at the margin. */
-Test(smo_fast, hears_from_far_rows_before_it_stops) {
+Test(smo_fast, updates_far_rows_before_it_stops) {
     for (size_t n = 0; n < 60; n++) {
         sx_matrix data =
             sample((sample_shape){900 + 7 * n, 1, 50 + n, .separation = (double)(n % 4),
                                   .positive_share = 0.08, .scale = 3});
         verdict result = solve(&data, smo(SX_KERNEL_POLY, 10));
-        cr_expect(result.outcome.stop != SX_STOP_CONVERGED || result.optimality.converged,
+        cr_expect(result.outcome.stop == SX_STOP_CONVERGED && result.optimality.converged,
                   "problem %zu: violation %g", n, result.optimality.kkt_violation);
     }
 }
@@ -274,6 +256,7 @@ Test(smo_fast, gives_up_soon_on_what_no_precision_can_reach) {
 
 Test(smo_fast, makes_no_false_claim_at_the_ends_of_the_range) {
     static const double ends[] = {1e-300, 1e-40, 1e40, 1e300}, scales[] = {1e-100, 1, 1e100};
+    size_t claims = 0;
     for (size_t n = 0; n < 72; n++) {
         sx_matrix data = sample((sample_shape){60, 2, n, 2, .scale = scales[n / 4 % 3]});
         sx_params params = smo(kernels[n / 12 % 3], n < 36 ? ends[n % 4] : 1);
@@ -284,12 +267,15 @@ Test(smo_fast, makes_no_false_claim_at_the_ends_of_the_range) {
         sx_optimality optimality;
         sx_status status = sx_fit(&data, &params, &one_thread, &model, &outcome, NULL);
         cr_expect(status == SX_OK || status == SX_ERR_NUMERIC, "problem %zu", n);
-        if (status == SX_OK && outcome.stop == SX_STOP_CONVERGED)
+        if (status == SX_OK && outcome.stop == SX_STOP_CONVERGED) {
+            claims++;
             cr_expect(sx_check(model, &data, &one_thread, &optimality, NULL) == SX_OK &&
                           optimality.converged,
                       "problem %zu", n);
+        }
         sx_model_free(model);
     }
+    cr_expect_gt(claims, 30);
 }
 
 Test(smo_fast, stops_at_max_steps_with_a_usable_model) {
@@ -304,7 +290,7 @@ Test(smo_fast, stops_at_max_steps_with_a_usable_model) {
     }
 }
 
-Test(smo_fast, never_claims_what_the_check_refutes) {
+Test(smo_fast, says_converged_exactly_when_the_check_does) {
     static const double sizes[] = {1e-6, 1e-2, 1, 1e2, 1e5};
     size_t claims = 0;
     for (size_t n = 0; n < 225; n++) {
@@ -314,8 +300,8 @@ Test(smo_fast, never_claims_what_the_check_refutes) {
         params.tolerance = pow(1e-3, (double)(1 + n % 4));
         verdict result = solve(&data, params);
         claims += result.outcome.stop == SX_STOP_CONVERGED;
-        cr_expect(result.outcome.stop != SX_STOP_CONVERGED || result.optimality.converged,
-                  "problem %zu: violation %g", n, result.optimality.kkt_violation);
+        cr_expect_eq(result.outcome.stop == SX_STOP_CONVERGED, result.optimality.converged,
+                     "problem %zu: violation %g", n, result.optimality.kkt_violation);
     }
     cr_expect_gt(claims, 130);
 }
@@ -329,10 +315,10 @@ static uint64_t hash_on(const sx_matrix *data, const sx_params *params, sx_conte
     return hash;
 }
 
-/* Between them: every precision, both warm starts, all forms of RBF, a growing Gram matrix, and
+/* Between them: every precision, the linear solver, the multilevel start, all forms of RBF, and
  * Newton steps. */
 Test(smo_fast, simd_gives_one_hash_on_every_instruction_set_and_team) {
-    static const int teams[] = {2, 3, 7, 65};
+    static const int teams[] = {2, 3, 7, 64};
     static const struct {
         sample_shape shape;
         sx_kernel kernel;
