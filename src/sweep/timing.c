@@ -9,8 +9,8 @@ enum { SEVERAL = 3, MOST_RETAKES = 2, MOST_RUNS = 255 };
 
 /* Below this, cold caches and fresh pages show: a virtual machine can take 0.1 s to find 100 MB. */
 static const double warm_up_below_s = 0.25;
-/* Below this, taking a run again at once costs less than another round would. */
-static const double retake_below_s = 0.025;
+/* Below this, a run costs so little that even short sampling warms it up. */
+static const double cheap_below_s = 0.025;
 /* Below this, a CPU learns a repeated run's branches, until it has run other input for a while. */
 static const double learnt_below_s = 1e-3, other_input_s = 6e-4;
 
@@ -63,7 +63,7 @@ static bool is_short_sampling(double effort) {
 static size_t least_runs(const sx_timed *timed, double effort, double seconds) {
     if (seconds < learnt_below_s)
         return is_short_sampling(effort) && timed->run_other_input ? 0 : SEVERAL;
-    return seconds < (is_short_sampling(effort) ? retake_below_s : warm_up_below_s);
+    return seconds < (is_short_sampling(effort) ? cheap_below_s : warm_up_below_s);
 }
 
 static double lost_share(const timed_run *run) {
@@ -102,8 +102,9 @@ static sx_status time_after_warm_up(const sx_timed *timed, double effort, run_li
     while (runs->count < least_runs(timed, effort, runs->fastest_s) ||
            (runs->count < MOST_RUNS && sx_now() < until));
     runs->planned = runs->count;
-    while (!is_short_sampling(effort) && runs->fastest_s < retake_below_s &&
-           runs->count < runs->planned + MOST_RETAKES &&
+    /* Taking a run again at once costs less than another round, with its data and warm-up. */
+    size_t retakes = runs->fastest_s < cheap_below_s ? MOST_RETAKES : 1;
+    while (!is_short_sampling(effort) && runs->count < runs->planned + retakes &&
            are_all_disturbed(runs, timed->probe_limit_s))
         SX_TRY(time_next_run(timed, runs, error));
     return SX_OK;
