@@ -26,4 +26,5 @@ endif()
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies INTERFACE include src)
 target_link_libraries(dependencies INTERFACE
-  PkgConfig::packages OpenMP::OpenMP_C Threads::Threads ${csv_library} ${CMAKE_DL_LIBS} m)
+  PkgConfig::packages OpenMP::OpenMP_C Threads::Threads ${csv_library} ${CMAKE_DL_LIBS} m
+  $<$<PLATFORM_ID:Linux>:rt>)

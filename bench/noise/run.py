@@ -2,8 +2,9 @@
 """Measures how well comparisons hold up on a noisy machine.
 
 Each sweep runs several times as the machine is, and as often beside load.c. One more run in each
-condition has every fit slowed 1.25 times, and one has it doubled. Every two runs make a pair, so
-five runs give ten pairs and three give three; pairs that share a run are not independent.
+condition has every fit slowed 1.25 times, and one beside the load has it doubled. Every two runs
+make a pair, so five runs give ten pairs and three give three; pairs that share a run are not
+independent.
 
 The default takes about 20 minutes. Results that are already in the folder are used again.
 """
@@ -81,11 +82,12 @@ def run_sweep(args: argparse.Namespace, sweep: str, condition: str, name: str) -
 
 def run_all(args: argparse.Namespace, sweep: str, count: int) -> dict[str, Runs]:
     """The conditions take turns, so that a slow spell of the machine falls on both."""
-    names = [*map(str, range(1, count + 1)), f"x{SLOWDOWN:g}", f"x{DOUBLING:g}"]
+    names = [*map(str, range(1, count + 1)), f"x{SLOWDOWN:g}"]
     files: dict[str, list[Path]] = {condition: [] for condition in CONDITIONS}
     for name, condition in itertools.product(names, CONDITIONS):
         files[condition].append(run_sweep(args, sweep, condition, name))
-    return {condition: Runs(f[:-2], f[-2], f[-1]) for condition, f in files.items()}
+    doubled = run_sweep(args, sweep, "loaded", f"x{DOUBLING:g}")
+    return {condition: Runs(f[:-1], f[-1], doubled) for condition, f in files.items()}
 
 
 def compare(build: Path, base: Path, other: Path) -> tuple[list[Row], int]:

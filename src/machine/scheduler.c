@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -75,6 +77,43 @@ sx_process_times sx_process_tree_times(long pid) {
         add_process(&tree, tree.pids[i]);
     return tree.times;
 }
+
+#ifdef SIGEV_THREAD_ID
+
+#ifndef sigev_notify_thread_id /* glibc has the member but not its documented name */
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
+static _Thread_local timer_t timer;
+static _Thread_local bool has_timer;
+
+void sx_thread_ticks_start(double seconds, void (*tick)(int signal_number)) {
+    sx_thread_ticks_stop();
+    struct sigaction action = {.sa_handler = tick, .sa_flags = SA_RESTART};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
+    event.sigev_notify_thread_id = (pid_t)syscall(SYS_gettid);
+    has_timer = sigaction(SIGVTALRM, &action, NULL) == 0 &&
+                timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
+    struct timespec period = {(time_t)seconds, (long)(1e9 * fmod(seconds, 1))};
+    if (has_timer)
+        timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
+}
+
+void sx_thread_ticks_stop(void) {
+    if (has_timer)
+        timer_delete(timer);
+    has_timer = false;
+}
+
+#else
+
+void sx_thread_ticks_start(double seconds, void (*tick)(int signal_number)) {
+    (void)seconds, (void)tick;
+}
+
+void sx_thread_ticks_stop(void) {}
+
+#endif
 
 bool sx_parent_is(const char *name) {
     char parent[32];

@@ -21,6 +21,11 @@ typedef struct {
  * not tell. */
 sx_process_times sx_process_tree_times(long pid);
 
+/* Until sx_thread_ticks_stop, calls `tick` on this thread, from a signal handler, after every
+ * `seconds` that it has run. Where the system has no such timers, it is never called. */
+void sx_thread_ticks_start(double seconds, void (*tick)(int signal_number));
+void sx_thread_ticks_stop(void);
+
 /* Whether this process was started by a program of that name. */
 bool sx_parent_is(const char *name);
 

@@ -85,9 +85,16 @@ double sx_baseline_clock_range(const sx_baseline *baseline) {
     return time_at(probes, (1 - quantile) * (double)undisturbed) / probes->quantile_s - 1;
 }
 
+/* Lost time is taken off a disturbed sample, which leaves only the cost of cooled caches. So beyond
+ * the tolerance it weighs far less than a slow probe, for which nothing corrects. */
+static double lost_time_excess(double lost) {
+    const double like_probe_tolerance = 0.3;
+    return fmin(lost / SX_MOST_LOST, 1 + (lost - SX_MOST_LOST) / like_probe_tolerance);
+}
+
 double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample) {
     const team_baseline *team = find(baseline, sample->threads);
-    return fmax(sample->lost / SX_MOST_LOST,
+    return fmax(lost_time_excess(sample->lost),
                 fmax(excess(&team->probes, sample->probe_s, SX_PROBE_TOLERANCE),
                      excess(&team->barriers, sample->barrier_s, SX_BARRIER_TOLERANCE)));
 }

@@ -29,15 +29,36 @@ __attribute__((noinline, aligned(64))) static void fill_issue_slots(void) {
     }
 }
 
-/* The best of three, so that neither an interrupt nor a cold instruction cache counts. */
-static double time_probe_loop(void) {
+/* The best of several, so that neither an interrupt nor a cold instruction cache counts. */
+static double time_probe_loop(int runs) {
     double best_s = INFINITY;
-    for (int run = 0; run < 3; run++) {
+    for (int run = 0; run < runs; run++) {
         double start = sx_now();
         fill_issue_slots();
         best_s = fmin(best_s, sx_now() - start);
     }
     return best_s;
+}
+
+/* Probes at the two ends say little of a long run, so it is interrupted for more. They cost it
+ * about 0.2% of its time. */
+static const double tick_s = 4e-3;
+static _Thread_local volatile struct {
+    double sum_s;
+    int count;
+} ticks;
+
+static void probe_during_run(int signal_number) {
+    (void)signal_number;
+    ticks.sum_s += time_probe_loop(2);
+    ticks.count++;
+}
+
+static double probe_of_run(double before_s, double after_s) {
+    enum { FEWEST_TICKS = 3 };
+    if (ticks.count < FEWEST_TICKS)
+        return fmax(before_s, after_s);
+    return (before_s + ticks.sum_s + after_s) / (ticks.count + 2);
 }
 
 /* A thread that works alone does not sleep, which spares it reading a file. */
@@ -65,10 +86,12 @@ static void read_before(void *work, sx_member me) {
         probe->barrier_s = barrier_s;
     sx_thread_reading *reading = &probe->before[me.rank];
     reading->thread = pthread_self();
+    ticks.sum_s = ticks.count = 0;
+    sx_thread_ticks_start(tick_s, probe_during_run);
     reading->queued_s = seconds_queued(me);
     reading->sleeps = sx_thread_sleeps();
     double earlier_cpu_s = sx_thread_cpu_seconds();
-    reading->probe_s = time_probe_loop();
+    reading->probe_s = time_probe_loop(3);
     reading->cpu_s = sx_thread_cpu_seconds();
     reading->at = sx_now();
     /* Some sandboxes count CPU time in ticks of 10 ms, by which every short run looks lost. */
@@ -82,7 +105,8 @@ static void read_after(void *work, sx_member me) {
     sx_team_probe *probe = work;
     const sx_thread_reading *before = &probe->before[me.rank];
     double span_s = sx_now() - before->at, ran_s = sx_thread_cpu_seconds() - before->cpu_s;
-    double probe_s = fmax(time_probe_loop(), before->probe_s);
+    sx_thread_ticks_stop();
+    double probe_s = probe_of_run(before->probe_s, time_probe_loop(3));
     double lost_s = sx_thread_sleeps() == before->sleeps
                         ? span_s - ran_s
                         : seconds_queued(me) - before->queued_s - SX_WAKE_UP_SECONDS;

@@ -9,8 +9,9 @@
 #include "separatrix/context.h"
 
 typedef struct {
-    /* A fixed loop is timed on each thread before and after the run; this is the slowest. It rises
-     * when other work shares a core, even from another virtual machine, or the clock falls. */
+    /* The time of a fixed loop on the slowest thread: the worse of before and after a short run,
+     * and the mean throughout a long one. It rises when other work shares a core, even from another
+     * virtual machine, or the clock falls. */
     double probe_s;
     double span_s; /* between the two probes */
     double lost_s; /* of the span: the most that one thread was kept off its CPU */
@@ -33,8 +34,8 @@ typedef struct {
     sx_evidence seen[SX_MAX_CPUS];
 } sx_team_probe;
 
-/* These two enclose a run on a team of `threads`, and take about 15 microseconds each. A team of
- * one is the calling thread, and needs no context. */
+/* These two enclose a run, also one that fails, on a team of `threads`, and take about 15
+ * microseconds each. A team of one is the calling thread, and needs no context. */
 void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads);
 sx_evidence sx_probe_end(sx_team_probe *probe);
 

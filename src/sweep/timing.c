@@ -36,9 +36,10 @@ static sx_status time_run(const sx_timed *timed, run_list *runs, sx_error *error
     double own_s = NAN;
     sx_probe_begin(&probe, timed->context, timed->threads ? *timed->threads : 1);
     double cpu_start = sx_cpu_now(), start = sx_now();
-    SX_TRY(timed->run(timed->work, &own_s, error));
+    sx_status status = timed->run(timed->work, &own_s, error);
     double wall_s = sx_now() - start, cpu_s = sx_cpu_now() - cpu_start;
     timed_run run = {isnan(own_s) ? wall_s : own_s, cpu_s, sx_probe_end(&probe), probe.threads};
+    SX_TRY(status);
     if (timed->amend)
         timed->amend(timed->work, &run.evidence);
     runs->at[runs->count++] = run;

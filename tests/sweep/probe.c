@@ -44,3 +44,21 @@ Test(probe, a_rival_on_the_last_core_of_a_team_is_seen) {
     cr_assert_leq(evidence.lost_s, evidence.span_s - 0.04, "time spent working is not lost");
     cr_assert(evidence.probe_s > 0 && (evidence.barrier_s > 0) == (threads > 1));
 }
+
+static volatile sig_atomic_t tick_count;
+
+static void count_tick(int signal_number) {
+    (void)signal_number;
+    tick_count++;
+}
+
+Test(probe, a_working_thread_gets_ticks_until_they_are_stopped) {
+    sx_thread_ticks_start(4e-3, count_tick);
+    for (int i = 0; i < 100 && tick_count < 3; i++)
+        work_for_50_ms(NULL, (sx_member){0, 1});
+    sx_thread_ticks_stop();
+    int count = tick_count;
+    cr_assert_geq(count, 3);
+    work_for_50_ms(NULL, (sx_member){0, 1});
+    cr_assert_eq(tick_count, count);
+}
