@@ -72,6 +72,6 @@ sx_status sx_buffer_finish(sx_buffer *buffer, sx_status status, sx_source *sourc
                      : NULL;
     char *bytes = snug ? snug : buffer->bytes;
     sx_source_close(source);
-    *source = (sx_source){buffer->name, bytes, bytes + buffer->size, bytes};
+    *source = (sx_source){buffer->name, bytes, bytes + buffer->size, bytes, 0};
     return SX_OK;
 }

@@ -5,6 +5,8 @@
 #include "base/prose.h"
 
 size_t sx_schema_class_count(const sx_schema *schema) {
+    if (!schema)
+        return 0;
     return schema->class_names ? schema->class_count : 2;
 }
 

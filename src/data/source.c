@@ -5,17 +5,25 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "data/storage.h"
 #include "data/unpack.h"
 #include "kernels/lines.h"
+#include "machine/memory.h"
 
-enum { HEAD = 16, STEP = 64 << 10, SNIFFED = 4096 };
+enum { HEAD = 16, STEP = 64 << 10, SNIFFED = 4096, MEMORY_SHARE = 4 };
+enum { SHRUNK = -1 }; /* in place of an errno */
 #define SECONDS_A_BYTE 0.3e-9
 
+sx_fast_path sx_path_data_on_disk = {.name = "data.on_disk"};
+
 static sx_status cannot_read(const char *name, int cause, sx_error *error) {
+    if (cause == SHRUNK)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s changed while it was read", name);
     return SX_FAIL(error, cause == ENOMEM ? SX_ERR_MEMORY : SX_ERR_INPUT, "cannot read %s: %s",
                    name, strerror(cause));
 }
@@ -35,7 +43,7 @@ static sx_status read_stream(int file, size_t enough, sx_buffer *buffer, sx_erro
 typedef struct {
     int file;
     char *bytes;
-    atomic_int failure; /* errno, or -1 if the file has shrunk */
+    atomic_int failure; /* an errno */
 } copying;
 
 static void copy_span(void *work, sx_span span) {
@@ -46,36 +54,70 @@ static void copy_span(void *work, sx_span span) {
         if (got > 0)
             span.begin += (size_t)got;
         else if (!got || errno != EINTR)
-            job->failure = got ? errno : -1;
+            job->failure = got ? errno : SHRUNK;
     }
 }
 
-/* A copy and not a mapping, which would kill the process if the file were truncated meanwhile. */
-static sx_status copy_file(int file, size_t size, const sx_context *context, sx_buffer *buffer,
-                           sx_error *error) {
-    SX_TRY(sx_buffer_reserve(buffer, size, error));
-    copying job = {file, buffer->bytes, 0};
+static sx_status copy_to_memory(int file, size_t size, const sx_context *context, sx_source *source,
+                                sx_error *error) {
+    sx_buffer buffer = {.name = source->name};
+    SX_TRY(sx_buffer_reserve(&buffer, size, error));
+    copying job = {file, buffer.bytes, 0};
     sx_share_rows(context, size, (double)size * SECONDS_A_BYTE, copy_span, &job);
-    buffer->size = size;
-    if (job.failure < 0)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s changed while it was read", buffer->name);
-    return job.failure ? cannot_read(buffer->name, job.failure, error) : SX_OK;
+    buffer.size = size;
+    return sx_buffer_finish(&buffer,
+                            job.failure ? cannot_read(source->name, job.failure, error) : SX_OK,
+                            source, error);
 }
 
-/* `head` gets the first bytes. */
-static sx_status read_file(int file, const sx_context *context, sx_buffer *head, sx_buffer *all,
+/* Maps a nameless copy, whose pages the system can drop once they are parsed. */
+static sx_status copy_to_disk(int file, size_t size, sx_source *source, sx_error *error) {
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/var/tmp";
+    int copy = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    size_t mapped = size + SX_SOURCE_PADDING;
+    ssize_t sent = copy < 0 ? -1 : 1;
+    for (off_t done = 0; sent > 0 && (size_t)done < size;)
+        sent = sendfile(copy, file, &done, size - (size_t)done);
+    char *block = sent > 0 && ftruncate(copy, (off_t)mapped) == 0
+                      ? mmap(NULL, mapped, PROT_READ, MAP_SHARED, copy, 0)
+                      : MAP_FAILED;
+    int cause = sent ? errno : SHRUNK;
+    if (copy >= 0)
+        close(copy);
+    if (block != MAP_FAILED) {
+        *source = (sx_source){source->name, block, block + size, block, mapped};
+        return SX_OK;
+    }
+    if (cause == SHRUNK || cause == ENOMEM)
+        return cannot_read(source->name, cause, error);
+    return SX_FAIL(error, SX_ERR_SYSTEM,
+                   "%s is too large to hold in memory, and cannot be copied to %s: %s; set TMPDIR "
+                   "to a disk with room for it",
+                   source->name, folder, strerror(cause));
+}
+
+/* A file is copied, since a mapping of it would kill the process if it were truncated meanwhile.
+ * `head` gets its first bytes. */
+static sx_status read_file(int file, const sx_context *context, sx_buffer *head, sx_source *source,
                            sx_error *error) {
     SX_TRY(read_stream(file, HEAD, head, error));
     memset(head->bytes + head->size, 0, HEAD);
+    sx_buffer all = {.name = source->name};
     if (sx_is_packed(head->bytes))
-        return sx_unpack(head, file, all, error);
+        return sx_buffer_finish(&all, sx_unpack(head, file, &all, error), source, error);
     struct stat facts;
     if (head->size == STEP && fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
-        facts.st_size > STEP && lseek(file, 0, SEEK_CUR) == STEP)
-        return copy_file(file, (size_t)facts.st_size, context, all, error);
-    *all = *head;
+        facts.st_size > STEP && lseek(file, 0, SEEK_CUR) == STEP) {
+        size_t size = (size_t)facts.st_size;
+        return sx_take_path(&sx_path_data_on_disk, size > sx_memory_limit() / MEMORY_SHARE)
+                   ? copy_to_disk(file, size, source, error)
+                   : copy_to_memory(file, size, context, source, error);
+    }
+    all = *head;
     head->bytes = NULL;
-    return all->size < HEAD ? SX_OK : read_stream(file, SIZE_MAX, all, error);
+    return sx_buffer_finish(
+        &all, all.size < HEAD ? SX_OK : read_stream(file, SIZE_MAX, &all, error), source, error);
 }
 
 sx_status sx_source_open_with(sx_source *source, const char *path, const sx_context *context,
@@ -85,12 +127,12 @@ sx_status sx_source_open_with(sx_source *source, const char *path, const sx_cont
     int file = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return cannot_read(source->name, errno, error);
-    sx_buffer head = {.name = source->name}, all = {.name = source->name};
-    sx_status status = read_file(file, context, &head, &all, error);
+    sx_buffer head = {.name = source->name};
+    sx_status status = read_file(file, context, &head, source, error);
     free(head.bytes);
     if (!piped)
         close(file);
-    return sx_buffer_finish(&all, status, source, error);
+    return status;
 }
 
 sx_status sx_source_open(sx_source *source, const char *path, sx_error *error) {
@@ -177,7 +219,10 @@ sx_status sx_source_as_data_text(sx_source *source, const char *encoding, sx_err
 }
 
 void sx_source_close(sx_source *source) {
-    free(source->block);
+    if (source->mapped)
+        munmap(source->block, source->mapped);
+    else
+        free(source->block);
     *source = (sx_source){0};
 }
 

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/fast_path.h"
 #include "separatrix/context.h"
 
 #define SX_MAX_LINE ((size_t)64 << 20)
@@ -15,8 +16,12 @@ enum { SX_SOURCE_PADDING = 128 }; /* zeros after the end, so that parsers may re
 typedef struct {
     const char *name; /* for messages: the path, borrowed, or "standard input" */
     const char *begin, *end;
-    void *block; /* what holds the bytes */
+    void *block;   /* what holds the bytes */
+    size_t mapped; /* its size if it is a mapping, else 0 */
 } sx_source;
+
+/* A file too large to hold beside its numbers is read from a temporary copy. */
+extern sx_fast_path sx_path_data_on_disk;
 
 /* "-" is standard input, and compression is undone. A stream is refused as soon as it outgrows
  * memory or a line of text outgrows SX_MAX_LINE. After a failure there is nothing to close. */
@@ -37,6 +42,11 @@ void sx_source_close(sx_source *source);
 
 static inline size_t sx_source_size(const sx_source *source) {
     return (size_t)(source->end - source->begin);
+}
+
+/* The memory that the bytes take up and cannot give back. */
+static inline size_t sx_source_held(const sx_source *source) {
+    return source->mapped ? 0 : sx_source_size(source);
 }
 
 /* The line, from 1, that holds the byte `at`. It counts from the top, so it is for messages. */

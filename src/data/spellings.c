@@ -106,7 +106,8 @@ typedef struct {
 } folded_word;
 
 static void fold(sx_field word, folded_word *folded) {
-    const utf8proc_option_t options = UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STABLE;
+    const utf8proc_option_t options =
+        UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STABLE;
     const uint8_t *bytes = (const uint8_t *)word.text;
     uint8_t all = 0;
     for (size_t i = 0; i < word.length; i++)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "data/source.h"
 #include "reading.h"
 
 TestSuite(table, .timeout = 120);
@@ -92,7 +93,7 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\n1,2,0\n-1e101,4,1\n", "line 3, column 1 (a): \"-1e101\" is too large"},
         {"a,b,y\n1,2,0\n1e999,4,1\n", "is too large"},
         {"a,b,y\n1,2,0\ninf,4,1\n", "is too large"},
-        {"town,y\nRome,0\nOslo,1\n", "the text in column town seldom repeats"},
+        {"town,y\nRome,0\nOslo,1\n", "without column town (names, dates"},
         {"a,b,y\ncm,cm,\n1,2,0\n3,4,1\n", "line 2, column 1 (a)"},
         {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "line 2, column 1"},
         {"0,1,2\n1,2,0\n3,4,1\n", "header = yes or no"},
@@ -167,8 +168,10 @@ Test(table, missing_values_are_dropped_or_filled_and_predictions_keep_their_plac
     cr_assert_str_eq(spelled(&problem.training), "1 6:- 2 4:- 3 8:+");
     cr_assert_str_eq(spelled(&problem.unlabelled), "2 9:? 5 5:?");
     sx_problem_free(&problem);
-    assert_contains(refusal(file_of("a,b,y\n1,?,0\n2,?,1\n", WITH(.missing = SX_MISSING_MEAN)), 0),
-                    "column 2 has no value");
+    cr_assert_str_eq(training_rows(file_of("a,b,y\n1,?,0\n2,,1\n", PLAIN)), "1:- 2:+");
+    assert_contains(
+        refusal(file_of("a,b,y\n1,?,0\n2,?,1\n3,4,\n", WITH(.missing = SX_MISSING_MEAN)), 0),
+        "column 2 has no value");
     assert_contains(refusal(file_of("a,y\n?,0\n2,1\n", WITH(.missing = SX_MISSING_DROP)), 0),
                     "every row of class \"0\" lacks a value");
 }
@@ -253,6 +256,14 @@ Test(table, an_empty_row_does_not_shift_the_rows_to_predict) {
                 cr_assert_fail("row %d on %d threads", i, threads);
         sx_problem_free(&problem);
     }
+}
+
+Test(table, a_copy_on_disk_gives_the_same_rows) {
+    sx_data_settings settings = many_rows("id,x,y\n", "%d,%d.%d,%s\n", -1, "");
+    uint64_t hash = hash_of(settings, 3);
+    sx_path_data_on_disk.mode = SX_PATH_FORCED;
+    setenv("TMPDIR", scratch_path(""), true);
+    cr_assert(hash_of(settings, 3) == hash && sx_path_data_on_disk.runs == 1);
 }
 
 Test(table, a_header_of_wavelengths_is_not_taken_for_a_row) {

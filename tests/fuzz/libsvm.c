@@ -5,22 +5,19 @@
 #include "reading.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const char first_line[] = "1 1:1\n";
-    enum { HEAD = sizeof first_line - 1, READ_AHEAD = 16 };
+    enum { READ_AHEAD = 16 };
     if (size == 0 || has_large_index(bytes, size))
         return 0;
     sx_read_options options = options_from(bytes[--size]);
     options.label = NULL;
-    char *text = calloc(HEAD + size + READ_AHEAD, 1);
-    require(text != NULL);
-    memcpy(text, first_line, HEAD);
-    memcpy(text + HEAD, bytes, size);
-    read_both_ways(input_file((const uint8_t *)text, HEAD + size), &options);
+    read_behind("1 1:1\n", bytes, size, &options);
 
+    char *text = calloc(size + READ_AHEAD, 1);
+    require(text != NULL);
+    memcpy(text, bytes, size);
     double quick = 0, general = 0;
-    const char *end = sx_quick_decimal(text + HEAD, '.', &quick);
-    require(!end || (sx_scan_double(text + HEAD, text + HEAD + size, '.', &general) == end &&
-                     quick == general));
+    const char *end = sx_quick_decimal(text, '.', &quick);
+    require(!end || (sx_scan_double(text, text + size, '.', &general) == end && quick == general));
     free(text);
     return 0;
 }

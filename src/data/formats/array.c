@@ -42,7 +42,7 @@ sx_status sx_array_open(const sx_source *source, sx_array *array, sx_error *erro
                              : sx_idx_header(source, array, error));
     if (array->dims > SX_MAX_DIMS || array->rows > SX_MAX_ROWS)
         return sx_storage_check(source->name, array->rows, array->dims, SX_DENSE, 0, error);
-    size_t size = (size_t)(source->end - source->begin);
+    size_t size = sx_source_size(source);
     size_t expected = (size_t)((const char *)array->values - source->begin) +
                       array->rows * array->dims * array->width;
     if (size != expected)
@@ -95,7 +95,7 @@ static void convert_rows(void *work, sx_span share) {
 static sx_status convert(const sx_request *request, const sx_source *source, const sx_array *array,
                          sx_raw_rows *rows, sx_error *error) {
     sx_storage *x = &rows->x;
-    SX_TRY(sx_storage_allocate(x, source->name, SX_DENSE, sx_source_size(source), error));
+    SX_TRY(sx_storage_allocate(x, source->name, SX_DENSE, sx_source_held(source), error));
     conversion job = {array, rows, 0};
     sx_share_rows(request->context, x->rows, (double)(x->rows * x->dims) * SECONDS_A_VALUE,
                   convert_rows, &job);

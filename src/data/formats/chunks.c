@@ -71,7 +71,7 @@ static sx_status allocate(sx_chunks *chunks, sx_storage *x, sx_error *error) {
         stored += chunk->value_room;
     }
     SX_TRY(sx_storage_allocate(x, chunks->source->name, chunks->sparse ? stored : SX_DENSE,
-                               sx_source_size(chunks->source), error));
+                               sx_source_held(chunks->source), error));
     chunks->ids = sx_alloc_large(x->rows, sizeof(sx_spelling_id));
     if (!chunks->ids)
         return SX_OUT_OF_MEMORY(error);

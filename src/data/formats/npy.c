@@ -51,7 +51,7 @@ sx_status sx_npy_header(const sx_source *source, sx_array *array, sx_error *erro
     const unsigned char *file = (const unsigned char *)source->begin;
     size_t width = file[VERSION_AT] == 1 ? 2 : 4, start = LENGTH_AT + width;
     size_t length = sx_bytes_value(file + LENGTH_AT, width, false);
-    if ((size_t)(source->end - source->begin) < start + length)
+    if (sx_source_size(source) < start + length)
         return SX_FAIL(error, SX_ERR_INPUT, "%s is cut short within its header", source->name);
     char header[LONGEST_HEADER + 1] = "";
     memcpy(header, file + start, sx_min(length, LONGEST_HEADER));

@@ -12,39 +12,47 @@ static bool holds_categories(const sx_table *table, size_t column) {
     return table->plan[column].type == SX_WORDS;
 }
 
-static bool seldom_repeats(sx_table *table, const sx_raw_rows *rows, size_t column) {
-    return holds_categories(table, column) && !(table->declared && table->declared[column]) &&
-           (!sx_values_repeat(sx_table_values(table, rows, column, 0)) ||
-            sx_table_holds_dates(table, column));
+static bool is_empty(sx_table *table, const sx_raw_rows *rows, size_t column) {
+    return table->parts[column].missing == rows->x.rows;
 }
 
-/* Text goes first, since an identifier stays if it is the only feature. */
+static bool seldom_repeats(sx_table *table, const sx_raw_rows *rows, size_t column) {
+    if (!holds_categories(table, column) || (table->declared && table->declared[column]))
+        return false;
+    return !sx_values_repeat(sx_table_values(table, rows, column, 0)) ||
+           sx_table_holds_dates(table, column);
+}
+
+/* Identifiers come last, since one stays if it is the only feature. */
 static sx_status leave_out_columns(sx_table *table, sx_raw_rows *rows, sx_error *error) {
-    sx_column_list texts = {0}, identifiers = {0};
-    for (size_t j = 0; j < table->columns; j++) {
-        sx_column *column = &table->plan[j];
-        if (column->kept && table->parts[j].overflowed)
+    static const struct {
+        bool (*applies)(sx_table *table, const sx_raw_rows *rows, size_t column);
+        const char *reason;
+    } rules[] = {{is_empty, "(empty)"},
+                 {seldom_repeats, "(names, dates or other text that seldom repeats)"},
+                 {sx_table_is_identifier, "(row numbers or ids; set keep to use one)"}};
+    size_t left = table->dims;
+    for (size_t rule = 0; rule < SX_COUNT(rules); rule++) {
+        sx_column_list list = {0};
+        for (size_t j = 0, fewest = rule + 1 == SX_COUNT(rules);
+             j < table->columns && left > fewest; j++)
+            if (is_feature(table, j) && !table->plan[j].kept &&
+                rules[rule].applies(table, rows, j)) {
+                table->plan[j].left_out = true;
+                sx_table_list(table, j, &list);
+                left--;
+            }
+        if (!left)
             return SX_FAIL(error, SX_ERR_INPUT,
-                           "%s is in keep, but has more than %d different words",
-                           sx_table_column_text(table, j), SX_MAX_SPELLINGS);
-        column->left_out = is_feature(table, j) && !column->kept &&
-                           (table->parts[j].overflowed || seldom_repeats(table, rows, j));
-        if (column->left_out)
-            sx_table_list(table, j, &texts);
+                           "no column is left to be a feature without column%s %s %s",
+                           sx_plural(list.count), sx_or_empty(list.text), rules[rule].reason);
+        sx_table_note(list, "left out", rules[rule].reason, rows);
     }
-    if (texts.count == table->dims)
-        return SX_FAIL(
-            error, SX_ERR_INPUT,
-            "no column is left to be a feature, as the text in column%s %s seldom repeats",
-            sx_plural(texts.count), sx_or_empty(texts.text));
-    for (size_t j = 0; j < table->columns && texts.count + identifiers.count + 1 < table->dims; j++)
-        if (is_feature(table, j) && !table->plan[j].kept &&
-            sx_table_is_identifier(table, rows, j)) {
-            table->plan[j].left_out = true;
-            sx_table_list(table, j, &identifiers);
-        }
-    sx_table_note(texts, "left out", "(names, dates or other text that seldom repeats)", rows);
-    sx_table_note(identifiers, "left out", "(row numbers or ids; set keep to use one)", rows);
+    for (size_t j = 0; j < table->columns; j++)
+        if (is_feature(table, j) && table->parts[j].overflowed)
+            return SX_FAIL(error, SX_ERR_INPUT,
+                           "%s has more than %d different words; leave it out with drop",
+                           sx_table_column_text(table, j), SX_MAX_SPELLINGS - 1);
     return SX_OK;
 }
 

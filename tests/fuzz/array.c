@@ -1,4 +1,5 @@
-/* An IDX pair. The first byte says where the labels file ends and the images file starts. */
+/* An IDX or NumPy array and its labels, which may also be text. The first byte says where the
+ * labels file ends and the array starts. */
 #include "reading.h"
 
 static char folder[] = "/tmp/separatrix-fuzz-XXXXXX", images[64], labels[64];
@@ -25,6 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         return 0;
     sx_read_options options = options_from(bytes[size - 1]);
     options.label = NULL;
+    options.labels = bytes[0] % 2 ? labels : NULL;
     write_file(labels, bytes + 1, bytes[0]);
     write_file(images, bytes + 1 + bytes[0], size - 2 - bytes[0]);
     read_both_ways(images, &options);
