@@ -65,8 +65,7 @@ static void allow_for_drift(sx_pair *pair) {
     double drift = pair->clock_drift = sx_clock_drift(pair->base, pair->other);
     *speedup = (sx_estimate){speedup->value / drift, speedup->lo / drift, speedup->hi / drift};
     widen(speedup, speedup->lo * cbrt(drift), speedup->hi * cbrt(drift));
-    pair->cores_moved = speedup->value < 1 ? sx_cores_were_further_apart(pair->other, pair->base)
-                                           : sx_cores_were_further_apart(pair->base, pair->other);
+    pair->cores_moved = sx_cores_moved(pair->base, pair->other);
     if (pair->cores_moved)
         widen(speedup, 1, 1);
 }

@@ -18,7 +18,8 @@ double sx_clock_drift(const sx_row *base, const sx_row *other) {
     return drift < most && drift > 1 / most && probes_are_comparable(base, other) ? drift : 1;
 }
 
-bool sx_cores_were_further_apart(const sx_row *row, const sx_row *other) {
-    return row->barrier_s > SX_BARRIER_TOLERANCE * other->barrier_s &&
-           probes_are_comparable(row, other);
+bool sx_cores_moved(const sx_row *a, const sx_row *b) {
+    double ratio = a->barrier_s / b->barrier_s;
+    return (ratio > SX_BARRIER_TOLERANCE || ratio < 1 / SX_BARRIER_TOLERANCE) &&
+           probes_are_comparable(a, b);
 }

@@ -10,9 +10,10 @@
  * is slower. */
 double sx_clock_drift(const sx_row *base, const sx_row *other);
 
-/* Whether the cores of the row's team were further apart than those of `other`. That may slow a fit
- * by any factor, and nothing corrects for it. */
-bool sx_cores_were_further_apart(const sx_row *row, const sx_row *other);
+/* Whether the threads' cores were much further apart in one run than in the other. That slows a
+ * team by any factor, speeds up copies that no longer share a cache, and cannot be corrected for.
+ */
+bool sx_cores_moved(const sx_row *a, const sx_row *b);
 
 /* A barrier takes about four times as long between cores that share no cache. */
 #define SX_BARRIER_TOLERANCE 2.0

@@ -131,20 +131,21 @@ static void run_copy(void *work, sx_member me) {
     sx_features *x = &problem.training.x;
     x->values = duplicate(x->values, sx_stored_values(x), sizeof *x->values, &arena);
     x->columns = duplicate(x->columns, sx_stored_values(x), sizeof *x->columns, &arena);
-    sx_team_barrier(me);
+    double barrier_s = sx_time_barrier(me);
 
     mine->measurement =
         (sx_measurement){all->whole->cell, &problem, &context, .effort = all->whole->effort};
     mine->measurement.effort.threads = 1;
     mine->status = arena.failed ? SX_OUT_OF_MEMORY(&mine->error)
                                 : sx_measure_fit(&mine->measurement, &mine->error);
+    mine->measurement.sample.barrier_s = barrier_s;
     stay_busy(all, me, arena.failed ? &all->whole->problem->training : &problem.training, context);
     sx_arena_free(&arena);
 }
 
 /* Fits a second add up. The sample is as disturbed as the worst of its copies. */
 static sx_timing combine_copies(const copy *copies, int count) {
-    sx_timing sum = {.threads = count};
+    sx_timing sum = {.threads = count, .barrier_s = copies->measurement.sample.barrier_s};
     for (const copy *one = copies; one < copies + count; one++) {
         const sx_timing *own = &one->measurement.sample;
         sum.all_s += 1 / own->all_s;

@@ -67,8 +67,10 @@ static double seconds_queued(sx_member me) {
 }
 
 /* The best of three, of which the first also waits for the other members to wake. */
-static double time_barrier(sx_member me) {
+double sx_time_barrier(sx_member me) {
     enum { BARRIERS = 8 };
+    if (me.size == 1)
+        return 0;
     double best_s = INFINITY;
     for (int run = 0; run < 3; run++) {
         double start = sx_now();
@@ -81,7 +83,7 @@ static double time_barrier(sx_member me) {
 
 static void read_before(void *work, sx_member me) {
     sx_team_probe *probe = work;
-    double barrier_s = me.size > 1 ? time_barrier(me) : 0;
+    double barrier_s = sx_time_barrier(me);
     if (me.rank == 0)
         probe->barrier_s = barrier_s;
     sx_thread_reading *reading = &probe->before[me.rank];

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "machine/affinity.h"
-#include "separatrix/context.h"
+#include "machine/team.h"
 
 typedef struct {
     /* The time of a fixed loop on the slowest thread: the worse of before and after a short run,
@@ -38,5 +38,8 @@ typedef struct {
  * microseconds each. A team of one is the calling thread, and needs no context. */
 void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads);
 sx_evidence sx_probe_end(sx_team_probe *probe);
+
+/* The `barrier_s` of a team that is running. Every member calls it. */
+double sx_time_barrier(sx_member me);
 
 #endif

@@ -23,11 +23,17 @@ typedef struct {
 typedef struct {
     timed_run at[MOST_RUNS + MOST_RETAKES];
     size_t count, planned; /* those past `planned` are retakes */
-    double fastest_s;      /* the warm-up's included; a cold start makes a run look longer */
+    double fastest_s; /* the warm-up's included; a cold start or a rival makes a run look longer */
 } run_list;
 
 double sx_to_nanosecond(double seconds) {
     return fmax(round(seconds * 1e9), 1) / 1e9;
+}
+
+/* The span is longer than the run, and the loss may have fallen outside the run. */
+static double corrected_seconds(const timed_run *run) {
+    const sx_evidence *seen = &run->evidence;
+    return seen->lost_s > 0 ? fmin(run->wall_s, seen->span_s - seen->lost_s) : run->wall_s;
 }
 
 /* The CPU clock costs a system call, so it is read outside the wall clock. */
@@ -43,7 +49,7 @@ static sx_status time_run(const sx_timed *timed, run_list *runs, sx_error *error
     if (timed->amend)
         timed->amend(timed->work, &run.evidence);
     runs->at[runs->count++] = run;
-    runs->fastest_s = fmin(runs->fastest_s, run.wall_s);
+    runs->fastest_s = fmin(runs->fastest_s, corrected_seconds(&run));
     return SX_OK;
 }
 
@@ -136,9 +142,7 @@ static sx_timing summarise(const run_list *runs, double probe_limit_s) {
         if (lost_share(run) > limits.lost || seen->probe_s > limits.probe_s)
             continue;
         wall_s[kept] = run->wall_s;
-        /* The span is longer than the run, and the loss may have fallen outside the run. */
-        corrected_s[kept] =
-            seen->lost_s > 0 ? fmin(run->wall_s, seen->span_s - seen->lost_s) : run->wall_s;
+        corrected_s[kept] = corrected_seconds(run);
         barrier_s[kept] = seen->barrier_s;
         probe_s[kept++] = seen->probe_s;
         sample.cpu_s += run->cpu_s;

@@ -32,7 +32,7 @@ typedef struct {
     double corrected_s; /* the same without the CPU time that they lost */
     double cpu_s;       /* their mean, for all threads of this process */
     double probe_s;     /* the median of their evidence */
-    double barrier_s;   /* the same; 0 unless a team shared the work */
+    double barrier_s;   /* the same; 0 for one thread */
     double lost;        /* the share of their time that they lost */
 
     int threads; /* that were probed */

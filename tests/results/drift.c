@@ -22,8 +22,9 @@ Test(results_drift, a_small_change_of_one_machines_clock_is_drift) {
 
 Test(results_drift, only_one_machines_cores_can_have_moved_apart) {
     sx_row *near = probed("", 2, 75e-9), *far = probed("", 2, 300e-9);
-    cr_assert(sx_cores_were_further_apart(far, near));
-    cr_assert_not(sx_cores_were_further_apart(near, far));
-    cr_assert_not(sx_cores_were_further_apart(far, probed("", 2, NAN)));
-    cr_assert_not(sx_cores_were_further_apart(on_machine(far, "server"), near));
+    cr_assert(sx_cores_moved(far, near));
+    cr_assert(sx_cores_moved(near, far));
+    cr_assert_not(sx_cores_moved(near, probed("", 2, 100e-9)));
+    cr_assert_not(sx_cores_moved(far, probed("", 2, NAN)));
+    cr_assert_not(sx_cores_moved(on_machine(far, "server"), near));
 }

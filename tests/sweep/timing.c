@@ -122,3 +122,17 @@ Test(timing, runs_are_set_aside_by_their_evidence_and_not_by_their_time) {
     cr_assert(sample.wall_s == 0.003 && sample.lost == 0);
     cr_assert(sample.runs == 255 && sample.runs_kept == 128);
 }
+
+static void lose_half(void *work, sx_evidence *evidence) {
+    (void)work;
+    *evidence = (sx_evidence){.probe_s = 1e-6, .span_s = 0.4, .lost_s = 0.2};
+}
+
+Test(timing, a_run_that_only_a_rival_made_long_is_still_a_warm_up) {
+    script work = {.seconds = (double[]){0.4, 0}};
+    sx_timing sample;
+    sx_timed timed = {.run = play, .work = &work, .amend = lose_half};
+    cr_assert_eq(sx_take_sample(&timed, 2e-3, &sample, NULL), SX_OK);
+    cr_assert_geq(strlen(work.log), 3, "a warm-up, a run and a second try");
+    cr_assert(sample.all_s == 0.4 && sample.corrected_s == 0.2);
+}
