@@ -103,7 +103,7 @@ static sx_cross *new_cross(sx_kmatrix_use use, const sx_view *targets, sx_precis
     *cross =
         (sx_cross){use, *targets, precision, .widest_square = widest_square, .scratch = scratch};
     cross->by = sx_multiplier_for(&cross->use, precision);
-    cross->most_targets = sx_cross_width(cross, targets->rows, 0);
+    cross->most_targets = sx_max(sx_cross_width(cross, targets->rows, 0), SX_CROSS_COLUMNS);
     for (int rank = 0; rank < use.parallel->size; rank++)
         make_scratch(cross, &scratch[rank]);
     return use.arena->failed ? NULL : cross;
@@ -126,15 +126,15 @@ sx_cross *sx_cross_exact(sx_kmatrix_use use, const sx_view *targets) {
     return new_cross(use, targets, SX_DOUBLE, INFINITY);
 }
 
-sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, double largest_coefficient) {
+sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, sx_precision precision,
+                         double largest_coefficient) {
     if (!sx_kmatrix_prepare(&use)) {
         sx_status too_long = SX_ERR_NUMERIC; /* which is no obstacle to exact values */
         atomic_compare_exchange_strong(&use.parallel->status, &too_long, SX_OK);
         return NULL;
     }
-    sx_precision precision = sx_kmatrix_choose_precision(&use, largest_coefficient);
     double longest = SX_LONGEST_SINGLE_ROW / use.matrix->points.scale;
-    if (precision == SX_DOUBLE)
+    if (precision < sx_kmatrix_choose_precision(&use, largest_coefficient))
         return NULL;
     return new_cross(use, targets, precision,
                      precision == SX_SINGLE ? longest * longest : use.matrix->widest_square);
@@ -215,13 +215,14 @@ void sx_cross_load_sources(sx_cross *cross, int rank, const uint32_t *rows, size
     sx_load_left(&cross->by, *sources);
 }
 
-void sx_cross_compute(sx_cross *cross, int rank, size_t first) {
+sx_block sx_cross_compute(sx_cross *cross, int rank, size_t first) {
     thread_scratch *mine = &cross->scratch[rank];
     mine->block.rows = mine->sources.count;
     mine->block.columns = sx_min(SX_CROSS_COLUMNS, mine->targets.count - first);
     sx_operand targets = sx_operand_part(&cross->by, mine->targets, first, mine->block.columns);
     targets.slots = mine->targets.slots;
     sx_compute_block(&cross->by, mine->sources, targets, mine->block);
+    return mine->block;
 }
 
 void sx_cross_subtract(const sx_cross *cross, int rank, const uint32_t *rows, const double *weights,

@@ -23,12 +23,14 @@ bool sx_cross_rows_of(const sx_features *sources, const sx_view *targets, sx_are
 
 typedef struct sx_cross sx_cross;
 
-/* For the running team, in the arena of `use`, whose matrix is of the sources and is new. Exact
- * values are doubles; of dense rows, they depend on their own two rows alone. Others have the
- * coarsest precision that suits coefficients up to the given size. NULL if that is double, or on
- * failure. */
+/* For the running team, in the arena of `use`, whose matrix is a new one of the sources. Exact
+ * values are doubles; of dense rows, they depend on their own two rows alone. NULL on failure. */
 sx_cross *sx_cross_exact(sx_kmatrix_use use, const sx_view *targets);
-sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, double largest_coefficient);
+
+/* The same for rough values; one matrix may serve for several precisions. Also NULL if this one
+ * does not suit the rows, or coefficients up to the given size. */
+sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, sx_precision precision,
+                         double largest_coefficient);
 
 /* sx_kmatrix_variance, in the precision of rough values. */
 double sx_cross_variance(const sx_cross *cross, sx_subvector coefficients);
@@ -45,7 +47,7 @@ void sx_cross_load_targets(sx_cross *cross, int rank, const uint32_t *rows, size
 void sx_cross_load_sources(sx_cross *cross, int rank, const uint32_t *rows, size_t count);
 
 /* Computes the block of the loaded sources with the loaded targets from `first` on. */
-void sx_cross_compute(sx_cross *cross, int rank, size_t first);
+sx_block sx_cross_compute(sx_cross *cross, int rank, size_t first);
 
 /* sums[j] -= the sum over i of weights[i] * block[rows[i]][j]. Without a list, rows[i] is i. */
 void sx_cross_subtract(const sx_cross *cross, int rank, const uint32_t *rows, const double *weights,

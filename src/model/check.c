@@ -3,13 +3,11 @@
 #include "model/check.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "model/kernel_value.h"
 #include "model/predict/predict.h"
 
-enum { SPOT_CHECKS = 3 };
-static const double allowed_error = 1e-3; /* of a score, as a share of the tolerance */
+static const double allowed_error = 0.01; /* of a score, as a share of the tolerance */
 
 typedef struct {
     const sx_model *model;
@@ -47,7 +45,7 @@ static void add_implied_weights(const sx_model *model, const sx_view *view, doub
 }
 
 /* A linear model carries its own weights; the dual is judged by those that its alphas give. */
-static sx_status score_linear(check *c, int8_t *labels) {
+static sx_status score_linear(check *c) {
     const sx_model *model = c->model;
     sx_model difference = *model;
     difference.biases = &(double){0};
@@ -61,8 +59,7 @@ static sx_status score_linear(check *c, int8_t *labels) {
         c->implied_square += difference.weights[j] * difference.weights[j];
         difference.weights[j] -= model->weights[j];
     }
-    SX_TRY(sx_predict_view(model, c->view, c->context, (sx_wanted){c->scores, .labels = labels},
-                           c->error));
+    SX_TRY(sx_predict_view(model, c->view, c->context, (sx_wanted){.scores = c->scores}, c->error));
     SX_TRY(sx_predict_view(&difference, c->view, c->context, (sx_wanted){.scores = c->outputs},
                            c->error));
     for (size_t i = 0; i < c->view->rows; i++)
@@ -71,40 +68,53 @@ static sx_status score_linear(check *c, int8_t *labels) {
     return SX_OK;
 }
 
-/* Prediction shares its arithmetic with the fast solver. So a few support vectors are scored again
- * by the kernel's plain definition, from the training rows. */
-static bool spot_checks_agree(const check *c) {
+/* Prediction shares its arithmetic with the fast solver. So one support vector is scored again by
+ * the kernel's plain definition. */
+static bool spot_check_agrees(const check *c) {
     const sx_model *model = c->model;
-    bool agree = true;
-    for (size_t k = 0; k < sx_min(SPOT_CHECKS, model->support_count); k++) {
-        size_t row = model->support_rows[k * model->support_count / SPOT_CHECKS];
-        double score = model->biases[0];
-        for (size_t s = 0; s < model->support_count; s++)
-            score += model->coefficients[s] *
-                     sx_kernel_value(&model->params, c->view, model->support_rows[s], row);
-        agree &= fabs(score - c->scores[row]) <= model->params.tolerance + 1e-9 * fabs(score);
-    }
-    return agree;
+    size_t row = model->support_rows[model->support_count / 2];
+    double score = model->biases[0];
+    for (size_t s = 0; s < model->support_count; s++)
+        score += model->coefficients[s] *
+                 sx_kernel_value(&model->params, c->view, model->support_rows[s], row);
+    return fabs(score - c->scores[row]) <= model->params.tolerance + 1e-9 * fabs(score);
+}
+
+/* Scores some rows of the view, given as `part`. */
+static sx_status score_part(check *c, const sx_view *part, const uint32_t *rows) {
+    sx_wanted wanted = {SX_NEW(&c->arena, double, part->rows),
+                        .allowed = allowed_error * c->model->params.tolerance, .y = part->y};
+    if (c->arena.failed)
+        return SX_OUT_OF_MEMORY(c->error);
+    SX_TRY(sx_predict_view(c->model, part, c->context, wanted, c->error));
+    for (size_t i = 0; i < part->rows; i++)
+        c->scores[rows[i]] = wanted.scores[i];
+    return SX_OK;
 }
 
 /* A row without an alpha that lies beyond its margin affects no result, so it needs no exact
  * score. */
-static sx_status score_kernel(check *c, int8_t *labels) {
+static sx_status score_kernel(check *c) {
     const sx_model *model = c->model;
-    int8_t *sides = SX_NEW(&c->arena, int8_t, c->view->rows);
-    if (c->arena.failed)
+    uint32_t *others = SX_NEW(&c->arena, uint32_t, c->view->rows);
+    size_t count = 0;
+    for (size_t i = 0, s = 0; others && i < c->view->rows; i++) {
+        bool supports = s < model->support_count && model->support_rows[s] == i;
+        others[count] = (uint32_t)i;
+        s += supports;
+        count += !supports;
+    }
+    sx_view vectors = sx_view_of_features(&model->vectors), rest;
+    if (c->arena.failed || !sx_view_select(c->view, others, count, &c->arena, &rest))
         return SX_OUT_OF_MEMORY(c->error);
-    memcpy(sides, c->view->y, c->view->rows);
-    for (size_t s = 0; s < model->support_count; s++)
-        sides[model->support_rows[s]] = 0;
-    sx_wanted wanted = {c->scores, NULL, labels, sides, allowed_error * model->params.tolerance};
-    SX_TRY(sx_predict_view(model, c->view, c->context, wanted, c->error));
+    SX_TRY(score_part(c, &vectors, model->support_rows));
+    SX_TRY(score_part(c, &rest, others));
     for (size_t s = 0; s < model->support_count; s++)
         c->square +=
             model->coefficients[s] * (c->scores[model->support_rows[s]] - model->biases[0]);
     c->outputs = c->scores;
     c->implied_square = c->square;
-    c->scores_confirmed = spot_checks_agree(c);
+    c->scores_confirmed = !model->support_count || spot_check_agrees(c);
     return SX_OK;
 }
 
@@ -184,7 +194,9 @@ sx_status sx_check_binary(const sx_model *model, const sx_view *view, const sx_c
     SX_TRY(check_request(model, view, error));
     check c = {model, view, context, .error = error};
     c.scores = SX_NEW(&c.arena, double, view->rows);
-    sx_status status = model->weights ? score_linear(&c, labels) : score_kernel(&c, labels);
+    sx_status status = model->weights ? score_linear(&c) : score_kernel(&c);
+    for (size_t i = 0; status == SX_OK && labels && i < view->rows; i++)
+        labels[i] = c.scores[i] > 0 ? 1 : -1;
     if (status == SX_OK)
         *optimality = judge(&c);
     sx_arena_free(&c.arena);

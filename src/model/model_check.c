@@ -79,7 +79,7 @@ static bool rows_match(const sx_features *a, size_t i, const sx_features *b, siz
     return same;
 }
 
-/* A fit that is extracted takes its vectors from the data, so they must be the model's own. */
+/* The check of a fit takes the model's vectors and their training rows to be the same. */
 static sx_status check_vectors(const sx_model *model, const sx_data *data, sx_arena *arena,
                                sx_error *error) {
     bool sparse = model->vectors.starts && data->x.starts;
@@ -142,7 +142,7 @@ static sx_status check_fits(checking *check, const sx_data *data, const sx_conte
         return other_rows(error);
     SX_TRY(
         sx_training_set_of(data, &model->params, model->class_weights, arena, &check->set, error));
-    if (!model->weights && (check->set.view.index || model->fit_count > 1))
+    if (!model->weights)
         SX_TRY(check_vectors(model, data, arena, error));
     check->found = SX_NEW(arena, sx_optimality, model->fit_count);
     check->lost = classes ? SX_ZEROS(arena, atomic_bool, data->x.rows) : NULL;

@@ -123,16 +123,17 @@ Test(check, rbf_shortcuts_change_nothing_that_counts) {
         }
         sx_model_free(model);
     }
-    cr_assert(sx_path_predict_series.runs > 0 && sx_path_predict_rough.runs > 0);
+    cr_assert(sx_path_predict_series.runs > 0 && sx_path_predict_rough.runs > 0 &&
+              sx_path_predict_symmetric.runs > 0);
 }
 
-Test(check, scores_the_rows_that_it_is_given) {
+Test(check, refuses_other_rows_than_the_models) {
     sx_matrix data = sample((sample_shape){.rows = ROWS, .dims = 3, .separation = 3});
     sx_model *model = fit_rbf(&data);
     ((double *)data.x)[model->support_rows[5] * data.dims] += 1;
     sx_optimality found;
-    assert_ok(sx_check(model, &data, NULL, &found, &error));
-    cr_assert_not(found.converged);
+    cr_assert_eq(sx_check(model, &data, NULL, &found, &error), SX_ERR_INPUT);
+    assert_contains(error.message, "not the rows");
     sx_model_free(model);
 }
 

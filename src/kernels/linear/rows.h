@@ -43,7 +43,7 @@ typedef struct {
 
     /* Of the last pass: */
     double top, bottom; /* as in sx_kkt_scan, of each row when it was visited */
-    size_t steps, values;
+    size_t values;
 } sx_descent;
 
 typedef struct {

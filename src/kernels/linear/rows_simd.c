@@ -185,7 +185,6 @@ SX_INLINE void move_to(const sx_linear_rows *data, sx_coordinate *at, double bet
     at->beta = beta;
     d->imbalance += change;
     d->mean_product += change * at->mean_product;
-    d->steps++;
     d->values += at->count;
 }
 

@@ -10,7 +10,7 @@ enum {
     SERIES_ROWS = 8 * SX_SERIES_GROUP, /* to a call */
     CENTRE_SAMPLE = 64,
     ERROR_SAMPLE = 32, /* rows whose rough scores are compared with their exact ones */
-    FEWEST_ROUGH_ROWS = 4 * ERROR_SAMPLE,
+    FEWEST_ROUGH_ROWS = 8 * ERROR_SAMPLE,
     FEWEST_ROUGH_VECTORS = 32
 };
 
@@ -21,16 +21,18 @@ static const double safety_factor = 8;
 sx_fast_path sx_path_predict_series = {.name = "predict.series"};
 sx_fast_path sx_path_predict_rough = {.name = "predict.rough"};
 
+static const uint32_t answered = UINT32_MAX; /* in the list of open rows */
+
 typedef struct {
     sx_query *query;
-    bool *answered; /* by row */
+    sx_row_list *open;
     sx_series *series;
     double *margins;       /* for each fit */
     double *sample_scores; /* ERROR_SAMPLE for each fit */
 } filter;
 
 static bool answer_two_classes(const sx_wanted *wanted, size_t row, double score, double margin) {
-    bool beyond = wanted->sides && wanted->sides[row] * score - margin > 1;
+    bool beyond = wanted->y && wanted->y[row] * score - margin > 1;
     if (wanted->scores)
         wanted->scores[row] = score;
     sx_record_class(wanted, row, score > 0);
@@ -58,12 +60,11 @@ static bool answer_by_votes(const filter *f, size_t row, const double *scores) {
     return certain;
 }
 
-static void drop_answered(const filter *f, sx_row_list *open) {
+static void drop_answered(sx_row_list *open) {
     size_t kept = 0;
-    for (size_t i = 0; i < open->count; i++) {
-        open->rows[kept] = open->rows[i];
-        kept += !f->answered[open->rows[i]];
-    }
+    for (size_t i = 0; i < open->count; i++)
+        if (open->rows[i] != answered)
+            open->rows[kept++] = open->rows[i];
     open->count = kept;
 }
 
@@ -77,7 +78,8 @@ static void answer_by_series(void *work, sx_span rows, int rank) {
     double sums[SERIES_ROWS], bounds[SERIES_ROWS], bias = f->query->model->biases[0];
     sx_series_evaluate(f->series, rows, rank, sums, bounds);
     for (size_t row = rows.begin, i = 0; row < rows.end; row++, i++)
-        f->answered[row] = answer_two_classes(&wanted, row, sums[i] + bias, bounds[i]);
+        f->open->rows[row] =
+            answer_two_classes(&wanted, row, sums[i] + bias, bounds[i]) ? answered : (uint32_t)row;
 }
 
 /* Any point amid the vectors serves. */
@@ -90,10 +92,12 @@ static const double *find_centre(sx_arena *arena, const sx_features *vectors) {
     return centre;
 }
 
-/* The series' margins are proven bounds. An SVM's scores are about 1, so a larger one is no use. */
-static void filter_by_series(filter *f, const sx_view *targets, double direct_seconds) {
-    sx_query *query = f->query;
+/* The series' margins are proven bounds. Where a score is only compared with a threshold, they need
+ * to be no less than an SVM's scores usually are. */
+void sx_filter_by_series(sx_query *query, const sx_view *targets, sx_row_list *open) {
     const sx_model *model = query->model;
+    bool precise = query->wanted.scores && !query->wanted.y;
+    double value_seconds = (precise ? 2 : 1) * (2e-10 + 2e-11 * (double)model->dims);
     sx_series_problem problem = {
         .sources = {model->vectors.values, NULL, model->support_count},
         .targets = {targets->storage.values, targets->index, targets->rows},
@@ -102,20 +106,22 @@ static void filter_by_series(filter *f, const sx_view *targets, double direct_se
         .dims = model->dims,
         .gamma = model->params.gamma,
         .isa = query->context.isa,
-        .allowed = query->wanted.scores ? query->wanted.allowed : 1,
-        .direct_seconds = direct_seconds};
+        .allowed = precise ? query->wanted.allowed : 0.2,
+        .direct_seconds = value_seconds * (double)(targets->rows * model->support_count)};
     sx_series_plan plan = problem.centre ? sx_series_plan_for(&problem) : (sx_series_plan){0};
     if (!plan.order || !sx_take_path(&sx_path_predict_series, true))
         return;
-    f->series = sx_series_new(&query->arena, &problem, plan, query->parallel.size);
-    if (!f->series)
+    filter f = {query, open,
+                .series = sx_series_new(&query->arena, &problem, plan, query->parallel.size)};
+    if (!f.series)
         return;
     sx_parallel_for(&query->parallel,
-                    (sx_loop){add_series_part, f, plan.parts, 1, plan.source_seconds});
+                    (sx_loop){add_series_part, &f, plan.parts, 1, plan.source_seconds});
     if (query->parallel.status == SX_OK)
-        sx_series_join(f->series);
-    sx_parallel_for(&query->parallel, (sx_loop){answer_by_series, f, targets->rows, SERIES_ROWS,
+        sx_series_join(f.series);
+    sx_parallel_for(&query->parallel, (sx_loop){answer_by_series, &f, targets->rows, SERIES_ROWS,
                                                 plan.target_seconds});
+    drop_answered(open);
 }
 
 static void keep_sample(void *work, sx_score_block block) {
@@ -126,29 +132,33 @@ static void keep_sample(void *work, sx_score_block block) {
 }
 
 /* The estimate takes the terms' errors to be independent. The sample shows when they are not, as
- * when many support vectors are equal. */
-static void find_margins(filter *f, const sx_expansion *expansion, sx_cross *exact, sx_cross *rough,
-                         sx_row_list rows) {
+ * when many support vectors are equal. Returns the share of its scores that lie within the margin.
+ */
+static double find_margins(filter *f, const sx_expansion *expansion, sx_cross *exact,
+                           sx_cross *rough) {
     sx_arena *arena = &f->query->arena;
-    size_t fits = f->query->model->fit_count;
+    size_t fits = f->query->model->fit_count, within = 0;
     uint32_t sample[ERROR_SAMPLE];
     for (size_t i = 0; i < ERROR_SAMPLE; i++)
-        sample[i] = rows.rows[i * rows.count / ERROR_SAMPLE];
+        sample[i] = f->open->rows[i * f->open->count / ERROR_SAMPLE];
     double *exact_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
     double *rough_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
     f->margins = SX_NEW(arena, double, fits);
     if (arena->failed)
-        return;
+        return 1;
     f->sample_scores = exact_scores;
     sx_expand(expansion, exact, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
     f->sample_scores = rough_scores;
     sx_expand(expansion, rough, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
     sx_expansion_errors(expansion, rough, f->margins);
-    for (size_t fit = 0; fit < fits; fit++) {
-        for (size_t k = fit * ERROR_SAMPLE; k < (fit + 1) * ERROR_SAMPLE; k++)
+    for (size_t fit = 0, first = 0; fit < fits; fit++, first += ERROR_SAMPLE) {
+        for (size_t k = first; k < first + ERROR_SAMPLE; k++)
             f->margins[fit] = fmax(f->margins[fit], fabs(rough_scores[k] - exact_scores[k]));
         f->margins[fit] *= safety_factor;
+        for (size_t k = first; k < first + ERROR_SAMPLE; k++)
+            within += !(fabs(rough_scores[k]) > f->margins[fit]);
     }
+    return (double)within / (double)(fits * ERROR_SAMPLE);
 }
 
 static void answer_roughly(void *work, sx_score_block block) {
@@ -157,9 +167,9 @@ static void answer_roughly(void *work, sx_score_block block) {
     size_t fits = f->query->model->fit_count;
     for (size_t i = 0; i < block.count; i++) {
         size_t row = sx_block_row(block, i);
-        f->answered[row] = fits == 1
-                               ? answer_two_classes(&wanted, row, block.scores[i], f->margins[0])
-                               : answer_by_votes(f, row, sx_row_scores(block, fits, i));
+        if (fits == 1 ? answer_two_classes(&wanted, row, block.scores[i], f->margins[0])
+                      : answer_by_votes(f, row, sx_row_scores(block, fits, i)))
+            f->open->rows[block.first + i] = answered;
     }
 }
 
@@ -170,36 +180,19 @@ static double largest_coefficient(const sx_model *model) {
     return largest;
 }
 
-/* The open rows for which a rough score could be enough. */
-static sx_row_list list_candidates(sx_query *query, sx_row_list open) {
-    sx_row_list rows = {SX_NEW(&query->arena, uint32_t, open.count), 0};
-    for (size_t i = 0; rows.rows && i < open.count; i++) {
-        rows.rows[rows.count] = open.rows[i];
-        rows.count += !query->wanted.sides || query->wanted.sides[open.rows[i]];
-    }
-    return rows;
-}
-
-void sx_filter_rows(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
-                    sx_kmatrix_use use, const sx_view *targets, sx_row_list *open) {
+/* Each precision costs about half of the next, so it must answer about half of its rows. */
+void sx_filter_by_rough_scores(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
+                               sx_kmatrix_use use, const sx_view *targets, sx_row_list *open) {
     const sx_model *model = query->model;
-    filter f = {query, .answered = SX_ZEROS(&query->arena, bool, targets->rows)};
-    if (!f.answered)
-        return;
-    if (model->fit_count == 1 && !model->vectors.starts) {
-        double values = (double)targets->rows * (double)model->support_count;
-        double seconds = values * (2e-10 + 2e-11 * (double)model->dims);
-        filter_by_series(&f, targets, query->wanted.scores ? 2 * seconds : seconds);
-        drop_answered(&f, open);
+    filter f = {query, .open = open};
+    for (sx_precision precision = SX_INT16_PRODUCTS; precision < SX_DOUBLE; precision++) {
+        bool pays =
+            open->count >= FEWEST_ROUGH_ROWS && model->support_count >= FEWEST_ROUGH_VECTORS;
+        if (!open->count || !sx_take_path(&sx_path_predict_rough, pays))
+            return;
+        sx_cross *rough = sx_cross_rough(use, targets, precision, largest_coefficient(model));
+        if (rough && find_margins(&f, expansion, exact, rough) < 0.4)
+            sx_expand(expansion, rough, *open, answer_roughly, &f);
+        drop_answered(open);
     }
-    sx_row_list rows = list_candidates(query, *open);
-    bool pays = rows.count >= FEWEST_ROUGH_ROWS && model->support_count >= FEWEST_ROUGH_VECTORS;
-    if (!rows.count || !sx_take_path(&sx_path_predict_rough, pays))
-        return;
-    sx_cross *rough = sx_cross_rough(use, targets, largest_coefficient(model));
-    if (rough)
-        find_margins(&f, expansion, exact, rough, rows);
-    if (rough && !query->arena.failed)
-        sx_expand(expansion, rough, rows, answer_roughly, &f);
-    drop_answered(&f, open);
 }

@@ -6,7 +6,7 @@
 
 /* Rows go in chunks, so that lists of them and copies in another storage stay small. */
 enum { CHUNK_ROWS = 1 << 20, CHUNK_COPIED_VALUES = 1 << 23 };
-enum { LINEAR_SCORES = 512, FEWEST_LINEAR_ROWS = 16 }; /* to a block */
+enum { DENSE_BLOCK_SCORES = 255, SPARSE_BLOCK_SCORES = 1 << 18, MOST_BLOCK_ROWS = 2047 };
 
 typedef struct {
     sx_query *query;
@@ -51,9 +51,14 @@ static double seconds_for(const sx_model *model, const sx_view *rows) {
     return (6e-10 * count + 4e-11 * values) * (double)(model->support_count + 16);
 }
 
-static void answer_linear(sx_query *query) {
+/* Each fit goes through a whole block. Dense rows should stay in the CPU's cache meanwhile, but for
+ * sparse rows it is the fit's weights that should. */
+static void answer_linear(void *work) {
+    sx_query *query = work;
     size_t fits = query->model->fit_count;
-    size_t width = sx_round_up(LINEAR_SCORES / fits + 1, FEWEST_LINEAR_ROWS);
+    size_t scores = sx_view_is_sparse(&query->rows) ? SPARSE_BLOCK_SCORES : DENSE_BLOCK_SCORES;
+    size_t share = query->rows.rows / (size_t)query->parallel.size;
+    size_t width = sx_round_up(sx_min(sx_min(scores / fits, share), MOST_BLOCK_ROWS) + 1, 16);
     size_t each = sx_round_up(fits * (width + 1), 8);
     linear_loop loop = {query, width,
                         SX_NEW(&query->arena, double, (each * (size_t)query->parallel.size))};
@@ -75,47 +80,59 @@ static bool sparse_rows_are_finite(sx_query *query, const sx_view *rows) {
     return true;
 }
 
-static void answer_kernel(sx_query *query, const sx_view *targets, sx_kmatrix *for_exact,
-                          sx_kmatrix *for_rough) {
+static bool may_approximate(const sx_query *query) {
     const sx_model *model = query->model;
+    return model->params.kernel == SX_KERNEL_RBF && model->support_count > 0 &&
+           (!query->wanted.scores || (query->wanted.allowed > 0 && model->fit_count == 1));
+}
+
+static bool are_own_vectors(const sx_model *model, const sx_view *rows) {
+    return rows->storage.values == model->vectors.values && !rows->index &&
+           rows->rows == model->support_count;
+}
+
+static void answer_open_rows(sx_query *query, const sx_view *targets, sx_row_list open,
+                             sx_kmatrix *for_exact, sx_kmatrix *for_rough) {
     sx_kmatrix_use use = {for_exact, &query->arena, &query->parallel, NULL};
-    sx_row_list open = {SX_NEW(&query->arena, uint32_t, targets->rows), targets->rows};
     sx_expansion *expansion = sx_expansion_new(query);
     sx_cross *exact = sx_cross_exact(use, targets);
     if (!exact)
         return;
-    for (size_t i = 0; i < open.count; i++)
-        open.rows[i] = (uint32_t)i;
     use.matrix = for_rough;
-    if (model->params.kernel == SX_KERNEL_RBF && model->support_count > 0 &&
-        (!query->wanted.scores || query->wanted.sides))
-        sx_filter_rows(query, expansion, exact, use, targets, &open);
+    if (may_approximate(query) && (!query->wanted.scores || query->wanted.y))
+        sx_filter_by_rough_scores(query, expansion, exact, use, targets, &open);
+    else if (may_approximate(query) && are_own_vectors(query->model, &query->rows))
+        sx_score_own_vectors(query, exact, &open);
     if (!query->arena.failed)
         sx_expand(expansion, exact, open, sx_deliver_scores, query);
 }
 
-static void answer_chunk(void *work) {
+static void answer_kernel(void *work) {
     sx_query *query = work;
     const sx_model *model = query->model;
-    if (model->weights) {
-        answer_linear(query);
-        return;
-    }
+    sx_row_list open = {SX_NEW(&query->arena, uint32_t, query->rows.rows), query->rows.rows};
     sx_cross_rows rows;
-    if (!sx_cross_rows_of(&model->vectors, &query->rows, &query->arena, &rows) ||
+    if (!open.rows || !sx_cross_rows_of(&model->vectors, &query->rows, &query->arena, &rows) ||
         !sparse_rows_are_finite(query, &rows.targets))
+        return;
+    for (size_t i = 0; i < open.count; i++)
+        open.rows[i] = (uint32_t)i;
+    if (may_approximate(query) && model->fit_count == 1 && !model->vectors.starts)
+        sx_filter_by_series(query, &rows.targets, &open);
+    if (!open.count)
         return;
     sx_kmatrix *for_exact = sx_kmatrix_new(&rows.sources, &model->params, query->context.isa);
     sx_kmatrix *for_rough = sx_kmatrix_new(&rows.sources, &model->params, query->context.isa);
     query->arena.failed |= !for_exact || !for_rough;
     if (!query->arena.failed)
-        answer_kernel(query, &rows.targets, for_exact, for_rough);
+        answer_open_rows(query, &rows.targets, open, for_exact, for_rough);
     sx_kmatrix_free(for_rough);
     sx_kmatrix_free(for_exact);
 }
 
 static size_t chunk_size(const sx_model *model, const sx_view *rows) {
-    if (model->weights || (!model->vectors.starts && !sx_view_is_sparse(rows)))
+    if (model->weights || are_own_vectors(model, rows) ||
+        (!model->vectors.starts && !sx_view_is_sparse(rows)))
         return CHUNK_ROWS;
     size_t row_values =
         model->vectors.starts ? sx_view_stored_values(rows) / rows->rows : rows->dims;
@@ -137,7 +154,7 @@ static void move_past_chunk(sx_query *query) {
     wanted->scores = wanted->scores ? wanted->scores + count * query->model->fit_count : NULL;
     wanted->classes = wanted->classes ? wanted->classes + count : NULL;
     wanted->labels = wanted->labels ? wanted->labels + count : NULL;
-    wanted->sides = wanted->sides ? wanted->sides + count : NULL;
+    wanted->y = wanted->y ? wanted->y + count : NULL;
 }
 
 static sx_status answer_chunks(sx_query *query, const sx_view *rows, sx_error *error) {
@@ -146,7 +163,8 @@ static sx_status answer_chunks(sx_query *query, const sx_view *rows, sx_error *e
     for (size_t first = 0; first < rows->rows; first += size) {
         sx_arena_mark mark = sx_arena_here(&query->arena);
         query->rows.rows = sx_min(size, rows->rows - first);
-        SX_TRY(sx_parallel_run(&query->parallel, team, answer_chunk, query));
+        SX_TRY(sx_parallel_run(&query->parallel, team,
+                               query->model->weights ? answer_linear : answer_kernel, query));
         if (query->arena.failed)
             return SX_OUT_OF_MEMORY(error);
         if (query->bad_row != SIZE_MAX)

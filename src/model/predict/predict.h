@@ -12,16 +12,17 @@ typedef struct {
     int32_t *classes;
     int8_t *labels; /* of two classes: +1 or -1 */
 
-    /* The check of a two-class model needs less than exact scores. They then have the exact sign,
-     * and may be off by `allowed`; or by any amount, as long as side * score is above 1. */
-    const int8_t *sides; /* +1, -1, or 0 for a row without that freedom */
+    /* Where less than exact scores will do, for two classes. They keep the exact sign, and may be
+     * off by `allowed`; or by any amount, in a row whose y * score is above 1. */
     double allowed;
+    const int8_t *y;
 } sx_wanted;
 
 sx_status sx_predict_view(const sx_model *model, const sx_view *rows, const sx_context *context,
                           sx_wanted wanted, sx_error *error);
 
-/* The filters of an RBF model: its series, and kernel values in a low precision. */
-extern sx_fast_path sx_path_predict_series, sx_path_predict_rough;
+/* For an RBF model: filtering by its series, filtering by kernel values in a low precision, and
+ * halving the work where the rows are its own `vectors` and some error is allowed. */
+extern sx_fast_path sx_path_predict_symmetric, sx_path_predict_series, sx_path_predict_rough;
 
 #endif

@@ -69,11 +69,19 @@ void sx_expansion_errors(const sx_expansion *expansion, const sx_cross *cross, d
 void sx_expand(const sx_expansion *expansion, sx_cross *cross, sx_row_list rows,
                sx_score_sink *sink, void *work);
 
-/* filter.c */
+/* filter.c: these answer the rows for which approximate scores are enough, and leave the others in
+ * the list. */
 
-/* Answers the rows for which approximate scores are enough, and leaves the others in the list. The
- * matrix is of the sources, and is new. */
-void sx_filter_rows(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
-                    sx_kmatrix_use use, const sx_view *targets, sx_row_list *open);
+/* The list must have all rows. */
+void sx_filter_by_series(sx_query *query, const sx_view *targets, sx_row_list *open);
+/* `use` is as sx_cross_rough needs it. */
+void sx_filter_by_rough_scores(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
+                               sx_kmatrix_use use, const sx_view *targets, sx_row_list *open);
+
+/* symmetric.c */
+
+/* For a query whose rows are the model's vectors. Like a filter, it leaves in the list those that
+ * it does not answer. */
+void sx_score_own_vectors(sx_query *query, sx_cross *exact, sx_row_list *open);
 
 #endif

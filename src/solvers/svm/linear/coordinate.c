@@ -112,12 +112,11 @@ static size_t run_pass(descent *d, size_t count, double margin) {
     }
     pass->margin = margin;
     pass->top = pass->bottom = 0;
-    pass->steps = pass->values = 0;
+    pass->values = 0;
     size_t kept = state->row_kernels->descend(&state->data, d->coordinates, count, pass);
     double work = (double)(pass->values + ROW_COST * count);
     d->work += work;
     sx_parallel_continues(&state->job->parallel, 0, 5e-10 * work);
-    sx_linear_continues(state, pass->steps);
     return kept;
 }
 
@@ -201,13 +200,14 @@ static void extrapolate(descent *d) {
 static void run_round(descent *d) {
     double values = (double)d->active * (d->state->row_values + ROW_COST);
     if (sx_take_path(&sx_path_linear_momentum,
-                     d->gap > 0 * d->last_gap && values > 0.5 * (double)d->state->dims))
+                     d->gap > 0.5 * d->last_gap && values > 0.5 * (double)d->state->dims))
         extrapolate(d);
     d->active = run_pass(d, d->active, shrinking_margin * d->gap);
     d->last_gap = d->gap;
     d->gap = d->state->job->gap = d->descent.top - d->descent.bottom;
     update_bias(d);
     revisit_worst(d);
+    sx_linear_continues(d->state, 1);
 }
 
 bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
@@ -221,8 +221,10 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
                  .previous = {.weights = SX_NEW(&job->arena, double, state->dims)},
                  .C = job->params.C * state->row_weight,
                  .random = job->params.seed};
+    if (job->arena.failed)
+        return false;
     d.mean_square = sx_linear_pass(state, measure_block, d.coordinates, full_pass).sum / rows;
-    if (job->arena.failed || !sx_linear_continues(state, 0))
+    if (!sx_linear_continues(state, 0))
         return false;
     load(&d);
     d.descent.penalty = least_penalty * (d.mean_square + 0.5 / d.C);

@@ -80,7 +80,7 @@ static inline double sx_kkt_gap(sx_kkt_scan scan) {
     return scan.top - scan.bottom + 0 * scan.free_sum;
 }
 
-/* Counts steps, and says whether the job may go on. */
+/* Counts Newton steps or rounds of coordinate descent, and says whether the job may go on. */
 bool sx_linear_continues(const sx_linear_state *state, uint64_t steps);
 
 /* A cheap hash, for choices that need only look random. */
