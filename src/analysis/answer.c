@@ -197,6 +197,8 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
     add_conditions(arena, comparison);
     add_allowances(arena, comparison);
     add_work(arena, comparison);
+    if (!comparison->modes) /* whose table by workload has every cell */
+        sx_sentence(&comparison->answer, arena, "%s", sx_phrase_losses(arena, comparison));
     if (comparison->pairing.left_out_count > 0)
         add_note(arena, comparison,
                  SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",

@@ -71,6 +71,9 @@ sx_status sx_compare_files(sx_arena *arena, const sx_results_file *files, size_t
                            const sx_compare_options *options, sx_comparisons *comparisons,
                            sx_error *error);
 
+/* Pairs each cell of the rivals' common other side with its fastest base, and marks that pair. */
+sx_pairing sx_pair_with_fastest(sx_arena *arena, const sx_comparison *rivals, size_t count);
+
 /* Fills in all that follows from a comparison's members up to `run`. `time` is the name of
  * the column that was compared, or NULL for fit_s. */
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time);
@@ -89,11 +92,10 @@ sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_comparison *comparison,
 /* By algorithm and kernel. */
 sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *comparison);
 
-/* Writes up to `most` of the pairs whose verdict is `slower`, the slowest first. Returns how many.
- */
-size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest, size_t most);
+/* A sentence that names the cells in which the other side is slowest; "" if it loses in none. */
+const char *sx_phrase_losses(sx_arena *arena, const sx_comparison *comparison);
 
-/* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL for a sum without pairs. */
+/* "2.31x"; after a time-out, ">2.31x" or "<0.12x". NULL without a pair. */
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair);
 const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *sum);
 

@@ -1,7 +1,5 @@
 #include "analysis/findings.h"
 
-#include <math.h>
-
 #include "analysis/algorithms.h"
 #include "analysis/cells.h"
 #include "analysis/machines.h"
@@ -25,25 +23,6 @@ static bool holds_only_copies(const sx_comparisons *comparisons) {
             if (!sx_rows_agree_in(one->base_rows.at[i], one->other_rows.at[i], run, SX_COUNT(run)))
                 return false;
     return true;
-}
-
-static void add_slowest(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
-    const sx_pair *slowest[3];
-    size_t count = sx_slowest_pairs(comparison, slowest, SX_COUNT(slowest));
-    const char *list = "";
-    for (size_t i = 0; i < count; i++) {
-        const sx_pair *pair = slowest[i];
-        const char *rival = comparison->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL;
-        list = sx_joined(
-            arena, list, "; ",
-            SX_PHRASE(arena, "%s%s slower%s%s at %s", pair->bound == SX_AT_MOST ? "at least " : "",
-                      sx_phrase_ratio(arena, 1 / pair->speedup.value), rival ? " than " : "",
-                      sx_or_empty(rival), sx_phrase_pair(arena, comparison, pair)));
-    }
-    size_t slower = comparison->total.verdicts[SX_SLOWER];
-    if (count > 0 && comparison->total.count > 1)
-        sx_sentence(findings, arena, "%s loses in %s%s: %s.", comparison->other,
-                    sx_counted(arena, slower, "cell"), slower > count ? ", at worst" : "", list);
 }
 
 static void add_families(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
@@ -75,32 +54,14 @@ static void add_comparisons(sx_arena *arena, const sx_comparisons *comparisons,
             sx_sentence(findings, arena, "%s and %s did NOT do the same work in %s.",
                         comparison->other, comparison->base,
                         sx_counted(arena, comparison->total.works[SX_WORK_DIFFERENT], "cell"));
-        if (in_full || comparison->rivals)
-            add_slowest(arena, comparison, findings);
+        if (!in_full && comparison->rivals)
+            sx_sentence(findings, arena, "%s", sx_phrase_losses(arena, comparison));
         if (in_full || comparison->modes)
             found->leading = findings->count;
         if (in_full)
             add_families(arena, comparison, findings);
         given++;
     }
-}
-
-static void add_update_bound(sx_arena *arena, sx_rows cells, sx_sentences *findings) {
-    size_t count = 0;
-    double most = 0;
-    for (size_t i = 0; i < cells.count; i++) {
-        const sx_row *row = cells.at[i];
-        double share = row->updates / row->update_bound;
-        if (row->status == SX_ROW_CONVERGED && isfinite(share) &&
-            sx_row_is(row, SX_SETTING_ALGORITHM, "pla")) {
-            count++;
-            most = fmax(most, share);
-        }
-    }
-    if (count > 0)
-        sx_sentence(findings, arena,
-                    "In %s that converged, PLA's updates came to at most %.3g%% of their bound.",
-                    sx_counted(arena, count, "cell"), 100 * most);
 }
 
 sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t file_count) {
@@ -127,7 +88,7 @@ sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t fil
     }
     sx_add_algorithm_findings(arena, found.cells, &found.findings);
     found.leading = sx_min(found.leading, found.findings.count);
-    add_update_bound(arena, found.cells, &found.findings);
+
     if (found.cells.count > 0)
         sx_sentence(&found.findings, arena, "Of %s, %s.",
                     sx_counted(arena, found.cells.count, "cell"),

@@ -85,11 +85,11 @@ static sx_setting_set ignored_settings(sx_rows base, sx_rows other) {
 
 /* Both sides' rows in one list, the base's first, and for each the index of its partner. */
 typedef struct {
+    sx_arena *arena;
     sx_rows rows;
     size_t base_count;
     sx_setting_set ignored;
     size_t *partners;
-    uint32_t *groups;
 } matching;
 
 static const size_t NONE = SIZE_MAX;
@@ -118,70 +118,55 @@ static bool may_pair(const matching *match, match_rule rule, const sx_row *a, co
 }
 
 /* Gives each row that has no partner the first from the other side that agrees in the columns. */
-static sx_status match_by(matching *match, match_rule rule, const sx_column *columns,
-                          size_t column_count, sx_arena *arena, sx_error *error) {
-    size_t group_count, count = match->rows.count, single = 0;
+static void match_by(matching *match, match_rule rule, sx_columns columns) {
+    size_t count = match->rows.count, single = 0;
     while (single < count &&
            !(match->partners[single] == NONE && rule_fits(rule, match->rows.at[single])))
         single++;
     if (single == count)
-        return SX_OK;
-    SX_TRY(
-        sx_number_groups(match->rows, columns, column_count, match->groups, &group_count, error));
+        return;
+    sx_numbering groups = sx_numbered(match->arena, match->rows, &columns);
     /* For each group and side, a list of its rows in order. */
-    size_t *heads = SX_NEW(arena, size_t, 2 * group_count), *next = SX_NEW(arena, size_t, count);
-    if (!heads || !next)
-        return SX_OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < 2 * group_count; i++)
+    size_t *heads = SX_NEW(match->arena, size_t, 2 * groups.count);
+    size_t *next = SX_NEW(match->arena, size_t, count);
+    if (match->arena->failed)
+        return;
+    for (size_t i = 0; i < 2 * groups.count; i++)
         heads[i] = NONE;
     for (size_t i = count; i-- > 0;) {
-        size_t *head = &heads[2 * (size_t)match->groups[i] + (i >= match->base_count)];
+        size_t *head = &heads[2 * (size_t)groups.of[i] + (i >= match->base_count)];
         next[i] = *head;
         *head = i;
     }
     for (size_t i = 0; i < count; i++) {
-        size_t j = heads[2 * (size_t)match->groups[i] + (i < match->base_count)];
+        size_t j = heads[2 * (size_t)groups.of[i] + (i < match->base_count)];
         for (; j != NONE && match->partners[i] == NONE; j = next[j])
             if (may_pair(match, rule, match->rows.at[i], match->rows.at[j]))
                 match->partners[i] = j;
     }
-    return SX_OK;
 }
 
-static sx_setting_set work_settings(void) {
-    return sx_cell_settings() & ~SX_METHOD_SETTINGS;
+static sx_columns settings_and(sx_setting_set settings, sx_column column) {
+    sx_columns columns = sx_columns_of(settings);
+    sx_columns_add(&columns, column);
+    return columns;
 }
 
-/* An ignored setting changes a cell's id, so then the other settings stand in for it. A separation
- * that follows from `means` has more digits than a spreadsheet keeps. */
-static sx_status match_by_settings(matching *match, sx_arena *arena, sx_error *error) {
-    sx_setting_set settings = work_settings();
-    sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(experiment)};
-    size_t count = sx_setting_columns(settings, columns + 1);
-    SX_TRY(match_by(match, BY_SETTINGS, columns, count + 1, arena, error));
-    SX_TRY(match_by(match, BY_SETTINGS, columns + 1, count, arena, error));
-    count = sx_setting_columns(settings & ~SX_ONLY(SEPARATION), columns);
-    return match_by(match, BY_MEANS, columns, count, arena, error);
-}
-
-/* On the other side a file may have another path, or other bytes for the same rows, such as Windows
- * line ends. It is then known by its data's hash. */
-static sx_status match_by_content(matching *match, sx_arena *arena, sx_error *error) {
-    sx_column columns[SX_MAX_COLUMNS] = {SX_COLUMN(data_hash)};
-    size_t count = sx_setting_columns(work_settings() & ~SX_FILE_SETTINGS, columns + 1);
-    return match_by(match, BY_CONTENT, columns, count + 1, arena, error);
-}
-
-/* Two experiments may hold the same cell: a row's own experiment is tried first. */
-static sx_status match_rows(matching *match, sx_arena *arena, sx_error *error) {
+/* Two experiments may hold the same cell, so a row's own experiment is tried first. */
+static void match_rows(matching *match) {
+    sx_setting_set work = sx_cell_settings() & ~SX_METHOD_SETTINGS;
     for (size_t i = 0; i < match->rows.count; i++)
         match->partners[i] = NONE;
-    const sx_column identity[] = {SX_COLUMN(cell), SX_COLUMN(experiment)};
-    SX_TRY(match_by(match, BY_ID, identity, 2, arena, error));
-    SX_TRY(match_by(match, BY_ID, identity, 1, arena, error));
-    if (match->ignored)
-        SX_TRY(match_by_settings(match, arena, error));
-    return match_by_content(match, arena, error);
+    match_by(match, BY_ID, (sx_columns){{SX_COLUMN(cell), SX_COLUMN(experiment)}, 2});
+    match_by(match, BY_ID, (sx_columns){{SX_COLUMN(cell)}, 1});
+    if (match->ignored) { /* which changes a cell's id, so the other settings stand in for that */
+        match_by(match, BY_SETTINGS, settings_and(work, SX_COLUMN(experiment)));
+        match_by(match, BY_SETTINGS, sx_columns_of(work));
+        /* A separation that follows from `means` has more digits than a spreadsheet keeps. */
+        match_by(match, BY_MEANS, sx_columns_of(work & ~SX_ONLY(SEPARATION)));
+    }
+    /* A file may have another path, or other bytes for the same rows, such as Windows line ends. */
+    match_by(match, BY_CONTENT, settings_and(work & ~SX_FILE_SETTINGS, SX_COLUMN(data_hash)));
 }
 
 static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,
@@ -195,31 +180,26 @@ static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *othe
     }
 }
 
-sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
-                       sx_error *error) {
+sx_pairing sx_pair_rows(sx_arena *arena, sx_rows base, sx_rows other) {
     size_t count = base.count + other.count;
-    matching match = {.base_count = base.count,
-                      .ignored = ignored_settings(base, other),
-                      .partners = SX_NEW(arena, size_t, count),
-                      .groups = SX_NEW(arena, uint32_t, count)};
-    *pairing = (sx_pairing){.pairs = SX_NEW(arena, sx_pair, count),
-                            .left_out = SX_NEW(arena, sx_unpaired, count),
-                            .ignored = match.ignored};
+    matching match = {arena, sx_concatenated(arena, (sx_groups){(sx_rows[]){base, other}, 2}),
+                      base.count, ignored_settings(base, other), SX_NEW(arena, size_t, count)};
+    sx_pairing pairing = {.pairs = SX_NEW(arena, sx_pair, count),
+                          .left_out = SX_NEW(arena, sx_unpaired, count),
+                          .ignored = match.ignored};
     bool *used = SX_ZEROS(arena, bool, count);
     if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    SX_TRY(sx_rows_join((sx_rows[]){base, other}, 2, arena, &match.rows, error));
-    SX_TRY(match_rows(&match, arena, error));
-
+        return (sx_pairing){0};
+    match_rows(&match);
     for (size_t i = 0; i < count; i++) {
         size_t j = match.partners[i];
         const sx_row *row = match.rows.at[i], *partner = j == NONE ? NULL : match.rows.at[j];
         if (i < base.count)
-            add_pair(pairing, row, partner, arena);
+            add_pair(&pairing, row, partner, arena);
         else if (!used[i])
-            add_pair(pairing, partner, row, arena);
+            add_pair(&pairing, partner, row, arena);
         if (partner)
             used[j] = true;
     }
-    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    return pairing;
 }

@@ -42,9 +42,9 @@ typedef struct {
 
 /* Pairs rows by cell. Where each side holds at most one value of a method setting, that one is
  * ignored. So the sides may be two files, or two of the groups that sx_group_by makes of one
- * machine's rows by one of those settings. The result lives in the arena. */
-sx_status sx_pair_rows(sx_rows base, sx_rows other, sx_arena *arena, sx_pairing *pairing,
-                       sx_error *error);
+ * machine's rows by one of those settings. The result lives in the arena, whose `failed` is set
+ * without memory. */
+sx_pairing sx_pair_rows(sx_arena *arena, sx_rows base, sx_rows other);
 
 /* Fills in the members from `speedup` to `bound` for the pair's rows. False if they give no ratio.
  */

@@ -140,6 +140,13 @@ double sx_row_value_or_limit(const sx_row *row, sx_column column) {
     return sx_row_finished(row) ? sx_row_number(row, column) : (double)NAN;
 }
 
+sx_samples sx_samples_in(const sx_row *row, sx_column column) {
+    return column.offset == offsetof(sx_row, fit_s)       ? row->fit_samples_s
+           : column.offset == offsetof(sx_row, fit_all_s) ? row->fit_all_samples_s
+           : column.offset == offsetof(sx_row, predict_s) ? row->predict_samples_s
+                                                          : (sx_samples){0};
+}
+
 sx_setting_set sx_data_shaping_settings(void) {
     sx_setting_set settings = 0;
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)

@@ -72,6 +72,9 @@ bool sx_row_reads_file(const sx_row *row);
 /* A finished row's value. For fit_s after a time-out, the limit that it exceeds. Otherwise NaN. */
 double sx_row_value_or_limit(const sx_row *row, sx_column column);
 
+/* Those of which a column is the median; none for most. */
+sx_samples sx_samples_in(const sx_row *row, sx_column column);
+
 /* The settings that decide a cell's data, `seed` and `fold` among them. */
 sx_setting_set sx_data_shaping_settings(void);
 

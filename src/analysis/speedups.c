@@ -63,29 +63,14 @@ sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *compar
     return sx_breakdown_by(arena, comparison, &columns);
 }
 
-size_t sx_slowest_pairs(const sx_comparison *comparison, const sx_pair **slowest, size_t most) {
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->pairing.pair_count; i++) {
-        const sx_pair *pair = &comparison->pairing.pairs[i];
-        if (sx_verdict_of(pair->speedup, comparison->threshold) != SX_SLOWER)
-            continue;
-        size_t at = count;
-        for (; at > 0 && slowest[at - 1]->speedup.value > pair->speedup.value; at--)
-            if (at < most)
-                slowest[at] = slowest[at - 1];
-        if (at < most)
-            slowest[at] = pair;
-        count = sx_min(count + 1, most);
-    }
-    return count;
-}
-
 static const char *bounded(sx_arena *arena, double ratio, bool at_least, bool at_most) {
     const char *mark = at_least && at_most ? "~" : at_least ? ">" : at_most ? "<" : "";
     return sx_joined(arena, mark, "", sx_phrase_ratio(arena, ratio));
 }
 
 const char *sx_phrase_speedup(sx_arena *arena, const sx_pair *pair) {
+    if (!pair)
+        return NULL;
     return bounded(arena, pair->speedup.value, pair->bound == SX_AT_LEAST,
                    pair->bound == SX_AT_MOST);
 }
@@ -104,4 +89,41 @@ const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, con
         sx_phrase_settings(arena, pair->other, keys ? keys : SX_ONLY(DATA) | SX_ONLY(ALGORITHM));
     bool several = siblings.count < comparison->other_rows.count;
     return sx_joined(arena, settings, " in ", several ? sx_or_empty(pair->other->experiment) : "");
+}
+
+/* Of the pairs that are slower, the worst, or else the one that comes after `taken`. */
+static const sx_pair *next_slowest(const sx_comparison *comparison, const sx_pair *taken) {
+    const sx_pairing *pairing = &comparison->pairing;
+    const sx_pair *found = NULL;
+    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
+         pair++) {
+        double value = pair->speedup.value;
+        bool later = !taken || value > taken->speedup.value ||
+                     (value == taken->speedup.value && pair > taken);
+        if (later && (!found || value < found->speedup.value) &&
+            sx_verdict_of(pair->speedup, comparison->threshold) == SX_SLOWER)
+            found = pair;
+    }
+    return found;
+}
+
+const char *sx_phrase_losses(sx_arena *arena, const sx_comparison *comparison) {
+    enum { MOST_NAMED = 3 };
+    size_t slower = comparison->total.verdicts[SX_SLOWER];
+    if (slower == 0 || comparison->total.count == 1)
+        return "";
+    const char *list = "";
+    const sx_pair *pair = NULL;
+    for (size_t i = 0; i < sx_min(slower, MOST_NAMED); i++) {
+        pair = next_slowest(comparison, pair);
+        const char *rival = comparison->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL;
+        list = sx_joined(
+            arena, list, "; ",
+            SX_PHRASE(arena, "%s%s slower%s%s at %s", pair->bound == SX_AT_MOST ? "at least " : "",
+                      sx_phrase_ratio(arena, 1 / pair->speedup.value), rival ? " than " : "",
+                      sx_or_empty(rival), sx_phrase_pair(arena, comparison, pair)));
+    }
+    return SX_PHRASE(arena, "%s loses in %s%s: %s.", comparison->other,
+                     sx_counted(arena, slower, "cell"), slower > MOST_NAMED ? ", at worst" : "",
+                     list);
 }

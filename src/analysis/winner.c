@@ -26,10 +26,7 @@ typedef struct {
  * that was taken too seldom for an interval is trusted to within about a factor of 1.6, so that two
  * of them must differ twofold. */
 static double timing_variance(sx_arena *arena, const sx_row *row, sx_column column) {
-    sx_samples samples = column.offset == offsetof(sx_row, fit_s)       ? row->fit_samples_s
-                         : column.offset == offsetof(sx_row, fit_all_s) ? row->fit_all_samples_s
-                         : column.offset == offsetof(sx_row, predict_s) ? row->predict_samples_s
-                                                                        : (sx_samples){0};
+    sx_samples samples = sx_samples_in(row, column);
     double *sorted = SX_NEW(arena, double, samples.count);
     if (!sorted || row->status == SX_ROW_TIMEOUT)
         return 0;

@@ -7,10 +7,7 @@
 TestSuite(pair, .timeout = 120);
 
 static sx_pairing paired(sx_rows base, sx_rows other) {
-    sx_error error;
-    sx_pairing pairing;
-    assert_ok(sx_pair_rows(base, other, test_arena(), &pairing, &error));
-    return pairing;
+    return sx_pair_rows(test_arena(), base, other);
 }
 
 static sx_pair only_pair(const sx_row *base, const sx_row *other) {

@@ -30,8 +30,8 @@ Test(cli_compare, the_answer_comes_first_with_the_battery) {
         "WARNING: laptop ran on battery";
     cr_assert_eq(strncmp(text, answer, strlen(answer)), 0, "%s", text);
     assert_contains(text, "Both did the same work: every model is identical, bit for bit.");
-    assert_contains(text, "80 x 2 0.50x 8000 x 2 8.00x");
-    assert_contains(text, "pla: laptop leads at rows = 100; server at 10000.");
+    assert_contains(text, "server loses in 1 cell: 2.00x slower at rows = 100.");
+    assert_contains(text, "by rows (? is unsure): rows pla 100 0.50x 10000 8.00x");
     assert_contains(text, "cpu: CPU of laptop -> CPU of server");
     assert_contains(text, "This leaves out 2 cells");
     assert_contains(text, "1 missing from server");
@@ -126,7 +126,7 @@ Test(cli_compare, by_threads_starts_from_the_first) {
     const char *text = compare("a.csv --by threads");
     assert_contains(text, "threads=2 is 2.00x faster than threads=1 (");
     assert_contains(text, "threads=4 is 3.00x faster than threads=1 (");
-    assert_contains(text, "Skipped in every cell: threads=8, threads=16.");
+    assert_contains(text, "in the base and for threads=8, threads=16.");
 }
 
 Test(cli_compare, unlike_machines_are_never_mixed) {
@@ -287,7 +287,7 @@ Test(cli_compare, the_default_fits_one_screen) {
     results_file("b.csv", made_up_rows("server", sweep, NULL));
     cr_assert_leq(atoi(run("bench compare a.csv b.csv | wc -l").out), 24);
     cr_assert_leq(atoi(run("bench compare a.csv --by threads | wc -l").out), 24);
-    assert_contains(compare("a.csv --by threads"), "threads=4 threads=1 unsure 84 2.00x");
+    assert_contains(compare("a.csv --by threads"), "threads=4 threads=1 84 2.00x 2.00x? 2.00x 84");
 }
 
 static sx_row *as_backend(const char *name, sx_row *row) {

@@ -1,4 +1,4 @@
-/* The lists of a comparison: where the lead changes hands, what differed, what was left out. */
+/* The lists of a comparison: what differed, and what was left out. */
 #include <math.h>
 #include <string.h>
 
@@ -6,86 +6,12 @@
 
 enum { MOST_ITEMS = 5 };
 
-/* The values of a setting at which one side leads, within one algorithm and kernel. */
-static const char *leading_values(sx_arena *arena, sx_breakdown sums, const sx_row *family,
-                                  sx_setting_id setting, sx_verdict leader) {
-    const char *list = "";
-    size_t count = 0;
-    for (const sx_speedups *sum = sums.at; sum < sums.at + sums.count; sum++) {
-        const sx_row *row = sum->worst->other;
-        if (row->settings[setting] && sum->verdict == leader &&
-            sx_rows_agree(row, family, SX_SETTING(ALGORITHM)) &&
-            sx_rows_agree(row, family, SX_SETTING(KERNEL)) && count++ < MOST_ITEMS)
-            list = sx_joined(arena, list, ", ", row->settings[setting]);
-    }
-    return count > MOST_ITEMS ? sx_joined(arena, list, ", ", "...") : list;
-}
-
-static size_t print_changes_along(sx_document *document, const sx_comparison *comparison,
-                                  sx_breakdown families, sx_setting_id setting) {
-    sx_arena *arena = document->arena;
-    sx_columns keys = sx_columns_of(SX_FAMILY_SETTINGS | SX_SETTING_BIT(setting));
-    sx_breakdown sums = sx_breakdown_by(arena, comparison, &keys);
-    size_t found = 0;
-    for (size_t f = 0; f < families.count; f++) {
-        const sx_row *family = families.at[f].worst->other;
-        const char *base = leading_values(arena, sums, family, setting, SX_SLOWER);
-        const char *other = leading_values(arena, sums, family, setting, SX_FASTER);
-        if (!*base || !*other)
-            continue;
-        sx_say_item(document, "%s: %s leads at %s = %s; %s at %s.", sx_phrase_family(arena, family),
-                    comparison->base, sx_settings[setting].name, base, comparison->other, other);
-        found++;
-    }
-    return found;
-}
-
-static const char *leading_families(sx_arena *arena, sx_breakdown families, sx_verdict leader) {
-    const char *list = "";
-    for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++)
-        if (sum->verdict == leader)
-            list = sx_joined(arena, list, ", ", sx_phrase_family(arena, sum->worst->other));
-    return list;
-}
-
-void sx_print_lead_changes(sx_document *document, const sx_comparison *comparison) {
-    size_t faster = comparison->total.verdicts[SX_FASTER],
-           slower = comparison->total.verdicts[SX_SLOWER];
-    if (faster == 0 || slower == 0) {
-        if (faster + slower > 0)
-            sx_say_heading(document,
-                           "The lead never changes hands: in no cell is %s clearly ahead.",
-                           faster ? comparison->base : comparison->other);
-        return;
-    }
-    sx_say_heading(document, "Where the lead changes hands:");
-    sx_breakdown families = sx_breakdown_by_family(document->arena, comparison);
-    const char *base = leading_families(document->arena, families, SX_SLOWER);
-    const char *other = leading_families(document->arena, families, SX_FASTER);
-    size_t found = *base && *other;
-    if (found)
-        sx_say_item(document, "%s leads for %s; %s for %s.", comparison->base, base,
-                    comparison->other, other);
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (comparison->keys & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS) & SX_SETTING_BIT(id))
-            found += print_changes_along(document, comparison, families, id);
-    if (found == 0)
-        sx_say_item(document, "In scattered cells; no one setting explains them.");
-}
-
 static const char *fact_difference(sx_arena *arena, const sx_comparison *comparison,
                                    sx_column column) {
-    bool differs = false;
-    for (size_t i = 0; i < comparison->total.count; i++) {
-        const sx_pair *pair = &comparison->pairing.pairs[i];
-        differs |= pair->bound == SX_MEASURED && !sx_rows_agree(pair->base, pair->other, column);
-    }
-    if (!differs)
-        return "";
     const char *base = sx_phrase_values(arena, comparison->base_rows, column);
     const char *other = sx_phrase_values(arena, comparison->other_rows, column);
     if (strcmp(base, other) == 0)
-        return "in some cells";
+        return "";
     return SX_PHRASE(arena, "%s -> %s", *base ? base : "(none)", *other ? other : "(none)");
 }
 
@@ -115,10 +41,10 @@ void sx_print_differences(sx_document *document, const sx_comparison *comparison
                                  SX_SETTING(CACHE),       SX_SETTING(THREADS),
                                  SX_COLUMN(threads_used), SX_COLUMN(jobs),
                                  SX_COLUMN(sampling),     SX_COLUMN(disturbed),
-                                 SX_COLUMN(probe_s),      SX_COLUMN(slowdown),
-                                 SX_COLUMN(governor),     SX_COLUMN(blas),
-                                 SX_COLUMN(compiler),     SX_COLUMN(os),
-                                 SX_COLUMN(version)};
+                                 SX_COLUMN(probe_s),      SX_COLUMN(barrier_s),
+                                 SX_COLUMN(slowdown),     SX_COLUMN(governor),
+                                 SX_COLUMN(blas),         SX_COLUMN(compiler),
+                                 SX_COLUMN(os),           SX_COLUMN(version)};
     sx_say_heading(document, "What differed (%s -> %s):", comparison->base, comparison->other);
     size_t found = 0;
     for (const sx_column *column = columns; column < columns + SX_COUNT(columns); column++) {
@@ -133,20 +59,6 @@ void sx_print_differences(sx_document *document, const sx_comparison *comparison
         sx_say_item(document, "Nothing in the machine, build or threads on record.");
     print_warnings(document, comparison->base, comparison->base_rows);
     print_warnings(document, comparison->other, comparison->other_rows);
-}
-
-void sx_print_slowest(sx_document *document, const sx_comparison *comparison, size_t most) {
-    const sx_pair *slowest[MOST_ITEMS];
-    size_t count = sx_slowest_pairs(comparison, slowest, sx_min(most, MOST_ITEMS));
-    if (count > 0)
-        sx_say_heading(document, "Where %s is slowest:", comparison->other);
-    for (size_t i = 0; i < count; i++) {
-        const char *rival =
-            comparison->rivals ? slowest[i]->base->settings[SX_SETTING_BACKEND] : NULL;
-        sx_say_item(document, "%s%s%s at %s", sx_phrase_speedup(document->arena, slowest[i]),
-                    rival ? " against " : "", sx_or_empty(rival),
-                    sx_phrase_pair(document->arena, comparison, slowest[i]));
-    }
 }
 
 void sx_print_other_work(sx_document *document, const sx_comparison *comparison, size_t most) {

@@ -9,18 +9,14 @@ static void print_tables(sx_document *document, const sx_comparison *comparison,
     if (comparison->modes)
         sx_print_by_workload(document, comparison);
     if (timed && (layout->details || !comparison->modes))
-        sx_print_by_algorithm(document, comparison);
-    if (timed && layout->details) {
-        sx_print_by_rival(document, comparison);
-        sx_print_by_experiment(document, comparison);
-        sx_print_by_size(document, comparison);
-        sx_print_lead_changes(document, comparison);
-    }
+        sx_print_by_algorithm(document, comparison, false);
+    if (layout->details && comparison->rival_count > 1)
+        sx_print_by_algorithm(document, comparison, true);
+    if (timed && layout->details)
+        sx_print_by_settings(document, comparison);
     if (timed && layout->every_cell)
         sx_print_cells(document, comparison);
     size_t most = layout->details ? MORE_ITEMS : FEW_ITEMS;
-    if (layout->details || !comparison->modes) /* the table by workload has every cell */
-        sx_print_slowest(document, comparison, most);
     sx_print_other_work(document, comparison, most);
     sx_print_left_out(document, comparison, most);
     if (timed && layout->details)
@@ -32,28 +28,15 @@ static void print_sentences(sx_document *document, sx_sentences sentences) {
         (i == 0 ? sx_say_heading : sx_say)(document, "%s", sentences.at[i]);
 }
 
-static bool all_skipped(const sx_comparison *comparison) {
-    const sx_pairing *pairing = &comparison->pairing;
-    size_t skipped = 0;
-    for (size_t i = 0; i < pairing->left_out_count; i++) {
-        const sx_row *other = pairing->left_out[i].other;
-        if (other && other->status != SX_ROW_SKIPPED)
-            return false;
-        skipped += other != NULL;
-    }
-    return pairing->pair_count == 0 && skipped > 0;
-}
-
-/* Sets aside the sides that ran nowhere, such as too many threads, and names them. */
-static sx_comparisons without_skipped(sx_arena *arena, const sx_comparisons *all,
-                                      const char **skipped) {
+/* Of several, sets aside those with no ratio, as for too many threads, and names their sides. */
+static sx_comparisons with_ratios(sx_arena *arena, const sx_comparisons *all, const char **names) {
     sx_comparisons kept = {SX_NEW(arena, sx_comparison, all->count), 0};
-    *skipped = "";
-    for (size_t m = 0; kept.at && m < all->count; m++) {
-        if (all->count > 1 && all_skipped(&all->at[m]))
-            *skipped = sx_joined(arena, *skipped, ", ", all->at[m].other);
+    *names = "";
+    for (size_t c = 0; kept.at && c < all->count; c++) {
+        if (all->count > 1 && all->at[c].total.count == 0)
+            *names = sx_joined(arena, *names, ", ", all->at[c].other);
         else
-            kept.at[kept.count++] = all->at[m];
+            kept.at[kept.count++] = all->at[c];
     }
     return kept;
 }
@@ -61,8 +44,8 @@ static sx_comparisons without_skipped(sx_arena *arena, const sx_comparisons *all
 /* All the answers come before any table. Many answers are a table themselves. */
 static void print_comparisons(sx_document *document, const sx_comparisons *all,
                               const sx_comparison_layout *layout) {
-    const char *skipped;
-    sx_comparisons timed = without_skipped(document->arena, all, &skipped);
+    const char *untimed;
+    sx_comparisons timed = with_ratios(document->arena, all, &untimed);
     const sx_comparison *end = timed.at + timed.count;
     bool in_full = layout->details || layout->every_cell;
     bool tabulated = timed.count > MOST_ANSWERS && !in_full;
@@ -76,8 +59,8 @@ static void print_comparisons(sx_document *document, const sx_comparisons *all,
     if (tabulated || (timed.count > 1 && document->format == SX_AS_LATEX))
         sx_print_comparison_table(document, &timed);
     print_sentences(document, notes);
-    if (*skipped)
-        sx_say_heading(document, "Skipped in every cell: %s.", skipped);
+    if (*untimed)
+        sx_say_heading(document, "No cell has a time both in the base and for %s.", untimed);
     for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)
         if (in_full || timed.count == 1)
             print_tables(document, comparison, layout);
