@@ -140,12 +140,11 @@ static void add_allowances(sx_arena *arena, sx_comparison *comparison) {
                            "must hold both with and without the disturbed fits.",
                            sx_counted(arena, resampled, "cell")));
     if (moved > 0)
-        add_note(
-            arena, comparison,
-            SX_PHRASE(arena,
-                      "In %s, unsure for that reason, the slower run's threads took over twice as "
-                      "long to reach each other, as when a host moves virtual CPUs apart.",
-                      sx_counted(arena, moved, "cell")));
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "The cores were much further apart in one run, as when a host moves "
+                           "virtual CPUs, which leaves %s unsure.",
+                           sx_counted(arena, moved, "cell")));
 }
 
 static void add_work(sx_arena *arena, sx_comparison *comparison) {

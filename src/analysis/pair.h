@@ -21,7 +21,7 @@ typedef struct {
     sx_estimate speedup_all; /* the same as it was delivered: no fit set aside, and not divided */
     double clock_drift;      /* how much faster one machine's clock ran for `other`; else 1 */
     bool methods_differ;     /* one side set no fits aside; the interval covers both speedups */
-    bool cores_moved;        /* apart, for the slower side; the interval reaches to 1 */
+    bool cores_moved;        /* apart or together, between the runs; the interval reaches to 1 */
     sx_bound bound;
     sx_same_work same_work; /* unknown after a time-out */
     bool fastest_rival;     /* of several backends, `base` is the fastest in this cell */

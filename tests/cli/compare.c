@@ -342,7 +342,8 @@ Test(cli_compare, one_machines_clock_drift_is_allowed_for_and_named) {
 }
 
 Test(cli_compare, cores_that_moved_apart_give_no_verdict_and_pass_no_gate) {
-    assert_contains(against_quiet(probed(2, 2e-6, 4e-7), ""), "moves virtual CPUs apart");
+    assert_contains(against_quiet(probed(2, 2e-6, 4e-7), ""),
+                    "moves virtual CPUs, which leaves 1 cell unsure");
     cr_assert_eq(run("bench compare a.csv b.csv --fail-slower").status, 4);
     assert_contains(against_quiet(probed(0.5, 2e-6, 4e-7), ""), "cell: 1 unsure");
 }
