@@ -25,7 +25,7 @@ Test(perceptron_quantised, the_error_bound_covers_the_worst_rounding_and_little_
         if (!sx_isa_available(isa))
             continue;
         const sx_cosine_kernels *kernels = sx_cosines_for(isa);
-        sx_word quantised[2][VALUES + SX_WORD_PADDING] = {0};
+        sx_word32 quantised[2][VALUES + SX_WORD_PADDING] = {0};
         float cosines[16], bound = 2 * sx_quantisation_error(VALUES - 1);
         cr_assert(kernels->quantise_rows(&rows, 1, 0, 1, quantised[0], &(float){0}));
         kernels->quantise_weights(weights, VALUES - 1, 1, 1, quantised[1]);

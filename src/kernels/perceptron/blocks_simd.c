@@ -2,10 +2,7 @@
 
 enum { BLOCK_VECTORS = SX_PLA_BLOCK_ROWS / VF_LANES };
 
-/* When and how the weights take an update. */
-typedef enum { QUEUED, AT_ONCE, SPARSE } update_kind;
-
-static const float cosine_per_product = (float)(1 / (SX_QUANTISED_LENGTH * SX_QUANTISED_LENGTH));
+static const float cosine_per_product = (float)(1 / (SX_INT16_LENGTH * SX_INT16_LENGTH));
 
 /* A row's margin is y * score over the row's length and the rate. */
 typedef struct {
@@ -29,18 +26,17 @@ SX_INLINE weights_scale scale_for(const sx_pla_state *state, size_t whole, float
     if (!sx_can_normalise(square))
         return (weights_scale){0, INFINITY, -1};
     double length = sqrt(square);
-    return (weights_scale){SX_QUANTISED_LENGTH / length, sx_float_length(length / state->rate),
-                           room};
+    return (weights_scale){SX_INT16_LENGTH / length, sx_float_length(length / state->rate), room};
 }
 
-SX_INLINE void quantise(const double *weights, size_t whole, double scale, sx_word *vector) {
+SX_INLINE void quantise(const double *weights, size_t whole, double scale, sx_word32 *vector) {
     vu_store(vector + last_word(whole),
              round_scaled(weights, whole, vd_load(weights + whole), scale, vector));
 }
 
 /* Packs a vector's worth of rows from `first`, and fetches the next ones meanwhile. */
 SX_INLINE bool pack_lanes(const sx_examples *rows, row_shape shape, size_t first, size_t end,
-                          sx_word *to, float *lengths) {
+                          sx_word32 *to, float *lengths) {
     const double *values[VF_LANES], *later[VF_LANES];
     double scales[VF_LANES], exact_lengths[VF_LANES];
     for (size_t k = 0; k < VF_LANES; k += VD_LANES)
@@ -70,23 +66,12 @@ SX_INLINE bool pack_lanes(const sx_examples *rows, row_shape shape, size_t first
     return true;
 }
 
-static bool pack_sparse(const sx_examples *rows, size_t first, size_t end, sx_word *block,
-                        float *lengths) {
-    memset(block, 0, SX_PLA_BLOCK_ROWS * sx_quantised_words(rows->dims) * sizeof(sx_word));
-    for (size_t k = 0; k < sx_min(SX_PLA_BLOCK_ROWS, end - first); k++)
-        if (!quantise_sparse_row(rows, first + k, block + k, SX_PLA_BLOCK_ROWS, lengths + k))
-            return false;
-    return true;
-}
-
 static bool pack(const sx_examples *rows, size_t begin, size_t end, const sx_pla_blocks *blocks) {
     const sx_examples in = *rows;
     row_shape shape = shape_of(in.dims);
     for (size_t first = begin; first < end; first += SX_PLA_BLOCK_ROWS) {
-        sx_word *block = blocks->words + first * sx_quantised_words(shape.dims);
-        if (in.starts && !pack_sparse(&in, first, end, block, blocks->lengths + first))
-            return false;
-        for (size_t k = 0; !in.starts && k < SX_PLA_BLOCK_ROWS; k += VF_LANES)
+        sx_word32 *block = blocks->words + first * sx_quantised_words(shape.dims);
+        for (size_t k = 0; k < SX_PLA_BLOCK_ROWS; k += VF_LANES)
             if (!pack_lanes(&in, shape, first + k, end, block + k, blocks->lengths + first + k))
                 return false;
         blocks->known[first / SX_PLA_BLOCK_ROWS] = 0;
@@ -97,7 +82,7 @@ static bool pack(const sx_examples *rows, size_t begin, size_t end, const sx_pla
 
 /* The margins that a vector of this length gives the rows of a block. Its words lie `stride`
  * apart. */
-SX_INLINE void block_margins(const sx_word *block, size_t words, const sx_word *vector,
+SX_INLINE void block_margins(const sx_word32 *block, size_t words, const sx_word32 *vector,
                              size_t stride, float length, vf margins[BLOCK_VECTORS]) {
     vi sums[BLOCK_VECTORS] = {0};
     for (size_t j = 0; j < words; j++) {
@@ -114,7 +99,7 @@ SX_INLINE void block_margins(const sx_word *block, size_t words, const sx_word *
 static __attribute__((noinline)) void compute_increments(const sx_pla_blocks *blocks, size_t words,
                                                          size_t row) {
     size_t k = row % SX_PLA_BLOCK_ROWS;
-    const sx_word *block = blocks->words + (row - k) * words;
+    const sx_word32 *block = blocks->words + (row - k) * words;
     block_margins(block, words, block + k, SX_PLA_BLOCK_ROWS, blocks->lengths[row],
                   (vf *)blocks->increments[row]);
     blocks->known[row / SX_PLA_BLOCK_ROWS] |= (uint16_t)(1U << k);
@@ -140,17 +125,16 @@ SX_INLINE void prefetch_block(const sx_pla_state *state, const sx_pla_blocks *bl
         return;
     SX_EACH(k, SX_PLA_BLOCK_ROWS)
         __builtin_prefetch(blocks->increments[first + k]);
-    for (size_t k = 0; !rows->starts && rows->dims <= PLA_PREFETCH_DIMS && k < SX_PLA_BLOCK_ROWS;
-         k++)
+    for (size_t k = 0; rows->dims <= PLA_PREFETCH_DIMS && k < SX_PLA_BLOCK_ROWS; k++)
         prefetch_doubles(sx_dense_example(rows, first + k, rows->dims), rows->dims);
 }
 
 /* Trains up to the end of a block. The margins follow the updates through the rows' increments, so
  * the weights can wait for the block's end, or for a margin that its error leaves undecided. With
- * few values in a row they take each update while the next mistake is being found. */
+ * few features they are `eager`, and take each update while the next mistake is being found. */
 SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
                            const sx_pla_blocks *blocks, row_shape shape, bounded_margins current,
-                           float precision, double *room, update_kind kind) {
+                           float precision, double *room, bool eager) {
     size_t first = state->next / SX_PLA_BLOCK_ROWS * SX_PLA_BLOCK_ROWS;
     unsigned unvisited = (1U << (end - first)) - (1U << (state->next - first));
     update_queue queue;
@@ -158,24 +142,15 @@ SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
     state->next = end;
     for (unsigned suspects; (suspects = unvisited & ~certainly(&current, true));) {
         size_t k = (size_t)__builtin_ctz(suspects), row = first + k;
-
+        const double *x = sx_dense_example(&state->rows, row, shape.dims);
         unvisited &= ~1U << k;
         if (__builtin_expect(!(certainly(&current, false) >> k & 1), 0)) {
             apply_queue(&queue, shape, state->weights, state->weights, 0);
-            double score = kind == SPARSE
-                               ? sparse_signed_score(state->weights, state->weights[shape.dims],
-                                                     sparse_row_at(&state->rows, row))
-                               : signed_score(shape, state->weights,
-                                              sx_dense_example(&state->rows, row, shape.dims));
-            if (state->rows.y[row] * score > 0)
+            if (state->rows.y[row] * signed_score(shape, state->weights, x) > 0)
                 continue;
         }
-        if (kind == SPARSE)
-            add_sparse_row(state->weights, shape.dims, state->rate * state->rows.y[row],
-                           sparse_row_at(&state->rows, row));
-        else
-            enqueue(&queue, &state->rows, shape.dims, state->rate, row);
-        if (kind == AT_ONCE)
+        enqueue(&queue, &state->rows, shape.dims, state->rate, row);
+        if (eager)
             apply_queue(&queue, shape, state->weights, state->weights, 0);
         sx_record_update(state, row);
         *room -= (double)blocks->lengths[row] * blocks->lengths[row];
@@ -188,8 +163,8 @@ SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
         SX_EACH(v, BLOCK_VECTORS)
             current.margins[v] += vf_load(blocks->increments[row] + v * VF_LANES);
         current.error += blocks->lengths[row] * precision;
-        if (kind == QUEUED)
-            prefetch_doubles(queue.rows[queue.count - 1], sx_min(shape.dims, 128));
+        if (!eager)
+            prefetch_doubles(x, sx_min(shape.dims, 128));
     }
     apply_queue(&queue, shape, state->weights, state->weights, 0);
 }
@@ -198,7 +173,7 @@ SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
  * quantisation errors, and 2^-19 for some twenty roundings in single precision. The 1e-30 covers
  * underflow. */
 SX_INLINE void train_with_dims(sx_pla_state *given, size_t end, uint64_t until,
-                               sx_pla_blocks blocks, size_t dims, update_kind kind) {
+                               sx_pla_blocks blocks, size_t dims, bool eager) {
     sx_pla_state state = *given;
     row_shape shape = shape_of(dims);
     size_t words = sx_quantised_words(dims);
@@ -218,7 +193,7 @@ SX_INLINE void train_with_dims(sx_pla_state *given, size_t end, uint64_t until,
         block_margins(blocks.words + first * words, words, blocks.weights, 1, scale.length,
                       current.margins);
         train_block(&state, sx_min(first + SX_PLA_BLOCK_ROWS, end), until, &blocks, shape, current,
-                    precision, &scale.room, kind);
+                    precision, &scale.room, eager);
     }
     *given = state;
 }
@@ -226,14 +201,12 @@ SX_INLINE void train_with_dims(sx_pla_state *given, size_t end, uint64_t until,
 /* Constants drop the queue, and the loops over a short row. */
 static void train(sx_pla_state *state, size_t end, uint64_t until, const sx_pla_blocks *blocks) {
     size_t dims = state->rows.dims;
-    if (state->rows.starts)
-        train_with_dims(state, end, until, *blocks, dims, SPARSE);
-    else if (dims < QUAD)
-        train_with_dims(state, end, until, *blocks, dims % QUAD, AT_ONCE);
+    if (dims < QUAD)
+        train_with_dims(state, end, until, *blocks, dims % QUAD, true);
     else if (dims <= PLA_EAGER_DIMS)
-        train_with_dims(state, end, until, *blocks, dims, AT_ONCE);
+        train_with_dims(state, end, until, *blocks, dims, true);
     else
-        train_with_dims(state, end, until, *blocks, dims, QUEUED);
+        train_with_dims(state, end, until, *blocks, dims, false);
 }
 
 const sx_pla_block_kernels SX_ISA_NAME(sx_pla_blocks) = {pack, train};

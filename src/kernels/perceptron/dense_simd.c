@@ -17,9 +17,9 @@ SX_INLINE bool train_with_dims(sx_pla_state *given, const uint32_t *list, size_t
     size_t ahead = 1 + 128 / (dims + 8);
     while (state.next < end && state.updates < until) {
         if ((list || rows->index) && state.next + ahead < end)
-            prefetch_doubles(sx_dense_example(rows, sx_listed(list, state.next + ahead), dims),
+            prefetch_doubles(sx_dense_example(rows, sx_list_item(list, state.next + ahead), dims),
                              dims);
-        size_t row = sx_listed(list, state.next++);
+        size_t row = sx_list_item(list, state.next++);
         double score = signed_score(shape, state.weights, sx_dense_example(rows, row, dims));
         if (!isfinite(score))
             return false;
@@ -45,7 +45,7 @@ static size_t mistakes(const sx_examples *given, const uint32_t *list, size_t be
     row_shape shape = shape_of(rows.dims);
     size_t found = 0;
     for (size_t i = begin; i < end; i++) {
-        size_t row = sx_listed(list, i);
+        size_t row = sx_list_item(list, i);
         double score = signed_score(shape, weights, sx_dense_example(&rows, row, rows.dims));
         if (!isfinite(score))
             return SIZE_MAX;

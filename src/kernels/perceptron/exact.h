@@ -90,31 +90,38 @@ typedef struct {
 } sparse_row;
 
 SX_INLINE sparse_row sparse_row_at(const sx_examples *rows, size_t i) {
-    const size_t *start = rows->starts + sx_listed(rows->index, i);
+    const size_t *start = rows->starts + sx_list_item(rows->index, i);
     return (sparse_row){rows->values + *start, rows->columns + *start, start[1] - *start};
 }
 
-SX_INLINE vd products_at(const double *weights, sparse_row x, size_t first) {
-    vd gathered = vd_set(0);
-    SX_EACH(k, VD_LANES)
-        gathered[k] = weights[x.columns[first + k]];
-    return gathered * vd_load(x.values + first);
-}
+/* Gathering is quickest into narrow vectors, on every instruction set. */
+typedef double pair __attribute__((vector_size(16), aligned(8)));
+typedef int64_t pair_bits __attribute__((vector_size(16)));
 
-/* A number with the sign of the exact score, and finite only if that is. The last vector overlaps
- * the one before it, which spares a second loop of unpredictable length. */
+/* A number with the sign of the exact score, and finite only if that is. Short rows are summed in
+ * order, for the next row's sum can start meanwhile. */
 SX_INLINE double sparse_signed_score(const double *weights, double bias, sparse_row x) {
-    if (x.count >= VD_LANES) {
-        size_t last = x.count - VD_LANES;
-        md unseen = vd_le(vd_set((double)(int)(-x.count % VD_LANES)), vd_lanes());
-        vd sum = vd_select(unseen, products_at(weights, x, last), vd_set(0)), size = vd_abs(sum);
-        for (size_t k = 0; k < last; k += VD_LANES) {
-            vd products = products_at(weights, x, k);
-            sum += products;
-            size += vd_abs(products);
+    if (x.count >= PLA_SCALAR_VALUES) {
+        pair sum = {bias, 0}, size = {fabs(bias), 0};
+        size_t k = 0;
+        for (; k + 4 <= x.count; k += 4) {
+            pair p[2];
+            SX_EACH(h, 2) {
+                const uint32_t *at = x.columns + k + 2 * h;
+                p[h] =
+                    (pair){weights[at[0]], weights[at[1]]} * *(const pair *)(x.values + k + 2 * h);
+            }
+            sum += p[0] + p[1];
+            size += (pair)((pair_bits)p[0] & INT64_MAX) + (pair)((pair_bits)p[1] & INT64_MAX);
         }
-        double score = vd_fold_sum(sum)[0] + bias;
-        if (has_exact_sign(score, vd_fold_sum(size)[0] + fabs(bias), x.count + 1))
+        double score = sum[0] + sum[1], total = size[0] + size[1];
+        SX_EACH(back, 3) { /* without a loop of unpredictable length */
+            size_t at = x.count - 1 - back;
+            double product = weights[x.columns[at]] * x.values[at] * (double)(at >= k);
+            score += product;
+            total += fabs(product);
+        }
+        if (has_exact_sign(score, total, x.count + 1))
             return score;
     }
     double sum = 0;
@@ -133,37 +140,17 @@ SX_INLINE void add_sparse_row(double *weights, size_t dims, double step, sparse_
  */
 SX_INLINE void prefetch_sparse_rows(const sx_examples *rows, const uint32_t *list, size_t i,
                                     size_t end) {
-    enum { ROWS_AHEAD = 4, PREFETCHED_VALUES = 64 };
+    enum { ROWS_AHEAD = 4, PREFETCHED_LINES = 8 };
     if (!(list || rows->index) || i + 2 * ROWS_AHEAD >= end)
         return;
-    __builtin_prefetch(rows->starts + sx_listed(rows->index, sx_listed(list, i + 2 * ROWS_AHEAD)));
-    sparse_row x = sparse_row_at(rows, sx_listed(list, i + ROWS_AHEAD));
-    for (size_t k = 0; k < sx_min(x.count, PREFETCHED_VALUES); k += 2 * LINE_DOUBLES) {
-        __builtin_prefetch(x.columns + k);
-        __builtin_prefetch(x.values + k);
-        __builtin_prefetch(x.values + k + LINE_DOUBLES);
+    __builtin_prefetch(rows->starts +
+                       sx_list_item(rows->index, sx_list_item(list, i + 2 * ROWS_AHEAD)));
+    sparse_row x = sparse_row_at(rows, sx_list_item(list, i + ROWS_AHEAD));
+    SX_EACH(line, PREFETCHED_LINES) { /* a fixed number, so that no branch depends on the row */
+        __builtin_prefetch(x.values + sx_min(line * LINE_DOUBLES, x.count));
+        if (line % 2 == 0)
+            __builtin_prefetch(x.columns + sx_min(line * LINE_DOUBLES, x.count));
     }
-    __builtin_prefetch(x.columns + x.count);
-    __builtin_prefetch(x.values + x.count);
-}
-
-/* Writes the values of a sparse row into a quantised vector of zeros, whose words lie `stride`
- * apart. False unless the row is in range. */
-SX_INLINE bool quantise_sparse_row(const sx_examples *rows, size_t row, sx_word *vector,
-                                   size_t stride, float *length) {
-    sparse_row x = sparse_row_at(rows, row);
-    row_shape shape = shape_of(x.count);
-    double square = vd_fold_sum(squares(x.values, shape.whole, last_of_row(shape, x.values)))[0];
-    if (!(square <= SX_MOST_ROW_SQUARE))
-        return false;
-    double scale = SX_QUANTISED_LENGTH * rows->y[row] / sqrt(square);
-    *length = sx_float_length(sqrt(square));
-    for (size_t k = 0; k <= x.count; k++) {
-        size_t j = k < x.count ? x.columns[k] : rows->dims;
-        int16_t value = (int16_t)((k < x.count ? x.values[k] : 1) * scale + 0x1.8p52 - 0x1.8p52);
-        memcpy((int16_t *)(vector + j / 2 * stride) + j % 2, &value, sizeof value);
-    }
-    return true;
 }
 
 /* The `measure` of training.h, for either storage. */

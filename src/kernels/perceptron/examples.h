@@ -20,18 +20,18 @@ typedef struct {
 } sx_examples;
 
 /* Item i of a list, where no list stands for 0, 1, 2, ... */
-static inline size_t sx_listed(const uint32_t *list, size_t i) {
+static inline size_t sx_list_item(const uint32_t *list, size_t i) {
     return list ? list[i] : i;
 }
 
 /* `dims` is the rows' own, given apart so that it can be a constant. */
 static inline const double *sx_dense_example(const sx_examples *rows, size_t i, size_t dims) {
-    return rows->values + sx_listed(rows->index, i) * dims;
+    return rows->values + sx_list_item(rows->index, i) * dims;
 }
 
 /* The values that a row stores, in either storage. */
 static inline const double *sx_example_values(const sx_examples *rows, size_t i, size_t *count) {
-    size_t row = sx_listed(rows->index, i);
+    size_t row = sx_list_item(rows->index, i);
     *count = rows->starts ? rows->starts[row + 1] - rows->starts[row] : rows->dims;
     return rows->values + (rows->starts ? rows->starts[row] : row * rows->dims);
 }

@@ -11,7 +11,7 @@
 
 #include "kernels/perceptron/examples.h"
 
-#define SX_QUANTISED_LENGTH 32766.0
+#define SX_INT16_LENGTH 32766.0
 #define SX_COSINE_UNIT 0x1p-30F
 
 /* Kernels may read this many words past any vector, and write as many past quantised weights. */
@@ -20,7 +20,7 @@ enum { SX_WORD_PADDING = 16 };
 /* The error bound holds for up to this many features. */
 enum { SX_MOST_QUANTISED_DIMS = 1000000 };
 
-typedef uint32_t sx_word;
+typedef uint32_t sx_word32;
 
 static inline size_t sx_quantised_words(size_t dims) {
     return dims / 2 + 1;
@@ -32,12 +32,12 @@ static inline size_t sx_quantised_words(size_t dims) {
  * a million. The factor covers single precision. */
 static inline float sx_quantisation_error(size_t dims) {
     double moved = sqrt((double)dims + 1) / 2;
-    return (float)(((SX_QUANTISED_LENGTH + moved) * moved + 2) * (1 + 0x1p-20)) * SX_COSINE_UNIT;
+    return (float)(((SX_INT16_LENGTH + moved) * moved + 2) * (1 + 0x1p-20)) * SX_COSINE_UNIT;
 }
 
 /* Some vectors of an array in which each has `words` words. */
 typedef struct {
-    const sx_word *array;
+    const sx_word32 *array;
     size_t words;
     const uint32_t *list;
     size_t count;
@@ -54,7 +54,7 @@ typedef struct {
     uint32_t *below;   /* by lane, gains the number of cosines below `low` */
     const float *high; /* by lane */
     uint32_t *between; /* NULL, or by vector a bit for each lane from `low` up to its `high` */
-} sx_comparison;
+} sx_cosine_test;
 
 /* The blas backend has a table of its own, whose words are floats; `self` lets it find OpenBLAS. */
 typedef struct sx_cosine_kernels sx_cosine_kernels;
@@ -63,27 +63,27 @@ struct sx_cosine_kernels {
 
     /* Writes the vectors and lengths of rows begin to end - 1. False unless all are in range. */
     bool (*quantise_rows)(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word *array, float *lengths);
+                          sx_word32 *array, float *lengths);
     /* For `count` sets of weights, sx_weights_stride apart. */
     void (*quantise_weights)(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word *array);
+                             sx_word32 *array);
 
     /* Copies vectors into consecutive panels, and fills the last panel with zeros. */
-    void (*pack)(const sx_quantised_list *vectors, sx_word *panels);
+    void (*pack)(const sx_quantised_list *vectors, sx_word32 *panels);
 
     /* Writes the mean of a list that is not empty. */
-    void (*mean)(const sx_quantised_list *vectors, sx_word *mean);
+    void (*mean)(const sx_quantised_list *vectors, sx_word32 *mean);
 
     /* Each vector's cosine with one other. May fill `out` up to a multiple of 16. */
     void (*with_vector)(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                        const sx_word *other, float *out);
+                        const sx_word32 *other, float *out);
 
     /* Each vector's cosines with the lanes of a panel, `stride` apart from vector to vector. */
     void (*with_panel)(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                       const sx_word *panel, float *out, size_t stride);
+                       const sx_word32 *panel, float *out, size_t stride);
 
     void (*compare)(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                    const sx_word *panel, const sx_comparison *with);
+                    const sx_word32 *panel, const sx_cosine_test *with);
 
     /* Copies the items of a list whose mask has this bit, and returns how many. `picked` has room
      * for SX_WORD_PADDING more than `count`. */

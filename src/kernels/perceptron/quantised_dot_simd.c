@@ -20,7 +20,7 @@ SX_INLINE void prefetch_row(const sx_examples *rows, size_t row, size_t end) {
 }
 
 SX_INLINE bool quantise_with_dims(sx_examples rows, size_t dims, double bias_unit, size_t begin,
-                                  size_t end, sx_word *array, float *lengths) {
+                                  size_t end, sx_word32 *array, float *lengths) {
     row_shape shape = shape_of(dims);
     shape.one *= bias_unit;
     size_t words = sx_quantised_words(dims), last = last_word(shape.whole), batch = batch_of(dims);
@@ -32,7 +32,7 @@ SX_INLINE bool quantise_with_dims(sx_examples rows, size_t dims, double bias_uni
             if (!measure_lanes(&rows, shape, first + k, end, x + k, exact_lengths + k, scales + k))
                 return false;
         for (size_t k = 0, row = first; k < count; k++, row++) {
-            sx_word *to = array + row * words;
+            sx_word32 *to = array + row * words;
             lengths[row] = sx_float_length(exact_lengths[k]);
             prefetch_row(&rows, row + batch, end);
             vu tail = round_scaled(x[k], shape.whole, last_of_row(shape, x[k]), scales[k], to);
@@ -40,22 +40,36 @@ SX_INLINE bool quantise_with_dims(sx_examples rows, size_t dims, double bias_uni
             if (last + VF_LANES <= (end - row) * words)
                 vu_store(to + last, tail);
             else
-                memcpy(to + last, &(vu[]){tail}, (words - last) * sizeof(sx_word));
+                memcpy(to + last, &(vu[]){tail}, (words - last) * sizeof(sx_word32));
         }
     }
     return true;
 }
 
-static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word *array, float *lengths) {
-    size_t dims = rows->dims, words = sx_quantised_words(dims);
-    if (rows->starts) {
-        memset(array + begin * words, 0, (end - begin) * words * sizeof(sx_word));
-        for (size_t row = begin; row < end; row++)
-            if (!quantise_sparse_row(rows, row, array + row * words, 1, lengths + row))
-                return false;
-        return true;
+static bool quantise_sparse(const sx_examples *rows, size_t begin, size_t end, sx_word32 *array,
+                            float *lengths) {
+    size_t words = sx_quantised_words(rows->dims);
+    if (!measure_examples(rows, begin, end, lengths))
+        return false;
+    for (size_t row = begin; row < end; row++) {
+        sparse_row x = sparse_row_at(rows, row);
+        row_shape shape = shape_of(x.count);
+        double square =
+            vd_fold_sum(squares(x.values, shape.whole, last_of_row(shape, x.values)))[0];
+        double scale = SX_INT16_LENGTH * rows->y[row] / sqrt(square);
+        int16_t *to = memset(array + row * words, 0, words * sizeof *array);
+        for (size_t k = 0; k < x.count; k++)
+            to[x.columns[k]] = (int16_t)(x.values[k] * scale + 0x1.8p52 - 0x1.8p52);
+        to[rows->dims] = (int16_t)(scale + 0x1.8p52 - 0x1.8p52);
     }
+    return true;
+}
+
+static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
+                          sx_word32 *array, float *lengths) {
+    size_t dims = rows->dims;
+    if (rows->starts)
+        return quantise_sparse(rows, begin, end, array, lengths);
     if (dims < VD_LANES) /* which lets the compiler drop every loop over a row */
         return quantise_with_dims(*rows, dims % VD_LANES, bias_unit, begin, end, array, lengths);
     return quantise_with_dims(*rows, dims, bias_unit, begin, end, array, lengths);
@@ -72,11 +86,11 @@ SX_INLINE vd scales_of_weights(const double *weights, size_t dims, vd units, siz
     vd square = vd_sum_each(sums);
     md normal = vd_le(vd_set(SX_LEAST_WEIGHT_SQUARE), square) &
                 vd_le(square, vd_set(SX_MOST_WEIGHT_SQUARE));
-    return vd_select(normal, SX_QUANTISED_LENGTH / vd_sqrt(square), vd_set(0));
+    return vd_select(normal, SX_INT16_LENGTH / vd_sqrt(square), vd_set(0));
 }
 
 static void quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word *array) {
+                             sx_word32 *array) {
     vd units = vd_select(vd_lt(vd_set(0), shape_of(dims).one), vd_set(1 / bias_unit), vd_set(1));
     size_t whole = shape_of(dims).whole, words = sx_quantised_words(dims);
     size_t stride = sx_weights_stride(dims), batch = batch_of(dims);
@@ -95,21 +109,21 @@ static void quantise_weights(const double *weights, size_t dims, double bias_uni
     }
 }
 
-SX_INLINE const sx_word *vector_at(const sx_quantised_list *vectors, size_t i) {
+SX_INLINE const sx_word32 *vector_at(const sx_quantised_list *vectors, size_t i) {
     return vectors->array + vectors->list[i] * vectors->words;
 }
 
 /* Both ends of a vector: the hardware follows a longer one by itself. */
 SX_INLINE void prefetch_vector(const sx_quantised_list *vectors, size_t i) {
-    const sx_word *vector = vector_at(vectors, sx_min(i, vectors->count - 1));
+    const sx_word32 *vector = vector_at(vectors, sx_min(i, vectors->count - 1));
     __builtin_prefetch(vector);
     __builtin_prefetch(vector + vectors->words - 1);
 }
 
-static void pack(const sx_quantised_list *given, sx_word *panels) {
+static void pack(const sx_quantised_list *given, sx_word32 *panels) {
     const sx_quantised_list all = *given;
     for (size_t lane = 0; lane < sx_round_up(all.count, LANES); lane += VF_LANES) {
-        sx_word *to = panels + lane / LANES * LANES * all.words + lane % LANES;
+        sx_word32 *to = panels + lane / LANES * LANES * all.words + lane % LANES;
         for (size_t k = 0; k < VF_LANES; k++)
             prefetch_vector(&all, lane + k + ROWS_AHEAD);
         for (size_t j = 0; j < all.words; j += VF_LANES) {
@@ -122,7 +136,7 @@ static void pack(const sx_quantised_list *given, sx_word *panels) {
     }
 }
 
-static void mean(const sx_quantised_list *vectors, sx_word *out) {
+static void mean(const sx_quantised_list *vectors, sx_word32 *out) {
     float share = 1 / (float)vectors->count;
     for (size_t j = 0; j < vectors->words; j += VF_LANES) {
         vi low = vi_set(0), high = vi_set(0);
@@ -137,8 +151,8 @@ static void mean(const sx_quantised_list *vectors, sx_word *out) {
     }
 }
 
-SX_INLINE vi product(const sx_word *vector, const sx_word *other, size_t last, vs tail,
-                     const sx_word *later) {
+SX_INLINE vi product(const sx_word32 *vector, const sx_word32 *other, size_t last, vs tail,
+                     const sx_word32 *later) {
     vi sum = vi_dot16(vi_set(0), (vs)vu_load(vector + last), tail);
     __builtin_prefetch(later + last);
     for (size_t j = 0; j < last; j += VF_LANES) {
@@ -149,7 +163,7 @@ SX_INLINE vi product(const sx_word *vector, const sx_word *other, size_t last, v
 }
 
 /* The load at word `last` runs past each vector's end, so that of `other` is cut to size. */
-SX_INLINE void with_vector_up_to(sx_quantised_list all, const sx_word *other, size_t last,
+SX_INLINE void with_vector_up_to(sx_quantised_list all, const sx_word32 *other, size_t last,
                                  float *out) {
     mf inside = vi_lt(vi_lanes(), vi_set((int32_t)(all.words - last)));
     vs tail = (vs)vi_select(inside, (vi)vu_load(other + last), vi_set(0));
@@ -164,7 +178,7 @@ SX_INLINE void with_vector_up_to(sx_quantised_list all, const sx_word *other, si
 }
 
 static void with_vector(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                        const sx_word *other, float *out) {
+                        const sx_word32 *other, float *out) {
     (void)self;
     if (vectors->words <= VF_LANES)
         with_vector_up_to(*vectors, other, 0, out);
@@ -174,9 +188,9 @@ static void with_vector(const sx_cosine_kernels *self, const sx_quantised_list *
 
 /* The listed vectors' words are broadcast, so the list may come in any order, and no sum crosses
  * the lanes. A tile that runs past the list repeats the last vector. */
-SX_INLINE void multiply_tile(const sx_quantised_list *all, size_t first, const sx_word *panel,
+SX_INLINE void multiply_tile(const sx_quantised_list *all, size_t first, const sx_word32 *panel,
                              vi sums[TILE_ROWS][2]) {
-    const sx_word *vector[TILE_ROWS];
+    const sx_word32 *vector[TILE_ROWS];
     SX_EACH(r, TILE_ROWS) {
         vector[r] = vector_at(all, sx_min(first + r, all->count - 1));
         sums[r][0] = sums[r][1] = vi_set(0);
@@ -193,7 +207,7 @@ SX_INLINE void multiply_tile(const sx_quantised_list *all, size_t first, const s
 }
 
 static void with_panel(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                       const sx_word *panel, float *out, size_t stride) {
+                       const sx_word32 *panel, float *out, size_t stride) {
     const sx_quantised_list all = *vectors;
     (void)self;
     for (size_t first = 0; first < all.count; first += TILE_ROWS) {
@@ -212,7 +226,7 @@ SX_INLINE vi products_of(vf cosines) {
 
 /* Compares the first `rows` of a tile. */
 SX_INLINE void compare_tile(const sx_quantised_list *all, size_t first, size_t rows,
-                            const sx_word *panel, vi low, const vi high[2], vi below[2],
+                            const sx_word32 *panel, vi low, const vi high[2], vi below[2],
                             uint32_t *between) {
     vi sums[TILE_ROWS][2];
     multiply_tile(all, first, panel, sums);
@@ -230,7 +244,7 @@ SX_INLINE void compare_tile(const sx_quantised_list *all, size_t first, size_t r
     }
 }
 
-SX_INLINE void compare_tiles(sx_quantised_list all, const sx_word *panel, sx_comparison with,
+SX_INLINE void compare_tiles(sx_quantised_list all, const sx_word32 *panel, sx_cosine_test with,
                              uint32_t *between) {
     vi low = products_of(vf_set(with.low)), high[2], below[2];
     SX_EACH(v, 2) {
@@ -248,7 +262,7 @@ SX_INLINE void compare_tiles(sx_quantised_list all, const sx_word *panel, sx_com
 }
 
 static void compare(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                    const sx_word *panel, const sx_comparison *with) {
+                    const sx_word32 *panel, const sx_cosine_test *with) {
     (void)self;
     if (with->between)
         compare_tiles(*vectors, panel, *with, with->between);

@@ -9,7 +9,7 @@ static bool train(sx_pla_state *given, const uint32_t *list, size_t end, uint64_
     const sx_examples *rows = &state.rows;
     while (state.next < end && state.updates < until) {
         prefetch_sparse_rows(rows, list, state.next, list ? end : rows->count);
-        size_t row = sx_listed(list, state.next++);
+        size_t row = sx_list_item(list, state.next++);
         sparse_row x = sparse_row_at(rows, row);
         double score = sparse_signed_score(state.weights, state.weights[rows->dims], x);
         if (!isfinite(score))
@@ -30,7 +30,7 @@ static size_t mistakes(const sx_examples *given, const uint32_t *list, size_t be
     size_t found = 0;
     for (size_t i = begin; i < end; i++) {
         prefetch_sparse_rows(&rows, list, i, end);
-        size_t row = sx_listed(list, i);
+        size_t row = sx_list_item(list, i);
         double score = sparse_signed_score(weights, weights[rows.dims], sparse_row_at(&rows, row));
         if (!isfinite(score))
             return SIZE_MAX;

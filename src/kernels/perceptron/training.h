@@ -1,4 +1,4 @@
-/* The perceptron's training loop, on four layouts of the rows that all give the same bits.
+/* The perceptron's training loop, on several layouts of the rows that all give the same bits.
  *
  * Each `train` visits rows until `next` reaches `end` or `updates` reaches `until`. Both must start
  * below their limits. */
@@ -66,17 +66,17 @@ typedef struct {
 
 SX_KERNEL_FAMILY(sx_pla_column_kernels, sx_pla_columns)
 
-/* Blocks of quantised rows suit other dense data, and sparse data of not too many features. The
+/* Blocks of quantised rows suit all other dense data. The
  * last block is padded. */
 enum { SX_PLA_BLOCK_ROWS = 16 };
 
 typedef struct {
-    sx_word *words; /* block after block; word j of its row k is at [j * SX_PLA_BLOCK_ROWS + k] */
+    sx_word32 *words; /* block after block; word j of its row k is at [j * SX_PLA_BLOCK_ROWS + k] */
     float *lengths;
     /* By row, what an update with it adds to its block's margins. Computed when first needed. */
     float (*increments)[SX_PLA_BLOCK_ROWS];
-    uint16_t *known;  /* by block, a bit for each row whose increments have been computed */
-    sx_word *weights; /* scratch for the quantised weights */
+    uint16_t *known;    /* by block, a bit for each row whose increments have been computed */
+    sx_word32 *weights; /* scratch for the quantised weights */
 } sx_pla_blocks;
 
 typedef struct {
@@ -86,5 +86,36 @@ typedef struct {
 } sx_pla_block_kernels;
 
 SX_KERNEL_FAMILY(sx_pla_block_kernels, sx_pla_blocks)
+
+/* A compact copy suits sparse data: y * (x, 1) in single precision, in the order of an epoch,
+ * with each row padded by zeros to a multiple of a step. */
+enum { SX_COMPACT_STEP = 8 };
+
+static inline size_t sx_compact_values(size_t stored) {
+    return sx_round_up(stored + 1, SX_COMPACT_STEP);
+}
+
+typedef struct {
+    size_t start;
+    const double *exact; /* the values as they are stored */
+    uint32_t count;      /* of those */
+    float square;        /* the squared length of (x, 1) */
+} sx_compact_row;
+
+typedef struct {
+    sx_compact_row *rows;
+    uint32_t *columns;
+    float *values;
+    float *weights;        /* the exact ones, rounded; only `train` may change either */
+    double weights_square; /* at least their squared length */
+} sx_pla_compact;
+
+typedef struct {
+    /* As for columns; each row's `start` must be set. */
+    bool (*pack)(const sx_examples *rows, size_t begin, size_t end, const sx_pla_compact *compact);
+    void (*train)(sx_pla_state *state, size_t end, uint64_t until, sx_pla_compact *compact);
+} sx_pla_compact_kernels;
+
+SX_KERNEL_FAMILY(sx_pla_compact_kernels, sx_pla_compact)
 
 #endif

@@ -6,6 +6,7 @@
 enum {
     PLA_TINY_VALUES = 48,     /* the reference finishes these before the kernels have started */
     PLA_SCALAR_DIMS = 7,      /* up to here the exact score is quicker than a bounded one */
+    PLA_SCALAR_VALUES = 24,   /* and below here, for a sparse row */
     PLA_COLUMN_DIMS = 8,      /* up to here rows are packed as columns, and above as blocks */
     PLA_EAGER_DIMS = 40,      /* up to here the weights take each update of a block at once */
     PLA_PREFETCH_DIMS = 24,   /* up to here all rows of a coming block are prefetched */
@@ -20,10 +21,12 @@ enum {
 };
 
 /* Sparse rows of so many values are quantised up to this many features, and only if the copy takes
- * at most a quarter of the data's size and this many bytes. */
+ * at most half of the data's size and this many bytes. */
 #define PERCEPTRON_QUANTISED_DIMS(values) (64 * (values) + 256)
-#define PLA_BLOCK_DIMS(values) (8 * (values) + 128)
-enum { PERCEPTRON_QUANTISED_BYTES = 5 << 20 };
+enum { PERCEPTRON_QUANTISED_BYTES = 8 << 20 };
+
+/* What a fit may take, besides its short lists of the rows. */
+#define PERCEPTRON_SCRATCH_BYTES(data_bytes, rows) ((data_bytes) + 80 * (rows) + (30 << 20))
 
 /* Pocket's search */
 enum {

@@ -73,14 +73,14 @@ SX_INLINE size_t last_word(size_t whole) {
 
 /* Stores a quantised row, apart from the words of round_last_quad, which it returns. */
 SX_INLINE vu round_scaled(const double *values, size_t whole, vd last, double scale,
-                          sx_word *words) {
+                          sx_word32 *words) {
     for (size_t word = 0; word < last_word(whole); word += VF_LANES)
         vu_store(words + word, (vu)round_quad(values, 2 * word, scale));
     return (vu)round_last_quad(values, whole, last, scale);
 }
 
 /* Transposes a square of words, and stores its first `count` vectors `stride` apart. */
-SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word *to, size_t stride) {
+SX_INLINE void store_transposed(vi parts[VF_LANES], size_t count, sx_word32 *to, size_t stride) {
     vi_transpose(parts, 1);
     SX_EACH(j, VF_LANES)
         if (j < count)
@@ -121,7 +121,7 @@ SX_INLINE bool measure_lanes(const sx_examples *rows, row_shape shape, size_t fi
     vd square = vd_sum_each(sums);
     vd length = vd_sqrt(square);
     vd_store(lengths, length);
-    vd_store(scales, SX_QUANTISED_LENGTH * labels / length);
+    vd_store(scales, SX_INT16_LENGTH * labels / length);
     return md_bits(vd_le(square, vd_set(SX_MOST_ROW_SQUARE))) == (1U << VD_LANES) - 1;
 }
 

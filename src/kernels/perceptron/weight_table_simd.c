@@ -75,11 +75,11 @@ SX_INLINE void score_lanes(const sx_weight_table *table, size_t dims, sparse_row
         scores[v] = vf_load(table->lines[table->features[dims].line] + v * VF_LANES);
     for (size_t k = 0; k < x.count; k++) {
         sx_table_feature feature = table->features[x.columns[k]];
+        const float *line = table->lines[feature.line];
         vf value = vf_set((float)x.values[k]);
         shared += feature.shared * value[0];
         SX_EACH(v, LINE_VECTORS)
-            scores[v] =
-                vf_muladd(vf_load(table->lines[feature.line] + v * VF_LANES), value, scores[v]);
+            scores[v] = vf_muladd(vf_load(line + v * VF_LANES), value, scores[v]);
     }
     SX_EACH(v, LINE_VECTORS)
         scores[v] += shared;

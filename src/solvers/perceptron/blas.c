@@ -17,7 +17,8 @@ static const sx_blas *blas_of(const sx_cosine_kernels *table) {
 }
 
 /* Writes (values, last) scaled to length |sign|, and returns its squared length. */
-static double normalise(const double *values, size_t dims, double last, double sign, sx_word *to) {
+static double normalise(const double *values, size_t dims, double last, double sign,
+                        sx_word32 *to) {
     double square = sx_square_of(values, dims) + last * last;
     double scale = sx_can_normalise(square) ? sign / sqrt(square) : 0;
     for (size_t j = 0; j < dims; j++)
@@ -27,7 +28,7 @@ static double normalise(const double *values, size_t dims, double last, double s
 }
 
 static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word *array, float *lengths) {
+                          sx_word32 *array, float *lengths) {
     size_t dims = rows->dims;
     for (size_t i = begin; i < end; i++) {
         double square = normalise(sx_dense_example(rows, i, dims), dims, bias_unit, rows->y[i],
@@ -40,12 +41,12 @@ static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begi
 }
 
 static void quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word *array) {
+                             sx_word32 *array) {
     for (size_t k = 0; k < count; k++, weights += sx_weights_stride(dims))
         normalise(weights, dims, weights[dims] / bias_unit, 1, array + k * (dims + 1));
 }
 
-static void pack(const sx_quantised_list *vectors, sx_word *panels) {
+static void pack(const sx_quantised_list *vectors, sx_word32 *panels) {
     size_t words = vectors->words;
     for (size_t k = 0; k < sx_round_up(vectors->count, LANES); k++)
         for (size_t j = 0; j < words; j++)
@@ -53,7 +54,7 @@ static void pack(const sx_quantised_list *vectors, sx_word *panels) {
                 k < vectors->count ? vectors->array[vectors->list[k] * words + j] : 0;
 }
 
-static void mean(const sx_quantised_list *vectors, sx_word *out) {
+static void mean(const sx_quantised_list *vectors, sx_word32 *out) {
     memset(out, 0, vectors->words * sizeof *out);
     for (size_t k = 0; k < vectors->count; k++) {
         const float *vector = (const float *)vectors->array + vectors->list[k] * vectors->words;
@@ -63,7 +64,7 @@ static void mean(const sx_quantised_list *vectors, sx_word *out) {
 }
 
 /* `other` is one vector or one panel. */
-static void multiply(const sx_blas *blas, const sx_quantised_list *vectors, const sx_word *other,
+static void multiply(const sx_blas *blas, const sx_quantised_list *vectors, const sx_word32 *other,
                      size_t lanes, float *out, size_t stride) {
     for (size_t first = 0; first < vectors->count; first += TILE_ROWS) {
         for (size_t j = 0; j < vectors->words; j += TILE_WORDS) {
@@ -86,17 +87,17 @@ static void multiply(const sx_blas *blas, const sx_quantised_list *vectors, cons
 }
 
 static void with_vector(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                        const sx_word *other, float *out) {
+                        const sx_word32 *other, float *out) {
     multiply(blas_of(self), vectors, other, 1, out, 1);
 }
 
 static void with_panel(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                       const sx_word *panel, float *out, size_t stride) {
+                       const sx_word32 *panel, float *out, size_t stride) {
     multiply(blas_of(self), vectors, panel, LANES, out, stride);
 }
 
 static void compare(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
-                    const sx_word *panel, const sx_comparison *with) {
+                    const sx_word32 *panel, const sx_cosine_test *with) {
     float cosines[SX_MOST_COMPARED][LANES];
     multiply(blas_of(self), vectors, panel, LANES, cosines[0], LANES);
     for (size_t i = 0; i < vectors->count; i++) {
@@ -113,7 +114,7 @@ static void compare(const sx_cosine_kernels *self, const sx_quantised_list *vect
 
 /* The first mistake among some rows, or their end. */
 static size_t first_mistake(const sx_perceptron *fit, const double *weights,
-                            const sx_word *quantised, sx_span rows) {
+                            const sx_word32 *quantised, sx_span rows) {
     float cosines[TILE_WORDS], error = 2 * fit->error;
     blas_of(fit->cosines)
         ->sgemv(CblasRowMajor, CblasNoTrans, (int)(rows.end - rows.begin), (int)fit->words, 1,
@@ -130,7 +131,7 @@ static size_t first_mistake(const sx_perceptron *fit, const double *weights,
 
 /* Products past a mistake are wasted, so a call covers about as many rows as have been right. */
 void sx_perceptron_train_on_blas(const sx_perceptron *fit, sx_pla_state *state, size_t end,
-                                 uint64_t until, sx_word *weights) {
+                                 uint64_t until, sx_word32 *weights) {
     quantise_weights(state->weights, fit->rows.dims, fit->bias_unit, 1, weights);
     while (state->next < end && state->updates < until) {
         size_t count = state->next - state->clean_since + 4 + TILE_ROWS / fit->words;

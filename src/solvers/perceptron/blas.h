@@ -11,6 +11,6 @@ sx_status sx_perceptron_with_blas(sx_perceptron *fit, sx_perceptron_solver *solv
 /* The `train` of kernels/perceptron/training.h, on the fit's quantised rows. `weights` is scratch
  * for one quantised vector. */
 void sx_perceptron_train_on_blas(const sx_perceptron *fit, sx_pla_state *state, size_t end,
-                                 uint64_t until, sx_word *weights);
+                                 uint64_t until, sx_word32 *weights);
 
 #endif

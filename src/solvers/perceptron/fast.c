@@ -72,8 +72,8 @@ bool sx_perceptron_can_quantise(const sx_perceptron *fit) {
     return fit->job->params.backend == SX_BACKEND_SIMD &&
            (double)fit->rows.dims <= PERCEPTRON_QUANTISED_DIMS(fit->row_values) &&
            fit->rows.dims <= SX_MOST_QUANTISED_DIMS &&
-           fit->rows.count * fit->words * sizeof(sx_word) <=
-               fit->data_bytes / 4 + PERCEPTRON_QUANTISED_BYTES;
+           fit->rows.count * fit->words * sizeof(sx_word32) <=
+               fit->data_bytes / 2 + PERCEPTRON_QUANTISED_BYTES;
 }
 
 static bool measure_rows(const void *state, size_t begin, size_t end) {
@@ -116,9 +116,9 @@ sx_status sx_perceptron_quantise(sx_perceptron *fit) {
 
     if (!fit->lengths)
         fit->lengths = SX_NEW(&fit->job->arena, float, fit->rows.count);
-    fit->quantised = SX_NEW(&fit->job->arena, sx_word, words + SX_WORD_PADDING);
+    fit->quantised = SX_NEW(&fit->job->arena, sx_word32, words + SX_WORD_PADDING);
     SX_TRY(sx_perceptron_status(fit));
-    memset(fit->quantised + words, 0, SX_WORD_PADDING * sizeof(sx_word));
+    memset(fit->quantised + words, 0, SX_WORD_PADDING * sizeof(sx_word32));
     return sx_perceptron_pack(fit, quantise_rows, fit);
 }
 

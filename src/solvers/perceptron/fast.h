@@ -26,7 +26,7 @@ typedef struct {
     double bias_unit; /* of `quantised` */
 
     /* NULL until they are needed */
-    sx_word *quantised;
+    sx_word32 *quantised;
     float *lengths;
     bool in_range; /* known of every row */
 } sx_perceptron;

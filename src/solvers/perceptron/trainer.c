@@ -8,12 +8,14 @@
 sx_fast_path sx_path_pla_columns = {.name = "pla.columns"};
 sx_fast_path sx_path_pla_blocks = {.name = "pla.blocks"};
 
+sx_fast_path sx_path_pla_compact = {.name = "pla.compact"};
+
 static void stop(sx_training_progress *at, sx_stop why) {
     at->stop = why;
     at->over = true;
 }
 
-sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit) {
+sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit, size_t reserved_bytes) {
     sx_job *job = fit->job;
     *trainer = (sx_trainer){.fit = fit,
                             .at = {.state = {.rows = fit->rows,
@@ -23,6 +25,9 @@ sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit) {
                                    .tries = sx_random_start(job->params.seed, SX_STREAM_SOLVER),
                                    .picks = sx_random_start(job->params.seed, SX_STREAM_PICK),
                                    .tried = SX_TRIES_AHEAD},
+                            .spare_bytes =
+                                (double)PERCEPTRON_SCRATCH_BYTES(fit->data_bytes, fit->rows.count) -
+                                (double)reserved_bytes,
                             .wrong_rows = sx_perceptron_row_list(job)};
     if (job->params.max_updates == 0)
         stop(&trainer->at, SX_STOP_MAX_UPDATES);
@@ -55,12 +60,45 @@ static sx_status use_blocks(sx_trainer *trainer) {
     sx_arena *arena = &fit->job->arena;
     size_t rows = sx_round_up(fit->rows.count, SX_PLA_BLOCK_ROWS);
     trainer->blocks = (sx_pla_blocks){
-        .weights = SX_NEW(arena, sx_word, fit->words + SX_WORD_PADDING),
+        .weights = SX_NEW(arena, sx_word32, fit->words + SX_WORD_PADDING),
         .known = SX_NEW(arena, uint16_t, rows / SX_PLA_BLOCK_ROWS),
         .lengths = SX_NEW(arena, float, rows),
-        .words = SX_NEW(arena, sx_word, rows * fit->words),
+        .words = SX_NEW(arena, sx_word32, rows * fit->words),
         .increments = sx_arena_alloc(arena, rows, sizeof *trainer->blocks.increments)};
     return sx_perceptron_pack(fit, pack_blocks, trainer);
+}
+
+static bool pack_compact(const void *state, size_t begin, size_t end) {
+    const sx_trainer *trainer = state;
+    const sx_perceptron *fit = trainer->fit;
+    return sx_pla_compact_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->compact);
+}
+
+static sx_status use_compact(sx_trainer *trainer) {
+    sx_perceptron *fit = trainer->fit;
+    sx_arena *arena = &fit->job->arena;
+    size_t total = 0;
+    sx_compact_row *rows = SX_NEW(arena, sx_compact_row, fit->rows.count);
+    for (size_t row = 0, count = 0; rows && row < fit->rows.count; row++) {
+        sx_example_values(&fit->rows, row, &count);
+        rows[row].start = total;
+        total += sx_compact_values(count);
+    }
+    const double *weights = trainer->at.state.weights;
+    trainer->compact = (sx_pla_compact){.rows = rows,
+                                        .weights = SX_NEW(arena, float, fit->rows.dims + 1),
+                                        .weights_square = sx_square_of(weights, fit->rows.dims + 1),
+                                        .columns = SX_NEW(arena, uint32_t, total),
+                                        .values = SX_NEW(arena, float, total)};
+    for (size_t j = 0; trainer->compact.weights && j <= fit->rows.dims; j++)
+        trainer->compact.weights[j] = (float)weights[j];
+    return sx_perceptron_pack(fit, pack_compact, trainer);
+}
+
+static double compact_bytes(const sx_perceptron *fit) {
+    double row = (fit->row_values + SX_COMPACT_STEP) * (sizeof(uint32_t) + sizeof(float));
+    return (double)fit->rows.count * (row + sizeof(sx_compact_row)) +
+           (double)(fit->rows.dims * sizeof(float));
 }
 
 /* The epochs that the limits leave, at the rate of updates so far. */
@@ -75,17 +113,20 @@ static double epochs_left(const sx_trainer *trainer) {
 /* Packs the rows once training looks like lasting long enough to repay the copy. */
 static sx_status choose_layout(sx_trainer *trainer) {
     sx_perceptron *fit = trainer->fit;
+    const sx_params *params = &fit->job->params;
     const sx_examples *rows = &fit->rows;
     const sx_training_progress *at = &trainer->at;
     trainer->next_choice = at->visits + at->visits / 4;
-    if (trainer->columns || trainer->blocks.words || trainer->blas_weights ||
-        fit->job->params.order == SX_ORDER_RANDOM_MISTAKE || !sx_perceptron_can_quantise(fit)) {
+    if (trainer->columns || trainer->blocks.words || trainer->compact.rows ||
+        trainer->blas_weights || params->order == SX_ORDER_RANDOM_MISTAKE) {
         trainer->next_choice = UINT64_MAX;
         return SX_OK;
     }
-    if (fit->job->params.backend == SX_BACKEND_BLAS) {
-        trainer->blas_weights = SX_NEW(&fit->job->arena, sx_word, fit->words);
-        return sx_perceptron_quantise(fit);
+    bool quantisable = sx_perceptron_can_quantise(fit);
+    if (params->backend == SX_BACKEND_BLAS) {
+        trainer->blas_weights =
+            quantisable ? SX_NEW(&fit->job->arena, sx_word32, fit->words) : NULL;
+        return quantisable ? sx_perceptron_quantise(fit) : SX_OK;
     }
     bool lasting =
         at->state.updates >= PLA_PACK_AFTER_UPDATES || at->epochs >= PLA_PACK_AFTER_EPOCHS;
@@ -94,9 +135,12 @@ static sx_status choose_layout(sx_trainer *trainer) {
                     epochs_left(trainer) >= PLA_COLUMN_EPOCHS;
         return sx_take_path(&sx_path_pla_columns, pays) ? use_columns(trainer) : SX_OK;
     }
-    bool pays = lasting && epochs_left(trainer) >= PLA_BLOCK_EPOCHS &&
-                (double)rows->dims <= PLA_BLOCK_DIMS(fit->row_values);
-    return sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
+    bool pays = lasting && epochs_left(trainer) >= PLA_BLOCK_EPOCHS;
+    if (!rows->starts)
+        return quantisable && sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
+    pays &= compact_bytes(fit) <= trainer->spare_bytes;
+    return !params->extra_step && sx_take_path(&sx_path_pla_compact, pays) ? use_compact(trainer)
+                                                                           : SX_OK;
 }
 
 /* This and the other two ways of finding mistakes return false if a score is not finite. */
@@ -120,6 +164,8 @@ static bool visit_in_order(sx_trainer *trainer, uint64_t until) {
         sx_pla_columns_for(fit->isa)->train(state, end, until, trainer->columns);
     else if (trainer->blocks.words)
         sx_pla_blocks_for(fit->isa)->train(state, end, until, &trainer->blocks);
+    else if (trainer->compact.rows)
+        sx_pla_compact_for(fit->isa)->train(state, end, until, &trainer->compact);
     else if (trainer->blas_weights)
         sx_perceptron_train_on_blas(fit, state, end, until, trainer->blas_weights);
     else if (!fit->kernels->train(state, NULL, end, until))
@@ -150,7 +196,7 @@ static bool try_random_rows(sx_trainer *trainer, uint64_t until) {
     sx_training_progress *at = &trainer->at;
     if (at->tried == SX_TRIES_AHEAD) {
         for (size_t i = 0; i < SX_TRIES_AHEAD; i++)
-            at->to_try[i] = (uint32_t)sx_listed(
+            at->to_try[i] = (uint32_t)sx_list_item(
                 fit->position_of, sx_random_below(&at->tries, (uint32_t)fit->rows.count));
         at->tried = 0;
     }

@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "solvers/perceptron/fast.h"
 
-extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks;
+extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks, sx_path_pla_compact;
 
 enum { SX_TRIES_AHEAD = 64 };
 
@@ -34,11 +34,14 @@ typedef struct {
     /* At most one of these layouts is set. Until then the rows are read as they are stored. */
     double *columns;
     sx_pla_blocks blocks;
-    sx_word *blas_weights;
+    sx_pla_compact compact;
+    sx_word32 *blas_weights;
+    double spare_bytes;   /* that a layout may take */
     uint64_t next_choice; /* the visits at which to consider a layout again */
 } sx_trainer;
 
-sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit);
+/* `reserved_bytes` of the fit's scratch are the caller's. */
+sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit, size_t reserved_bytes);
 
 /* Trains until there have been `until` updates, or training is over. */
 sx_status sx_trainer_run(sx_trainer *trainer, uint64_t until);

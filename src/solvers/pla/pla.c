@@ -9,7 +9,7 @@
 
 static sx_status train(sx_perceptron *fit) {
     sx_trainer trainer;
-    SX_TRY(sx_trainer_start(&trainer, fit));
+    SX_TRY(sx_trainer_start(&trainer, fit, 0));
     SX_TRY(sx_trainer_run(&trainer, SX_NO_LIMIT));
     fit->job->outcome.stop = trainer.at.stop;
     return sx_perceptron_finish(fit->job, trainer.at.state.weights);

@@ -42,6 +42,13 @@ bool sx_best_candidate(const sx_candidates *all, size_t *update, size_t *mistake
 /* Closes the candidates whose lower bound, listed by update, has reached their cutoff. */
 void sx_close_beaten(sx_candidates *all, const uint32_t *lower_bounds);
 
+/* Which of `count` parts of the candidates to take in a turn. Late weights tend to be better, so
+ * the last part comes first, to lower the cutoff. The rest go in order, so that a tie loses to the
+ * best so far. */
+static inline size_t sx_part_in_turn(const sx_candidates *all, size_t turn, size_t count) {
+    return all->first_wins ? turn : (turn + count - 1) % count;
+}
+
 /* Notes a thread's work, in the unit of tuning.h, and says whether to go on. */
 bool sx_search_continues(const sx_candidates *all, int rank, double work);
 

@@ -14,7 +14,7 @@ enum { VECTORS_AT_ONCE = 32, CHUNKS_AT_ONCE = 64 };
 
 /* The distinct rows, or the checkpoints. */
 typedef struct {
-    const sx_word *array;
+    const sx_word32 *array;
     uint32_t *numbers; /* by entry, its vector in the array */
     float *lengths;    /* by entry, over the rate and in the unit of the margins */
     float offset;
@@ -25,7 +25,7 @@ typedef struct {
 
 /* A thread's scratch, for one block of rows at a time. */
 typedef struct {
-    sx_word *panels;
+    sx_word32 *panels;
     sx_block_margins *starts;
     sx_block_margins *increments; /* and after them zeros, which fill up the last chunk */
 } member;
@@ -42,7 +42,7 @@ typedef struct {
     sx_span ranks;            /* of the stage */
     sx_chunk_summary *chunks; /* by open chunk, after the stage */
     sx_log_cursor cursor;
-    sx_word *winner;
+    sx_word32 *winner;
 } filter;
 
 static double work_per_row(const sx_perceptron *fit, size_t distinct_rows, size_t chunks) {
@@ -140,7 +140,7 @@ static bool scale_margins(filter *f) {
 }
 
 /* Fills the needed entries of a table with the margins that their vectors give a block. */
-static void project(const filter *f, const sx_word *panels, const vectors *all,
+static void project(const filter *f, const sx_word32 *panels, const vectors *all,
                     sx_block_margins *table) {
     const sx_perceptron *fit = f->all->fit;
     for (size_t first = 0; first < all->needed_count; first += VECTORS_AT_ONCE) {
@@ -149,7 +149,7 @@ static void project(const filter *f, const sx_word *panels, const vectors *all,
         sx_quantised_list some = {all->array, fit->words, list,
                                   sx_min(VECTORS_AT_ONCE, all->needed_count - first)};
         for (size_t k = 0; k < some.count; k++)
-            list[k] = (uint32_t)sx_listed(all->numbers, all->needed[first + k]);
+            list[k] = (uint32_t)sx_list_item(all->numbers, all->needed[first + k]);
         for (size_t lane = 0; lane < SX_MARGIN_ROWS; lane += fit->cosines->lanes)
             fit->cosines->with_panel(fit->cosines, &some, panels + lane * fit->words,
                                      cosines + lane, SX_MARGIN_ROWS);
@@ -167,7 +167,7 @@ static void count_block(void *work, sx_span items, int rank) {
     sx_quantised_list block = sx_quantised_rows(fit, f->all->ranking + f->ranks.begin + items.begin,
                                                 items.end - items.begin);
     if (block.count < SX_MARGIN_ROWS) {
-        memset(me->panels, 0, SX_MARGIN_ROWS * fit->words * sizeof(sx_word));
+        memset(me->panels, 0, SX_MARGIN_ROWS * fit->words * sizeof(sx_word32));
         checkpoints.offset = fmaxf(checkpoints.offset, 0);
     }
     fit->cosines->pack(&block, me->panels);
@@ -280,7 +280,7 @@ static void allocate(filter *f) {
     size_t chunks = f->checkpoints.count, entries = f->rows.count + 1,
            panel_words = SX_MARGIN_ROWS * fit->words;
     size_t bytes =
-        (entries + 2 * chunks) * sizeof(sx_block_margins) + panel_words * sizeof(sx_word);
+        (entries + 2 * chunks) * sizeof(sx_block_margins) + panel_words * sizeof(sx_word32);
     f->team = sx_search_team(fit, sx_margins_work(f->all, f->rows.count), bytes);
     f->rows.lengths = SX_NEW(arena, float, entries);
     f->rows.needed = SX_NEW(arena, uint32_t, entries);
@@ -291,18 +291,19 @@ static void allocate(filter *f) {
     f->counts.stride = chunks * SX_CHUNK_UPDATES;
     f->counts.fresh = SX_ZEROS(arena, uint32_t, f->team * f->counts.stride);
     f->cursor = sx_log_cursor_new(f->all->log);
-    f->winner = SX_NEW(arena, sx_word, fit->words + SX_WORD_PADDING);
+    f->winner = SX_NEW(arena, sx_word32, fit->words + SX_WORD_PADDING);
     f->members = SX_NEW(arena, member, f->team);
     for (size_t rank = 0; f->members && rank < f->team; rank++)
         f->members[rank] =
-            (member){SX_NEW(arena, sx_word, panel_words), SX_NEW(arena, sx_block_margins, chunks),
+            (member){SX_NEW(arena, sx_word32, panel_words), SX_NEW(arena, sx_block_margins, chunks),
                      SX_NEW(arena, sx_block_margins, entries)};
 }
 
 sx_status sx_filter_by_margins(sx_candidates *all, uint32_t *lower_bounds) {
     sx_perceptron *fit = all->fit;
     size_t chunks = sx_log_checkpoint_count(all->log);
-    sx_word *checkpoints = SX_NEW(&fit->job->arena, sx_word, chunks * fit->words + SX_WORD_PADDING);
+    sx_word32 *checkpoints =
+        SX_NEW(&fit->job->arena, sx_word32, chunks * fit->words + SX_WORD_PADDING);
     filter f = {.all = all,
                 .kernels = sx_incremental_margins_for(fit->isa),
                 .rows.array = fit->quantised,

@@ -44,7 +44,7 @@ sx_status sx_rank_rows(sx_candidates *all);
 /* One set of weights, with its quantised form if the rows have one. */
 typedef struct {
     const double *exact;
-    const sx_word *quantised;
+    const sx_word32 *quantised;
 } sx_weights;
 
 /* The cosine below which a row is a mistake for each of `count` sets of weights. */

@@ -23,19 +23,19 @@ typedef struct {
     sx_candidates *all;
     int rank;
     const uint32_t *updates;
-    double *weights;    /* of one panel's candidates */
-    sx_word *quantised; /* by candidate */
-    float low;          /* a cosine below this is a mistake */
-    double credit;      /* the work that may still go to forecast winners */
+    double *weights;      /* of one panel's candidates */
+    sx_word32 *quantised; /* by candidate */
+    float low;            /* a cosine below this is a mistake */
+    double credit;        /* the work that may still go to forecast winners */
 
     /* By lane. The first `live` lanes hold the candidates that have not dropped out. */
     size_t live;
-    sx_word *panels;
+    sx_word32 *panels;
     uint32_t *candidates;
     uint32_t *wrong, *wrong_before; /* certain mistakes now, and before the last stage */
 
     /* By panel; NULL without the centroid filter */
-    sx_word *centroids, *centroid_panels;
+    sx_word32 *centroids, *centroid_panels;
     float *reaches;    /* a row is counted if its cosine with the centroid is at most this */
     uint32_t *numbers; /* 0, 1, 2, ... */
 } batch;
@@ -44,7 +44,7 @@ static size_t lanes_of(const batch *b) {
     return b->all->fit->cosines->lanes;
 }
 
-static const sx_word *panel_at(const batch *b, size_t lane) {
+static const sx_word32 *panel_at(const batch *b, size_t lane) {
     return b->panels + lane * b->all->fit->words;
 }
 
@@ -145,13 +145,13 @@ static void count_block(const batch *b, sx_quantised_list rows) {
         sx_quantised_list chosen = rows;
         if (b->centroids && panel % lanes == 0)
             kernels->compare(kernels, &rows, b->centroid_panels + panel * rows.words,
-                             &(sx_comparison){-2, unused, b->reaches + panel, near});
+                             &(sx_cosine_test){-2, unused, b->reaches + panel, near});
         if (b->centroids) {
             chosen.list = picked;
             chosen.count = kernels->pick(rows.list, near, rows.count, panel % lanes, picked);
         }
         kernels->compare(kernels, &chosen, panel_at(b, lane),
-                         &(sx_comparison){b->low, b->wrong + lane, NULL, NULL});
+                         &(sx_cosine_test){b->low, b->wrong + lane, NULL, NULL});
     }
 }
 
@@ -197,7 +197,7 @@ static void count_block_exactly(const batch *b, sx_quantised_list rows, size_t c
     for (size_t k = 0; k < SX_MOST_PANEL_LANES; k++)
         highs[k] = k < count && mistakes[k] < counted ? 2 * fit->error : -2;
     fit->cosines->compare(fit->cosines, &rows, b->panels,
-                          &(sx_comparison){b->low, mistakes, highs, undecided});
+                          &(sx_cosine_test){b->low, mistakes, highs, undecided});
     for (size_t i = 0; i < rows.count; i++) {
         for (uint32_t bits = undecided[i]; bits; bits &= bits - 1) {
             size_t k = (size_t)__builtin_ctz(bits);
@@ -280,12 +280,10 @@ typedef struct {
     size_t size, count;
 } batching;
 
-/* Late weights tend to be better, so the last batch comes first, to lower the cutoff. The rest go
- * in order, so that a tie loses to the best so far. */
 static void count_batches(void *work, sx_span items, int rank) {
     const batching *plan = work;
     batch b = plan->batches[rank];
-    size_t index = b.all->first_wins ? items.begin : (items.begin + plan->count - 1) % plan->count;
+    size_t index = sx_part_in_turn(b.all, items.begin, plan->count);
     b.updates = b.all->open + index * plan->size;
     sx_report_progress(b.all, rank, (double)items.begin / (double)plan->count);
     if (sx_cutoff(b.all, b.updates[0]) > 0)
@@ -296,13 +294,13 @@ static void count_batches(void *work, sx_span items, int rank) {
 /* The scratch of a batch is this for each candidate, and a panel of weights and one of centroids.
  */
 static size_t candidate_bytes(const sx_perceptron *fit) {
-    return (9 * fit->words / 4 + 5) * sizeof(sx_word);
+    return (9 * fit->words / 4 + 5) * sizeof(sx_word32);
 }
 
 static size_t batch_bytes(const sx_perceptron *fit, size_t size) {
     return size * candidate_bytes(fit) +
-           fit->cosines->lanes *
-               (sx_weights_stride(fit->rows.dims) * sizeof(double) + fit->words * sizeof(sx_word));
+           fit->cosines->lanes * (sx_weights_stride(fit->rows.dims) * sizeof(double) +
+                                  fit->words * sizeof(sx_word32));
 }
 
 static bool centroids_pay(const sx_candidates *all) {
@@ -330,8 +328,8 @@ static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, siz
     batch b = {.all = all,
                .rank = (int)rank,
                .weights = SX_NEW(arena, double, lanes *sx_weights_stride(fit->rows.dims)),
-               .quantised = SX_NEW(arena, sx_word, size * fit->words + SX_WORD_PADDING),
-               .panels = SX_NEW(arena, sx_word, size * fit->words),
+               .quantised = SX_NEW(arena, sx_word32, size * fit->words + SX_WORD_PADDING),
+               .panels = SX_NEW(arena, sx_word32, size * fit->words),
                .candidates = SX_NEW(arena, uint32_t, size),
                .wrong = SX_NEW(arena, uint32_t, size),
                .wrong_before = SX_NEW(arena, uint32_t, size),
@@ -339,8 +337,8 @@ static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, siz
     for (uint32_t k = 0; b.numbers && k < size; k++)
         b.numbers[k] = k;
     if (with_centroids) {
-        b.centroids = SX_NEW(arena, sx_word, size / lanes * fit->words + SX_WORD_PADDING);
-        b.centroid_panels = SX_NEW(arena, sx_word, panels * fit->words);
+        b.centroids = SX_NEW(arena, sx_word32, size / lanes * fit->words + SX_WORD_PADDING);
+        b.centroid_panels = SX_NEW(arena, sx_word32, panels * fit->words);
         b.reaches = SX_ZEROS(arena, float, panels);
     }
     return b;

@@ -13,7 +13,7 @@
 typedef struct {
     sx_trainer trainer;
     sx_update_log log;
-    sx_search search;
+    sx_log_search search;
 
     double *weights;
     size_t mistakes;
@@ -71,7 +71,10 @@ static sx_status train(sx_perceptron *fit) {
     pocket p = {
         .log = sx_log_new(fit), .weights = sx_perceptron_start(job), .mistakes = fit->rows.count};
     sx_search_start(&p.search, fit, &p.log);
-    SX_TRY(sx_trainer_start(&p.trainer, fit));
+    size_t quantised_bytes =
+        sx_perceptron_can_quantise(fit) ? fit->rows.count * fit->words * sizeof(sx_word32) : 0;
+    SX_TRY(
+        sx_trainer_start(&p.trainer, fit, job->arena.used + quantised_bytes + sx_team_bytes(fit)));
     if (job->params.init != SX_INIT_ZEROS) /* zeros get every row wrong */
         SX_TRY(sx_count_together(&p.search.candidates, (sx_weights){p.weights, NULL}, &p.mistakes));
     SX_TRY(job->params.extra_step ? run_with_extra_steps(&p) : run_plainly(&p));

@@ -35,7 +35,7 @@ static uint8_t bucket_of(float cosine) {
 
 static float sparse_cosine(const sorting *s, size_t row) {
     const sx_examples *rows = &s->all->fit->rows;
-    const size_t *start = rows->starts + sx_listed(rows->index, row);
+    const size_t *start = rows->starts + sx_list_item(rows->index, row);
     double score = s->mean.exact[rows->dims];
     for (size_t k = start[0]; k < start[1]; k++)
         score += s->mean.exact[rows->columns[k]] * rows->values[k];
@@ -84,8 +84,8 @@ sx_status sx_rank_rows(sx_candidates *all) {
     size_t rows = fit->rows.count, dims = fit->rows.dims;
     size_t parts = sx_min(rows / (4 * BLOCK) + 1, MOST_PARTS);
     double *mean = SX_NEW(arena, double, sx_weights_stride(dims));
-    sx_word *quantised =
-        fit->quantised ? SX_NEW(arena, sx_word, fit->words + SX_WORD_PADDING) : NULL;
+    sx_word32 *quantised =
+        fit->quantised ? SX_NEW(arena, sx_word32, fit->words + SX_WORD_PADDING) : NULL;
     sorting s = {.all = all,
                  .mean = {mean, quantised},
                  .part_rows = rows / parts + 1,

@@ -13,12 +13,12 @@ sx_fast_path sx_path_pocket_panels = {.name = "pocket.panels"};
 sx_fast_path sx_path_pocket_centroids = {.name = "pocket.centroids"};
 sx_fast_path sx_path_pocket_table = {.name = "pocket.table"};
 
-void sx_search_start(sx_search *search, sx_perceptron *fit, const sx_update_log *log) {
+void sx_search_start(sx_log_search *search, sx_perceptron *fit, const sx_update_log *log) {
     *search =
-        (sx_search){.candidates = {.fit = fit,
-                                   .log = log,
-                                   .first_wins = fit->job->params.extra_step,
-                                   .open = SX_NEW(&fit->job->arena, uint32_t, log->capacity)}};
+        (sx_log_search){.candidates = {.fit = fit,
+                                       .log = log,
+                                       .first_wins = fit->job->params.extra_step,
+                                       .open = SX_NEW(&fit->job->arena, uint32_t, log->capacity)}};
 }
 
 typedef struct {
@@ -62,7 +62,7 @@ static sx_status find_least_margin(sx_candidates *all) {
 
 /* Gets the rows ready for a method of this much work. A later ranking gains less than the first,
  * and little until training has run several times as long. */
-static sx_status prepare_rows(sx_search *search, bool quantised, double work) {
+static sx_status prepare_rows(sx_log_search *search, bool quantised, double work) {
     sx_candidates *all = &search->candidates;
     sx_perceptron *fit = all->fit;
     SX_TRY(quantised ? sx_perceptron_quantise(fit) : sx_perceptron_measure(fit));
@@ -110,7 +110,7 @@ static double margins_work(const sx_candidates *all, double rival) {
                : sx_margins_work(all, sx_log_distinct_rows(log)) + quantising_work(all->fit);
 }
 
-static sx_status filter(sx_search *search) {
+static sx_status filter(sx_log_search *search) {
     sx_candidates *all = &search->candidates;
     sx_arena *arena = &all->fit->job->arena;
     double counting = counting_work(all), boxes = sx_boxes_work(all);
@@ -130,7 +130,7 @@ static sx_status filter(sx_search *search) {
     return SX_OK;
 }
 
-static sx_status count(sx_search *search) {
+static sx_status count(sx_log_search *search) {
     sx_candidates *all = &search->candidates;
     double least = counting_work(all), panels = sx_panels_work(all), table = sx_table_work(all),
            singly = sx_singly_work(all);
@@ -149,7 +149,7 @@ static sx_status count(sx_search *search) {
     return SX_OK;
 }
 
-sx_status sx_search_log(sx_search *search, size_t pocket_mistakes) {
+sx_status sx_search_log(sx_log_search *search, size_t pocket_mistakes) {
     sx_candidates *all = &search->candidates;
     sx_candidates_reset(all, pocket_mistakes);
     if (all->count > 0)

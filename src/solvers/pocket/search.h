@@ -10,12 +10,12 @@ typedef struct {
     bool listed;          /* the ranking holds every row, if only in their own order */
     uint64_t ranked_at;   /* the updates by the last ranking, or 0 */
     double unranked_work; /* of the searches since then */
-} sx_search;
+} sx_log_search;
 
 /* Sets the arena's `failed` without memory. */
-void sx_search_start(sx_search *search, sx_perceptron *fit, const sx_update_log *log);
+void sx_search_start(sx_log_search *search, sx_perceptron *fit, const sx_update_log *log);
 
 /* Afterwards sx_best_candidate gives the winner, with its exact mistakes. */
-sx_status sx_search_log(sx_search *search, size_t pocket_mistakes);
+sx_status sx_search_log(sx_log_search *search, size_t pocket_mistakes);
 
 #endif

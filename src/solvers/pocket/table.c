@@ -90,10 +90,19 @@ static void count_lanes(const counting *c, member *me, sx_span updates, int rank
             sx_count_alone(all, t, (sx_weights){sx_log_seek(all->log, &me->cursor, t), NULL}, rank);
 }
 
-static void count_updates(void *work, sx_span updates, int rank) {
+static size_t tables_in(const sx_update_log *log) {
+    return (log->count + SX_TABLE_LANES - 1) / SX_TABLE_LANES;
+}
+
+/* The last table is a full one. */
+static void count_updates(void *work, sx_span turns, int rank) {
     const counting *c = work;
     member me = c->members[rank];
-    sx_report_progress(c->all, rank, (double)updates.begin / (double)c->all->log->count);
+    size_t tables = tables_in(c->all->log),
+           last = c->all->log->count -
+                  (tables - 1 - sx_part_in_turn(c->all, turns.begin, tables)) * SX_TABLE_LANES;
+    sx_span updates = {last - sx_min(last, SX_TABLE_LANES), last};
+    sx_report_progress(c->all, rank, (double)turns.begin / (double)tables);
     for (size_t end = 0; updates.begin < updates.end && sx_cutoff(c->all, updates.begin) > 0;
          updates.begin = end) {
         end = fill_table(c, &me, updates);
@@ -104,7 +113,7 @@ static void count_updates(void *work, sx_span updates, int rank) {
 
 double sx_table_work(const sx_candidates *all) {
     const sx_perceptron *fit = all->fit;
-    double tables = ceil((double)all->log->count / SX_TABLE_LANES);
+    double tables = (double)tables_in(all->log);
     if (!fit->rows.starts)
         return INFINITY;
     return tables * POCKET_TABLE_WORK(fit->row_values) *
@@ -136,7 +145,7 @@ sx_status sx_count_by_table(sx_candidates *all) {
                       .weights = SX_NEW(arena, double, features)},
             .done = SIZE_MAX,
             .cursor = sx_log_cursor_new(all->log)};
-    return sx_perceptron_for_team(fit, team,
-                                  (sx_loop){count_updates, &c, all->log->count, SX_TABLE_LANES,
-                                            sx_seconds_of(sx_table_work(all))});
+    return sx_perceptron_for_team(
+        fit, team,
+        (sx_loop){count_updates, &c, tables_in(all->log), 1, sx_seconds_of(sx_table_work(all))});
 }

@@ -18,7 +18,7 @@ sx_update_log sx_log_new(const sx_perceptron *fit) {
     bool chunked = sx_perceptron_can_quantise(fit);
     size_t weights_bytes = stride_of(&log) * sizeof(double);
     size_t chunk_bytes = SX_CHUNK_UPDATES * UPDATE_BYTES + (chunked ? weights_bytes : 0);
-    size_t fitting = (POCKET_LOG_BYTES + fit->data_bytes / 8) / chunk_bytes * SX_CHUNK_UPDATES;
+    size_t fitting = (POCKET_LOG_BYTES + fit->data_bytes / 16) / chunk_bytes * SX_CHUNK_UPDATES;
     double limit = fmin((double)job->params.max_updates,
                         (double)job->params.max_epochs * (double)fit->rows.count);
     log.capacity = sx_min(fitting, (size_t)fmin(limit, POCKET_LOG_UPDATES));

@@ -12,10 +12,11 @@
 
 TestSuite(perceptron_paths, .timeout = 600);
 
-static sx_fast_path *const paths[] = {
-    &sx_path_pla_columns,   &sx_path_pla_blocks,       &sx_path_pocket_ranking,
-    &sx_path_pocket_whole,  &sx_path_pocket_boxes,     &sx_path_pocket_margins,
-    &sx_path_pocket_panels, &sx_path_pocket_centroids, &sx_path_pocket_table};
+static sx_fast_path *const paths[] = {&sx_path_pla_columns,    &sx_path_pla_blocks,
+                                      &sx_path_pocket_ranking, &sx_path_pocket_whole,
+                                      &sx_path_pocket_boxes,   &sx_path_pocket_margins,
+                                      &sx_path_pocket_panels,  &sx_path_pocket_centroids,
+                                      &sx_path_pocket_table,   &sx_path_pla_compact};
 
 typedef struct {
     sx_fast_path *path, *needs; /* the second may be NULL */
@@ -59,7 +60,10 @@ Test(perceptron_paths, columns) {
 
 Test(perceptron_paths, blocks) {
     run_alone((trial){&sx_path_pla_blocks, NULL, SX_PLA, 0, {9, 32, 41, 130}});
-    run_alone((trial){&sx_path_pla_blocks, NULL, SX_PLA, 0.2, {3, 32, 65, 130}});
+}
+
+Test(perceptron_paths, compact) {
+    run_alone((trial){&sx_path_pla_compact, NULL, SX_PLA, 0.2, {3, 32, 65, 130}});
 }
 
 Test(perceptron_paths, boxes) {
@@ -122,10 +126,10 @@ static struct {
  * is offered. A full search comes first, to prepare the rows. */
 static sx_status check_bounds(sx_perceptron *fit) {
     sx_trainer trainer;
-    sx_search search;
+    sx_log_search search;
     sx_update_log log = sx_log_new(fit);
     sx_search_start(&search, fit, &log);
-    SX_TRY(sx_trainer_start(&trainer, fit));
+    SX_TRY(sx_trainer_start(&trainer, fit, 0));
     SX_TRY(sx_log_record(&log, &trainer, SIZE_MAX));
     SX_TRY(sx_search_log(&search, fit->rows.count));
     sx_candidates *all = &search.candidates;
