@@ -372,3 +372,13 @@ Test(cli_compare, the_recipe_for_ci_pairs_two_builds_and_fails_on_a_broken_one) 
     cr_assert_eq(result.status, 3);
     assert_contains(result.err, "6 now missing, failed or timed out");
 }
+
+Test(cli_compare, cells_are_listed_by_what_varies_in_their_experiment) {
+    sx_row *rows[] = {made_up_row("rows=10", 1), made_up_row("rows=20", 2),
+                      made_up_row("dims=3", 3), made_up_row("dims=4", 4)};
+    for (size_t i = 0; i < SX_COUNT(rows); i++)
+        rows[i]->experiment = i < 2 ? "size" : "width";
+    results_file("a.csv", ROWS(rows[0], rows[1], rows[2], rows[3]));
+    assert_contains(compare("a.csv a.csv --cells"),
+                    "in width (* stopped at a limit): dims base other speedup verdict 3 3.00 s");
+}

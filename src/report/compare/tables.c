@@ -176,27 +176,36 @@ static const char *time_cell(sx_arena *arena, const sx_row *row) {
                      row->status == SX_ROW_LIMIT ? "*" : "");
 }
 
-void sx_print_cells(sx_document *document, const sx_comparison *comparison) {
+static void print_cells_of(sx_document *document, const sx_comparison *comparison, sx_rows rows) {
     static const char *const headings[] = {"rival",   "base",    "other",
                                            "speedup", "verdict", "accuracy"};
     sx_arena *arena = document->arena;
-    sx_columns keys = sx_columns_of(comparison->keys);
-    sx_say_heading(document, "Cell by cell (* stopped at a limit):");
+    sx_columns keys = sx_columns_of(sx_distinguishing_settings(arena, rows, sx_cell_settings()));
+    sx_say_heading(document, "%s (* stopped at a limit):",
+                   sx_joined(arena, "Cell by cell", " in ", sx_or_empty(rows.at[0]->experiment)));
     sx_tabular table = sx_tabular_keyed(document, &keys);
     table.key_count++;
     add_headings(&table, headings, SX_COUNT(headings));
     for (size_t i = 0; i < comparison->total.count; i++) {
         const sx_pair *pair = &comparison->pairing.pairs[i];
+        bool rivals = comparison->rivals;
+        if (!sx_rows_agree(pair->other, rows.at[0], SX_COLUMN(experiment)))
+            continue;
         sx_tabular_keys(&table, pair->other, &keys);
-        sx_tabular_cell(&table,
-                        comparison->rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
+        sx_tabular_cell(&table, rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
         sx_tabular_cell(&table, time_cell(arena, pair->base));
         sx_tabular_cell(&table, time_cell(arena, pair->other));
         sx_tabular_cell(&table, sx_phrase_speedup(arena, pair));
         sx_tabular_cell(&table,
                         sx_verdict_name(sx_verdict_of(pair->speedup, comparison->threshold)));
-        sx_tabular_cell(&table,
-                        comparison->rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
+        sx_tabular_cell(&table, rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
     }
     sx_tabular_print(&table);
+}
+
+void sx_print_cells(sx_document *document, const sx_comparison *comparison) {
+    sx_groups experiments =
+        sx_values(document->arena, comparison->other_rows, SX_COLUMN(experiment));
+    for (size_t e = 0; e < experiments.count; e++)
+        print_cells_of(document, comparison, experiments.at[e]);
 }
