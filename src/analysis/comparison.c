@@ -186,7 +186,7 @@ static const char *file_name(const sx_results_file *files, size_t count, size_t 
 /* "AMD EPYC 7763 (64 cores, 2026-03-01)". */
 static const char *reference_name(sx_arena *arena, const sx_results_file *file) {
     const sx_row *row = sx_rows_first_with(file->rows, SX_COLUMN(started));
-    if (!row || !row->cpu)
+    if (!row || !row->cpu || isnan(row->cores))
         return file->path;
     return SX_PHRASE(arena, "%s (%.0f core%s, %.10s)", row->cpu, row->cores,
                      row->cores == 1 ? "" : "s", row->started);

@@ -382,3 +382,31 @@ Test(cli_compare, cells_are_listed_by_what_varies_in_their_experiment) {
     assert_contains(compare("a.csv a.csv --cells"),
                     "in width (* stopped at a limit): dims base other speedup verdict 3 3.00 s");
 }
+
+static sx_rows machine_run(const char *name, double one_core_s, double copies_s) {
+    const sx_row **rows = SX_NEW(test_arena(), const sx_row *, 2);
+    for (size_t i = 0; i < 2; i++) {
+        sx_row *row = made_up_row(i ? "copies=all" : "threads=1", i ? copies_s : one_core_s);
+        row->started = "2026-03-01T12:00:00Z";
+        row->cores = 4;
+        rows[i] = on_machine(row, name);
+    }
+    return (sx_rows){rows, 2};
+}
+
+/* A copy of the program finds its bundled files beside itself. */
+Test(cli_compare, one_file_is_held_against_each_reference_that_shares_a_cell) {
+    cr_assert_eq(run("mkdir -p share/separatrix/machines && cp $(which bench) .").status, 0);
+    results_file("mine.csv", machine_run("mine", 1, 0.25));
+    assert_contains(run("./bench compare mine.csv").err, "no reference machine is installed");
+    results_file("share/separatrix/machines/a.csv", machine_run("a", 2, 0.125));
+    results_file("share/separatrix/machines/other.csv", ROWS(made_up_row("rows=10", 1)));
+    assert_contains(squeezed(run("./bench compare mine.csv").out),
+                    "The speedup of mine.csv over CPU of a (4 cores, 2026-03-01) is 2.00x on one "
+                    "core and 0.50x in fits a second.");
+    results_file("share/separatrix/machines/b.csv", machine_run("b", 3, 1));
+    results_file("share/separatrix/machines/c.csv", machine_run("c", 4, 2));
+    const char *text = squeezed(run("./bench compare mine.csv").out);
+    assert_contains(text, "one core fits/s mine.csv CPU of a (4 cores, 2026-03-01) 2.00x 0.50x");
+    assert_contains(text, "CPU of c (4 cores, 2026-03-01) 4.00x 8.00x On mine.csv, arithmetic");
+}
