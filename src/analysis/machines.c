@@ -80,7 +80,8 @@ static cause cause_of(sx_arena *arena, const workload *load, double best_gain,
     double read_gbs = bytes / copies->fit_s / 1e9; /* at the least: each value once a fit */
     const char *gain = sx_phrase_ratio(arena, gain_of(load, SX_COPIES));
     if (bytes > cached_bytes && read_gbs > near_bandwidth * copies->bandwidth_gbs) {
-        *evidence = SX_PHRASE(arena, " (%.0f of %.0f GB/s)", read_gbs, copies->bandwidth_gbs);
+        *evidence = SX_PHRASE(arena, " (%.0f of %.0f GB/s)", read_gbs,
+                              fmax(read_gbs, copies->bandwidth_gbs));
         return MEMORY;
     }
     if (gain_of(load, SX_COPIES) < poor_scaling * best_gain) {
