@@ -98,8 +98,8 @@ static atomic_size_t *right_by_class(const searching *search, size_t gamma, size
     return search->right + (gamma * search->grid->C.count + C) * search->data->class_count;
 }
 
-/* Alphas at their bound grow with C and the others hardly do. Where most are at the bound, a kernel
- * fit gets further by its own multilevel start. */
+/* Alphas at their bound grow with C and the others hardly do. Where most are at the bound, a fit
+ * is quicker from its own start. */
 static bool is_a_good_start(const sx_model *model) {
     size_t support = 0, bounded = 0;
     for (size_t k = 0; k < (model->class_count - 1) * model->support_count; k++) {
@@ -107,7 +107,7 @@ static bool is_a_good_start(const sx_model *model) {
         support += model->coefficients[k] != 0;
         bounded += fabs(model->coefficients[k]) == model->params.C * weight;
     }
-    return sx_take_path(&sx_path_search_warm_start, model->weights || 2 * bounded < support);
+    return sx_take_path(&sx_path_search_warm_start, 2 * bounded < support);
 }
 
 static sx_status fit_and_count(searching *search, C_path *path, sx_fit_request *request, size_t C,
