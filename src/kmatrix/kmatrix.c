@@ -22,6 +22,18 @@ void sx_kmatrix_free(sx_kmatrix *matrix) {
     free(matrix);
 }
 
+void sx_kmatrix_reuse(sx_kmatrix *matrix, const sx_view *view) {
+    sx_kernel_cache *cache = &matrix->cache;
+    if (view->rows > matrix->view.rows)
+        sx_cache_clear(cache);
+    for (size_t i = 0; i < cache->count; i++)
+        cache->slots[cache->rows[i]] = 0;
+    cache->count = cache->filled = 0;
+    cache->missed_saving = 0;
+    sx_arena_rewind(&matrix->arena, (sx_arena_mark){0});
+    *matrix = (sx_kmatrix){*view, matrix->params, matrix->isa, matrix->arena, .cache = *cache};
+}
+
 size_t sx_kmatrix_bytes(const sx_kmatrix *matrix) {
     return matrix->arena.peak + matrix->cache.peak_bytes;
 }

@@ -68,6 +68,9 @@ typedef struct {
 sx_kmatrix *sx_kmatrix_new(const sx_view *view, const sx_params *params, sx_isa isa);
 void sx_kmatrix_free(sx_kmatrix *matrix);
 
+/* Makes it a new matrix of other rows, in the memory that it has. */
+void sx_kmatrix_reuse(sx_kmatrix *matrix, const sx_view *view);
+
 /* The most memory that the matrix has held. */
 size_t sx_kmatrix_bytes(const sx_kmatrix *matrix);
 

@@ -55,72 +55,65 @@ static void *cut(char **rest, size_t count, size_t size) {
     return array;
 }
 
-/* The vectors have a block of their own, so that they can be given up alone. */
-static bool allocate_vectors(sx_model *model, sx_model_shape shape) {
-    size_t count = shape.support_count;
-    size_t values = shape.sparse ? shape.stored_values : count * shape.dims;
+bool sx_model_allocate_vectors(sx_model *model, bool sparse, size_t sparse_values) {
+    if (model->weights)
+        return true;
+    size_t count = model->support_count, values = sparse ? sparse_values : count * model->dims;
     size_t sparse_bytes = (count + 1) * sizeof(size_t) + values * sizeof(uint32_t);
-    char *rest = sx_alloc_large(values * sizeof(double) + (shape.sparse ? sparse_bytes : 1), 1);
+    char *rest = sx_alloc_large(values * sizeof(double) + (sparse ? sparse_bytes : 1), 1);
     if (!rest)
         return false;
     model->vectors.values = cut(&rest, values, sizeof(double));
     model->vectors.rows = count;
-    if (shape.sparse) {
+    if (sparse) {
         model->vectors.starts = cut(&rest, count + 1, sizeof(size_t));
         model->vectors.columns = cut(&rest, values, sizeof(uint32_t));
     }
     return true;
 }
 
-sx_model *sx_model_new(const sx_params *params, sx_model_shape shape) {
-    assert(shape.class_count >= 2 && shape.class_count <= SX_MAX_CLASSES);
-    if (shape.dims > SX_MAX_SPARSE_DIMS || shape.support_count > SX_MAX_ROWS)
+sx_model *sx_model_new(const sx_params *params, size_t dims, size_t class_count,
+                       size_t support_count) {
+    assert(class_count >= 2 && class_count <= SX_MAX_CLASSES);
+    if (dims > SX_MAX_SPARSE_DIMS || support_count > SX_MAX_ROWS)
         return NULL;
     bool linear = sx_params_linear(params);
-    size_t fits = sx_fit_count(params, shape.class_count), count = shape.support_count;
-    size_t weights = linear ? fits * shape.dims : 0, coefficients = (shape.class_count - 1) * count;
+    size_t fits = sx_fit_count(params, class_count), count = support_count;
+    size_t weights = linear ? fits * dims : 0, coefficients = (class_count - 1) * count;
     char *rest = sx_alloc_large(
-        sizeof(sx_model) + (weights + coefficients + fits + shape.class_count) * sizeof(double) +
+        sizeof(sx_model) + (weights + coefficients + fits + class_count) * sizeof(double) +
             fits * sizeof(sx_fit_record) + count * (sizeof(uint32_t) + sizeof(int32_t)),
         1);
     if (!rest)
         return NULL;
     sx_model *model = cut(&rest, 1, sizeof *model);
     *model = (sx_model){.params = *params,
-                        .dims = shape.dims,
-                        .class_count = shape.class_count,
+                        .dims = dims,
+                        .class_count = class_count,
                         .fit_count = fits,
                         .support_count = count,
-                        .vectors.dims = shape.dims};
+                        .vectors.dims = dims};
     model->params.class_weight = NULL;
     model->weights = linear ? cut(&rest, weights, sizeof(double)) : NULL;
     model->coefficients = cut(&rest, coefficients, sizeof(double));
     model->biases = cut(&rest, fits, sizeof(double));
-    model->class_weights = cut(&rest, shape.class_count, sizeof(double));
+    model->class_weights = cut(&rest, class_count, sizeof(double));
     model->records = cut(&rest, fits, sizeof(sx_fit_record));
     model->support_rows = cut(&rest, count, sizeof(uint32_t));
     model->support_classes = cut(&rest, count, sizeof(int32_t));
     memset(model->records, 0, fits * sizeof *model->records);
-    for (size_t c = 0; c < shape.class_count; c++)
+    for (size_t c = 0; c < class_count; c++)
         model->class_weights[c] = 1;
-    if (linear || allocate_vectors(model, shape))
-        return model;
-    free(model);
-    return NULL;
-}
-
-void sx_model_drop_vectors(sx_model *model) {
-    free((void *)model->vectors.values);
-    model->vectors = (sx_features){.dims = model->dims};
+    return model;
 }
 
 void sx_model_free(sx_model *model) {
     if (model)
-        sx_model_drop_vectors(model);
+        free((void *)model->vectors.values);
     free(model);
 }
 
-static void copy_vectors(sx_model *model, const sx_view *view) {
+static void fill_vectors(sx_model *model, const sx_view *view) {
     double *values = (double *)model->vectors.values; /* they are ours to fill */
     size_t *starts = (size_t *)model->vectors.starts;
     uint32_t *columns = (uint32_t *)model->vectors.columns;
@@ -140,17 +133,16 @@ static void copy_vectors(sx_model *model, const sx_view *view) {
     }
 }
 
-sx_model *sx_model_on_rows(const sx_params *params, size_t class_count, const sx_view *view,
-                           const uint32_t *rows, size_t count) {
-    sx_model_shape shape = {view->dims, class_count, count, sx_view_is_sparse(view), 0};
-    for (size_t s = 0; shape.sparse && s < count; s++)
-        shape.stored_values += sx_view_sparse_row(view, rows[s]).count;
-    sx_model *model = sx_model_new(params, shape);
-    if (model && count > 0)
-        memcpy(model->support_rows, rows, count * sizeof *rows);
-    if (model)
-        copy_vectors(model, view);
-    return model;
+bool sx_model_copy_vectors(sx_model *model, const sx_view *view) {
+    if (model->weights || model->vectors.values)
+        return true;
+    size_t sparse_values = 0;
+    for (size_t s = 0; sx_view_is_sparse(view) && s < model->support_count; s++)
+        sparse_values += sx_view_sparse_row(view, model->support_rows[s]).count;
+    if (!sx_model_allocate_vectors(model, sx_view_is_sparse(view), sparse_values))
+        return false;
+    fill_vectors(model, view);
+    return true;
 }
 
 static sx_status hand_over(sx_model *made, double bias, sx_model **model, sx_error *error) {
@@ -167,7 +159,7 @@ sx_status sx_model_from_weights(const sx_params *params, size_t dims, const doub
                                 double bias, sx_model **model, sx_error *error) {
     sx_params linear = *params;
     linear.kernel = SX_KERNEL_LINEAR;
-    sx_model *made = sx_model_new(&linear, (sx_model_shape){.dims = dims, .class_count = 2});
+    sx_model *made = sx_model_new(&linear, dims, 2, 0);
     if (!made)
         return SX_OUT_OF_MEMORY(error);
     memcpy(made->weights, weights, dims * sizeof *weights);
@@ -192,31 +184,20 @@ static void sum_weights(sx_model *model, const sx_view *view) {
     }
 }
 
-static sx_model *model_on_support(const sx_params *params, const sx_view *view,
-                                  const double *alphas) {
-    uint32_t *rows = malloc((view->rows + 1) * sizeof *rows);
-    if (!rows)
-        return NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < view->rows; i++) { /* which rows are kept is too random to branch on */
-        rows[count] = (uint32_t)i;
-        count += alphas[i] > 0;
-    }
-    sx_model *model = sx_model_on_rows(params, 2, view, rows, count);
-    free(rows);
-    return model;
-}
-
 sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, const double *alphas,
                                const double *weights, double bias, sx_model **model,
                                sx_error *error) {
-    sx_model *made = model_on_support(params, view, alphas);
+    size_t count = 0;
+    for (size_t i = 0; i < view->rows; i++)
+        count += alphas[i] > 0;
+    sx_model *made = sx_model_new(params, view->dims, 2, count);
     if (!made)
         return SX_OUT_OF_MEMORY(error);
-    for (size_t s = 0; s < made->support_count; s++) {
-        size_t row = made->support_rows[s];
-        made->coefficients[s] = view->y[row] * alphas[row];
-        made->support_classes[s] = view->y[row] > 0;
+    for (size_t i = 0, s = 0; s < count; i++) { /* which rows are kept is too random to branch on */
+        made->support_rows[s] = (uint32_t)i;
+        made->coefficients[s] = view->y[i] * alphas[i];
+        made->support_classes[s] = view->y[i] > 0;
+        s += alphas[i] > 0;
     }
     if (made->weights && weights)
         memcpy(made->weights, weights, view->dims * sizeof *weights);

@@ -35,12 +35,6 @@ struct sx_model {
     sx_features vectors;      /* stored as the training rows were; no rows for a linear model */
 };
 
-typedef struct {
-    size_t dims, class_count, support_count;
-    bool sparse;
-    size_t stored_values; /* of sparse support vectors */
-} sx_model_shape;
-
 /* SMO has a fit for each pair of classes; PLA and Pocket, one for each of more than two classes. */
 size_t sx_fit_count(const sx_params *params, size_t class_count);
 
@@ -68,7 +62,8 @@ int32_t sx_class_of_scores(const sx_model *model, const double *scores);
 
 /* A model with its arrays left to fill, but for class weights of 1 and zeroed records. NULL without
  * memory. */
-sx_model *sx_model_new(const sx_params *params, sx_model_shape shape);
+sx_model *sx_model_new(const sx_params *params, size_t dims, size_t class_count,
+                       size_t support_count);
 
 /* A linear two-class model without alphas. */
 sx_status sx_model_from_weights(const sx_params *params, size_t dims, const double *weights,
@@ -80,12 +75,9 @@ sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, con
                                const double *weights, double bias, sx_model **model,
                                sx_error *error);
 
-/* A model whose support vectors are these rows of the view, with `support_rows` and `vectors`
- * filled and the rest as sx_model_new leaves it. */
-sx_model *sx_model_on_rows(const sx_params *params, size_t class_count, const sx_view *view,
-                           const uint32_t *rows, size_t count);
-
-/* Frees the support vectors' values, of a model that will score no rows. */
-void sx_model_drop_vectors(sx_model *model);
+/* The models above lack their `vectors`, which many a binary fit never needs. These two add them to
+ * a kernel model: the support rows of a view, or room to fill. False without memory. */
+bool sx_model_copy_vectors(sx_model *model, const sx_view *view);
+bool sx_model_allocate_vectors(sx_model *model, bool sparse, size_t sparse_values);
 
 #endif

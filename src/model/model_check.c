@@ -27,8 +27,12 @@ static sx_status extract_fit(const sx_model *model, size_t fit, const sx_view *v
     sx_binary_fit part = sx_model_binary_fit(model, fit);
     if (sx_binary_alphas(model, (sx_class_pair){part.positive, part.negative}, view, alphas) > 0)
         return other_rows(error);
-    return sx_model_from_alphas(&model->params, view, alphas, part.weights, part.bias, binary,
-                                error);
+    SX_TRY(
+        sx_model_from_alphas(&model->params, view, alphas, part.weights, part.bias, binary, error));
+    if (sx_model_copy_vectors(*binary, view))
+        return SX_OK;
+    sx_model_free(*binary);
+    return SX_OUT_OF_MEMORY(error);
 }
 
 static sx_status check_on_view(checking *check, size_t fit, const sx_view *view,

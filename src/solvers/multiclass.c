@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "kmatrix/kmatrix.h"
 #include "machine/tasks.h"
 #include "solvers/one_vs_rest.h"
 
@@ -17,10 +18,11 @@ typedef struct {
 typedef struct {
     const sx_fit_request *request;
     size_t class_count, fit_count;
-    queued_fit *queue;             /* NULL for two classes */
-    size_t group_count;            /* of PLA's classes that are fitted together, or 0 */
-    sx_binary_result *results;     /* their support rows are the data's */
-    atomic_int at_once;            /* how many fits run side by side */
+    sx_kmatrix **kmatrices;    /* of pairs of classes, by the threads' ranks; NULL until needed */
+    queued_fit *queue;         /* NULL for two classes */
+    size_t group_count;        /* of PLA's classes that are fitted together, or 0 */
+    sx_binary_result *results; /* their support rows are the data's */
+    atomic_int at_once;        /* how many fits run side by side */
     _Atomic uint64_t updates_done; /* by the fits that have ended */
     double next_progress;          /* the calling thread's */
 } fitting;
@@ -80,19 +82,28 @@ static void end_job(fitting *all, const sx_task_slot *task, const sx_job *job) {
         all->next_progress = job->next_progress;
 }
 
-static sx_status solve_binary(const fitting *all, sx_class_pair classes, sx_job *job) {
+/* A thread's fits take turns in the memory of one matrix, since fresh pages are slow to get. */
+static sx_kmatrix *kmatrix_for_pair(const sx_job *job, sx_kmatrix **kept) {
+    if (*kept)
+        sx_kmatrix_reuse(*kept, &job->view);
+    else
+        *kept = sx_kmatrix_new(&job->view, &job->params, job->context.isa);
+    return *kept;
+}
+
+static sx_status solve_binary(const fitting *all, sx_class_pair classes, int rank, sx_job *job) {
     if (sx_binary_view(all->request->set, classes, &job->arena, &job->view))
         job->start = starting_alphas(all->request, classes, &job->view, &job->arena);
     if (job->arena.failed)
         return SX_OUT_OF_MEMORY(job->error);
+    if (all->kmatrices)
+        job->kmatrix = kmatrix_for_pair(job, &all->kmatrices[rank]);
     /* Each of many fits may be too short to look at the clock itself. */
     if (all->fit_count > 1)
         SX_TRY(sx_job_poll(job, NAN));
     SX_TRY(sx_job_solve(job));
     for (size_t s = 0; job->view.index && s < job->model->support_count; s++)
         job->model->support_rows[s] = job->view.index[job->model->support_rows[s]];
-    if (all->fit_count > 1)
-        sx_model_drop_vectors(job->model);
     return SX_OK;
 }
 
@@ -105,7 +116,7 @@ static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) 
     callback_relay relay = {all, NULL};
     sx_job job = start_job(all, task, &relay);
     relay.view = &job.view;
-    sx_status status = solve_binary(all, classes, &job);
+    sx_status status = solve_binary(all, classes, task->rank, &job);
     all->results[fit] = (sx_binary_result){job.model, job.outcome};
     end_job(all, task, &job);
     return status;
@@ -169,16 +180,16 @@ static void copy_fit(const fitting *all, size_t fit, const uint32_t *places, sx_
 
 /* The model of all the fits, in which a row that supports several is stored once. */
 static sx_model *join_fits(const fitting *all, sx_arena *arena) {
-    sx_view storage = sx_view_of_features(&all->request->set->data->x);
+    const sx_features storage = all->request->set->data->x;
     uint32_t *places = SX_ZEROS(arena, uint32_t, storage.rows);
     uint32_t *rows = SX_NEW(arena, uint32_t, storage.rows);
     if (arena->failed)
         return NULL;
     size_t count = unite_support(all, places, rows);
-    sx_model *model =
-        sx_model_on_rows(&all->request->params, all->class_count, &storage, rows, count);
+    sx_model *model = sx_model_new(&all->request->params, storage.dims, all->class_count, count);
     if (!model)
         return NULL;
+    memcpy(model->support_rows, rows, count * sizeof *rows);
     memset(model->coefficients, 0, (all->class_count - 1) * count * sizeof(double));
     for (size_t f = 0; f < all->fit_count; f++) {
         copy_fit(all, f, places, model);
@@ -265,8 +276,12 @@ static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, s
         *model = all->results[0].model;
         all->results[0].model = NULL;
     }
-    if (!*model)
+    sx_view rows = sx_view_of_features(&request->set->data->x);
+    if (!*model || !sx_model_copy_vectors(*model, &rows)) {
+        sx_model_free(*model);
+        *model = NULL;
         return SX_OUT_OF_MEMORY(error);
+    }
     memcpy((*model)->class_weights, request->set->class_weights, all->class_count * sizeof(double));
     return SX_OK;
 }
@@ -281,11 +296,15 @@ sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outco
     all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, sx_binary_result, all.fit_count);
     if (all.fit_count > 1)
         queue_fits(&all, &arena);
+    if (all.fit_count > 1 && !sx_params_linear(&request->params))
+        all.kmatrices = SX_ZEROS(&arena, sx_kmatrix *, all.fit_count);
     sx_status status =
         arena.failed ? SX_OUT_OF_MEMORY(error) : fit_and_join(&all, &arena, model, error);
     *outcome = total_outcome(&all);
     for (size_t f = 0; all.results && f < all.fit_count; f++)
         sx_model_free(all.results[f].model);
+    for (size_t rank = 0; all.kmatrices && rank < all.fit_count; rank++)
+        sx_kmatrix_free(all.kmatrices[rank]);
     sx_arena_free(&arena);
     return status;
 }

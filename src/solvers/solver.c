@@ -69,6 +69,8 @@ static sx_status record_outcome(sx_job *job) {
     sx_outcome *outcome = &job->outcome;
     if (!stop_is_certain(job)) {
         sx_optimality found;
+        if (!sx_model_copy_vectors(job->model, &job->view))
+            return SX_OUT_OF_MEMORY(job->error);
         SX_TRY(sx_check_binary(job->model, &job->view, &job->context, &found, NULL, job->error));
         outcome->stop = sx_checked_stop(outcome->stop, &found);
     }

@@ -4,6 +4,7 @@
 
 #include "kernels/isa.h"
 #include "model/model_check.h"
+#include "model/predict/predict.h"
 #include "sweep/describe.h"
 
 typedef struct {
@@ -51,15 +52,29 @@ static sx_status count_confusions(sx_evaluation *evaluation, int32_t *classes, s
     return SX_OK;
 }
 
+/* Exact scores can take longer than the fit. An error of a millionth swaps next to no pair of rows,
+ * unless all the scores lie close together. */
+static sx_status score_for_ranking(const sx_evaluation *evaluation, double *scores,
+                                   sx_error *error) {
+    const double allowed = 1e-6, least_range = 0.5;
+    const sx_model *model = evaluation->model;
+    sx_view rows = sx_view_of_features(&evaluation->problem->testing.x);
+    sx_wanted wanted = {.scores = scores, .allowed = allowed};
+    SX_TRY(sx_predict_view(model, &rows, evaluation->context, wanted, error));
+    bool spread = model->weights; /* whose scores are always exact */
+    for (size_t i = 0; !spread && i < rows.rows; i++)
+        spread = fabs(scores[i] - scores[0]) > least_range;
+    wanted.allowed = 0;
+    return spread ? SX_OK : sx_predict_view(model, &rows, evaluation->context, wanted, error);
+}
+
 static sx_status set_auc(const sx_evaluation *evaluation, sx_row *row, sx_error *error) {
     const sx_data *test = &evaluation->problem->testing;
     if (evaluation->model->class_count != 2 || test->x.rows == 0)
         return SX_OK;
     sx_arena arena = {0};
     double *scores = SX_NEW(&arena, double, test->x.rows);
-    sx_status status =
-        scores ? sx_scores_data(evaluation->model, &test->x, evaluation->context, scores, error)
-               : SX_OK;
+    sx_status status = scores ? score_for_ranking(evaluation, scores, error) : SX_OK;
     if (scores && status == SX_OK)
         row->test_auc = sx_auc(test->classes, scores, test->x.rows, &arena);
     if (arena.failed)

@@ -129,8 +129,10 @@ static sx_status read_dual_model(sx_arena *arena, const sx_outside_question *que
     SX_TRY(read_numbers(reply, "alphas", count, alphas.values, error));
     SX_TRY(find_support(question, &alphas, rows, &support_count, error));
     sx_view all = sx_view_of_features(&data->x);
-    *model = sx_model_on_rows(&question->params, data->class_count, &all, rows, support_count);
-    if (!*model)
+    *model = sx_model_new(&question->params, all.dims, data->class_count, support_count);
+    if (*model)
+        memcpy((*model)->support_rows, rows, support_count * sizeof *rows);
+    if (!*model || !sx_model_copy_vectors(*model, &all))
         return SX_OUT_OF_MEMORY(error);
     set_coefficients(*model, data, &alphas);
     return (*model)->weights ? sum_weights(arena, &question->set, *model, error) : SX_OK;
@@ -139,8 +141,7 @@ static sx_status read_dual_model(sx_arena *arena, const sx_outside_question *que
 static sx_status read_weights(const sx_outside_question *question, json_t *reply, sx_model **model,
                               sx_error *error) {
     const sx_data *data = &question->problem->training;
-    *model = sx_model_new(&question->params,
-                          (sx_model_shape){.dims = data->x.dims, .class_count = data->class_count});
+    *model = sx_model_new(&question->params, data->x.dims, data->class_count, 0);
     if (!*model)
         return SX_OUT_OF_MEMORY(error);
     return read_numbers(reply, "weights", (*model)->fit_count * data->x.dims, (*model)->weights,

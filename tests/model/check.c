@@ -151,6 +151,7 @@ Test(check, knows_the_rows_weights_in_either_storage) {
             sx_optimality found;
             assert_ok(sx_model_from_alphas(&params, &view, ((double[]){alpha, alpha, 0}), NULL,
                                            1 - 2 * alpha, &model, &error));
+            cr_assert(sx_model_copy_vectors(model, &view));
             assert_ok(sx_check_binary(model, &view, NULL, &found, NULL, &error));
             cr_assert_eq(found.converged, !over);
             cr_assert(over || (found.objective == -0.375 && found.duality_gap == 0));

@@ -167,5 +167,6 @@ sx_model *random_kernel_model(sx_kernel kernel, double gamma, sample_shape shape
     sx_model *model = NULL;
     sx_view view = sx_view_of_matrix(&vectors);
     sx_model_from_alphas(&params, &view, alphas, NULL, 0.25, &model, NULL);
+    sx_model_copy_vectors(model, &view);
     return model;
 }

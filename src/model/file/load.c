@@ -267,10 +267,9 @@ static sx_status read_all(loader *l) {
     SX_TRY(read_version(l));
     SX_TRY(read_header(l));
     SX_TRY(check_size(l));
-    l->model = sx_model_new(&h->params, (sx_model_shape){h->dims, h->class_count, h->support_count,
-                                                         h->sparse, h->sparse_values});
+    l->model = sx_model_new(&h->params, h->dims, h->class_count, h->support_count);
     l->owned = calloc(1, sizeof *l->owned);
-    if (!l->model || !l->owned)
+    if (!l->model || !l->owned || !sx_model_allocate_vectors(l->model, h->sparse, h->sparse_values))
         return SX_OUT_OF_MEMORY(l->error);
     SX_TRY(read_schema(l));
     return read_arrays(l);
