@@ -57,7 +57,7 @@ static sx_status find_chosen(class_list classes, const char *setting, const char
 
 static sx_status take_all_classes(class_list classes, sx_raw_rows *rows, sx_error *error) {
     const char *list = spell_out(classes.names, classes.count, &rows->arena);
-    if (classes.count > FEW_CLASSES && 2 * classes.count > classes.rows)
+    if (classes.count > FEW_CLASSES && 3 * classes.count > classes.rows)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "the labels take %zu values in %zu rows, so they are no classes: %s",
                        classes.count, classes.rows, list);

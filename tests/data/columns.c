@@ -70,7 +70,8 @@ Test(table_columns, words_become_features_in_sorted_order_and_unseen_ones_zeros)
 Test(table_columns, a_table_of_words_alone_keeps_its_first_row_unless_that_names_the_columns) {
     const char *rows = "x,?,e\nb,s,p\nx,?,e\nb,?,p\nx,?,e\nx,s,e\n";
     const char *expected = "0 1 1 0:- 1 0 0 1:+ 0 1 1 0:- 1 0 1 0:+ 0 1 1 0:- 0 1 0 1:-";
-    static const char *const tops[] = {"", "cap,root,kind\n", "Mushrooms\ncap,root,kind\n"};
+    static const char *const tops[] = {"", "cap,root,kind\n", "x,root,kind\n",
+                                       "Mushrooms\ncap,root,kind\n"};
     for (size_t i = 0; i < SX_COUNT(tops); i++)
         cr_expect_str_eq(training_rows(file_of(text_of("%s%s", tops[i], rows), PLAIN)), expected,
                          "%s", tops[i]);
@@ -131,8 +132,10 @@ static const char *faulty(int i) {
 Test(table_columns, one_message_names_every_column_at_fault) {
     const char *message = refusal(table_of("a,b,c,d", 1000, faulty, PLAIN), 3);
     assert_contains(message, "line 2, column 1 (a): \"unknown\" is not a number");
-    assert_contains(message,
-                    "column 3 (c) lacks a value at line 702, column 4 (d) has \"l2\" at line 902");
+    assert_contains(message, "column 3 (c) lacks a value at line 702, column 4 (d) has \"l2\" at "
+                             "line 902; for missing values, set");
+    assert_contains(refusal(file_of("s,t,age,k\n0,1,,1\n1,1,4,2\n0,0,6,3\n1,0,7,4\n", PLAIN), 0),
+                    "column s, t. Also, column 3 (age) lacks a value");
 }
 
 Test(table_columns, many_classes_ascend_and_measurements_are_no_classes) {

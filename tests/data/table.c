@@ -95,7 +95,7 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\n1,2,0\ninf,4,1\n", "is too large"},
         {"town,y\nRome,0\nOslo,1\n", "without column town (names, dates"},
         {"a,b,y\ncm,cm,\n1,2,0\n3,4,1\n", "line 2, column 1 (a)"},
-        {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "line 2, column 1"},
+        {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "column 1 has \"bad\" at line 2"},
         {"0,1,2\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"1.5,oops,0\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"#DIV/0!,1,0\n1,2,0\n3,4,1\n", "line 1, column 1: \"#DIV/0!\""},

@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         return 0;
     sx_read_options options = options_from(bytes[size - 1]);
     options.label = NULL;
-    options.labels = bytes[0] % 2 ? labels : NULL;
+    options.labels = bytes[size - 1] & 16 ? NULL : labels;
     write_file(labels, bytes + 1, bytes[0]);
     write_file(images, bytes + 1 + bytes[0], size - 2 - bytes[0]);
     read_both_ways(images, &options);

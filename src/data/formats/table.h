@@ -93,6 +93,9 @@ sx_status sx_table_choose_features(sx_table *table, sx_raw_rows *rows, sx_error 
 /* File. Names every feature's column that holds a bad value, or lacks one that it must have. */
 sx_status sx_table_refuse_faults(sx_table *table, sx_error *error);
 
+/* A sentence on the faults of all columns but one, to end a message with; "" if there are none. */
+const char *sx_table_other_faults(sx_table *table, size_t except);
+
 /* Refuses columns that were matched by place if their values speak for another order. */
 sx_status sx_table_check_places(sx_table *table, const sx_raw_rows *rows, sx_error *error);
 

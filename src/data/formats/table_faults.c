@@ -143,12 +143,14 @@ static const char *fault_of(const sx_table *table, size_t column) {
                : part->first_missing;
 }
 
-static const char *describe_other_faults(sx_table *table, size_t except) {
+const char *sx_table_other_faults(sx_table *table, size_t except) {
     sx_arena *arena = &table->arena;
     const char *text = "";
     sx_column_list rest = {0};
+    bool missing = false;
     for (size_t j = 0, described = 0; j < table->columns; j++) {
         const char *record = j == except ? NULL : fault_of(table, j);
+        missing |= record && !table->parts[j].first_bad;
         if (record && described == MOST_DESCRIBED) {
             sx_table_list(table, j, &rest);
         } else if (record) {
@@ -161,8 +163,12 @@ static const char *describe_other_faults(sx_table *table, size_t except) {
                              sx_source_line(table->source, record));
         }
     }
-    return rest.count ? SX_PHRASE(arena, "%s, and there are such faults in %s", text, rest.text)
-                      : text;
+    if (rest.count)
+        text = SX_PHRASE(arena, "%s, and there are such faults in %s", text, rest.text);
+    bool advised = except != SX_NO_COLUMN && !table->parts[except].first_bad;
+    return missing && !advised
+               ? SX_PHRASE(arena, "%s; for missing values, set missing = drop or mean", text)
+               : text;
 }
 
 sx_status sx_table_refuse_faults(sx_table *table, sx_error *error) {
@@ -181,5 +187,5 @@ sx_status sx_table_refuse_faults(sx_table *table, sx_error *error) {
     return SX_FAIL_AT(table->source, first, error, "%s: \"%.60s\" %s%s",
                       sx_table_column_text(table, column), field.text,
                       sx_or_empty(cause_of(table, column, field)),
-                      describe_other_faults(table, column));
+                      sx_table_other_faults(table, column));
 }

@@ -4,6 +4,8 @@
 
 #include "data/formats/table.h"
 
+enum { FEW_CATEGORIES = 20 };
+
 static bool is_feature(const sx_table *table, size_t column) {
     return table->targets[column] >= 0 && !table->plan[column].left_out;
 }
@@ -17,7 +19,9 @@ static bool is_empty(sx_table *table, const sx_raw_rows *rows, size_t column) {
 }
 
 static bool seldom_repeats(sx_table *table, const sx_raw_rows *rows, size_t column) {
-    if (!holds_categories(table, column) || (table->declared && table->declared[column]))
+    bool few_declared = table->declared && table->declared[column] &&
+                        table->parts[column].words.count < FEW_CATEGORIES;
+    if (!holds_categories(table, column) || few_declared)
         return false;
     return !sx_values_repeat(sx_table_values(table, rows, column, 0)) ||
            sx_table_holds_dates(table, column);

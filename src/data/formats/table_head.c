@@ -28,7 +28,7 @@ static bool has_row_names(const sx_sample *sample) {
 /* How the first record differs from those below it. */
 typedef struct {
     size_t words, numbers;  /* its fields that stand above numbers; a repeated word counts once */
-    size_t recurring, lone; /* its words that stand again below, and those that do not */
+    size_t recurring, lone; /* its words that stand again below, and those above others that do */
     bool named;             /* it holds "label", "id" or the like, and no row below does */
 } contrast;
 
@@ -50,7 +50,8 @@ static contrast contrast_first(const sx_sample *sample) {
             last_word = word ? text : last_word;
         } else if (word) {
             found.recurring += recurs;
-            found.lone += !recurs;
+            found.lone += !recurs && sample->count > 1 && j < first[1].count &&
+                          sx_sample_recurs(sample, first + 1, j);
         }
     }
     return found;
@@ -115,7 +116,7 @@ static sx_status detect_header(const sx_table *table, bool *header, sx_error *er
     bool all_words = !first->numbers && !found.words && first->words > 1;
     bool long_count = sx_max(from_zero, from_one) >= LONG_COUNT;
     *header = table->dialect.commented || found.named || found.words > found.numbers ||
-              (all_words && found.lone > 3 * found.recurring &&
+              (all_words && (found.lone > found.recurring || !found.recurring) &&
                !holds_a_known_category(first, table->request->schema)) ||
               (first->kinds[0] == SX_EMPTY && from_zero >= 2) ||
               (long_count && first->words && !found.recurring) ||
@@ -216,9 +217,11 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     bool header = options->header == SX_HEADER_YES || shift || declared;
     if (!header && options->header == SX_HEADER_AUTO)
         SX_TRY(detect_header(table, &header, error));
-    if (declared && table->sample.records[0].width != table->columns)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s has an attribute without a name", source->name);
+    size_t attributes = table->columns;
     count_columns(table, shift);
+    if (declared && table->columns != attributes)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s: an attribute's name is missing, or needs quotes",
+                       source->name);
     table->body = dialect->start = table->sample.records[0].start;
     if (header)
         SX_TRY(take_names(table, shift, error));

@@ -146,19 +146,11 @@ static sx_status refuse_unknown_label(sx_table *table, const sx_raw_rows *rows, 
         sx_table_list(table, last, &found.list);
     return SX_FAIL(error, SX_ERR_INPUT,
                    "it is not clear which column is the label; set label to its name or number. It "
-                   "could be column %s",
-                   found.list.text);
+                   "could be column %s%s",
+                   found.list.text, sx_table_other_faults(table, SX_NO_COLUMN));
 }
 
-/* A row of units or totals would hide the label too. */
-static bool has_stray_words(const sx_table *table, size_t except) {
-    for (size_t j = 0; j < table->columns; j++)
-        if (j != except && table->parts[j].first_bad)
-            return true;
-    return false;
-}
-
-/* Where the last column is taken for want of a better one, its classes or its faults give a more
+/* Where the last column is taken for want of a better one, its classes give a more
  * useful message than a list of columns. */
 static sx_status choose_label(sx_table *table, sx_raw_rows *rows, size_t *label, sx_error *error) {
     *label = named_and_holding_classes(table, rows);
@@ -184,7 +176,7 @@ static sx_status choose_label(sx_table *table, sx_raw_rows *rows, size_t *label,
                           rows);
         return SX_OK;
     }
-    bool take_last = sx_given(table->request->options.positive) || has_stray_words(table, last) ||
+    bool take_last = sx_given(table->request->options.positive) ||
                      (!found.list.count && rows->x.rows <= table->sample.count &&
                       sx_table_values(table, rows, last, 2).distinct < 2);
     return take_last ? SX_OK : refuse_unknown_label(table, rows, last, error);

@@ -182,8 +182,9 @@ static sx_status plan_training(sx_table *table, sx_raw_rows *rows, sx_error *err
     table->label_settled = table->label != SX_NO_COLUMN || sx_given(table->request->options.labels);
     sx_table_drop_row_names(table, rows);
     for (size_t j = 0; j < table->columns; j++) {
-        table->plan[j].settled = table->declared && table->declared[j];
-        table->plan[j].type = table->plan[j].settled ? SX_WORDS : sampled_type(table, j);
+        sx_column_type type = sampled_type(table, j);
+        table->plan[j].settled = table->declared && table->declared[j] && type != SX_BOOLEANS;
+        table->plan[j].type = table->plan[j].settled ? SX_WORDS : type;
     }
     sx_table_set_label(table, table->label_settled ? table->label : sx_table_guess_label(table));
     bool label_among_them = table->label == SX_NO_COLUMN && !table->label_settled;

@@ -1,5 +1,6 @@
 /* What a parsed column holds: numbers or words, few values or many, dates, identifiers. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -95,14 +96,12 @@ void sx_table_revise_types(sx_table *table, bool *changed) {
     }
 }
 
-/* Three runs of digits with the same mark between them: 2024-03-01, 1.3.24, 3/1/2024, 12:30:00. */
+/* Three parts with the same mark between them: 2024-03-01, 1.3.24, 1 Mar 2024, 12:30:00. */
 static bool starts_with_a_date(const char *text) {
-    static const char digits[] = "0123456789";
-    const char *first = text + strspn(text, digits);
-    if (first == text || !*first || !strchr("-/.:", *first))
-        return false;
-    const char *second = first + 1 + strspn(first + 1, digits);
-    return second > first + 1 && *second == *first && strspn(second + 1, digits) >= 2;
+    char marks[2] = "", middle[4] = "", last[3] = "";
+    return sscanf(text, "%*4[0-9]%1[-/.: ]%3[0-9A-Za-z]%c%2[0-9]", marks, middle, marks + 1,
+                  last) == 4 &&
+           marks[0] == marks[1] && last[1];
 }
 
 bool sx_table_holds_dates(const sx_table *table, size_t column) {
