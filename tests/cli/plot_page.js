@@ -125,7 +125,7 @@
     const facts = [...lookAtFigures(), ...useTable(), ...lookAtTable(), await goAwayAndBack()];
     for (const button of [one("#save"), ...all("button", one("figure"))]) facts.push(await saved(button));
     facts.push(`markup from data: ${all("main b, main i").length}`);
-    facts.push(...all("#machines th[scope=col]").map((heading) => `machine: ${heading.textContent}`));
+    facts.push(...all("#machines .machine td").map((heading) => `machine: ${heading.textContent}`));
     clearInterval(keepBusy);
     document.body.textContent = `${facts.join("\n")}\n`;
   })();

@@ -16,6 +16,7 @@ typedef struct {
     const sx_speedups *sum;
     const char *series, *name; /* "simd over blas", and "RBF SMO, wine.csv" */
     const char *family, *rest; /* the two parts of such a name */
+    size_t index;              /* which breaks ties in the key */
     double key;                /* to sort by */
 } group;
 
@@ -79,7 +80,7 @@ static groups groups_of(const sx_report_input *input, sx_by by, sx_setting_set w
             *one =
                 (group){sum, sides_of(arena, comparisons[m]), .family = sx_family_title(arena, row),
                         .rest = rest_of(arena, row, comparisons[m]->other_rows, &rest),
-                        .key = (double)made.count++};
+                        .index = made.count++};
             one->name = sx_joined(arena, one->family, ", ", one->rest);
         }
     }
@@ -117,8 +118,9 @@ static groups groups_by_workload(sx_arena *arena, const sx_comparison *compariso
 }
 
 static int by_key(const void *first, const void *second) {
-    double a = ((const group *)first)->key, b = ((const group *)second)->key;
-    return (a > b) - (a < b);
+    const group *a = first, *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->index > b->index) - (a->index < b->index);
 }
 
 /* Adds the name to the list if it is new and there is room. Returns `most` if there is none. */
@@ -282,21 +284,17 @@ sx_figure *sx_figure_speedup_threads(const sx_report_input *input, sx_by by) {
         return NULL;
     values[0] = threads_offered(all.at->sum->worst->base);
     size_t kept = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        all.at[kept] = all.at[i];
-        /* The fraction keeps the groups of one number of threads in their order. */
-        all.at[kept].key =
-            threads_offered(all.at[i].sum->worst->other) + (double)i / (double)(2 * all.count);
-        kept += floor(all.at[kept].key) > values[0];
+    for (group *one = all.at; one < all.at + all.count; one++) {
+        one->key = threads_offered(one->sum->worst->other);
+        if (one->key > values[0])
+            all.at[kept++] = *one;
     }
     all.count = kept;
     qsort(all.at, all.count, sizeof *all.at, by_key);
     sx_axis x = {"threads", .unit = SX_UNIT_COUNT, .log = true, .values = values, .value_count = 1};
-    for (size_t i = 0; i < all.count; i++) {
-        all.at[i].key = floor(all.at[i].key);
+    for (size_t i = 0; i < all.count; i++)
         if (all.at[i].key > values[x.value_count - 1])
             values[x.value_count++] = all.at[i].key;
-    }
     sx_figure *figure = new_figure(input->arena, all, "How much do more threads speed up a fit?",
                                    "On the ideal line, twice the threads take half the time.");
     if (!figure)

@@ -37,26 +37,6 @@ static void write_text(const page *p, const char *before, const char *text, cons
     fputs(after, p->out);
 }
 
-static const char *values_of(const page *p, sx_rows rows, sx_column column) {
-    return sx_phrase_values(p->arena, rows, column);
-}
-
-static const char *highest_of(const page *p, sx_rows rows, sx_column column) {
-    sx_samples values = sx_measure_values(p->arena, sx_measure_of(p->arena, column), rows);
-    return values.count ? sx_quantity(p->arena, values.values[values.count - 1], SX_UNIT_NUMBER, 3)
-                        : "";
-}
-
-static const char *earliest_of(const page *p, sx_rows rows, sx_column column) {
-    const char *earliest = NULL;
-    for (size_t i = 0; i < rows.count; i++) {
-        const char *time = sx_held_text(rows.at[i], column);
-        if (time && (!earliest || strcmp(time, earliest) < 0))
-            earliest = time;
-    }
-    return SX_PHRASE(p->arena, "%.10s", sx_or_empty(earliest));
-}
-
 static void write_scope(const page *p) {
     sx_rows rows = p->cells;
     size_t machines = sx_values(p->arena, rows, SX_COLUMN(machine)).count;
@@ -82,47 +62,35 @@ static void write_more_findings(const page *p) {
     write_items(p, input->notes.text, 0, input->notes.count);
 }
 
-static void write_warnings(const page *p, sx_rows rows) {
-    const char *warnings = sx_phrase_warnings(p->arena, rows);
-    write_text(p, *warnings ? "<td class=\"warning\">" : "<td>none", warnings, "</td>");
+/* Of a measured number the highest, and of the start times the first. */
+static const char *fact_of(sx_arena *arena, sx_rows rows, sx_column column) {
+    if (sx_same_column(column, SX_COLUMN(warnings)))
+        return sx_phrase_warnings(arena, rows);
+    if (sx_same_column(column, SX_COLUMN(started)))
+        return SX_PHRASE(arena, "%.10s", sx_or_empty(rows.at[0]->started));
+    sx_samples values = sx_measure_values(arena, sx_measure_of(arena, column), rows);
+    return values.count > 0 && sx_column_holds_number(column)
+               ? sx_quantity(arena, values.values[values.count - 1], SX_UNIT_NUMBER, 3)
+               : sx_phrase_values(arena, rows, column);
 }
 
 static void write_machines(const page *p) {
-    const struct {
-        const char *title;
-        sx_column column;
-        const char *(*text)(const page *p, sx_rows rows, sx_column column);
-    } facts[] = {
-        {"Processor", SX_COLUMN(cpu), values_of},
-        {"Cores", SX_COLUMN(cores), values_of},
-        {"Efficiency cores", SX_COLUMN(efficiency_cores), values_of},
-        {"Instruction set", SX_COLUMN(isa_used), values_of},
-        {"Most threads used", SX_COLUMN(threads_used), highest_of},
-        {"Peak GFLOP/s", SX_COLUMN(peak_gflops), highest_of},
-        {"Memory GB/s", SX_COLUMN(bandwidth_gbs), highest_of},
-        {"Power", SX_COLUMN(power), values_of},
-        {"Governor", SX_COLUMN(governor), values_of},
-        {"Worst slowdown", SX_COLUMN(slowdown), highest_of},
-        {"BLAS", SX_COLUMN(blas), values_of},
-        {"Compiler", SX_COLUMN(compiler), values_of},
-        {"System", SX_COLUMN(os), values_of},
-        {"Version", SX_COLUMN(version), values_of},
-        {"Started", SX_COLUMN(started), earliest_of},
-    };
-    sx_groups machines = sx_grouped(p->arena, p->cells, &(sx_columns){{SX_COLUMN(machine)}, 1});
-    fputs("<tr><td></td>", p->out);
-    for (size_t m = 0; m < machines.count; m++)
-        write_text(p, "<th scope=\"col\">", sx_or_empty(machines.at[m].at[0]->machine), "</th>");
-    fputs("</tr>\n<tr><th scope=\"row\">Warnings</th>", p->out);
-    for (size_t m = 0; m < machines.count; m++)
-        write_warnings(p, machines.at[m]);
-    fputs("</tr>\n", p->out);
-    for (size_t i = 0; i < SX_COUNT(facts); i++) {
-        if (!sx_rows_first_with(p->cells, facts[i].column))
+    const sx_column facts[] = {
+        SX_COLUMN(machine),      SX_COLUMN(warnings),         SX_COLUMN(cpu),
+        SX_COLUMN(cores),        SX_COLUMN(efficiency_cores), SX_COLUMN(isa_used),
+        SX_COLUMN(threads_used), SX_COLUMN(peak_gflops),      SX_COLUMN(bandwidth_gbs),
+        SX_COLUMN(power),        SX_COLUMN(governor),         SX_COLUMN(slowdown),
+        SX_COLUMN(blas),         SX_COLUMN(compiler),         SX_COLUMN(os),
+        SX_COLUMN(version),      SX_COLUMN(started)};
+    sx_groups machines = sx_values(p->arena, p->cells, SX_COLUMN(machine));
+    for (const sx_column *fact = facts; fact < facts + SX_COUNT(facts); fact++) {
+        if (!sx_rows_first_with(p->cells, *fact))
             continue;
-        write_text(p, "<tr><th scope=\"row\">", facts[i].title, "</th>");
+        write_text(p, "<tr class=\"", fact->name, "\">");
+        write_text(p, "<th scope=\"row\" title=\"", fact->meaning, "\">");
+        write_text(p, "", sx_column_title(p->arena, *fact), "</th>");
         for (size_t m = 0; m < machines.count; m++)
-            write_text(p, "<td>", facts[i].text(p, machines.at[m], facts[i].column), "</td>");
+            write_text(p, "<td>", fact_of(p->arena, machines.at[m], *fact), "</td>");
         fputs("</tr>\n", p->out);
     }
 }
