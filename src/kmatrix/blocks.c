@@ -69,7 +69,7 @@ void sx_clear_slots(const sx_points *points, sx_operand right) {
     }
 }
 
-void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right, sx_block out) {
+static void multiply(const sx_multiplier *by, sx_operand left, sx_operand right, sx_block out) {
     const sx_points *points = &by->use->matrix->points;
     int rows = (int)out.rows, columns = (int)sx_round_up(out.columns, by->kernels->panel);
     int dims = (int)points->dims, stride = (int)out.stride;
@@ -81,7 +81,11 @@ void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right
     else
         by->use->blas->dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, columns, dims, 1,
                              left.words, dims, right.words, dims, 0, out.at, stride);
-    by->kernels->finish(by->function, left, right, out);
+}
+
+void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right, sx_block out) {
+    multiply(by, left, right, out);
+    by->kernels->finish(by->function, left, right, out, (sx_product){0});
 }
 
 typedef struct {
@@ -113,19 +117,13 @@ static sx_block corner_at(const block_pass *pass, size_t row, size_t column) {
                       .stride = to->stride};
 }
 
-static void use_block(const block_pass *pass, sx_block block, size_t source, size_t target) {
-    const sx_kmatrix_kernels *kernels = pass->by->kernels;
-    if (!pass->to) {
-        kernels->subtract_rows(block, NULL, pass->sources.values + source, block.rows,
-                               pass->targets.values + target);
-        return;
-    }
+static void store_block(const block_pass *pass, sx_block block, size_t source, size_t target) {
     sx_block mirror = {0};
     if (pass->symmetric && source < target) {
         mirror = corner_at(pass, target, source);
         mirror.columns = sx_min(block.rows, target - source);
     }
-    kernels->store(block, corner_at(pass, pass->first_row + source, target), mirror);
+    pass->by->kernels->store(block, corner_at(pass, pass->first_row + source, target), mirror);
 }
 
 static void load_sources(void *work, sx_span items, int rank) {
@@ -151,8 +149,17 @@ static void multiply_targets(void *work, sx_span items, int rank) {
     for (size_t i = 0; i < rows; i += pass->block_rows) {
         sx_block block = {pass->scratch[rank].block, sx_min(pass->block_rows, rows - i),
                           right.count, width};
-        sx_compute_block(by, sx_operand_part(by, pass->batch, i, block.rows), right, block);
-        use_block(pass, block, pass->first_source + i, first);
+        sx_operand left = sx_operand_part(by, pass->batch, i, block.rows);
+        size_t source = pass->first_source + i;
+        if (pass->to) {
+            sx_compute_block(by, left, right, block);
+            store_block(pass, block, source, first);
+            continue;
+        }
+        multiply(by, left, right, block);
+        by->kernels->finish(
+            by->function, left, right, block,
+            (sx_product){pass->sources.values + source, pass->targets.values + first});
     }
     sx_clear_slots(&by->use->matrix->points, right);
 }

@@ -66,6 +66,12 @@ typedef struct {
     double unit, offset, offset_per_square;
 } sx_kernel_function;
 
+/* values[j] -= the sum over i of weights[i] * block[i][j]. */
+typedef struct {
+    const double *weights;
+    double *values;
+} sx_product;
+
 /* One table for each precision. The int16 one is for dense rows, and not by distance. */
 typedef struct {
     size_t size;              /* of a real */
@@ -82,7 +88,10 @@ typedef struct {
     void (*pack)(const sx_points *points, sx_operand operand);
 
     void (*multiply)(const sx_points *points, sx_operand left, sx_operand right, sx_block out);
-    void (*finish)(sx_kernel_function function, sx_operand left, sx_operand right, sx_block block);
+    /* With weights, the kernel values go into that product, with the bits of subtract_rows, and not
+     * into the block. */
+    void (*finish)(sx_kernel_function function, sx_operand left, sx_operand right, sx_block block,
+                   sx_product product);
 
     /* values[j] -= the sum over i of weights[i] * block[rows[i]][j]. Without a list, rows[i] is i.
      */

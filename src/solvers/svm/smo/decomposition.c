@@ -52,8 +52,8 @@ double sx_decompose(sx_dual *dual, size_t count, double target, sx_deferred *def
             sx_solve_working_set(dual, count, target);
             return sx_gap(sx_dual_kkt(dual, count));
         }
-        sx_subproblem chosen =
-            sx_select_subproblem(dual, count, kkt, sx_max(count / SX_SUBPROBLEM_RATIO, set));
+        size_t share = count / (deferred ? SX_OUTER_SUBPROBLEM_RATIO : SX_SUBPROBLEM_RATIO);
+        sx_subproblem chosen = sx_select_subproblem(dual, count, kkt, sx_max(share, set));
         double aim = gap * (chosen.complete ? SX_COMPLETE_SUBPROBLEM_GAP : SX_SUBPROBLEM_GAP);
         solve_subproblem(dual, count, chosen.count, fmax(target * SX_LEAST_TARGET_SHARE, aim),
                          deferred);

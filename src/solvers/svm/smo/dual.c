@@ -78,6 +78,17 @@ void sx_dual_add_error(sx_dual *dual, sx_subvector changes) {
     dual->variance += sx_kmatrix_variance(dual->kernel.matrix, precision, changes);
 }
 
+size_t sx_dual_list_violators(sx_dual *dual, sx_bias_range range) {
+    double *slacks = dual->by_row, reach = (range.high - range.low) / 2;
+    dual->scan->slacks(sx_dual_variables(dual, 0, dual->count), range.low + reach, slacks);
+    size_t found = 0;
+    for (size_t i = 0; i < dual->count; i++) {
+        dual->places[found] = (uint32_t)i;
+        found += slacks[i] <= reach;
+    }
+    return found;
+}
+
 static void swap_values(double *values, size_t i, size_t j) {
     double value = values[i];
     values[i] = values[j];

@@ -82,12 +82,6 @@ typedef struct {
     double low, high;
 } sx_bias_range;
 
-/* Whether the row would be a violator under some bias in the range. */
-static inline bool sx_may_violate(const sx_dual *dual, size_t i, sx_bias_range range) {
-    bool rises = sx_can_rise(dual, i), falls = sx_can_fall(dual, i);
-    return (rises & (dual->gradient[i] >= range.low)) | (falls & (dual->gradient[i] <= range.high));
-}
-
 /* A cheap hash of a counter and the seed, for choices that need only look random. */
 static inline uint32_t sx_dual_draw(sx_dual *dual) {
     uint32_t value = (++dual->draws + (uint32_t)dual->job->params.seed) * 0x9E3779B1U;
@@ -122,6 +116,10 @@ void sx_dual_update(sx_dual *dual, sx_subvector changes, size_t begin, size_t en
 
 /* Notes the rounding error that changes of beta bring to the gradient. */
 void sx_dual_add_error(sx_dual *dual, sx_subvector changes);
+
+/* Lists in `places` the rows that would be violators under some bias in the range, and returns
+ * their number. */
+size_t sx_dual_list_violators(sx_dual *dual, sx_bias_range range);
 
 /* Moves the rows at these places, which ascend, to the front. */
 void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count);

@@ -10,7 +10,11 @@ enum {
      * the margin may be far off elsewhere. */
     SX_FEW_FEATURES = 4,
 
-    SX_SUBPROBLEM_RATIO = 6,       /* a subproblem has this many times fewer rows than its parent */
+    /* A subproblem has this many times fewer rows than its parent. The outermost is smaller still,
+     * since not all rows are updated after it. */
+    SX_SUBPROBLEM_RATIO = 6,
+    SX_OUTER_SUBPROBLEM_RATIO = 9,
+
     SX_ILL_CONDITIONED_STEPS = 20, /* for each free row, which show a problem to be that */
     SX_SCRATCH_BYTES = 22 << 20,   /* for a Gram matrix, beside half of the data's size */
     SX_LONGEST_BURST = 20000,      /* pair steps between updates of the gradient in doubles */

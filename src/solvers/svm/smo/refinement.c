@@ -50,11 +50,7 @@ static double measured_error(sx_dual *dual) {
         return 0;
     sx_kkt kkt = sx_dual_kkt(dual, dual->count);
     sx_bias_range range = {fmin(kkt.bottom, kkt.top), fmax(kkt.bottom, kkt.top)};
-    size_t count = 0;
-    for (size_t i = 0; i < dual->count && count < SX_PROBES; i++) {
-        dual->places[count] = (uint32_t)i;
-        count += sx_may_violate(dual, i, range);
-    }
+    size_t count = sx_min(sx_dual_list_violators(dual, range), SX_PROBES);
     return 2 * recompute(dual, SX_DOUBLE, count, false);
 }
 
@@ -100,10 +96,10 @@ static bool recompute_uncertain(refiner *r) {
         return false;
     sx_bias_range range = uncertain_range(r);
     bool updated = sx_deferred_update_likely(&r->deferred, range);
-    size_t count = 0;
-    for (size_t i = 0; i < dual->count; i++) {
-        if (!sx_may_violate(dual, i, range) || r->recomputed[dual->rows[i]] ||
-            !sx_deferred_is_current(&r->deferred, i))
+    size_t uncertain = sx_dual_list_violators(dual, range), count = 0;
+    for (size_t k = 0; k < uncertain; k++) {
+        size_t i = dual->places[k];
+        if (r->recomputed[dual->rows[i]] || !sx_deferred_is_current(&r->deferred, i))
             continue;
         dual->places[count++] = (uint32_t)i;
         r->recomputed[dual->rows[i]] = true;

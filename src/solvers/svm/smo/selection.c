@@ -95,7 +95,7 @@ sx_subproblem sx_select_subproblem(sx_dual *dual, size_t count, sx_kkt kkt, size
     size_t violators = present[SX_RISING] + present[SX_FALLING], quotas[SX_GROUPS];
     size_t active = present[SX_FREE] + violators;
     size_t roomy = (size_t)(sx_selection_room(few_features) * (double)active);
-    size_t left = sx_max(size - 2, roomy <= count / 2 ? roomy : 0);
+    size_t left = sx_max(size - 2, roomy <= count / 2 ? roomy : sx_min(kkt.free, count / 4));
     bool complete = active <= left;
     left -= quotas[SX_FREE] = fair_part(present[SX_FREE], violators, left);
     left -= quotas[SX_RISING] = fair_part(present[SX_RISING], present[SX_FALLING], left);
