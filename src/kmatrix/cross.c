@@ -66,6 +66,9 @@ static bool join_sparse(sx_cross_rows *rows, sx_arena *arena) {
 bool sx_cross_rows_of(const sx_features *sources, const sx_view *targets, sx_arena *arena,
                       sx_cross_rows *rows) {
     *rows = (sx_cross_rows){sx_view_of_features(sources), *targets};
+    if (targets->storage.values == sources->values && !targets->index &&
+        targets->rows == sources->rows)
+        return true;
     if (sources->starts)
         return join_sparse(rows, arena);
     sx_matrix dense;

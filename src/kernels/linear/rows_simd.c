@@ -204,7 +204,7 @@ static size_t descend(const sx_linear_rows *shared, sx_coordinate *coordinates, 
         at.violation = 0;
         if (at.beta != (residual > 0 ? high : low)) {
             at.violation = fabs(residual);
-            double beta = at.beta + residual / (at.square + d.penalty);
+            double beta = at.beta + residual * (1 / (at.square + d.penalty));
             move_to(&data, &at, sx_clip_beta(beta, at.bound), &d);
         } else if (fabs(residual) > d.margin) {
             continue;

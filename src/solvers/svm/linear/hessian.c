@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { TILE_ROWS = 64, SAMPLED_ROWS_A_FEATURE = 12 };
+enum { FEWEST_TILE_ROWS = 64, TILE_VALUES = 1 << 16, SAMPLED_ROWS_A_FEATURE = 12 };
 enum { UNCOUNTED, COUNTED, STAYING };
 
 bool sx_hessian_fits(const sx_linear_state *state) {
@@ -25,8 +25,9 @@ sx_hessian sx_hessian_new(const sx_linear_state *state) {
                           .sample_size =
                               SAMPLED_ROWS_A_FEATURE * (state->dims + 16) * (size_t)sparsity};
     size_t stride = hessian.products.stride;
-    hessian.tile =
-        (sx_block){SX_ZEROS(&job->arena, double, TILE_ROWS *stride), 0, state->dims, stride};
+    hessian.tile_rows = sx_max(sx_min(TILE_VALUES / stride, state->rows / 256), FEWEST_TILE_ROWS);
+    hessian.tile = (sx_block){SX_ZEROS(&job->arena, double, (hessian.tile_rows * stride)), 0,
+                              state->dims, stride};
     if (!job->arena.failed)
         sx_triangle_clear(hessian.products);
     return hessian;
@@ -36,11 +37,11 @@ typedef struct {
     sx_hessian *hessian;
     const sx_linear_state *state;
     const uint32_t *rows;
-} tile_rows;
+} gathering;
 
 static void gather_rows(void *work, sx_span rows, int rank) {
     (void)rank;
-    const tile_rows *task = work;
+    const gathering *task = work;
     const sx_view *view = &task->state->job->view;
     const double *centre = task->state->data.centre;
     for (size_t i = rows.begin; i < rows.end; i++) {
@@ -71,11 +72,11 @@ static void add_products(sx_hessian *hessian, const sx_linear_state *state, cons
     for (size_t i = 0; sx_view_is_sparse(view) && i < count; i++)
         add_sparse_product(hessian->products, sx_view_sparse_row(view, rows[i]),
                            (negate ? -1 : 1) * sx_view_weight(view, rows[i]));
-    for (size_t i = 0; !sx_view_is_sparse(view) && i < count; i += TILE_ROWS) {
-        size_t tile = hessian->tile.rows = sx_min(TILE_ROWS, count - i);
+    for (size_t i = 0; !sx_view_is_sparse(view) && i < count; i += hessian->tile_rows) {
+        size_t tile = hessian->tile.rows = sx_min(hessian->tile_rows, count - i);
         sx_parallel_for(&job->parallel,
-                        (sx_loop){gather_rows, &(tile_rows){hessian, state, rows + i}, tile, 16,
-                                  4e-10 * (double)(tile * view->dims)});
+                        (sx_loop){gather_rows, &(gathering){hessian, state, rows + i}, tile, 16,
+                                  1e-9 * (double)(tile * (view->dims + 32))});
         sx_triangle_add_outer(job, hessian->products, 0, hessian->tile, negate);
     }
 }

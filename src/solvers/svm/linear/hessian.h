@@ -19,6 +19,7 @@ typedef struct {
 /* The sum of the outer products of a sample of the free rows, kept from step to step. */
 typedef struct {
     sx_block products, factor, tile;
+    size_t tile_rows;             /* dense rows that are added at once */
     uint8_t *marks;               /* by row */
     uint32_t *counted, *entering; /* lists of rows */
     size_t count;

@@ -16,7 +16,7 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. */
-enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4 };
+enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4, DRIFT_SAMPLE = 16 };
 static const double first_penalty = 0.5; /* at zero weights, every row is then free */
 static const double growth = 4;          /* of the penalty, from stage to stage */
 static const double inexactness = 0.3;   /* a stage may end with this share of its work left */
@@ -30,17 +30,18 @@ typedef struct {
     sx_linear_state *state;
     sx_hessian *hessian; /* NULL for conjugate gradients */
     double *downhill, *direction;
+    double *moved; /* the change of the weights since rows were last shrunk */
     double penalty;
     double share;  /* of the rows that are in use: w is the sum of beta * x over this */
     double length; /* of the step being tried */
-    double margin; /* for shrinking */
+    double margin; /* of the last shrinking; infinite if no row is shrunk */
     double goal;   /* for the infeasibility */
     sx_infeasibility left;
     size_t free;
     size_t work; /* since all rows were last scanned, in rows visited */
 } newton;
 
-typedef enum { STAGE_DONE, STAGE_TOO_FEW_FREE, STAGE_FAILED } stage_end;
+typedef enum { STAGE_DONE, STAGE_TOO_FEW_FREE, STAGE_PAST_MARGIN, STAGE_FAILED } stage_end;
 
 /* A pass that reads so many values for each active row. */
 static sx_linear_totals on_active_rows(newton *n, sx_block_task *task, double values) {
@@ -127,8 +128,10 @@ static double take_step(newton *n) {
     if (!(decrement > 0 && decrement < HUGE_VAL))
         return 0;
     search_line(n, decrement);
-    for (size_t k = 0; k <= state->dims; k++)
+    for (size_t k = 0; k <= state->dims; k++) {
         state->weights[k] += n->length * n->direction[k];
+        n->moved[k] += n->length * n->direction[k];
+    }
     move_betas(n, advance_block);
     if (n->hessian && n->hessian->one_in > 1 && n->length < short_step)
         n->hessian->sample_size *= 2; /* the sample has missed rows that matter */
@@ -153,6 +156,24 @@ static bool has_too_few_free(const newton *n, int step, size_t free_before) {
     return step >= 4 && n->free < sx_min(free_before, weights) / 2;
 }
 
+/* Whether scores have moved so far that many shrunk rows must be violators by now. Some active rows
+ * stand in for them. */
+static bool is_past_margin(const newton *n) {
+    const sx_linear_state *state = n->state;
+    double changes[DRIFT_SAMPLE] = {0};
+    size_t count = 0;
+    for (size_t b = 0; n->margin < HUGE_VAL && b < state->block_count && count < DRIFT_SAMPLE;
+         b++) {
+        const sx_multipliers *m = &state->blocks[b].active;
+        size_t taken = sx_min(m->count, DRIFT_SAMPLE - count);
+        state->row_kernels->subtract_scores(&state->data, m->rows, taken, n->moved,
+                                            changes + count);
+        count += taken;
+    }
+    double limit = 1.25 * n->margin;
+    return state->row_kernels->dot(changes, changes, count) > limit * limit * (double)count;
+}
+
 /* The last stage is exact: it must leave betas that give its weights, unless rounding prevents it.
  */
 static stage_end run_stage(newton *n) {
@@ -163,6 +184,8 @@ static stage_end run_stage(newton *n) {
         if (!sx_linear_continues(n->state, 0))
             return STAGE_FAILED;
         double decrement = take_step(n);
+        if (is_past_margin(n))
+            return STAGE_PAST_MARGIN;
         bool roughly = decrement < inexactness * n->left.squares;
         double off = mismatch(n);
         if ((roughly && n->left.largest > n->goal) || off < n->goal / 4)
@@ -201,7 +224,7 @@ static void keep_listed(const sx_linear_state *state, sx_linear_block *block, vo
 /* Also finds how much of the sum of the betas the listed rows could take off. */
 static void list_near(const sx_linear_state *state, sx_linear_block *block, void *work) {
     const sx_multipliers m = block->active;
-    size_t count = state->kernels->list_near(&m, ((const newton *)work)->margin, block->list);
+    size_t count = state->kernels->list_near(&m, *(const double *)work, block->list);
     double room = 0, away = -copysign(HUGE_VAL, state->implied[state->dims]);
     for (const uint32_t *i = block->list; i < block->list + count; i++)
         room += fabs(sx_clip_beta(away, m.bound[*i]) - m.beta[*i]);
@@ -211,18 +234,20 @@ static void list_near(const sx_linear_state *state, sx_linear_block *block, void
 
 /* Sets aside the rows that are well at their bound. Enough must stay to pin down every weight, and
  * to bring the sum of the betas to 0. */
-static void shrink(newton *n) {
+static void shrink(newton *n, double widening) {
     sx_linear_state *state = n->state;
     size_t active = sx_linear_active(state);
     size_t least = 4 * (sx_min(state->dims, n->hessian ? SIZE_MAX : n->free / 2) + 16);
-    least = sx_max(least, (size_t)(0 * (double)state->rows));
-    n->margin = 0.7 / n->penalty;
-    for (int attempt = 0; attempt < 8 && least < active; attempt++, n->margin *= 2) {
-        sx_linear_totals kept = on_active_rows(n, list_near, 2);
+    double margin = widening * 0.7 / n->penalty;
+    for (int attempt = 0; attempt < 8 && least < active; attempt++, margin *= 2) {
+        sx_linear_totals kept = sx_linear_pass(state, list_near, &margin, 2 * (double)active);
         if (kept.listed < least || kept.sum < 2 * fabs(state->implied[state->dims]))
             continue;
-        if (sx_take_path(&sx_path_linear_shrinking, kept.listed < active - active / 4))
+        if (sx_take_path(&sx_path_linear_shrinking, kept.listed < active - active / 4)) {
             sx_linear_pass(state, keep_listed, NULL, 16 * (double)kept.listed);
+            memset(n->moved, 0, (state->dims + 1) * sizeof *n->moved);
+            n->margin = margin;
+        }
         return;
     }
 }
@@ -269,7 +294,7 @@ static void run_on_sample(newton *n) {
     n->share = 1;
     sx_linear_unshrink(state);
     move_betas(n, update_multipliers);
-    shrink(n);
+    shrink(n, 1.5); /* the sample's noise adds to what is left to move */
     n->work = 0;
 }
 
@@ -277,15 +302,17 @@ static void run_on_sample(newton *n) {
 static double growth_after(const newton *n, stage_end end) {
     if (end == STAGE_TOO_FEW_FREE)
         return 1 / (2 * growth);
+    if (end == STAGE_PAST_MARGIN)
+        return 1;
     double plenty = (double)n->free / (double)(n->state->dims + 1);
     return n->left.largest <= n->goal ? 1 : fmin(fmax(plenty, n->hessian ? 2 : 1.3), growth);
 }
 
 /* Shrunk rows are scanned again whenever the stages since have cost as much as that does. If they
- * turn out to violate by far, the penalty is taken back. */
+ * turn out to violate, later margins are wider, and if by far, the penalty is taken back. */
 static bool run_on_all(newton *n) {
     sx_linear_state *state = n->state;
-    double least_gap = HUGE_VAL;
+    double least_gap = HUGE_VAL, widening = 1;
     for (int stage = 0, setbacks = 0; stage < MOST_STAGES && setbacks < MOST_SETBACKS; stage++) {
         stage_end end = run_stage(n);
         if (end == STAGE_FAILED)
@@ -294,9 +321,11 @@ static bool run_on_all(newton *n) {
         double next = n->penalty * growth_after(n, end);
         if (reached && sx_linear_verify(state))
             return true;
-        if (reached || end == STAGE_TOO_FEW_FREE || n->work >= state->rows) {
+        if (reached || end != STAGE_DONE || n->work >= state->rows) {
             double gap = sx_kkt_gap(reached ? state->verified : sx_linear_unshrink(state));
             n->work = 0;
+            n->margin = HUGE_VAL;
+            widening *= end == STAGE_PAST_MARGIN || reached ? 2 : 1;
             if (gap > 0)
                 next = fmin(next, fmax(first_penalty, 16 / gap));
             if (reached) {
@@ -306,7 +335,7 @@ static bool run_on_all(newton *n) {
             }
         }
         n->penalty = fmin(n->penalty, next);
-        shrink(n);
+        shrink(n, widening);
         n->penalty = next;
     }
     return sx_linear_verify(state);
@@ -325,6 +354,8 @@ bool sx_newton_method(sx_linear_state *state, bool by_cholesky) {
                 .downhill = SX_NEW(&job->arena, double, state->dims + 1),
                 .direction = SX_NEW(&job->arena, double, state->dims + 1),
                 .penalty = fmin(penalty, highest),
+                .moved = SX_ZEROS(&job->arena, double, state->dims + 1),
+                .margin = HUGE_VAL,
                 .share = 1,
                 .goal = 0.4 * job->params.tolerance};
     if (job->arena.failed)
