@@ -18,15 +18,23 @@ __attribute__((constructor)) static void read_factor(void) {
         factor = strtod(text, NULL);
 }
 
-/* Time that the fit lost to other work is not multiplied, and reading the CPU clock counts towards
- * the time that is added. */
+/* Reading the CPU clock takes as long as a small fit, so a reading serves for a while. */
+static const double reading_lasts_s = 2e-4;
+
+/* Time that the fit lost to other work is not multiplied. */
 sx_status slowed_fit(const sx_data *data, const sx_params *params, const sx_context *context,
                      sx_model **model, sx_outcome *outcome, sx_error *error) {
-    double entered = sx_now(), cpu_start = sx_thread_cpu_seconds(), start = sx_now();
+    static _Thread_local double read_at, cpu_s;
+    double start = sx_now();
+    if (start > read_at + reading_lasts_s) {
+        cpu_s = sx_thread_cpu_seconds();
+        read_at = start;
+    }
     sx_status status = real_fit(data, params, context, model, outcome, error);
-    double wall_s = sx_now() - start, cpu_s = sx_thread_cpu_seconds() - cpu_start;
-    double until = entered + wall_s + (factor - 1) * fmin(wall_s, cpu_s);
-    while (sx_now() < until) {
+    double end = sx_now(), own_s = end - start;
+    if (own_s > reading_lasts_s)
+        own_s = fmin(own_s, sx_thread_cpu_seconds() - cpu_s);
+    while (sx_now() < end + (factor - 1) * own_s) {
     }
     return status;
 }

@@ -46,15 +46,17 @@ static void store_times(sx_row *row, sx_time_kind kind, sx_samples samples, sx_e
 
 /* The samples of one run share whatever lasted longer than it, such as a clock speed or a
  * neighbour's use of memory. So however many there are, the interval allows for a few percent, and
- * for more if they scatter widely or the clock was seen to move. One at which sampling stopped
- * keeps the width that was asked for, since it may have been narrower by chance. */
+ * for more if they scatter widely or the clock moved, of whose range one run sees only a part. One
+ * at which sampling stopped keeps the width that was asked for, since it may have been narrower by
+ * chance. */
 static sx_estimate allow_for_other_runs(const sx_row *row, const double *sorted, size_t count,
                                         sx_estimate median) {
-    const double least_allowance = 0.03, of_quartile_range = 0.6;
+    const double least_allowance = 0.03, of_quartile_range = 0.6, of_clock_range = 1.5;
     if (!row->sampling || sx_same_text(row->sampling, SX_SAMPLING_UNCHECKED) || isnan(median.lo))
         return median;
     double scatter = (sorted[count - 1 - count / 4] - sorted[count / 4]) / median.value;
-    double allowance = fmax(fmax(least_allowance, row->clock_range), of_quartile_range * scatter);
+    double allowance =
+        fmax(fmax(least_allowance, of_clock_range * row->clock_range), of_quartile_range * scatter);
     if (sx_row_is(row, SX_SETTING_REPEATS, "auto"))
         allowance = fmax(allowance, sx_row_number(row, sx_setting_column(SX_SETTING_PRECISION)));
     median.lo = fmin(median.lo, round(median.value / (1 + allowance) * 1e9) / 1e9);

@@ -336,5 +336,5 @@ Test(sweep_state, an_interval_allows_for_the_range_of_the_clock) {
     row =
         play("", (sx_task_report[]){sample(0.01), disturbed(0.01, 1.08, 0), disturbed(1, 2, 0)}, 3);
     cr_assert_float_eq(row->clock_range, 0.08, 0.006);
-    cr_assert_float_eq(row->fit_hi_s, 0.0108, 1e-4);
+    cr_assert_float_eq(row->fit_hi_s, 0.0112, 1e-4);
 }
