@@ -14,6 +14,10 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 # The same objects go into the program and the shared library, and run as fast in either.
 add_compile_options(-fPIC -fno-semantic-interposition)
 
+# Otherwise where the linker puts a loop changes its time by up to 40%, and two builds of the same
+# solver compare as different.
+add_compile_options(-falign-functions=64 -falign-loops=32)
+
 # The shared library needs only some of the dependencies.
 if(NOT APPLE)
   add_link_options(LINKER:--as-needed)
