@@ -21,9 +21,9 @@ enum {
 };
 
 /* Sparse rows of so many values are quantised up to this many features, and only if the copy takes
- * at most half of the data's size and this many bytes. */
+ * at most two thirds of the data's size and this many bytes. */
 #define PERCEPTRON_QUANTISED_DIMS(values) (64 * (values) + 256)
-enum { PERCEPTRON_QUANTISED_BYTES = 8 << 20 };
+enum { PERCEPTRON_QUANTISED_BYTES = 10 << 20 };
 
 /* What a fit may take, besides its short lists of the rows. */
 #define PERCEPTRON_SCRATCH_BYTES(data_bytes, rows) ((data_bytes) + 80 * (rows) + (30 << 20))
@@ -41,6 +41,7 @@ enum {
     POCKET_STAGE_SHARE = 12, /* a stage adds one row for every this many so far */
     POCKET_LEAST_STAGE = 64,
     POCKET_FORECAST_SHARE = 16, /* one part in this many of the work may go to forecast winners */
+    POCKET_FORECAST_GAIN = 256, /* a forecast must lower the cutoff by one part in this many */
     POCKET_FEW_CANDIDATES = 3,  /* these are quicker to count one by one than as a panel */
     POCKET_BATCH_CANDIDATES = 1024,
     POCKET_BATCH_BYTES = 4 << 20,
@@ -68,7 +69,7 @@ enum {
 #define PLA_VISIT_WORK(values) (10 * (double)(values) + 150)
 #define POCKET_VECTOR_WORK(words) (5 * (double)(words) + 50)
 #define POCKET_SORT_WORK 120
-#define POCKET_TABLE_WORK(values) (60 * (double)(values) + 600)
+#define POCKET_TABLE_WORK(values) (160 * (double)(values) + 600)
 #define POCKET_TABLE_FEATURE_WORK 100
 
 /* For one candidate: to replay and quantise it, and to count it on one row. */

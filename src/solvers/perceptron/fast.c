@@ -73,7 +73,7 @@ bool sx_perceptron_can_quantise(const sx_perceptron *fit) {
            (double)fit->rows.dims <= PERCEPTRON_QUANTISED_DIMS(fit->row_values) &&
            fit->rows.dims <= SX_MOST_QUANTISED_DIMS &&
            fit->rows.count * fit->words * sizeof(sx_word32) <=
-               fit->data_bytes / 2 + PERCEPTRON_QUANTISED_BYTES;
+               fit->data_bytes / 3 * 2 + PERCEPTRON_QUANTISED_BYTES;
 }
 
 static bool measure_rows(const void *state, size_t begin, size_t end) {

@@ -74,6 +74,14 @@ static inline sx_quantised_list sx_quantised_rows(const sx_perceptron *fit, cons
     return (sx_quantised_list){fit->quantised, fit->words, list, count};
 }
 
+/* Fills a list with first, first + 1, ..., and returns it. */
+static inline uint32_t *sx_number_from(size_t first, uint32_t *list, size_t count) {
+#pragma omp simd
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
+        list[i] = (uint32_t)first + i;
+    return list;
+}
+
 static inline double sx_square_of(const double *values, size_t count) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)

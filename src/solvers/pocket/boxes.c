@@ -38,7 +38,7 @@ typedef struct {
     sx_standardisation scaling;
     sx_box_rows rows;
     sx_weight_point *points;
-    uint32_t *lower_bounds;
+
     float *scratch; /* thread after thread */
 
     /* A team shares out the large boxes, in rounds. Each round's smaller boxes wait for the next.
@@ -65,7 +65,7 @@ static void take_counts(const filter *f, const remainder_rows *left, sx_box_coun
 
 static void set_lower_bounds(const filter *f, const node *n) {
     for (size_t i = 0; i < n->count; i++)
-        f->lower_bounds[(size_t)n->points[i].at[NUMBER]] = n->wrong;
+        f->all->lower_bounds[(size_t)n->points[i].at[NUMBER]] = n->wrong;
 }
 
 static void count_points(const filter *f, const node *whole, const remainder_rows *left) {
@@ -199,7 +199,10 @@ static void place_points(void *work, sx_span updates, int rank) {
     sx_log_replay(f->all->log, f->all->open + updates.begin, count, weights);
     f->kernels->place_weights(&f->scaling, weights, count, updates.begin,
                               f->points + updates.begin);
-    memset(f->lower_bounds + updates.begin, 0xFF, count * sizeof *f->lower_bounds);
+    uint32_t *bounds = f->all->lower_bounds + updates.begin;
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        bounds[k] = SX_RULED_OUT;
 }
 
 static void run_rounds(void *work) {
@@ -247,7 +250,7 @@ double sx_boxes_work(const sx_candidates *all) {
                            (double)all->log->usual_mistakes);
 }
 
-sx_status sx_filter_by_boxes(sx_candidates *all, uint32_t *lower_bounds) {
+sx_status sx_filter_by_boxes(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     sx_arena *arena = &fit->job->arena;
     size_t rows = fit->rows.count, stride = stride_for(rows), floats = SX_BOX_AXES * stride;
@@ -258,7 +261,7 @@ sx_status sx_filter_by_boxes(sx_candidates *all, uint32_t *lower_bounds) {
                 .scaling = standardisation_for(&fit->rows),
                 .rows = {SX_NEW(arena, float, floats), rows, stride},
                 .points = SX_NEW(arena, sx_weight_point, all->count),
-                .lower_bounds = lower_bounds,
+
                 .scratch = SX_NEW(arena, float, team *floats),
                 .shared_points =
                     team > 1 ? all->count / (POCKET_BOXES_PER_THREAD * team) : SIZE_MAX,

@@ -1,6 +1,7 @@
 #include "solvers/pocket/candidates.h"
 
 #include <assert.h>
+#include <string.h>
 
 /* The pocket counts as update number 0, and the log's as 1, 2, ... */
 static uint64_t key_of(const sx_candidates *all, uint64_t number, uint64_t mistakes) {
@@ -15,10 +16,8 @@ void sx_candidates_reset(sx_candidates *all, size_t pocket_mistakes) {
     all->pocket_mistakes = (uint32_t)pocket_mistakes;
     all->best = pocket_key(all);
     all->count = all->log->count;
-    uint32_t *open = all->open, count = (uint32_t)all->count;
-#pragma omp simd
-    for (uint32_t update = 0; update < count; update++)
-        open[update] = update;
+    memset(all->lower_bounds, 0, sx_round_up(all->count, SX_CHUNK_UPDATES) * sizeof(uint32_t));
+    sx_number_from(0, all->open, all->count);
 }
 
 /* An update that holds the best place by an upper bound may still improve on that. */
@@ -44,7 +43,8 @@ bool sx_best_candidate(const sx_candidates *all, size_t *update, size_t *mistake
     return best != pocket_key(all);
 }
 
-void sx_close_beaten(sx_candidates *all, const uint32_t *lower_bounds) {
+void sx_close_beaten(sx_candidates *all) {
+    const uint32_t *lower_bounds = all->lower_bounds;
     uint32_t *open = all->open, highest = sx_cutoff(all, 0);
     size_t kept = 0;
     for (size_t k = 0, count = all->count; k < count; k++)

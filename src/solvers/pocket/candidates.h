@@ -6,6 +6,7 @@
 #ifndef SX_SOLVERS_POCKET_CANDIDATES_H
 #define SX_SOLVERS_POCKET_CANDIDATES_H
 
+#include "kernels/perceptron/margins.h"
 #include "solvers/pocket/update_log.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     /* Those that no filter has ruled out, ascending */
     uint32_t *open;
     size_t count;
+    uint32_t
+        *lower_bounds; /* by update, on its mistakes; or SX_RULED_OUT. It fills whole chunks. */
 
     uint32_t *ranking; /* every row, the likeliest mistakes first */
     /* Whole rows and rates give whole scores, so a y * score that is certainly below 1 is a
@@ -39,8 +42,8 @@ void sx_offer(sx_candidates *all, size_t update, size_t mistakes);
 /* False if none has beaten the pocket. */
 bool sx_best_candidate(const sx_candidates *all, size_t *update, size_t *mistakes);
 
-/* Closes the candidates whose lower bound, listed by update, has reached their cutoff. */
-void sx_close_beaten(sx_candidates *all, const uint32_t *lower_bounds);
+/* Closes the candidates whose lower bound has reached their cutoff. */
+void sx_close_beaten(sx_candidates *all);
 
 /* Which of `count` parts of the candidates to take in a turn. Late weights tend to be better, so
  * the last part comes first, to lower the cutoff. The rest go in order, so that a tie loses to the

@@ -4,7 +4,6 @@
  * block's margins then start from each checkpoint and follow the updates by additions alone
  * (kernels/perceptron/margins.h). The team takes the ranked rows in stages. After each, the chunks
  * whose updates are all ruled out are closed, and a forecast winner may be counted exactly. */
-#include "kernels/perceptron/margins.h"
 
 #include <string.h>
 
@@ -115,10 +114,9 @@ static double measure(const filter *f) {
 
 static void start_vectors(vectors *all, float unit) {
     all->needed_count = all->count;
-    for (uint32_t entry = 0; entry < all->count; entry++) {
+    sx_number_from(0, all->needed, all->count);
+    for (size_t entry = 0; entry < all->count; entry++)
         all->lengths[entry] *= unit;
-        all->needed[entry] = entry;
-    }
 }
 
 /* Chooses the unit of the margins. False for lengths that single precision cannot hold.
@@ -299,7 +297,7 @@ static void allocate(filter *f) {
                      SX_NEW(arena, sx_block_margins, entries)};
 }
 
-sx_status sx_filter_by_margins(sx_candidates *all, uint32_t *lower_bounds) {
+sx_status sx_filter_by_margins(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     size_t chunks = sx_log_checkpoint_count(all->log);
     sx_word32 *checkpoints =
@@ -309,13 +307,13 @@ sx_status sx_filter_by_margins(sx_candidates *all, uint32_t *lower_bounds) {
                 .rows.array = fit->quantised,
                 .checkpoints = {.array = checkpoints, .count = chunks},
                 .listed_chunks = chunks,
-                .counts.totals = lower_bounds};
+                .counts.totals = all->lower_bounds};
     SX_TRY(list_distinct_rows(&f));
 
     allocate(&f);
     SX_TRY(sx_perceptron_status(fit));
     fit->cosines->quantise_weights(all->log->checkpoints, fit->rows.dims, 1, chunks, checkpoints);
     for (size_t t = all->count; t < f.counts.stride; t++)
-        lower_bounds[t] = SX_RULED_OUT;
+        all->lower_bounds[t] = SX_RULED_OUT;
     return scale_margins(&f) ? sx_job_run(fit->job, (int)f.team, run_stages, &f) : SX_OK;
 }

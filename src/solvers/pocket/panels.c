@@ -1,9 +1,8 @@
-/* Counting candidates by matrix products of quantised rows and weights.
+/* The filter by matrix products of quantised rows and weights.
  *
  * A thread takes a batch of candidates and packs their weights into panels. They meet the ranked
  * rows in stages, and a candidate drops out once its certain mistakes reach its cutoff. One that is
- * forecast to win is counted exactly on the way, which lowers the cutoff of all the others. The few
- * that get through all the rows are then counted exactly, a panel at a time.
+ * forecast to win is counted exactly on the way, which lowers the cutoff of all the others.
  *
  * With many features an update barely turns the weights. The *centroid filter* then counts a panel
  * only on the rows that its mean gets wrong or nearly so. That choice needs no proof, because the
@@ -12,11 +11,7 @@
 
 #include "solvers/pocket/methods.h"
 
-enum { BLOCK = SX_MOST_COMPARED, SAMPLED_ROWS = 16 };
-
-/* The count of a candidate that has been counted exactly: above any cutoff, even after more rows.
- */
-static const uint32_t counted = 1U << 31;
+enum { BLOCK = SX_MOST_COMPARED, SAMPLED_ROWS = 16, LINE_WORDS = 16 };
 
 /* A thread's scratch. A candidate is named by its index in `updates`. */
 typedef struct {
@@ -36,8 +31,8 @@ typedef struct {
 
     /* By panel; NULL without the centroid filter */
     sx_word32 *centroids, *centroid_panels;
-    float *reaches;    /* a row is counted if its cosine with the centroid is at most this */
-    uint32_t *numbers; /* 0, 1, 2, ... */
+    float *reaches; /* a row is counted if its cosine with the centroid is at most this */
+
 } batch;
 
 static size_t lanes_of(const batch *b) {
@@ -77,6 +72,7 @@ static void pack_live(const batch *b) {
     if (!b->centroids)
         return;
     size_t lanes = lanes_of(b), panels = 0;
+    uint32_t numbers[POCKET_BATCH_CANDIDATES];
     for (size_t lane = 0; lane < b->live; lane += lanes, panels++) {
         sx_quantised_list members = {b->quantised, fit->words, b->candidates + lane,
                                      sx_min(lanes, b->live - lane)};
@@ -84,12 +80,9 @@ static void pack_live(const batch *b) {
         b->reaches[panels] =
             POCKET_CENTROID_REACH(fit->rows.dims) * deviation_of(b, lane, members.count);
     }
-    fit->cosines->pack(&(sx_quantised_list){b->centroids, fit->words, b->numbers, panels},
-                       b->centroid_panels);
-}
-
-static bool can_win(const batch *b, size_t lane) {
-    return b->wrong[lane] < sx_cutoff(b->all, b->updates[b->candidates[lane]]);
+    fit->cosines->pack(
+        &(sx_quantised_list){b->centroids, fit->words, sx_number_from(0, numbers, panels), panels},
+        b->centroid_panels);
 }
 
 /* Keeps the lanes that may still win, in order, if they are at most `most`. */
@@ -110,31 +103,30 @@ static bool drop_losers(batch *b, size_t most) {
     return true;
 }
 
-static void count_lane_alone(batch *b, size_t lane) {
-    const uint32_t *update = b->updates + b->candidates[lane];
-    sx_log_replay(b->all->log, update, 1, b->weights);
-    sx_weights weights = {b->weights, b->quantised + b->candidates[lane] * b->all->fit->words};
-    sx_count_alone(b->all, *update, weights, b->rank);
-    b->wrong[lane] = counted;
-}
-
 /* Counts the lane that would win if each went on to make `stages` times the mistakes of its last
  * stage, if there is one. */
 static void count_forecast_winner(batch *b, uint32_t stages) {
     size_t chosen = SIZE_MAX;
-    uint64_t lowest = sx_cutoff(b->all, b->updates[0]);
+    uint64_t lowest = sx_cutoff(b->all, b->updates[b->candidates[b->live - 1]]);
+    lowest -= b->all->first_wins ? 0 : lowest / POCKET_FORECAST_GAIN;
     for (size_t lane = 0; lane < b->live && !(b->all->first_wins && chosen != SIZE_MAX); lane++) {
         uint64_t forecast =
             b->wrong[lane] + (uint64_t)stages * (b->wrong[lane] - b->wrong_before[lane]);
-        if (forecast < lowest && can_win(b, lane)) {
+        if (forecast < lowest) {
             chosen = lane;
             lowest = forecast;
         }
     }
     if (chosen == SIZE_MAX)
         return;
-    b->credit -= (double)b->all->fit->rows.count * POCKET_VECTOR_WORK(b->all->fit->words);
-    count_lane_alone(b, chosen);
+    const sx_perceptron *fit = b->all->fit;
+    const uint32_t *update = b->updates + b->candidates[chosen];
+    sx_log_replay(b->all->log, update, 1, b->weights);
+    sx_count_alone(b->all, *update,
+                   (sx_weights){b->weights, b->quantised + b->candidates[chosen] * fit->words},
+                   b->rank);
+    b->wrong[chosen] = SX_RULED_OUT;
+    b->credit -= (double)fit->rows.count * POCKET_VECTOR_WORK(fit->words);
 }
 
 static void count_block(const batch *b, sx_quantised_list rows) {
@@ -155,12 +147,22 @@ static void count_block(const batch *b, sx_quantised_list rows) {
     }
 }
 
+/* Ranked rows lie anywhere in memory. The hardware follows a long one by itself. */
+static void prefetch_block(const sx_candidates *all, size_t first) {
+    const sx_perceptron *fit = all->fit;
+    size_t words = sx_min(fit->words + LINE_WORDS - 1, 4 * LINE_WORDS);
+    for (size_t i = first; i < sx_min(first + BLOCK, fit->rows.count); i++)
+        for (size_t j = 0; j < words; j += LINE_WORDS)
+            __builtin_prefetch(fit->quantised + all->ranking[i] * fit->words + j, 0, 2);
+}
+
 static bool run_stage(batch *b, sx_span ranks) {
     const sx_perceptron *fit = b->all->fit;
     double block_work =
         BLOCK * (double)sx_round_up(b->live, lanes_of(b)) * POCKET_PRODUCT_WORK(fit->words);
     memcpy(b->wrong_before, b->wrong, b->live * sizeof *b->wrong);
     for (size_t first = ranks.begin; first < ranks.end; first += BLOCK) {
+        prefetch_block(b->all, first + BLOCK);
         count_block(
             b, sx_quantised_rows(fit, b->all->ranking + first, sx_min(BLOCK, ranks.end - first)));
         b->credit += block_work / POCKET_FORECAST_SHARE;
@@ -188,71 +190,6 @@ static void run_stages(batch *b) {
     }
 }
 
-/* Adds the exact mistakes of a panel of `count` candidates, whose weights are at hand. */
-static void count_block_exactly(const batch *b, sx_quantised_list rows, size_t count,
-                                uint32_t *mistakes) {
-    const sx_perceptron *fit = b->all->fit;
-    float highs[SX_MOST_PANEL_LANES];
-    uint32_t undecided[BLOCK];
-    for (size_t k = 0; k < SX_MOST_PANEL_LANES; k++)
-        highs[k] = k < count && mistakes[k] < counted ? 2 * fit->error : -2;
-    fit->cosines->compare(fit->cosines, &rows, b->panels,
-                          &(sx_cosine_test){b->low, mistakes, highs, undecided});
-    for (size_t i = 0; i < rows.count; i++) {
-        for (uint32_t bits = undecided[i]; bits; bits &= bits - 1) {
-            size_t k = (size_t)__builtin_ctz(bits);
-            const double *weights = b->weights + k * sx_weights_stride(fit->rows.dims);
-            mistakes[k] +=
-                (uint32_t)fit->kernels->mistakes(&fit->rows, rows.list, i, i + 1, weights, NULL);
-        }
-    }
-}
-
-static void count_panel_exactly(const batch *b, const uint32_t *candidates, size_t count) {
-    sx_candidates *all = b->all;
-    const sx_perceptron *fit = all->fit;
-    uint32_t updates[SX_MOST_PANEL_LANES], mistakes[SX_MOST_PANEL_LANES] = {0};
-    for (size_t k = 0; k < count; k++)
-        updates[k] = b->updates[candidates[k]];
-    sx_log_replay(all->log, updates, count, b->weights);
-    fit->cosines->pack(&(sx_quantised_list){b->quantised, fit->words, candidates, count},
-                       b->panels);
-    for (size_t first = 0, rows = fit->rows.count; first < rows; first += BLOCK) {
-        count_block_exactly(
-            b, sx_quantised_rows(fit, all->ranking + first, sx_min(BLOCK, rows - first)), count,
-            mistakes);
-        size_t live = 0;
-        for (size_t k = 0; k < count; k++) {
-            mistakes[k] = mistakes[k] < sx_cutoff(all, updates[k]) ? mistakes[k] : counted;
-            live += mistakes[k] < counted;
-        }
-        if (!live || !sx_search_continues(all, b->rank,
-                                          BLOCK * (double)count * POCKET_PRODUCT_WORK(fit->words)))
-            return;
-    }
-    for (size_t k = 0; k < count; k++)
-        sx_offer(all, updates[k], mistakes[k]);
-}
-
-/* The best of them usually rules out the others. Many remain where many weights point the same way,
- * or many rows are undecided. */
-static void count_survivors(batch *b) {
-    count_forecast_winner(b, 0);
-    for (size_t lane = 0; lane < b->live;) {
-        uint32_t lanes[SX_MOST_PANEL_LANES], candidates[SX_MOST_PANEL_LANES];
-        size_t count = 0;
-        for (; lane < b->live && count < lanes_of(b); lane++) {
-            lanes[count] = (uint32_t)lane;
-            candidates[count] = b->candidates[lane];
-            count += can_win(b, lane);
-        }
-        if (count > POCKET_FEW_CANDIDATES)
-            count_panel_exactly(b, candidates, count);
-        for (size_t k = 0; count <= POCKET_FEW_CANDIDATES && k < count; k++)
-            count_lane_alone(b, lanes[k]);
-    }
-}
-
 static void count_batch(batch *b, size_t count) {
     const sx_perceptron *fit = b->all->fit;
     b->low = 1;
@@ -264,15 +201,14 @@ static void count_batch(batch *b, size_t count) {
         b->low = fminf(b->low, sx_mistake_cosine(b->all, b->weights, some));
     }
     b->live = count;
-    memcpy(b->candidates, b->numbers, count * sizeof *b->candidates);
+    sx_number_from(0, b->candidates, count);
     memset(b->wrong, 0, sx_round_up(count, lanes_of(b)) * sizeof *b->wrong);
-    memset(b->wrong_before, 0, count * sizeof *b->wrong);
-    if (count > POCKET_FEW_CANDIDATES) {
-        pack_live(b);
-        run_stages(b);
-    }
-    if (sx_search_continues(b->all, b->rank, 0))
-        count_survivors(b);
+    pack_live(b);
+    run_stages(b);
+    for (size_t k = 0; k < count; k++)
+        b->all->lower_bounds[b->updates[k]] = SX_RULED_OUT;
+    for (size_t lane = 0; lane < b->live; lane++)
+        b->all->lower_bounds[b->updates[b->candidates[lane]]] = b->wrong[lane];
 }
 
 typedef struct {
@@ -313,12 +249,12 @@ double sx_panels_work(const sx_candidates *all) {
     if (!sx_perceptron_can_quantise(fit) ||
         batch_bytes(fit, fit->cosines->lanes) > sx_team_bytes(fit))
         return INFINITY;
-    double rows = all->count < all->log->count ? (double)fit->rows.count : sx_rows_to_rule_out(all);
+    double rows = sx_rows_to_rule_out(all) * (all->count < all->log->count ? 1.5 : 1);
+    rows = fmin(rows, (double)fit->rows.count);
     rows *= centroids_pay(all) ? POCKET_CENTROID_ROWS : 1;
     return (double)all->count *
                (rows * POCKET_PRODUCT_WORK(fit->words) + POCKET_CANDIDATE_WORK(fit->words)) +
-           (double)fit->rows.count * POCKET_VECTOR_WORK(fit->words) *
-               (double)sx_min(all->count, POCKET_FEW_CANDIDATES);
+           (double)fit->rows.count * POCKET_VECTOR_WORK(fit->words) * POCKET_FEW_CANDIDATES;
 }
 
 static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, size_t rank) {
@@ -332,10 +268,8 @@ static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, siz
                .panels = SX_NEW(arena, sx_word32, size * fit->words),
                .candidates = SX_NEW(arena, uint32_t, size),
                .wrong = SX_NEW(arena, uint32_t, size),
-               .wrong_before = SX_NEW(arena, uint32_t, size),
-               .numbers = SX_NEW(arena, uint32_t, size)};
-    for (uint32_t k = 0; b.numbers && k < size; k++)
-        b.numbers[k] = k;
+               .wrong_before = SX_NEW(arena, uint32_t, size)};
+
     if (with_centroids) {
         b.centroids = SX_NEW(arena, sx_word32, size / lanes * fit->words + SX_WORD_PADDING);
         b.centroid_panels = SX_NEW(arena, sx_word32, panels * fit->words);
@@ -346,7 +280,7 @@ static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, siz
 
 /* Batches are small enough to stay in cache and to share out evenly, and large enough that reading
  * the rows is a small part of their work. */
-sx_status sx_count_in_panels(sx_candidates *all) {
+sx_status sx_filter_by_panels(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     size_t lanes = fit->cosines->lanes, panels = (all->count + lanes - 1) / lanes;
     double work = sx_panels_work(all);

@@ -46,10 +46,8 @@ static void find_buckets(const sorting *s, size_t first, size_t count) {
     const sx_perceptron *fit = s->all->fit;
     float cosines[BLOCK];
     uint32_t list[BLOCK];
-#pragma omp simd
-    for (uint32_t i = 0; i < BLOCK; i++)
-        list[i] = (uint32_t)first + i;
-    sx_quantised_list rows = sx_quantised_rows(fit, list, count);
+
+    sx_quantised_list rows = sx_quantised_rows(fit, sx_number_from(first, list, count), count);
     if (s->mean.quantised)
         fit->cosines->with_vector(fit->cosines, &rows, s->mean.quantised, cosines);
     for (size_t i = 0; !s->mean.quantised && i < count; i++)

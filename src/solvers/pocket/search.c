@@ -1,8 +1,7 @@
-/* A filter rules out most of the log's updates if one pays, and then the cheapest counter takes
- * those that are left. methods.h lists both kinds. */
+/* Filters rule out most of the log's updates, as far as they pay, and the rest are counted exactly.
+ * methods.h lists them. */
 #include "solvers/pocket/search.h"
 
-#include "kernels/perceptron/margins.h"
 #include "solvers/pocket/methods.h"
 
 sx_fast_path sx_path_pocket_ranking = {.name = "pocket.ranking"};
@@ -14,11 +13,12 @@ sx_fast_path sx_path_pocket_centroids = {.name = "pocket.centroids"};
 sx_fast_path sx_path_pocket_table = {.name = "pocket.table"};
 
 void sx_search_start(sx_log_search *search, sx_perceptron *fit, const sx_update_log *log) {
-    *search =
-        (sx_log_search){.candidates = {.fit = fit,
-                                       .log = log,
-                                       .first_wins = fit->job->params.extra_step,
-                                       .open = SX_NEW(&fit->job->arena, uint32_t, log->capacity)}};
+    *search = (sx_log_search){
+        .candidates = {.fit = fit,
+                       .log = log,
+                       .first_wins = fit->job->params.extra_step,
+                       .lower_bounds = SX_NEW(&fit->job->arena, uint32_t, log->capacity),
+                       .open = SX_NEW(&fit->job->arena, uint32_t, log->capacity)}};
 }
 
 typedef struct {
@@ -60,6 +60,14 @@ static sx_status find_least_margin(sx_candidates *all) {
     return SX_OK;
 }
 
+static sx_status run_method(sx_candidates *all, sx_status (*method)(sx_candidates *all)) {
+    sx_arena *arena = &all->fit->job->arena;
+    sx_arena_mark mark = sx_arena_here(arena);
+    SX_TRY(method(all));
+    sx_arena_rewind(arena, mark);
+    return SX_OK;
+}
+
 /* Gets the rows ready for a method of this much work. A later ranking gains less than the first,
  * and little until training has run several times as long. */
 static sx_status prepare_rows(sx_log_search *search, bool quantised, double work) {
@@ -69,6 +77,7 @@ static sx_status prepare_rows(sx_log_search *search, bool quantised, double work
     if (!all->ranking) {
         all->ranking = SX_NEW(&fit->job->arena, uint32_t, fit->rows.count);
         SX_TRY(sx_perceptron_status(fit));
+        sx_number_from(0, all->ranking, fit->rows.count);
         SX_TRY(find_least_margin(all));
     }
     uint64_t updates = all->log->updates_before + all->log->count;
@@ -77,13 +86,8 @@ static sx_status prepare_rows(sx_log_search *search, bool quantised, double work
     if (updates >= 4 * search->ranked_at && sx_take_path(&sx_path_pocket_ranking, pays)) {
         search->unranked_work = 0;
         search->ranked_at = updates;
-        sx_arena_mark mark = sx_arena_here(&fit->job->arena);
-        SX_TRY(sx_rank_rows(all));
-        sx_arena_rewind(&fit->job->arena, mark);
+        return run_method(all, sx_rank_rows);
     }
-    for (uint32_t row = 0; !search->ranked_at && !search->listed && row < fit->rows.count; row++)
-        all->ranking[row] = row;
-    search->listed = true;
     return SX_OK;
 }
 
@@ -92,11 +96,6 @@ static double quantising_work(const sx_perceptron *fit) {
     return fit->quantised ? 0
                           : (double)fit->rows.count * PERCEPTRON_PACK_WORK(fit->rows.dims) +
                                 sx_ranking_work(fit);
-}
-
-static double counting_work(const sx_candidates *all) {
-    return fmin(fmin(sx_singly_work(all), sx_table_work(all)),
-                sx_panels_work(all) + quantising_work(all->fit));
 }
 
 /* An epoch's updates are all with distinct rows, which often shows that margins cannot beat a rival
@@ -110,42 +109,36 @@ static double margins_work(const sx_candidates *all, double rival) {
                : sx_margins_work(all, sx_log_distinct_rows(log)) + quantising_work(all->fit);
 }
 
-static sx_status filter(sx_log_search *search) {
+/* Whether to take a filter of this much work, where the cheapest way takes `least`. */
+static bool takes(sx_fast_path *path, double work, double least) {
+    return isfinite(work) && sx_take_path(path, work <= least);
+}
+
+static sx_status run_filter(sx_log_search *search, sx_status (*filter)(sx_candidates *all),
+                            double work) {
     sx_candidates *all = &search->candidates;
-    sx_arena *arena = &all->fit->job->arena;
-    double counting = counting_work(all), boxes = sx_boxes_work(all);
-    double margins = margins_work(all, fmin(counting, boxes));
-    bool by_boxes =
-        isfinite(boxes) && sx_take_path(&sx_path_pocket_boxes, boxes < fmin(counting, margins));
-    if (!by_boxes &&
-        !(isfinite(margins) && sx_take_path(&sx_path_pocket_margins, margins < counting)))
-        return SX_OK;
-    SX_TRY(by_boxes ? sx_perceptron_check_range(all->fit) : prepare_rows(search, true, margins));
-    sx_arena_mark mark = sx_arena_here(arena);
-    uint32_t *lower_bounds = SX_ZEROS(arena, uint32_t, sx_round_up(all->count, SX_CHUNK_UPDATES));
-    SX_TRY(by_boxes ? sx_filter_by_boxes(all, lower_bounds)
-                    : sx_filter_by_margins(all, lower_bounds));
-    sx_close_beaten(all, lower_bounds);
-    sx_arena_rewind(arena, mark);
+    SX_TRY(filter == sx_filter_by_boxes ? sx_perceptron_check_range(all->fit)
+                                        : prepare_rows(search, filter != sx_filter_by_table, work));
+    SX_TRY(run_method(all, filter));
+    sx_close_beaten(all);
     return SX_OK;
 }
 
-static sx_status count(sx_log_search *search) {
+/* A disabled filter leaves its place to the next cheapest. Margins may leave many for panels. */
+static sx_status run_filters(sx_log_search *search) {
     sx_candidates *all = &search->candidates;
-    double least = counting_work(all), panels = sx_panels_work(all), table = sx_table_work(all),
-           singly = sx_singly_work(all);
-    bool by_table = isfinite(table) && sx_take_path(&sx_path_pocket_table, table == least);
-    bool in_panels =
-        !by_table && isfinite(panels) &&
-        sx_take_path(&sx_path_pocket_panels, panels + quantising_work(all->fit) < singly);
-    if (by_table || in_panels)
-        SX_TRY(prepare_rows(search, in_panels, in_panels ? panels : table));
-    sx_arena *arena = &all->fit->job->arena;
-    sx_arena_mark mark = sx_arena_here(arena);
-    SX_TRY(by_table    ? sx_count_by_table(all)
-           : in_panels ? sx_count_in_panels(all)
-                       : sx_count_singly(all));
-    sx_arena_rewind(arena, mark);
+    double panels = sx_panels_work(all) + quantising_work(all->fit), table = sx_table_work(all);
+    double least = fmin(sx_exact_work(all), panels), boxes = sx_boxes_work(all);
+    double margins = margins_work(all, fmin(fmin(least, table), boxes));
+    if (takes(&sx_path_pocket_boxes, boxes, fmin(least, margins)))
+        return run_filter(search, sx_filter_by_boxes, boxes);
+    if (takes(&sx_path_pocket_margins, margins, fmin(least, table)))
+        SX_TRY(run_filter(search, sx_filter_by_margins, margins));
+    else if (takes(&sx_path_pocket_table, table, least))
+        return run_filter(search, sx_filter_by_table, table);
+    panels = sx_panels_work(all) + quantising_work(all->fit);
+    if (all->count > 0 && takes(&sx_path_pocket_panels, panels, sx_exact_work(all)))
+        return run_filter(search, sx_filter_by_panels, panels);
     return SX_OK;
 }
 
@@ -153,9 +146,9 @@ sx_status sx_search_log(sx_log_search *search, size_t pocket_mistakes) {
     sx_candidates *all = &search->candidates;
     sx_candidates_reset(all, pocket_mistakes);
     if (all->count > 0)
-        SX_TRY(filter(search));
+        SX_TRY(run_filters(search));
     if (all->count > 0)
-        SX_TRY(count(search));
+        SX_TRY(run_method(all, sx_count_exactly));
     sx_report_progress(all, 0, 1);
     return SX_OK;
 }

@@ -7,7 +7,7 @@
 /* What lasts from log to log. */
 typedef struct {
     sx_candidates candidates;
-    bool listed;          /* the ranking holds every row, if only in their own order */
+
     uint64_t ranked_at;   /* the updates by the last ranking, or 0 */
     double unranked_work; /* of the searches since then */
 } sx_log_search;

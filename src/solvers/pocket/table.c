@@ -1,9 +1,8 @@
-/* Counting candidates on sparse rows, SX_TABLE_LANES consecutive updates at a time.
+/* The filter for sparse rows, SX_TABLE_LANES consecutive updates at a time.
  *
  * Their weights go into a table (kernels/perceptron/weight_table.h), so that one pass over a row's
  * values scores it for all of them. They meet the ranked rows until each has enough certain
- * mistakes to be ruled out. Any that gets through all the rows, with some still undecided, is
- * counted exactly. */
+ * mistakes to be ruled out. Any that gets through all the rows offers an upper bound. */
 #include <string.h>
 
 #include "kernels/perceptron/weight_table.h"
@@ -15,7 +14,7 @@ enum { BLOCK = 128 };
 typedef struct {
     sx_weight_table table;
     size_t done; /* the updates that the table holds; SIZE_MAX before the first */
-    sx_log_cursor cursor;
+
 } member;
 
 typedef struct {
@@ -63,31 +62,28 @@ static size_t fill_table(const counting *c, member *me, sx_span updates) {
     return me->done;
 }
 
-static bool any_can_win(const sx_candidates *all, sx_span updates, const uint32_t *mistakes) {
-    uint32_t highest = sx_cutoff(all, updates.begin);
-    for (size_t t = updates.begin; t < updates.end; t++, mistakes++)
-        if (*mistakes < highest && *mistakes < sx_cutoff(all, t))
+static bool any_can_win(const sx_candidates *all, size_t first, const uint32_t *mistakes,
+                        size_t lanes) {
+    uint32_t highest = sx_cutoff(all, first);
+    for (size_t lane = 0; lane < lanes; lane++)
+        if (mistakes[lane] < highest && mistakes[lane] < sx_cutoff(all, first + lane))
             return true;
     return false;
 }
 
-static void count_lanes(const counting *c, member *me, sx_span updates, int rank) {
+static void count_lanes(const counting *c, const member *me, size_t first, size_t lanes, int rank) {
     sx_candidates *all = c->all;
     const sx_perceptron *fit = all->fit;
     uint32_t certain[SX_TABLE_LANES] = {0}, undecided[SX_TABLE_LANES] = {0};
-    for (size_t first = 0; first < fit->rows.count; first += BLOCK) {
-        if (!any_can_win(all, updates, certain) ||
-            !sx_search_continues(all, rank, BLOCK * POCKET_TABLE_WORK(fit->row_values)))
-            return;
-        c->kernels->count(&me->table, &fit->rows, fit->lengths, all->ranking + first,
-                          sx_min(BLOCK, fit->rows.count - first), all->least_margin > 0, certain,
-                          undecided);
-    }
-    for (size_t t = updates.begin, lane = 0; t < updates.end; t++, lane++)
-        sx_offer(all, t, certain[lane] + undecided[lane]);
-    for (size_t t = updates.begin, lane = 0; t < updates.end; t++, lane++)
-        if (undecided[lane] > 0 && certain[lane] < sx_cutoff(all, t))
-            sx_count_alone(all, t, (sx_weights){sx_log_seek(all->log, &me->cursor, t), NULL}, rank);
+    size_t done = 0, rows = fit->rows.count;
+    for (; done < rows && any_can_win(all, first, certain, lanes) &&
+           sx_search_continues(all, rank, BLOCK * POCKET_TABLE_WORK(fit->row_values));
+         done += BLOCK)
+        c->kernels->count(&me->table, &fit->rows, fit->lengths, all->ranking + done,
+                          sx_min(BLOCK, rows - done), all->least_margin > 0, certain, undecided);
+    memcpy(all->lower_bounds + first, certain, lanes * sizeof *certain);
+    for (size_t lane = 0; done >= rows && lane < lanes; lane++)
+        sx_offer(all, first + lane, certain[lane] + undecided[lane]);
 }
 
 static size_t tables_in(const sx_update_log *log) {
@@ -106,7 +102,7 @@ static void count_updates(void *work, sx_span turns, int rank) {
     for (size_t end = 0; updates.begin < updates.end && sx_cutoff(c->all, updates.begin) > 0;
          updates.begin = end) {
         end = fill_table(c, &me, updates);
-        count_lanes(c, &me, (sx_span){updates.begin, end}, rank);
+        count_lanes(c, &me, updates.begin, end - updates.begin, rank);
     }
     c->members[rank] = me;
 }
@@ -114,7 +110,7 @@ static void count_updates(void *work, sx_span turns, int rank) {
 double sx_table_work(const sx_candidates *all) {
     const sx_perceptron *fit = all->fit;
     double tables = (double)tables_in(all->log);
-    if (!fit->rows.starts)
+    if (!fit->rows.starts || all->count < all->log->count)
         return INFINITY;
     return tables * POCKET_TABLE_WORK(fit->row_values) *
                (sx_rows_to_rule_out(all) + 3 * SX_TABLE_LANES) +
@@ -130,11 +126,11 @@ static size_t lines_for(const sx_candidates *all) {
     return sx_min(lines, all->fit->rows.dims + 3);
 }
 
-sx_status sx_count_by_table(sx_candidates *all) {
+sx_status sx_filter_by_table(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     sx_arena *arena = &fit->job->arena;
     size_t features = fit->rows.dims + 1, lines = lines_for(all);
-    size_t bytes = features * 3 * sizeof(double) + lines * (SX_TABLE_LANES + 1) * sizeof(float);
+    size_t bytes = features * 2 * sizeof(double) + lines * (SX_TABLE_LANES + 1) * sizeof(float);
     size_t team = sx_search_team(fit, sx_table_work(all), bytes);
     counting c = {all, sx_weight_tables_for(fit->isa), lines, SX_NEW(arena, member, team)};
     for (size_t rank = 0; c.members && rank < team; rank++)
@@ -143,8 +139,7 @@ sx_status sx_count_by_table(sx_candidates *all) {
                       .lines = sx_arena_alloc(arena, lines, SX_TABLE_LANES * sizeof(float)),
                       .feature_of = SX_NEW(arena, uint32_t, lines),
                       .weights = SX_NEW(arena, double, features)},
-            .done = SIZE_MAX,
-            .cursor = sx_log_cursor_new(all->log)};
+            .done = SIZE_MAX};
     return sx_perceptron_for_team(
         fit, team,
         (sx_loop){count_updates, &c, tables_in(all->log), 1, sx_seconds_of(sx_table_work(all))});

@@ -118,7 +118,7 @@ Test(perceptron_paths, a_table_that_runs_out_of_lines) {
 
 /* A fit would show a lower bound that is too high only if it fell on the winner. */
 static struct {
-    sx_status (*filter)(sx_candidates *all, uint32_t *lower_bounds);
+    sx_status (*filter)(sx_candidates *all);
     size_t bounded, mistakes;
 } bounds;
 
@@ -138,13 +138,13 @@ static sx_status check_bounds(sx_perceptron *fit) {
     sx_candidates_reset(all, fit->rows.count + 1);
     if (bounds.filter == sx_filter_by_margins && isinf(sx_margins_work(all, 1)))
         return SX_OK;
-    uint32_t *lower = SX_ZEROS(&fit->job->arena, uint32_t, log.capacity);
-    SX_TRY(bounds.filter(all, lower));
+    const uint32_t *lower = all->lower_bounds;
+    SX_TRY(bounds.filter(all));
     sx_log_cursor cursor = sx_log_cursor_new(&log);
     for (size_t t = 0; t < log.count; t++) {
         size_t mistakes = fit->kernels->mistakes(&fit->rows, NULL, 0, fit->rows.count,
                                                  sx_log_seek(&log, &cursor, t), NULL);
-        bool ruled_out = lower[t] == UINT32_MAX;
+        bool ruled_out = lower[t] >= SX_RULED_OUT;
         if (ruled_out ? mistakes < sx_cutoff(all, t) : lower[t] > mistakes)
             cr_assert_fail("seed %d, update %zu: a bound of %u for %zu mistakes",
                            (int)fit->job->params.seed, t, lower[t], mistakes);
