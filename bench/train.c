@@ -8,7 +8,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "command.h"
-#include "data/spare.h"
+#include "data/overwrite.h"
 #include "model/model.h"
 #include "options.h"
 #include "parts/plot_training.h"
@@ -60,7 +60,7 @@ static sx_status check_output_names(const training *run, const request *asked, s
         if (!path)
             continue;
         for (size_t j = 0; j < SX_COUNT(inputs); j++)
-            SX_TRY(sx_spare_data(path, inputs[j], error));
+            SX_TRY(sx_refuse_overwriting_data(path, inputs[j], error));
         SX_TRY(sx_output_allowed(path, asked->force, NULL, 0, error));
     }
     return asked->outputs[PLOT] ? plot_training_allowed(asked->outputs[PLOT], error) : SX_OK;

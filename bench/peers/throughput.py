@@ -58,7 +58,7 @@ def write_categories(path: Path, rows: int, words: int, values: int, numbers: in
 
 
 def write_libsvm(path: Path, rows: int, dims: int, length: int, value_format: str) -> None:
-    """Writes 2000 different rows over and over, each with one index from every part of the range."""
+    """Repeats 2000 different rows, each with one index from every part of the range."""
     lines = []
     for row in range(2000):
         step = dims // length

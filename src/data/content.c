@@ -1,4 +1,4 @@
-/* Naming data by its bytes. */
+/* Hashes and change stamps of the files behind a path. */
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

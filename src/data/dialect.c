@@ -58,7 +58,7 @@ static cut cut_line(const char *at, const char *end, char delimiter) {
     return result.fields > 1 ? result : (cut){0};
 }
 
-/* A line votes for the delimiter that lays bare the most numbers, with that many votes. Blanks also
+/* A line votes for the delimiter that yields the most numbers, with that many votes. Blanks also
  * stand inside fields, so they win only where no other delimiter explains the line. */
 static void vote(const char *line, const char *end, size_t votes[]) {
     cut best = {0}, blank = cut_line(line, end, ' ');

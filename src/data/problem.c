@@ -71,8 +71,8 @@ static sx_status take_rows(sx_inputs *inputs, row_list list, sx_role role,
     return SX_OK;
 }
 
-static sx_status deal(sx_inputs *inputs, const uint8_t *roles, const sx_context *context,
-                      sx_problem *problem, sx_error *error) {
+static sx_status divide_rows(sx_inputs *inputs, const uint8_t *roles, const sx_context *context,
+                             sx_problem *problem, sx_error *error) {
     row_list list = {0};
     for (int role = SX_PREDICT; role >= SX_TRAIN; role--) {
         list = list_role(&inputs->data, roles, (sx_role)role, problem);
@@ -107,7 +107,7 @@ static sx_status split(const sx_data_settings *settings, sx_inputs *inputs,
     sx_status status =
         roles ? sx_split(settings, &inputs->data, roles, error) : SX_OUT_OF_MEMORY(error);
     if (status == SX_OK)
-        status = deal(inputs, roles, context, problem, error);
+        status = divide_rows(inputs, roles, context, problem, error);
     free(roles);
     SX_TRY(status);
     return inputs->test.x.rows ? take_test_file(inputs, context, problem, error) : SX_OK;

@@ -1,4 +1,4 @@
-/* The public face of this layer. */
+/* The functions of separatrix/read.h. */
 #include "separatrix/read.h"
 
 #include <math.h>

@@ -15,7 +15,7 @@ static size_t wide_mark(const char *at, size_t left) {
     return 0;
 }
 
-/* A spreadsheet's error, or digits in a number's dress. A sign after a digit makes a range or a
+/* A spreadsheet's error, or a formatted number. A sign after a digit makes a range or a
  * date, as do two points without three digits between them. */
 static bool is_formatted(sx_field field) {
     if (field.text[0] == '#' && field.length > 3 && strchr("!?", field.text[field.length - 1]))

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Columns are summed slab by slab, and the slabs follow from the shape alone. */
-enum { MOST_SLABS = 64, ROWS_A_SLAB = 1024 };
+/* Columns are summed block by block, and the blocks follow from the shape alone. */
+enum { MOST_BLOCKS = 64, ROWS_A_BLOCK = 1024 };
 #define SECONDS_A_VALUE 1e-9
 
 /* A range this small beside its values is made of rounding errors, as 0.1 + 0.2 - 0.3 is. */
@@ -16,15 +16,15 @@ enum { MOST_SLABS = 64, ROWS_A_SLAB = 1024 };
 /* One entry a column. */
 typedef struct {
     double *low, *high, *sum, *count;
-} tally;
+} column_totals;
 
 typedef struct {
     const double *x;
-    size_t rows, dims, slab_count;
-    tally slabs[MOST_SLABS];
+    size_t rows, dims, block_count;
+    column_totals blocks[MOST_BLOCKS];
     bool wants_means;
     const double *mean, *unit; /* set for the second pass, which sums squared deviations */
-} survey;
+} column_pass;
 
 /* A missing value changes nothing in these three: a comparison with NaN is false. */
 static void widen_range(const double *row, size_t dims, double *restrict low,
@@ -43,15 +43,15 @@ static void add_values(const double *row, size_t dims, double *restrict sum,
     }
 }
 
-static void add_squares(const survey *job, const double *row, double *restrict sum) {
+static void add_squares(const column_pass *job, const double *row, double *restrict sum) {
     for (size_t j = 0; j < job->dims; j++) {
         double deviation = (row[j] - job->mean[j]) * job->unit[j], square = deviation * deviation;
         sum[j] += square > 0 ? square : 0;
     }
 }
 
-static void survey_slab(const survey *job, size_t slab) {
-    tally into = job->slabs[slab];
+static void sum_block(const column_pass *job, size_t block) {
+    column_totals into = job->blocks[block];
     size_t dims = job->dims;
     for (size_t j = 0; j < dims; j++) {
         into.sum[j] = 0;
@@ -61,8 +61,8 @@ static void survey_slab(const survey *job, size_t slab) {
             into.high[j] = -INFINITY;
         }
     }
-    const double *end = job->x + job->rows * (slab + 1) / job->slab_count * dims;
-    for (const double *row = job->x + job->rows * slab / job->slab_count * dims; row < end;
+    const double *end = job->x + job->rows * (block + 1) / job->block_count * dims;
+    for (const double *row = job->x + job->rows * block / job->block_count * dims; row < end;
          row += dims) {
         if (job->mean) {
             add_squares(job, row, into.sum);
@@ -74,20 +74,20 @@ static void survey_slab(const survey *job, size_t slab) {
     }
 }
 
-static void survey_share(void *work, sx_member me) {
-    const survey *job = work;
-    sx_span share = sx_team_share(me, job->slab_count, 1);
-    for (size_t slab = share.begin; slab < share.end; slab++)
-        survey_slab(job, slab);
+static void sum_blocks(void *work, sx_member me) {
+    const column_pass *job = work;
+    sx_span share = sx_team_share(me, job->block_count, 1);
+    for (size_t block = share.begin; block < share.end; block++)
+        sum_block(job, block);
 }
 
-/* Leaves the totals in the first slab. */
-static void run_survey(survey *job, const sx_context *context) {
+/* Leaves the totals in the first block. */
+static void run_pass(column_pass *job, const sx_context *context) {
     int team = sx_data_team(context, (double)(job->rows * job->dims) * SECONDS_A_VALUE);
-    sx_team_run(context, (int)sx_min((size_t)team, job->slab_count), survey_share, job);
-    tally total = job->slabs[0];
-    for (size_t slab = 1; slab < job->slab_count; slab++) {
-        tally part = job->slabs[slab];
+    sx_team_run(context, (int)sx_min((size_t)team, job->block_count), sum_blocks, job);
+    column_totals total = job->blocks[0];
+    for (size_t block = 1; block < job->block_count; block++) {
+        column_totals part = job->blocks[block];
         for (size_t j = 0; j < job->dims; j++) {
             total.low[j] = fmin(total.low[j], part.low[j]);
             total.high[j] = fmax(total.high[j], part.high[j]);
@@ -97,8 +97,8 @@ static void run_survey(survey *job, const sx_context *context) {
     }
 }
 
-static size_t slabs_for(size_t rows) {
-    return sx_min(rows / ROWS_A_SLAB + 1, MOST_SLABS);
+static size_t blocks_for(size_t rows) {
+    return sx_min(rows / ROWS_A_BLOCK + 1, MOST_BLOCKS);
 }
 
 static double range_of(double low, double high) {
@@ -125,30 +125,31 @@ typedef struct {
 
 /* Turns ranges into standard deviations. Deviations are summed in units of a power of two near the
  * range, which changes no rounding and keeps the squares of tiny values from vanishing. */
-static void find_deviations(survey *job, const sx_context *context, const double *mean,
+static void find_deviations(column_pass *job, const sx_context *context, const double *mean,
                             double *unit, double *divisor) {
     for (size_t j = 0; j < job->dims; j++)
         unit[j] = ldexp(1, -ilogb(fmax(divisor[j], 1e-300)));
     job->mean = mean;
     job->unit = unit;
-    run_survey(job, context);
+    run_pass(job, context);
     for (size_t j = 0; j < job->dims; j++)
         if (divisor[j] != 0)
-            divisor[j] = sqrt(job->slabs[0].sum[j] / (double)job->rows) / unit[j];
+            divisor[j] = sqrt(job->blocks[0].sum[j] / (double)job->rows) / unit[j];
 }
 
 static sx_status fit_dense(const sx_schema *schema, const sx_storage *x, const sx_context *context,
                            sx_arena *arena, statistics found, sx_error *error) {
     size_t dims = x->dims;
-    survey job = {x->values, x->rows, dims, slabs_for(x->rows), .wants_means = found.mean};
-    for (size_t slab = 0; slab < job.slab_count; slab++)
-        job.slabs[slab] = (tally){SX_NEW(arena, double, dims), SX_NEW(arena, double, dims),
-                                  SX_NEW(arena, double, dims), SX_NEW(arena, double, dims)};
+    column_pass job = {x->values, x->rows, dims, blocks_for(x->rows), .wants_means = found.mean};
+    for (size_t block = 0; block < job.block_count; block++)
+        job.blocks[block] =
+            (column_totals){SX_NEW(arena, double, dims), SX_NEW(arena, double, dims),
+                            SX_NEW(arena, double, dims), SX_NEW(arena, double, dims)};
     double *unit = SX_NEW(arena, double, dims);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
-    run_survey(&job, context);
-    tally total = job.slabs[0];
+    run_pass(&job, context);
+    column_totals total = job.blocks[0];
     for (size_t j = 0; j < dims; j++) {
         found.low[j] = total.low[j];
         found.divisor[j] = range_of(total.low[j], total.high[j]);
@@ -168,7 +169,7 @@ typedef struct {
     uint32_t present, missing;
 } sparse_column;
 
-static void tally_sparse(const sx_storage *x, sparse_column *columns) {
+static void find_sparse_ranges(const sx_storage *x, sparse_column *columns) {
     for (size_t k = 0, stored = x->starts[x->rows]; k < stored; k++) {
         sparse_column *column = &columns[x->columns[k]];
         double value = x->values[k];
@@ -183,23 +184,23 @@ static void tally_sparse(const sx_storage *x, sparse_column *columns) {
     }
 }
 
-/* Sums by the dense rows' slabs, since leaving out zeros changes no rounding. */
-static void sum_sparse(const sx_storage *x, double *slab_sums, double *sums) {
-    for (size_t slab = 0, slabs = slabs_for(x->rows); slab < slabs; slab++) {
-        size_t begin = x->starts[x->rows * slab / slabs];
-        size_t end = x->starts[x->rows * (slab + 1) / slabs];
+/* Sums by the dense rows' blocks, since leaving out zeros changes no rounding. */
+static void sum_sparse(const sx_storage *x, double *block_sums, double *sums) {
+    for (size_t block = 0, blocks = blocks_for(x->rows); block < blocks; block++) {
+        size_t begin = x->starts[x->rows * block / blocks];
+        size_t end = x->starts[x->rows * (block + 1) / blocks];
         for (size_t k = begin; k < end; k++)
-            slab_sums[x->columns[k]] += isnan(x->values[k]) ? 0 : x->values[k];
+            block_sums[x->columns[k]] += isnan(x->values[k]) ? 0 : x->values[k];
         for (size_t k = begin; k < end; k++) {
-            sums[x->columns[k]] += slab_sums[x->columns[k]];
-            slab_sums[x->columns[k]] = 0;
+            sums[x->columns[k]] += block_sums[x->columns[k]];
+            block_sums[x->columns[k]] = 0;
         }
     }
 }
 
 static sx_status fit_sparse(const sx_schema *schema, const sx_storage *x, sparse_column *columns,
                             statistics found, sx_error *error) {
-    tally_sparse(x, columns);
+    find_sparse_ranges(x, columns);
     if (found.mean)
         sum_sparse(x, found.low, found.mean);
     for (size_t j = 0; j < x->dims; j++) {

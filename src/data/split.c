@@ -85,18 +85,18 @@ static sx_status hold_out_fold(const sx_data_settings *settings, const sx_raw_ro
                            sx_schema_class_name(&rows->schema, c), quotas.items[c].left);
         quotas.items[c].wanted = first; /* where its next row goes */
     }
-    uint32_t *deck = sx_alloc_large(total, sizeof *deck);
-    if (!deck)
+    uint32_t *shuffled = sx_alloc_large(total, sizeof *shuffled);
+    if (!shuffled)
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < rows->x.rows; i++)
         if (roles[i] == SX_TRAIN)
-            deck[quotas.items[rows->classes[i]].wanted++] = (uint32_t)i;
+            shuffled[quotas.items[rows->classes[i]].wanted++] = (uint32_t)i;
     sx_random random = sx_random_start(settings->seed, SX_STREAM_SPLIT);
     for (size_t c = 0, first = 0; c < quotas.count; first += quotas.items[c++].left)
-        sx_random_shuffle(&random, deck + first, quotas.items[c].left);
-    for (size_t card = settings->fold - 1; card < total; card += settings->folds)
-        roles[deck[card]] = SX_TEST;
-    free(deck);
+        sx_random_shuffle(&random, shuffled + first, quotas.items[c].left);
+    for (size_t place = settings->fold - 1; place < total; place += settings->folds)
+        roles[shuffled[place]] = SX_TEST;
+    free(shuffled);
     return SX_OK;
 }
 

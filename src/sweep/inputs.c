@@ -1,8 +1,8 @@
 #include "sweep/inputs.h"
 
 #include "base/prose.h"
+#include "data/overwrite.h"
 #include "data/problem.h"
-#include "data/spare.h"
 
 typedef struct {
     const char *out;
@@ -47,7 +47,7 @@ static sx_status inspect(const inspection *self, const sx_data_settings *data, s
         return sx_problem_shape(data, NULL, NULL, &(sx_shape){0}, error);
     const char *paths[] = {data->data, data->read.labels, data->test, data->test_labels};
     for (size_t i = 0; self->out && i < SX_COUNT(paths); i++)
-        SX_TRY(sx_spare_data(self->out, paths[i], error));
+        SX_TRY(sx_refuse_overwriting_data(self->out, paths[i], error));
     sx_problem problem;
     SX_TRY(sx_problem_prepare(data, self->files, NULL, &problem, error));
     note_reading(self, data->data, &problem);

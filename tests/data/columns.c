@@ -103,7 +103,7 @@ static const char *customer(int i) {
 }
 
 Test(table_columns, identifiers_names_and_dates_are_left_out_on_any_threads) {
-    const char *header = "n,shuffled,PassengerId,shop_id,paid,name,day,doors,age,note";
+    const char *header = "n,Serial No.,PassengerId,shop_id,paid,name,day,doors,age,note";
     sx_data_settings settings = table_of(header, 3000, customer, PLAIN);
     for (int threads = 1; threads <= 5; threads += 2) {
         cr_assert_str_eq(feature_names(settings, threads),
@@ -112,7 +112,7 @@ Test(table_columns, identifiers_names_and_dates_are_left_out_on_any_threads) {
         cr_assert_eq(hash_of(settings, threads), hash_of(settings, 1));
     }
     assert_contains(notes_of(settings), "left out columns name, day (");
-    assert_contains(notes_of(settings), "left out columns n, shuffled, PassengerId (");
+    assert_contains(notes_of(settings), "left out columns n, Serial No., PassengerId (");
     settings.read = WITH(.keep = "n, day", .drop = "2-5, doors..note");
     cr_assert_str_eq(feature_names(settings, 0), "n day=2024-01-01 day=2024-01-02 day=2024-01-03");
     settings.read = WITH(.drop = "2-10");

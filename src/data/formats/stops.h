@@ -1,4 +1,4 @@
-/* The places where fields end, one after the other, found a stretch of text at a time. */
+/* The places where fields end, one after the other, found a block of text at a time. */
 #ifndef SX_DATA_FORMATS_STOPS_H
 #define SX_DATA_FORMATS_STOPS_H
 
@@ -6,19 +6,19 @@
 #include "data/source.h"
 #include "kernels/lines.h"
 
-enum { SX_STRETCH = 4096 };
+enum { SX_STOPS_BLOCK = 4096 };
 
 typedef struct {
     const uint16_t *next, *end; /* among the places */
-    const char *stretch, *unread, *text_end;
+    const char *block, *unread, *text_end;
     char delimiter;
-    uint16_t places[SX_STRETCH + SX_SPARE_STOPS];
+    uint16_t places[SX_STOPS_BLOCK + SX_SPARE_STOPS];
 } sx_stops;
 
 static inline void sx_stops_start(sx_stops *stops, const sx_source *source, const char *at,
                                   char delimiter) {
     stops->next = stops->end = stops->places;
-    stops->stretch = stops->unread = at;
+    stops->block = stops->unread = at;
     stops->text_end = source->end;
     stops->delimiter = delimiter;
 }
@@ -26,20 +26,20 @@ static inline void sx_stops_start(sx_stops *stops, const sx_source *source, cons
 /* The zero after the text is the last stop: ask for none beyond it. */
 static inline const char *sx_stops_next(sx_stops *stops) {
     while (__builtin_expect(stops->next == stops->end, 0)) {
-        size_t size = sx_min(SX_STRETCH, (size_t)(stops->text_end - stops->unread) + 1);
-        stops->stretch = stops->unread;
+        size_t size = sx_min(SX_STOPS_BLOCK, (size_t)(stops->text_end - stops->unread) + 1);
+        stops->block = stops->unread;
         stops->unread += size;
         stops->next = stops->places;
         stops->end =
             stops->places +
-            sx_lines_for(SX_ISA_AUTO)->stops(stops->stretch, size, stops->delimiter, stops->places);
+            sx_lines_for(SX_ISA_AUTO)->stops(stops->block, size, stops->delimiter, stops->places);
     }
-    return stops->stretch + *stops->next++;
+    return stops->block + *stops->next++;
 }
 
 /* Passes over the stops before `at`, which must lie beyond all that were returned. */
 static inline void sx_stops_skip_to(sx_stops *stops, const char *at) {
-    while (stops->next < stops->end && stops->stretch + *stops->next < at)
+    while (stops->next < stops->end && stops->block + *stops->next < at)
         stops->next++;
     if (stops->unread < at)
         stops->unread = at;

@@ -149,6 +149,8 @@ static inline bool sx_values_repeat(sx_column_values values) {
 }
 
 bool sx_table_holds_dates(const sx_table *table, size_t column);
+bool sx_table_counts_rows(const sx_table *table, const sx_raw_rows *rows, size_t column,
+                          size_t fewest);
 bool sx_table_is_identifier(sx_table *table, const sx_raw_rows *rows, size_t column);
 
 #endif

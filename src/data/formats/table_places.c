@@ -105,13 +105,6 @@ static bool looks_like_a_feature(const evidence *file, numbers_seen seen) {
     return seen.fraction || (seen.other && unrelated);
 }
 
-static bool counts_rows(const evidence *file, size_t feature) {
-    for (size_t i = 1; i < file->rows->x.rows; i++)
-        if (value_at(file, i, feature) != value_at(file, i - 1, feature) + 1)
-            return false;
-    return file->rows->x.rows >= LEAST_IDS;
-}
-
 /* If the label's column is a feature, the column that is none is likeliest at the other end. A
  * model without scaling has no ranges to show that, so there a mere likeness is a doubt. */
 static sx_status check_label(const evidence *file, numbers_seen label, sx_error *error) {
@@ -130,7 +123,7 @@ static sx_status check_label(const evidence *file, numbers_seen label, sx_error 
                        "column %zu is in the label's place, but holds numbers other than the "
                        "classes",
                        table->label + 1);
-    if (!ranges && counts_rows(file, 0))
+    if (!ranges && sx_table_counts_rows(table, file->rows, column_of(table, 0), LEAST_IDS))
         return SX_FAIL(error, SX_ERR_INPUT, "column %zu counts the rows, as an id does",
                        column_of(table, 0) + 1);
     return SX_OK;

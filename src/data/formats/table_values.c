@@ -144,16 +144,11 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Whole numbers that all differ, and lie less than `span` apart. A repeat of the first ends the
- * search early in most columns. */
-static bool all_differ(sx_table *table, const double *x, size_t count, double span) {
-    double low = *x, high = *x;
+static bool are_different_whole_numbers(sx_table *table, const double *x, size_t count) {
     bool ascending = true;
     for (size_t i = 0; i < count; i++) {
         double value = x[i * table->dims];
-        low = fmin(low, value);
-        high = fmax(high, value);
-        if (value != floor(value) || high - low >= span || (i && value == *x))
+        if (value != floor(value))
             return false;
         ascending &= !i || value > x[(i - 1) * table->dims];
     }
@@ -173,11 +168,19 @@ static bool all_differ(sx_table *table, const double *x, size_t count, double sp
     return !same;
 }
 
+bool sx_table_counts_rows(const sx_table *table, const sx_raw_rows *rows, size_t column,
+                          size_t fewest) {
+    const double *x = first_value(table, rows, column);
+    for (size_t i = 1; i < rows->x.rows; i++)
+        if (x[i * table->dims] != x[(i - 1) * table->dims] + 1)
+            return false;
+    return table->plan[column].type != SX_WORDS && rows->x.rows >= fewest;
+}
+
 bool sx_table_is_identifier(sx_table *table, const sx_raw_rows *rows, size_t column) {
-    size_t count = rows->x.rows;
-    bool named = table->names && is_identifier_name(table->names[column]);
-    if (table->plan[column].type != SX_NUMBERS || (!named && count < FEWEST_COUNTED_ROWS))
-        return false;
-    return all_differ(table, first_value(table, rows, column), count,
-                      named ? (double)INFINITY : (double)count);
+    bool named = table->names && table->plan[column].type == SX_NUMBERS &&
+                 is_identifier_name(table->names[column]);
+    return named
+               ? are_different_whole_numbers(table, first_value(table, rows, column), rows->x.rows)
+               : sx_table_counts_rows(table, rows, column, FEWEST_COUNTED_ROWS);
 }

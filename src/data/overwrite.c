@@ -1,11 +1,11 @@
-#include "data/spare.h"
+#include "data/overwrite.h"
 
 #include <unistd.h>
 
 #include "base/output.h"
 #include "data/formats/formats.h"
 
-sx_status sx_spare_data(const char *output, const char *data, sx_error *error) {
+sx_status sx_refuse_overwriting_data(const char *output, const char *data, sx_error *error) {
     if (!data || access(output, F_OK) != 0)
         return SX_OK;
     sx_image_list images;
