@@ -11,7 +11,8 @@
 #include "machine/memory.h"
 #include "machine/team.h"
 
-enum { ARITHMETIC_TRIALS = 12, ARITHMETIC_ROUNDS = 500000, READ_TRIALS = 5 };
+enum { ARITHMETIC_TRIALS = 12, ARITHMETIC_ROUNDS = 500000, MOST_READ_TRIALS = 60 };
+enum { AGREEING_READS = 5 }; /* within a tenth of the best, which disturbed trials seldom are */
 
 typedef struct {
     const sx_probe_kernels *kernels;
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t *words;
     size_t word_count;
     double read_seconds;
+    int agreeing_reads;
 } measurement;
 
 static void time_arithmetic(void *work, sx_member me) {
@@ -33,19 +35,28 @@ static void time_arithmetic(void *work, sx_member me) {
     m->gflops[me.rank] = ARITHMETIC_ROUNDS * m->kernels->flops_per_round / best / 1e9;
 }
 
+static void note_read(measurement *m, double seconds) {
+    if (1.1 * seconds < m->read_seconds)
+        m->agreeing_reads = 0;
+    m->read_seconds = fmin(m->read_seconds, seconds);
+    m->agreeing_reads += seconds <= 1.1 * m->read_seconds;
+}
+
 /* Members share the memory bus, so a trial lasts until the slowest is done. */
 static void time_reads(void *work, sx_member me) {
     measurement *m = work;
     sx_span mine = sx_team_share(me, m->word_count, SX_PROBE_WORDS);
     memset(m->words + mine.begin, 1, (mine.end - mine.begin) * sizeof *m->words);
-    for (int trial = 0; trial < READ_TRIALS; trial++) {
+    for (int trial = 0; trial < MOST_READ_TRIALS; trial++) {
         sx_team_barrier(me);
+        if (m->agreeing_reads == AGREEING_READS)
+            return;
         double start = sx_now();
         sx_team_barrier(me); /* nobody starts before the clock has */
         m->kernels->sum(m->words + mine.begin, mine.end - mine.begin);
         sx_team_barrier(me);
         if (me.rank == 0)
-            m->read_seconds = fmin(m->read_seconds, sx_now() - start);
+            note_read(m, sx_now() - start);
     }
 }
 
