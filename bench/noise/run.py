@@ -64,14 +64,13 @@ def run_sweep(args: argparse.Namespace, sweep: str, condition: str, name: str) -
     out: Path = args.folder / f"{Path(sweep).stem}-{condition}-{name}.csv"
     if out.exists():
         return out
-    slowed = name.startswith("x")
-    program = args.build / ("slowed_bench" if slowed else "bench")
+    program = args.build / "slowed_bench"  # for every run, so that only the factor differs
     unfinished = out.with_suffix(".part")
     with neighbour(args.build, condition, zlib.crc32(out.name.encode())):
         start = time.monotonic()
         subprocess.run(
             [program, "sweep", sweep, "--quiet", "--force", "--out", unfinished, *args.options],
-            env={**os.environ, "SLOWED_BY": name[1:]} if slowed else None,
+            env={**os.environ, "SLOWED_BY": name[1:] if name.startswith("x") else "1"},
             check=True,
         )
         seconds = time.monotonic() - start

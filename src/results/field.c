@@ -70,8 +70,8 @@ static sx_status read_status(sx_field field, sx_row *row, sx_error *error) {
 
 /* Gives a setting its canonical text. One that is out of range, as 0.001 is once rounded to 0.00,
  * is kept: its row still pairs by `cell`, and only a replay must refuse it. */
-static sx_status settle(const sx_field_reader *reader, sx_arena *arena, const char **text,
-                        sx_error *error) {
+static sx_status canonicalise(const sx_field_reader *reader, sx_arena *arena, const char **text,
+                              sx_error *error) {
     sx_setting_id id = sx_column_setting(reader->column);
     sx_field field = {*text, strlen(*text)};
     char plain[SX_NUMBER_TEXT];
@@ -104,7 +104,7 @@ static sx_status learn_text(const sx_field_reader *reader, sx_field field, sx_ar
         return SX_OUT_OF_MEMORY(error);
     const char *text = unguarded;
     if (reader->column.type == SX_COLUMN_SETTING && *text)
-        SX_TRY(settle(reader, arena, &text, error));
+        SX_TRY(canonicalise(reader, arena, &text, error));
     *known = (struct sx_known_text){{raw, field.length}, text};
     return SX_OK;
 }

@@ -8,8 +8,8 @@
 enum { BINS = 2048 };
 static const double shortest_s = 1e-8, bin_width = 0.005;
 
-/* Not the least, which a moment of higher clock would set for the whole sweep. */
-static const double quantile = 0.05;
+/* A quiet probe is not the least, which a moment of higher clock would set for the whole sweep. */
+static const double quiet_quantile = 0.05;
 
 typedef struct {
     size_t count, bins[BINS];
@@ -41,14 +41,9 @@ static double time_at(const histogram *times, double rank) {
     return shortest_s * exp(((double)bin + 0.5) * bin_width);
 }
 
-static void count(histogram *times, double seconds) {
+static void count(histogram *times, double seconds, double quantile) {
     times->bins[bin_of(seconds)]++;
     times->quantile_s = time_at(times, quantile * (double)times->count++);
-}
-
-/* 0 at the baseline, and 1 at the tolerance. */
-static double excess(const histogram *times, double seconds, double tolerance) {
-    return times->count > 0 ? (seconds / times->quantile_s - 1) / (tolerance - 1) : 0;
 }
 
 void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *arena) {
@@ -61,10 +56,9 @@ void sx_baseline_add(sx_baseline *baseline, const sx_timing *sample, sx_arena *a
         team->next = baseline->first;
         baseline->first = team;
     }
-    count(&team->probes, sample->probe_s);
-    /* The fastest barrier of all is that of two threads on one core, whose probes are slow. */
-    if (sample->barrier_s > 0 && excess(&team->probes, sample->probe_s, SX_PROBE_TOLERANCE) <= 1)
-        count(&team->barriers, sample->barrier_s);
+    count(&team->probes, sample->probe_s, quiet_quantile);
+    if (sample->barrier_s > 0)
+        count(&team->barriers, sample->barrier_s, 0.5);
 }
 
 double sx_baseline_probe_s(const sx_baseline *baseline, int threads) {
@@ -82,7 +76,7 @@ double sx_baseline_clock_range(const sx_baseline *baseline) {
     size_t undisturbed = 0, last = bin_of(SX_PROBE_TOLERANCE * probes->quantile_s);
     for (size_t bin = 0; bin <= last; bin++)
         undisturbed += probes->bins[bin];
-    return time_at(probes, (1 - quantile) * (double)undisturbed) / probes->quantile_s - 1;
+    return time_at(probes, (1 - quiet_quantile) * (double)undisturbed) / probes->quantile_s - 1;
 }
 
 /* Lost time is taken off a disturbed sample, which leaves only the cost of cooled caches. So beyond
@@ -92,9 +86,16 @@ static double lost_time_excess(double lost) {
     return fmin(lost / SX_MOST_LOST, 1 + (lost - SX_MOST_LOST) / like_probe_tolerance);
 }
 
+/* No placement of the cores is the right one, so the odd ones are those unlike the commonest. */
+static double barrier_excess(const histogram *barriers, double barrier_s) {
+    return barrier_s > 0 ? fabs(log(barrier_s / barriers->quantile_s)) / log(SX_BARRIER_TOLERANCE)
+                         : 0;
+}
+
 double sx_disturbance(const sx_baseline *baseline, const sx_timing *sample) {
     const team_baseline *team = find(baseline, sample->threads);
-    return fmax(lost_time_excess(sample->lost),
-                fmax(excess(&team->probes, sample->probe_s, SX_PROBE_TOLERANCE),
-                     excess(&team->barriers, sample->barrier_s, SX_BARRIER_TOLERANCE)));
+    double probe_excess =
+        (sample->probe_s / team->probes.quantile_s - 1) / (SX_PROBE_TOLERANCE - 1);
+    return fmax(fmax(lost_time_excess(sample->lost), probe_excess),
+                barrier_excess(&team->barriers, sample->barrier_s));
 }

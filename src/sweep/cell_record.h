@@ -14,16 +14,14 @@ typedef struct {
     sx_run_conditions seen;
 } sx_cell_record;
 
-/* A record that carries on from a finished row, which it borrows, under the cell's present effort.
- */
+/* Carries on from a finished row, which it borrows, under the cell's present timing settings. */
 sx_cell_record sx_record_continue(const sx_row *earlier, const sx_cell *cell);
 
 /* The rounds that gave a sample, disturbed or not, and what those samples add up to. */
 size_t sx_record_rounds(const sx_cell_record *record);
 double sx_record_seconds(const sx_cell_record *record, const sx_cell *cell);
 
-/* Sets the row's time columns from a record that has a sample. Sets `arena->failed` without memory.
- */
+/* Sets the row's time columns once there is a sample. Sets `arena->failed` without memory. */
 void sx_record_times(sx_cell_record *record, const sx_cell *cell, const sx_baseline *baseline,
                      sx_arena *arena);
 

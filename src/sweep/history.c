@@ -21,8 +21,7 @@ void sx_history_add(sx_history *history, const sx_timing *sample, sx_arena *aren
     history->rounds[history->count++] = *sample;
 }
 
-/* Takes up to `most` of the rounds whose disturbance is at most `limit`, after the saved samples.
- */
+/* Takes the saved samples, and then up to `most` rounds whose disturbance is within `limit`. */
 static sx_choice take_rounds(const sx_history *history, const double *disturbance, double limit,
                              size_t most, double *seconds) {
     size_t count = history->saved.count;

@@ -1,5 +1,4 @@
-/* The samples that a cell has given of one time, a round each, and the choice of those that count.
- */
+/* A cell's samples of one time, a round each, and the choice of those that count. */
 #ifndef SX_SWEEP_HISTORY_H
 #define SX_SWEEP_HISTORY_H
 
@@ -32,8 +31,7 @@ typedef struct {
 } sx_choice;
 
 /* The undisturbed samples, and where they are too few, the least disturbed of the others. A number
- * of `repeats` is met exactly, if there were that many rounds. Sets `arena->failed` without memory.
- */
+ * of `repeats` is met exactly, given that many rounds. Sets `arena->failed` without memory. */
 sx_choice sx_history_choose(const sx_history *history, const sx_baseline *baseline, int repeats,
                             sx_arena *arena);
 

@@ -33,9 +33,7 @@ static sx_status read_numbers(json_t *reply, const char *name, size_t count, dou
     return SX_OK;
 }
 
-/* The alphas of an answer: class_count - 1 rows of `count`, in the layout of a model's
- * coefficients.
- */
+/* The alphas of an answer: class_count - 1 rows of `count`, laid out as a model's coefficients. */
 typedef struct {
     double *values;
     size_t count;

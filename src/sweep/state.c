@@ -164,9 +164,7 @@ static void stop_early(sx_sweep_state *state, sx_sweep_cell *entry, sx_row_statu
         state->late_reason = sx_arena_printf(&state->arena, "%s", why ? why : "");
 }
 
-/* A solver that should repeat itself and does not is at fault, and none of its times means
- * anything.
- */
+/* A solver that should repeat itself and does not is at fault, so its times mean nothing. */
 static void fail_inconsistent_cell(sx_sweep_state *state, sx_sweep_cell *entry, const sx_cell *cell,
                                    sx_row reported) {
     reported.status = SX_ROW_FAILED;

@@ -284,12 +284,14 @@ Test(sweep_state, a_slow_fit_with_no_evidence_against_it_counts) {
     cr_assert(row->fit_s == 0.02 && row->disturbed == 0 && row->fit_all_samples_s.count == 9);
 }
 
-Test(sweep_state, a_team_whose_cores_have_moved_apart_is_disturbed) {
+Test(sweep_state, a_team_whose_cores_are_not_where_they_usually_are_is_disturbed) {
     sx_task_report near = sample(0.010), far = sample(0.012);
     near.times.fit.barrier_s = 75e-9;
     far.times.fit.barrier_s = 300e-9;
-    const sx_row *row = play("", (sx_task_report[]){far, far, near}, 3);
-    cr_assert(row->fit_s == 0.010 && row->fit_all_s == 0.012);
+    const sx_row *row = play("", (sx_task_report[]){far, near, near}, 3);
+    cr_assert(row->fit_hi_s < 0.011 && row->barrier_s == 75e-9 && row->disturbed > 0.3);
+    row = play("", (sx_task_report[]){near, far, far}, 3);
+    cr_assert(row->fit_lo_s > 0.011 && row->barrier_s == 300e-9 && row->disturbed > 0.3);
 }
 
 Test(sweep_state, fits_too_long_to_be_undisturbed_are_corrected_for_their_lost_time) {
