@@ -117,7 +117,7 @@ static void fill_vectors(sx_model *model, const sx_view *view) {
     double *values = (double *)model->vectors.values; /* they are ours to fill */
     size_t *starts = (size_t *)model->vectors.starts;
     uint32_t *columns = (uint32_t *)model->vectors.columns;
-    if (!starts) {
+    if (!sx_view_is_sparse(view)) {
         for (size_t s = 0; s < model->vectors.rows; s++)
             sx_view_copy_row(view, model->support_rows[s], values + s * view->dims);
         return;

@@ -1,6 +1,5 @@
 #include "solvers/multiclass.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include "base/clock.h"
 #include "kmatrix/kmatrix.h"
 #include "machine/tasks.h"
+#include "solvers/join.h"
 #include "solvers/one_vs_rest.h"
 
 typedef struct {
@@ -134,71 +134,6 @@ static sx_status fit_group(void *work, size_t group, const sx_task_slot *task) {
     return status;
 }
 
-/* Lists the rows that support any fit, and writes each one's place in that list to `places`. */
-static size_t unite_support(const fitting *all, uint32_t *places, uint32_t *rows) {
-    for (size_t f = 0; f < all->fit_count; f++)
-        for (size_t s = 0; s < sx_model_support_count(all->results[f].model); s++)
-            places[all->results[f].model->support_rows[s]] = 1;
-    size_t count = 0;
-    for (size_t row = 0; row < all->request->set->data->x.rows; row++) {
-        if (!places[row])
-            continue;
-        places[row] = (uint32_t)count;
-        rows[count++] = (uint32_t)row;
-    }
-    return count;
-}
-
-/* A class without rows loses its every fit. */
-static void copy_empty_fit(const fitting *all, size_t fit, sx_class_pair classes, sx_model *model) {
-    bool positive_has_rows = all->request->set->class_rows[classes.positive] > 0;
-    model->biases[fit] = classes.negative == SX_NO_CLASS ? -DBL_MAX : positive_has_rows ? 1 : -1;
-    if (model->weights)
-        memset(model->weights + fit * model->dims, 0, model->dims * sizeof(double));
-}
-
-static void copy_fit(const fitting *all, size_t fit, const uint32_t *places, sx_model *model) {
-    const sx_model *part = all->results[fit].model;
-    sx_class_pair classes = sx_fit_classes(&model->params, model->class_count, fit);
-    if (!part) {
-        copy_empty_fit(all, fit, classes, model);
-        return;
-    }
-    model->biases[fit] = part->biases[0];
-    model->records[fit] = part->records[0];
-    if (model->weights)
-        memcpy(model->weights + fit * model->dims, part->weights, model->dims * sizeof(double));
-    for (size_t s = 0; s < part->support_count; s++) {
-        bool positive = part->support_classes[s];
-        int32_t own = positive ? classes.positive : classes.negative;
-        int32_t other = positive ? classes.negative : classes.positive;
-        size_t place = places[part->support_rows[s]];
-        model->support_classes[place] = own;
-        sx_coefficients_against(model, (size_t)own, (size_t)other)[place] = part->coefficients[s];
-    }
-}
-
-/* The model of all the fits, in which a row that supports several is stored once. */
-static sx_model *join_fits(const fitting *all, sx_arena *arena) {
-    const sx_features storage = all->request->set->data->x;
-    uint32_t *places = SX_ZEROS(arena, uint32_t, storage.rows);
-    uint32_t *rows = SX_NEW(arena, uint32_t, storage.rows);
-    if (arena->failed)
-        return NULL;
-    size_t count = unite_support(all, places, rows);
-    sx_model *model = sx_model_new(&all->request->params, storage.dims, all->class_count, count);
-    if (!model)
-        return NULL;
-    memcpy(model->support_rows, rows, count * sizeof *rows);
-    memset(model->coefficients, 0, (all->class_count - 1) * count * sizeof(double));
-    for (size_t f = 0; f < all->fit_count; f++) {
-        copy_fit(all, f, places, model);
-        sx_model_free(all->results[f].model); /* at once, since weights can fill much memory */
-        all->results[f].model = NULL;
-    }
-    return model;
-}
-
 static sx_outcome total_outcome(const fitting *all) {
     bool simd = all->request->params.backend == SX_BACKEND_SIMD;
     sx_outcome total = {.threads_used = all->at_once,
@@ -271,7 +206,7 @@ static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, s
         all->next_progress = sx_now() + SX_PROGRESS_SECONDS;
     SX_TRY(sx_tasks_run(plan_tasks(all), &request->context, error));
     if (all->fit_count > 1) {
-        *model = join_fits(all, arena);
+        *model = sx_join_fits(request->set, &request->params, all->results, arena);
     } else {
         *model = all->results[0].model;
         all->results[0].model = NULL;

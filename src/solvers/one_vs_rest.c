@@ -104,7 +104,9 @@ sx_status sx_fit_class_group(sx_job *job, const sx_training_set *set, sx_span cl
                             .classes = set->data->classes,
                             .weights = SX_NEW(&job->arena, double, values)};
     double *column = SX_NEW(&job->arena, double, job->view.dims + 1);
-    for (size_t k = 0; lanes.weights && k < values; k++)
+    if (!lanes.weights || !column)
+        return SX_OUT_OF_MEMORY(job->error);
+    for (size_t k = 0; k < values; k++)
         lanes.weights[k] = job->params.init == SX_INIT_ONES;
     for (size_t c = classes.begin; c < classes.end; c++) {
         if (set->class_rows[c] == 0)

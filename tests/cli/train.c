@@ -153,7 +153,7 @@ Test(cli_train, many_classes_get_a_matrix_or_their_commonest_mistakes) {
     cr_expect_str_eq(trained_text("fits.2.negative"), "mid");
     expect_refusal("three.csv --trace", 2, "--positive");
 
-    out = run("seq 30 | sed 's/.*/&,k&/;p' > wide.csv; printf '7,k9\\n9,k9\\n' > one.csv\n"
+    out = run("seq 30 | sed 's/.*/&,k&/;p;p' > wide.csv; printf '7,k9\\n9,k9\\n' > one.csv\n"
               "bench train wide.csv --header no --scale none --C 100 --test one.csv")
               .out;
     assert_contains(out, "(1 of 2)  k9: taken for k7 (1)");

@@ -156,6 +156,7 @@ Test(train_answers, letter) {
                                 public_data("letter/test.csv.gz"));
     train_json("%s --kernel rbf --C 32 --gamma 8 --model m", files);
     expect_number("classes", 26);
+    cr_expect_str_eq(trained_text("status"), "converged");
     expect_about("test_accuracy", 3914, 4000, 4);
     assert_contains(run("bench predict m %s", public_data("letter/test.csv.gz")).err,
                     text_of("(%.0f of 4000)", trained_number("test_accuracy") * 4000));
