@@ -12,10 +12,10 @@ typedef struct {
     const sx_chart *chart;
     sx_figure *figure;
     sx_slice slice;
-    sx_groups values; /* the slice by the values of `along` */
+    sx_groups values; /* by the values of `along`: the slice, or the rows of dots being added */
     sx_axis x, y;
     size_t fewest_runs, most_runs; /* behind one point */
-    bool has_intervals;
+    bool has_intervals, names_data, has_too_many_values;
     const char *power_refusal, *power_terms;
 } drawing;
 
@@ -39,7 +39,7 @@ static bool data_follows_axis(const drawing *d) {
     return false;
 }
 
-static sx_axis category_axis(const drawing *d, bool with_data) {
+static sx_axis category_axis(const drawing *d) {
     sx_column along = d->chart->along;
     size_t count = sx_min(d->values.count, MOST_CATEGORIES);
     const char **names = SX_NEW(d->arena, const char *, count);
@@ -50,7 +50,7 @@ static sx_axis category_axis(const drawing *d, bool with_data) {
             names[i] = sx_value_phrase(d->arena, row, SX_SETTING(COPIES));
         if (!*names[i])
             names[i] = SX_PHRASE(d->arena, "no %s", along.name);
-        if (with_data && !sx_same_column(along, SX_SETTING(DATA)))
+        if (d->names_data && !sx_same_column(along, SX_SETTING(DATA)))
             names[i] = sx_joined(d->arena, sx_value_phrase(d->arena, row, SX_SETTING(DATA)), ", ",
                                  names[i]);
     }
@@ -76,8 +76,7 @@ static sx_axis number_axis(const drawing *d) {
 static sx_axis x_axis(const drawing *d) {
     bool numeric = d->chart->along.type != SX_COLUMN_TEXT && d->values.count > 1 &&
                    !isnan(number_at(d, d->values.count - 1));
-    bool files = data_follows_axis(d);
-    return numeric && !files && !d->chart->as_dots ? number_axis(d) : category_axis(d, files);
+    return numeric && !d->names_data && !d->chart->as_dots ? number_axis(d) : category_axis(d);
 }
 
 /* Where on the x axis the rows of one value of `along` stand. NaN past the last category. */
@@ -172,13 +171,18 @@ static sx_style line_style(const drawing *d, sx_rows rows, const sx_series *seri
 
 static void add_panel(drawing *d, sx_rows rows) {
     const sx_slice *slice = &d->slice;
+    sx_groups values = sx_values(d->arena, rows, d->chart->along);
+    if (is_sideways(d)) { /* it lists only its own values */
+        d->values = values;
+        d->x = category_axis(d);
+        d->has_too_many_values |= values.count > MOST_CATEGORIES;
+    }
     sx_panel *panel = sx_figure_add_panel(
         d->figure, sx_values_phrase(d->arena, rows.at[0], &slice->panel_columns), d->x, d->y);
     panel->sideways = is_sideways(d);
     for (const sx_series *series = slice->series; series < slice->series + slice->series_count;
          series++)
         sx_panel_add_layer(panel, SX_MARK_POINTS, line_style(d, rows, series), series->name);
-    sx_groups values = sx_values(d->arena, rows, d->chart->along);
     for (size_t i = 0; i < values.count; i++)
         add_points_at(d, panel, values.at[i]);
     for (size_t i = 0; i < slice->series_count; i++)
@@ -206,9 +210,8 @@ static const char *caption_of(const drawing *d) {
         text = SX_PHRASE(arena, "%s Powers through hollow points are %s.", text, d->power_terms);
     if (d->power_refusal)
         text = SX_PHRASE(arena, "%s A line has no power where %s.", text, d->power_refusal);
-    if (is_sideways(d) && d->values.count > d->x.value_count)
-        text = SX_PHRASE(arena, "%s The first %zu of %zu values.", text, d->x.value_count,
-                         d->values.count);
+    if (d->has_too_many_values)
+        text = SX_PHRASE(arena, "%s Only the first %d values are shown.", text, MOST_CATEGORIES);
     return text;
 }
 
@@ -225,11 +228,13 @@ static const char *sentence_of(const drawing *d) {
     if (!sx_rows_vary(rows, SX_SETTING(BACKEND)) ||
         sx_keep(arena, rows, is_textbook_code, NULL).count == 0)
         return text;
-    bool newton = sx_rows_tally(rows, SX_COLUMN(newton_steps)).mean > 0;
+    bool other_steps = false;
+    for (size_t i = 0; i < rows.count; i++)
+        other_steps |= rows.at[i]->pair_steps < rows.at[i]->updates;
     return sx_joined(
         arena, text, " ",
         SX_PHRASE(arena, "The reference backend is the textbook's code; simd is the fast one%s.",
-                  newton ? ", whose linear SMO starts with Newton steps" : ""));
+                  other_steps ? ", whose linear SMO starts with a quicker method" : ""));
 }
 
 static const char *title_of(const drawing *d) {
@@ -253,6 +258,7 @@ sx_figure *sx_chart_figure(sx_arena *arena, sx_rows rows, const sx_chart *chart)
     d.figure = sx_figure_new(arena, NULL);
     if (d.values.count == 0 || !d.figure)
         return NULL;
+    d.names_data = data_follows_axis(&d);
     d.x = x_axis(&d);
     d.y = sx_measure_axis(chart->y, d.slice.rows);
     d.y.log |= chart->log;
