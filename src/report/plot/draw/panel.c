@@ -48,6 +48,16 @@ static sx_wrapped name_of(const sx_panel *panel, const char *name, double width)
     return sx_wrap(panel->arena, name, fmin(0.33 * width, 240), MOST_LINES);
 }
 
+/* The room left of sideways panels, which is the same for all so that their axes line up. */
+static double names_width(const sx_figure *figure, double width) {
+    double most = 0;
+    for (const sx_panel *panel = figure->panels; panel < figure->panels + figure->panel_count;
+         panel++)
+        for (size_t i = 0; i < panel->x.value_count; i++)
+            most = fmax(most, name_of(panel, panel->x.names[i], width).width);
+    return 1.1 * most + 24;
+}
+
 /* Fits the axes to the data, and then lengthens y by its strips. */
 static void fit_axes(frame *f, const sx_figure *figure) {
     sx_extent x = SX_NO_EXTENT, y = SX_NO_EXTENT;
@@ -58,10 +68,7 @@ static void fit_axes(frame *f, const sx_figure *figure) {
     f->x = sx_fit_axis(figure->arena, &f->panel->x, x);
     f->y = sx_fit_axis(figure->arena, &f->panel->y, y);
 
-    f->left_margin = f->panel->sideways ? 0 : LABELS_WIDTH;
-    for (size_t i = 0; f->panel->sideways && i < f->x.tick_count; i++)
-        f->left_margin = fmax(
-            f->left_margin, 1.1 * name_of(f->panel, f->x.ticks[i].label, f->box.width).width + 24);
+    f->left_margin = f->panel->sideways ? names_width(figure, f->box.width) : LABELS_WIDTH;
     f->plot_width = f->box.width - f->left_margin - 1.2 * f->right_margin * SX_CHARACTER_WIDTH;
     f->plot_height = f->box.height - LABELS_HEIGHT - (double)f->box.title_lines * SX_LINE_HEIGHT;
     f->strip = STRIP / fmax(f->panel->sideways ? f->plot_width : f->plot_height, 4 * STRIP);
