@@ -5,61 +5,69 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/hash.h"
+
 enum { FIRST_SLOTS = 64, MOST_LETTERS = 256 };
 
-/* FNV-1a: labels are a few bytes long, too short to pay for a call. */
-static uint32_t hash_of(sx_field label) {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < label.length; i++)
-        hash = (hash ^ (uint8_t)label.text[i]) * 16777619U;
-    return hash;
+/* A word of up to seven bytes is its own key, so that finding it again reads no text. Longer words
+ * are hashed, and have the top bit set. */
+static uint64_t key_of(sx_field word) {
+    if (word.length >= sizeof(uint64_t))
+        return sx_hash(0, word.text, word.length) | 1ULL << 63;
+    uint64_t key = 1;
+    for (size_t i = 0; i < word.length; i++)
+        key = key << 8 | (uint8_t)word.text[i];
+    return key;
 }
 
-static bool same_bytes(sx_field a, sx_field b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
-/* The slot that holds the label, or the free one where it belongs. */
-static sx_spelling_id *find_slot(const sx_spellings *spellings, sx_field label, uint32_t hash) {
-    for (size_t probe = hash;; probe++) {
+/* The slot that holds the word, or the free one where it belongs. */
+static sx_spelling_id *find_slot(const sx_spellings *spellings, sx_field word, uint64_t key) {
+    for (size_t probe = key * 0x9E3779B97F4A7C15 >> 40;; probe++) {
         sx_spelling_id *slot = &spellings->slots[probe & (spellings->slot_count - 1)];
         if (!*slot)
             return slot;
         const sx_spelling *item = &spellings->items[*slot - 1];
-        if (item->hash == hash && same_bytes(item->field, label))
+        if (item->key == key &&
+            (word.length < sizeof key || (item->field.length == word.length &&
+                                          memcmp(item->field.text, word.text, word.length) == 0)))
             return slot;
     }
 }
 
 static bool grow_slots(sx_spellings *spellings) {
     size_t count = sx_max(FIRST_SLOTS, 4 * spellings->slot_count);
-    sx_spelling_id *slots = SX_ZEROS(&spellings->arena, sx_spelling_id, count);
+    sx_spelling_id *slots = calloc(count, sizeof *slots);
     if (!slots)
         return false;
+    free(spellings->slots);
     spellings->slots = slots;
     spellings->slot_count = count;
     for (size_t i = 0; i < spellings->count; i++)
-        *find_slot(spellings, spellings->items[i].field, spellings->items[i].hash) =
+        *find_slot(spellings, spellings->items[i].field, spellings->items[i].key) =
             (sx_spelling_id)(i + 1);
     return true;
 }
 
+/* Nothing comes from the arena, whose first block would dwarf a column's few words. */
 sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows, sx_spelling_id *id,
                            sx_error *error) {
-    if (2 * spellings->count >= spellings->slot_count && !grow_slots(spellings))
+    if (4 * spellings->count >= spellings->slot_count && !grow_slots(spellings))
         return SX_OUT_OF_MEMORY(error);
-    uint32_t hash = hash_of(label);
-    sx_spelling_id *slot = find_slot(spellings, label, hash);
+    uint64_t key = key_of(label);
+    sx_spelling_id *slot = find_slot(spellings, label, key);
     if (!*slot) {
         if (spellings->count == SX_MAX_SPELLINGS)
             return SX_FAIL(error, SX_ERR_INPUT,
                            "the labels take more than %d different values, so they are no classes",
                            SX_MAX_SPELLINGS);
-        label.text = sx_arena_text(&spellings->arena, label.text, label.length);
-        if (!label.text || !sx_reserve(&spellings->items, &spellings->capacity,
-                                       spellings->count + 1, sizeof(sx_spelling)))
+        if (!sx_reserve(&spellings->items, &spellings->capacity, spellings->count + 1,
+                        sizeof(sx_spelling)))
             return SX_OUT_OF_MEMORY(error);
-        spellings->items[spellings->count++] = (sx_spelling){label, hash, 0};
+        char *text = calloc(label.length + 1, 1);
+        if (!text)
+            return SX_OUT_OF_MEMORY(error);
+        label.text = memcpy(text, label.text, label.length);
+        spellings->items[spellings->count++] = (sx_spelling){label, key, 0};
         *slot = (sx_spelling_id)spellings->count;
     }
     *id = (sx_spelling_id)(*slot - 1);
@@ -68,7 +76,10 @@ sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows,
 }
 
 void sx_spellings_free(sx_spellings *spellings) {
+    for (size_t i = 0; i < spellings->count; i++)
+        free((char *)spellings->items[i].field.text);
     free(spellings->items);
+    free(spellings->slots);
     sx_arena_free(&spellings->arena);
     *spellings = (sx_spellings){0};
 }

@@ -11,7 +11,7 @@ enum { SX_MAX_SPELLINGS = UINT16_MAX };
 
 typedef struct {
     sx_field field; /* terminated */
-    uint32_t hash;
+    uint64_t key;
     size_t rows;
 } sx_spelling;
 
@@ -21,7 +21,7 @@ typedef struct {
     size_t count, capacity;
     sx_spelling_id *slots; /* a hash table of ids plus one */
     size_t slot_count;
-    sx_arena arena;
+    sx_arena arena; /* for a caller's memory that is to last as long */
 } sx_spellings;
 
 /* Counts `rows` more rows with this label. Gives SX_ERR_INPUT when there are too many spellings for

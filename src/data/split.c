@@ -56,7 +56,7 @@ static void share_out(class_quotas quotas, size_t wanted, size_t total) {
         wanted -= quota->wanted;
         total -= quota->left;
     }
-    for (sx_quota *quota = quotas.items; wanted; quota++) {
+    for (sx_quota *quota = quotas.items; quota < quotas.items + quotas.count; quota++) {
         size_t more = sx_min(wanted, quota->left - 1 - quota->wanted);
         quota->wanted += more;
         wanted -= more;
@@ -105,22 +105,19 @@ sx_status sx_split(const sx_data_settings *settings, const sx_raw_rows *rows,
     size_t labelled = sx_rows_labelled(rows);
     sx_shape shape = {.classes = sx_schema_class_count(&rows->schema)};
     SX_TRY(sx_split_shape(settings, labelled, &shape, error));
-    class_quotas quotas = {calloc(shape.classes, sizeof(sx_quota)), shape.classes};
-    if (!quotas.items)
-        return SX_OUT_OF_MEMORY(error);
+    sx_quota items[SX_MAX_CLASSES];
+    class_quotas quotas = {items, shape.classes};
     for (size_t i = 0, count = rows->x.rows; i < count; i++)
         roles[i] = rows->classes[i] == SX_NO_CLASS ? SX_PREDICT : SX_TRAIN;
     sx_words words;
     move_stratified(rows, quotas, (sx_sampler){settings->seed, SX_STREAM_SUBSAMPLE, 0, words},
                     labelled - shape.train_rows - shape.test_rows, SX_UNUSED, roles);
-    sx_status status = SX_OK;
     if (settings->folds)
-        status = hold_out_fold(settings, rows, quotas, roles, error);
-    else if (sx_data_kind_of(settings->data) == SX_DATA_FILE)
+        return hold_out_fold(settings, rows, quotas, roles, error);
+    if (sx_data_kind_of(settings->data) == SX_DATA_FILE)
         move_stratified(rows, quotas, (sx_sampler){settings->seed, SX_STREAM_SPLIT, 0, words},
                         shape.test_rows, SX_TEST, roles);
     else /* generated rows are in random order already */
         memset(roles + shape.train_rows, SX_TEST, shape.test_rows);
-    free(quotas.items);
-    return status;
+    return SX_OK;
 }

@@ -5,12 +5,13 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/prose.h"
+#include "base/arena.h"
 
 enum { BLOCK = 128 << 10, STEP = 1 << 20, GZIP_WINDOW = 15 + 16 };
 
@@ -139,7 +140,7 @@ static sx_status read_only_entry(struct archive *archive, sx_buffer *into, sx_er
                 error, SX_ERR_INPUT,
                 "%s holds several files, such as %s and %.63s; unpack it, and name the one to read",
                 into->name, first, path);
-        strncat(first, *path ? path : "?", sizeof first - 1);
+        snprintf(first, sizeof first, "%s", *path ? path : "?");
         SX_TRY(read_entry(archive, into, error));
     }
     return SX_OK;
