@@ -108,9 +108,6 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 #endif
 }
-SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
-    return (vs)((vw)sum + (vw)_mm256_maddubs_epi16((__m256i)a, (__m256i)b));
-}
 SX_INLINE unsigned vs_negatives(vs a, vs b) {
     __m256i bytes = _mm256_packs_epi16((__m256i)a, (__m256i)b);
     return (unsigned)__builtin_popcount((unsigned)_mm256_movemask_epi8(bytes));

@@ -131,9 +131,6 @@ SX_INLINE vi vi_dot16(vi sum, vs a, vs b) {
     return sum + (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 #endif
 }
-SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
-    return (vs)((vw)sum + (vw)_mm512_maddubs_epi16((__m512i)a, (__m512i)b));
-}
 SX_INLINE unsigned vs_negatives(vs a, vs b) {
     __m512i bytes = _mm512_packs_epi16((__m512i)a, (__m512i)b);
     return (unsigned)__builtin_popcountll(_mm512_movepi8_mask(bytes));

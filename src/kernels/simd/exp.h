@@ -34,19 +34,8 @@ SX_INLINE vf vf_exp2_roughly(vf x) {
     return vf_exp2_by(x, terms, 4);
 }
 
-/* A power is a long chain of dependent steps, and a CPU looks ahead over only a few of those. A hot
- * loop runs faster if it stores these parts, and another loop joins them. */
-typedef struct {
-    vd shifted, rest;
-} vd_exponent;
-
-SX_INLINE vd_exponent vd_split_exponent(vd x) {
-    x = vd_max(x, vd_set(-900));
-    vd shifted = x + 0x1.8p52;
-    return (vd_exponent){shifted, x - (shifted - 0x1.8p52)};
-}
-
-SX_INLINE vd vd_join_power(vd_exponent x) {
+/* Relative error under 3e-16 for x from -900 to 1023. */
+SX_INLINE vd vd_exp2(vd x) {
     static const double terms[] = {7.072585949269223e-09,
                                    1.0178062445845774e-07,
                                    1.321544258792169e-06,
@@ -58,16 +47,13 @@ SX_INLINE vd vd_join_power(vd_exponent x) {
                                    0.24022650695910097,
                                    0.6931471805599453,
                                    1};
+    x = vd_max(x, vd_set(-900));
+    vd shifted = x + 0x1.8p52, rest = x - (shifted - 0x1.8p52);
     vd power = vd_set(4.4549605981865186e-10);
     SX_UNROLL
     for (int i = 0; i < 11; i++)
-        power = vd_fma(power, x.rest, vd_set(terms[i]));
-    return (vd)((vq)power + ((vq)x.shifted << 52));
-}
-
-/* Relative error under 3e-16 for x from -900 to 1023. */
-SX_INLINE vd vd_exp2(vd x) {
-    return vd_join_power(vd_split_exponent(x));
+        power = vd_fma(power, rest, vd_set(terms[i]));
+    return (vd)((vq)power + ((vq)shifted << 52));
 }
 
 #endif

@@ -26,9 +26,4 @@ SX_INLINE size_t vf_store_chosen(float *to, vf v, mf mask) {
     return count;
 }
 
-SX_INLINE vs vs_dot8(vs sum, vb a, vb b) {
-    vw low = (vw)((vs)((vw)b << 8) >> 8), high = (vw)((vs)b >> 8);
-    return (vs)((vw)sum + ((vw)a & 0xFF) * low + ((vw)a >> 8) * high);
-}
-
 #endif

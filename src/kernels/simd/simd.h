@@ -22,8 +22,6 @@
  *   vs_round                       four vd to the nearest int16s, in order; any value if too large
  *   vi_dot16                       adds two neighbouring int16 products to each lane; one
  *                                  instruction with VNNI (see isa.h)
- *   vs_dot8                        the same for bytes, the first unsigned, into int16 lanes that
- *                                  wrap; the two products' own sum must fit
  *   vs_negatives                   how many lanes of two vectors are below 0
  *   vq_mul32                       the 64-bit product of the lanes' low halves
  *   vb_eq_bits                     a bit for each equal byte

@@ -15,7 +15,7 @@ enum {
     SX_SUBPROBLEM_RATIO = 6,
     SX_OUTER_SUBPROBLEM_RATIO = 9,
 
-    SX_ILL_CONDITIONED_STEPS = 20, /* for each free row, which show a problem to be that */
+    SX_ILL_CONDITIONED_STEPS = 20, /* so many for each free row mark a problem as ill-conditioned */
     SX_SCRATCH_BYTES = 22 << 20,   /* for a Gram matrix, beside half of the data's size */
     SX_LONGEST_BURST = 20000,      /* pair steps between updates of the gradient in doubles */
     SX_IDLE_ROUNDS = 12,           /* without progress, after which a search gives up */
