@@ -1,6 +1,7 @@
 /* Passes over the rows in double precision: measuring them, and the linear kernel's products. */
 #include "kernels/kmatrix/rows.h"
 
+#include "kernels/linear/rows.h"
 #include "kernels/score.h"
 #include "kmatrix/internal.h"
 
@@ -12,8 +13,11 @@ typedef struct {
     size_t grain, stride;
 } row_pass;
 
-static const sx_point_kernels *kernels_of(const row_pass *pass) {
-    return sx_kmatrix_rows_for(pass->matrix->isa);
+static sx_linear_rows linear_rows(const sx_kmatrix *matrix) {
+    const sx_points *points = &matrix->points;
+    return (sx_linear_rows){{points->values, points->starts, points->columns, .dims = points->dims},
+                            points->index,
+                            points->centre};
 }
 
 static size_t usual_grain(const sx_kmatrix *matrix) {
@@ -31,15 +35,17 @@ static void add_part(void *work, sx_span items, int rank) {
     (void)rank;
     const row_pass *pass = work;
     double *sums = (double *)pass->out + items.begin / pass->grain * pass->stride;
-    kernels_of(pass)->add_rows(&pass->matrix->points, pass->rows.rows + items.begin,
-                               items.end - items.begin, pass->rows.values + items.begin, sums);
+    sx_linear_rows data = linear_rows(pass->matrix);
+    sx_linear_rows_for(pass->matrix->isa)
+        ->add_rows(&data, pass->rows.rows + items.begin, items.end - items.begin,
+                   pass->rows.values + items.begin, sums);
 }
 
-/* The sum of coefficient * (row - centre), in the arena. Each part has at least as many values as
- * its own sum, and the parts do not depend on the team. */
+/* The sum of coefficient * (row - centre), in the arena, and after it a bias of 0. Each part has at
+ * least as many values as its own sum, and the parts do not depend on the team. */
 static double *sum_rows(const sx_kmatrix_use *use, sx_subvector coefficients) {
     const sx_kmatrix *matrix = use->matrix;
-    size_t dims = matrix->points.dims, stride = sx_round_up(dims, 16);
+    size_t dims = matrix->points.dims, stride = sx_round_up(dims + 1, 16);
     size_t grain = sx_max(sx_max(usual_grain(matrix), 4 * dims / matrix->row_values),
                           coefficients.count / SX_MOST_PARTS + 1);
     size_t parts = coefficients.count / grain + 1;
@@ -49,15 +55,18 @@ static double *sum_rows(const sx_kmatrix_use *use, sx_subvector coefficients) {
     for (size_t part = 1; sums && part < parts; part++)
         for (size_t k = 0; k < dims; k++)
             sums[k] += sums[part * stride + k];
+    if (sums)
+        sums[dims] = 0;
     return sums;
 }
 
 static void subtract_scores(void *work, sx_span items, int rank) {
     (void)rank;
     const row_pass *pass = work;
-    kernels_of(pass)->subtract_scores(&pass->matrix->points, pass->rows.rows + items.begin,
-                                      items.end - items.begin, pass->weights,
-                                      pass->rows.values + items.begin);
+    sx_linear_rows data = linear_rows(pass->matrix);
+    sx_linear_rows_for(pass->matrix->isa)
+        ->subtract_scores(&data, pass->rows.rows + items.begin, items.end - items.begin,
+                          pass->weights, pass->rows.values + items.begin);
 }
 
 void sx_kmatrix_subtract_linear(const sx_kmatrix_use *use, sx_subvector coefficients,
@@ -132,7 +141,8 @@ static void renumber_features(const sx_kmatrix_use *use, size_t stored) {
 static void find_square_norms(void *work, sx_span items, int rank) {
     (void)rank;
     const row_pass *pass = work;
-    kernels_of(pass)->square_norms(&pass->matrix->points, items.begin, items.end, pass->out);
+    sx_kmatrix_rows_for(pass->matrix->isa)
+        ->square_norms(&pass->matrix->points, items.begin, items.end, pass->out);
 }
 
 void sx_kmatrix_measure_rows(const sx_kmatrix_use *use) {
@@ -158,7 +168,8 @@ static void quantise(void *work, sx_span items, int rank) {
     (void)rank;
     const row_pass *pass = work;
     double factor = SX_QUANTISED_LENGTH / sqrt(pass->matrix->widest_square);
-    kernels_of(pass)->quantise(&pass->matrix->points, items.begin, items.end, factor, pass->out);
+    sx_kmatrix_rows_for(pass->matrix->isa)
+        ->quantise(&pass->matrix->points, items.begin, items.end, factor, pass->out);
 }
 
 void sx_kmatrix_quantise_rows(const sx_kmatrix_use *use) {

@@ -6,17 +6,10 @@
 #include "kernels/kmatrix/kernels.h"
 
 typedef struct {
-    /* These two write at the places of rows `begin` to `end`. Quantising is for dense rows. */
+    /* Both write at the places of rows `begin` to `end`. Quantising is for dense rows. */
     void (*square_norms)(const sx_points *points, size_t begin, size_t end, double *squares);
     void (*quantise)(const sx_points *points, size_t begin, size_t end, double factor,
                      int16_t *quantised);
-
-    /* values[i] -= weights . rows[i] */
-    void (*subtract_scores)(const sx_points *points, const uint32_t *rows, size_t count,
-                            const double *weights, double *values);
-    /* sums += factors[i] * rows[i] */
-    void (*add_rows)(const sx_points *points, const uint32_t *rows, size_t count,
-                     const double *factors, double *sums);
 } sx_point_kernels;
 
 SX_KERNEL_FAMILY(sx_point_kernels, sx_kmatrix_rows)

@@ -32,7 +32,6 @@ typedef struct {
     double least_error;  /* that even a fresh gradient has, once that is known */
     double gain;         /* the fall of the objective so far */
     uint64_t step_limit; /* for the job's `updates` */
-    size_t most_free;    /* a working set with more free rows ends the search */
     uint32_t draws;      /* random choices made */
 } sx_dual;
 

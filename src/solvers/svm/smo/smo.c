@@ -97,8 +97,7 @@ bool sx_smo_solve(sx_job *job, sx_smo_request request, sx_svm_solution *solution
                     .kernel = {own ? own : job->kmatrix, &job->arena, &job->parallel, request.blas},
                     .scan = sx_smo_scan_for(job->context.isa),
                     .count = job->view.rows,
-                    .step_limit = request.most_steps && trial < limit ? trial : limit,
-                    .most_free = request.most_free ? request.most_free : SIZE_MAX};
+                    .step_limit = request.most_steps && trial < limit ? trial : limit};
     if (!dual.kernel.matrix) {
         job->arena.failed = true;
         return false;

@@ -11,10 +11,8 @@ typedef struct {
     /* An alpha for each row of the view. They are first clipped to their bounds, and then those of
      * one class are lowered until the two classes' sums are equal. */
     const double *start;
-    /* For a trial: it ends with SX_STOP_MAX_STEPS after this many further steps, or once more rows
-     * than this are free. 0 is no limit. */
+    /* For a trial: it ends with SX_STOP_MAX_STEPS after this many further steps. 0 is no limit. */
     uint64_t most_steps;
-    size_t most_free;
 } sx_smo_request;
 
 /* The arrays are in the job's arena. */

@@ -80,8 +80,6 @@ static void solve(working_set *set, double target) {
     size_t pairs_taken = 0; /* since the last Newton steps */
     while (sx_dual_continues(dual, 0)) {
         sx_kkt kkt = sx_dual_kkt(dual, set->count);
-        if (kkt.free > dual->most_free)
-            dual->step_limit = 0;
         target = fmax(target, sx_dual_attainable(dual));
         if (!(sx_gap(kkt) > target) || sx_has_stalled(&stall, dual, sx_gap(kkt)))
             return;
