@@ -15,8 +15,8 @@ enum {
     PLA_SMALL_VALUES = 4096,  /* columns this small repay packing in the shortest fit */
     PLA_PACK_AFTER_UPDATES = 64, /* a fit that gets this far is seldom near its end */
     PLA_PACK_AFTER_EPOCHS = 4,
-    PLA_COLUMN_EPOCHS = 2, /* the epochs that must remain to repay each layout */
-    PLA_BLOCK_EPOCHS = 4,
+    PLA_COLUMN_EPOCHS = 2, /* the epochs that must remain to repay columns, and other layouts */
+    PLA_PACKED_EPOCHS = 4,
     PLA_VALUES_PER_CALL = 1 << 16, /* a kernel reads about this many between polls */
 };
 
@@ -36,16 +36,15 @@ enum {
     POCKET_LEAST_GUESS = 32,      /* updates that training runs ahead with `extra_step` */
     POCKET_FIRST_RANKING = 1,     /* rows are ranked once counting costs this many rankings */
     POCKET_NEXT_RANKING = 16,
-    POCKET_RANKED_COUNT_SHARE =
-        16, /* above rows / this, a cutoff is met too late to repay reading rows out of order */
-    POCKET_STAGE_SHARE = 12, /* a stage adds one row for every this many so far */
+    POCKET_RANKED_SHARE = 16, /* above rows / this, an early exit saves less than disorder costs */
+    POCKET_STAGE_SHARE = 12,  /* a stage adds one row for every this many so far */
     POCKET_LEAST_STAGE = 64,
     POCKET_FORECAST_SHARE = 16, /* one part in this many of the work may go to forecast winners */
     POCKET_FORECAST_GAIN = 256, /* a forecast must lower the cutoff by one part in this many */
     POCKET_FEW_CANDIDATES = 3,  /* these are quicker to count one by one than as a panel */
     POCKET_BATCH_CANDIDATES = 1024,
     POCKET_BATCH_BYTES = 4 << 20,
-    POCKET_CENTROID_DIMS = 16,    /* below this, neighbouring candidates are too unlike */
+    POCKET_CENTROID_DIMS = 32,    /* below this, neighbouring candidates are too unlike */
     POCKET_WHOLE_ROW_LENGTH = 64, /* longer rows have too few scores of 0 to look for */
     POCKET_TABLE_LINES = 1 << 14,
     POCKET_BOX_POINTS = 12, /* this many points are counted singly */

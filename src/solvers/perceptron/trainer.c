@@ -135,7 +135,7 @@ static sx_status choose_layout(sx_trainer *trainer) {
                     epochs_left(trainer) >= PLA_COLUMN_EPOCHS;
         return sx_take_path(&sx_path_pla_columns, pays) ? use_columns(trainer) : SX_OK;
     }
-    bool pays = lasting && epochs_left(trainer) >= PLA_BLOCK_EPOCHS;
+    bool pays = lasting && epochs_left(trainer) >= PLA_PACKED_EPOCHS;
     if (!rows->starts)
         return quantisable && sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
     pays &= compact_bytes(fit) <= trainer->spare_bytes;

@@ -6,6 +6,7 @@
  */
 #include "kernels/perceptron/boxes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,7 @@ static bool is_ruled_out(const filter *f, const node *n) {
 
 static void take_counts(const filter *f, const remainder_rows *left, sx_box_counts counts,
                         node *n) {
+    assert(counts.wrong + counts.right <= left->rows.count);
     n->wrong = left->wrong + counts.wrong;
     n->undecided = left->rows.count - counts.wrong - counts.right;
     sx_offer(f->all, first_update(n), n->wrong + n->undecided);

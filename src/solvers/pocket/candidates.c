@@ -20,7 +20,7 @@ void sx_candidates_reset(sx_candidates *all, size_t pocket_mistakes) {
     sx_number_from(0, all->open, all->count);
 }
 
-/* An update that holds the best place by an upper bound may still improve on that. */
+/* The best so far may have offered only an upper bound, so it stays open below that. */
 uint32_t sx_cutoff(const sx_candidates *all, size_t update) {
     uint64_t best = atomic_load_explicit(&all->best, memory_order_relaxed);
     if (all->first_wins)

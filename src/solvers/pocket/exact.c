@@ -1,5 +1,7 @@
 /* Counting mistakes exactly. Where the rows are quantised, only those that their cosine leaves
  * undecided are scored. */
+#include <assert.h>
+
 #include "solvers/pocket/methods.h"
 
 enum { BLOCK = 256 };
@@ -57,7 +59,7 @@ static double row_work(const sx_perceptron *fit, sx_weights weights) {
 
 void sx_count_alone(sx_candidates *all, size_t update, sx_weights weights, int rank) {
     size_t rows = all->fit->rows.count, cutoff = sx_cutoff(all, update), mistakes = 0;
-    const uint32_t *list = cutoff < rows / POCKET_RANKED_COUNT_SHARE ? all->ranking : NULL;
+    const uint32_t *list = cutoff < rows / POCKET_RANKED_SHARE ? all->ranking : NULL;
     for (size_t first = 0; first < rows; first += BLOCK) {
         mistakes +=
             mistakes_among(all, weights, list, (sx_span){first, sx_min(first + BLOCK, rows)});
@@ -97,6 +99,14 @@ sx_status sx_count_together(const sx_candidates *all, sx_weights weights, size_t
                        sx_seconds_of((double)fit->rows.count * row_work(fit, weights))}));
     *mistakes = count.mistakes;
     return SX_OK;
+}
+
+static void offer_exact(sx_candidates *all, size_t update, size_t mistakes) {
+    if (sx_perceptron_status(all->fit) != SX_OK)
+        return;
+    assert(all->lower_bounds[update] <= mistakes);
+    sx_offer(all, update, mistakes);
+    all->lower_bounds[update] = SX_RULED_OUT;
 }
 
 /* A panel of candidates that the team counts together. */
@@ -151,7 +161,7 @@ static void count_panel(exact_count *c) {
     sx_parallel_for(&fit->job->parallel,
                     (sx_loop){count_panel_rows, c, fit->rows.count, BLOCK, sx_seconds_of(work)});
     for (size_t k = 0; k < c->count; k++)
-        sx_offer(c->all, c->updates[k], c->mistakes[k]);
+        offer_exact(c->all, c->updates[k], c->mistakes[k]);
 }
 
 static bool can_win(const sx_candidates *all, size_t update) {
@@ -168,8 +178,7 @@ static void count_one(exact_count *c, size_t update) {
                                        c->quantised);
     size_t mistakes = 0;
     if (sx_count_together(c->all, weights, &mistakes) == SX_OK)
-        sx_offer(c->all, update, mistakes);
-    c->all->lower_bounds[update] = SX_RULED_OUT;
+        offer_exact(c->all, update, mistakes);
 }
 
 /* The one with the lowest bound usually rules out the others. Many remain where many weights point

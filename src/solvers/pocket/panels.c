@@ -11,7 +11,7 @@
 
 #include "solvers/pocket/methods.h"
 
-enum { BLOCK = SX_MOST_COMPARED, SAMPLED_ROWS = 16, LINE_WORDS = 16 };
+enum { BLOCK = SX_MOST_COMPARED, SAMPLED_ROWS = 16 };
 
 /* A thread's scratch. A candidate is named by its index in `updates`. */
 typedef struct {
@@ -147,22 +147,12 @@ static void count_block(const batch *b, sx_quantised_list rows) {
     }
 }
 
-/* Ranked rows lie anywhere in memory. The hardware follows a long one by itself. */
-static void prefetch_block(const sx_candidates *all, size_t first) {
-    const sx_perceptron *fit = all->fit;
-    size_t words = sx_min(fit->words + LINE_WORDS - 1, 4 * LINE_WORDS);
-    for (size_t i = first; i < sx_min(first + BLOCK, fit->rows.count); i++)
-        for (size_t j = 0; j < words; j += LINE_WORDS)
-            __builtin_prefetch(fit->quantised + all->ranking[i] * fit->words + j, 0, 2);
-}
-
 static bool run_stage(batch *b, sx_span ranks) {
     const sx_perceptron *fit = b->all->fit;
     double block_work =
         BLOCK * (double)sx_round_up(b->live, lanes_of(b)) * POCKET_PRODUCT_WORK(fit->words);
     memcpy(b->wrong_before, b->wrong, b->live * sizeof *b->wrong);
     for (size_t first = ranks.begin; first < ranks.end; first += BLOCK) {
-        prefetch_block(b->all, first + BLOCK);
         count_block(
             b, sx_quantised_rows(fit, b->all->ranking + first, sx_min(BLOCK, ranks.end - first)));
         b->credit += block_work / POCKET_FORECAST_SHARE;

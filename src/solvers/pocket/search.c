@@ -124,7 +124,7 @@ static sx_status run_filter(sx_log_search *search, sx_status (*filter)(sx_candid
     return SX_OK;
 }
 
-/* A disabled filter leaves its place to the next cheapest. Margins may leave many for panels. */
+/* Panels come last, for margins may leave them many candidates. */
 static sx_status run_filters(sx_log_search *search) {
     sx_candidates *all = &search->candidates;
     double panels = sx_panels_work(all) + quantising_work(all->fit), table = sx_table_work(all);

@@ -3,6 +3,7 @@
  * Their weights go into a table (kernels/perceptron/weight_table.h), so that one pass over a row's
  * values scores it for all of them. They meet the ranked rows until each has enough certain
  * mistakes to be ruled out. Any that gets through all the rows offers an upper bound. */
+#include <assert.h>
 #include <string.h>
 
 #include "kernels/perceptron/weight_table.h"
@@ -59,6 +60,7 @@ static size_t fill_table(const counting *c, member *me, sx_span updates) {
         c->kernels->add_lane(&me->table, &fit->rows, fit->job->params.rate,
                              all->log->rows[me->done], me->done - updates.begin);
     }
+    assert(me->done > updates.begin && me->table.line_count < c->line_capacity);
     return me->done;
 }
 

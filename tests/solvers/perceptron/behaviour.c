@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "allocation/failing.h"
+#include "problems.h"
 #include "solvers/solver.h"
 #include "support/samples.h"
 #include "support/support.h"
@@ -144,6 +145,31 @@ Test(perceptron, scratch_stays_within_its_bound_on_a_large_team) {
     }
 }
 
+/* Rows of 30 values each: with few features they are quantised too, and with many only copied. */
+Test(perceptron, scratch_stays_within_its_bound_on_sparse_rows) {
+    enum { ROWS = 40000, VALUES = 30 };
+    static size_t starts[ROWS + 1];
+    static uint32_t columns[ROWS * VALUES];
+    sx_matrix values = sample((sample_shape){.rows = ROWS, .dims = VALUES, .separation = 5});
+    sx_data data = data_of(&values);
+    for (size_t spread = 8; spread <= 8000; spread *= 1000) {
+        for (size_t k = 0; k < ROWS * VALUES; k++) {
+            starts[k / VALUES + 1] = k + 1;
+            columns[k] = (uint32_t)(k % VALUES * spread + k / VALUES % 8);
+        }
+        data.x = (sx_features){values.x, starts, columns, ROWS, VALUES * spread};
+        sx_params params = sx_params_default(SX_POCKET);
+        params.order = SX_ORDER_SHUFFLED;
+        params.max_epochs = 6;
+        sx_model *model = NULL;
+        sx_outcome outcome;
+        assert_ok(
+            sx_fit_data(&data, &params, &(sx_context){.threads = 65}, &model, &outcome, &error));
+        cr_assert_leq(outcome.memory_bytes, ROWS * (VALUES * 12 + 100) + (32 << 20));
+        sx_model_free(model);
+    }
+}
+
 /* The shapes are for each filter, and for panels. */
 Test(perceptron, pocket_keeps_its_time_limit) {
     static const size_t shapes[][2] = {{100, 4}, {200000, 2}, {3000, 30}, {100000, 30}};
@@ -159,25 +185,27 @@ Test(perceptron, pocket_keeps_its_time_limit) {
 }
 
 typedef struct {
-    sx_matrix data;
+    sx_data data;
     sx_params params;
 } request;
 
 static sx_status fit_and_hash(const void *input, uint64_t *digest, sx_error *failure) {
     const request *asked = input;
     sx_model *model = NULL;
-    SX_TRY(
-        sx_fit(&asked->data, &asked->params, &(sx_context){.threads = 1}, &model, NULL, failure));
+    SX_TRY(sx_fit_data(&asked->data, &asked->params, &(sx_context){.threads = 1}, &model, NULL,
+                       failure));
     *digest = sx_model_hash(model);
     sx_model_free(model);
     return SX_OK;
 }
 
 Test(perceptron, survives_each_failed_allocation) {
-    for (size_t k = 0; k < 8 * SX_BACKEND_COUNT; k++) {
-        request asked = {sample((sample_shape){.rows = 80, .dims = k % 2 ? 2 : 10}),
-                         sx_params_default(SX_POCKET)};
-        asked.params.backend = (sx_backend)(k / 8);
+    for (size_t k = 0; k < 16 * SX_BACKEND_COUNT; k++) {
+        sx_matrix matrix = sample((sample_shape){.rows = 80, .dims = k % 2 ? 2 : 10});
+        request asked = {data_of(&matrix), sx_params_default(SX_POCKET)};
+        if (k / 8 % 2)
+            asked.data.x = sparse_form(asked.data.x);
+        asked.params.backend = (sx_backend)(k / 16);
         asked.params.order = SX_ORDER_SHUFFLED;
         asked.params.algorithm = k / 2 % 4 == 0 ? SX_PLA : SX_POCKET;
         asked.params.extra_step = k / 2 % 4 == 1;
@@ -185,8 +213,8 @@ Test(perceptron, survives_each_failed_allocation) {
         fail_each_allocation(text_of("case %zu", k), fit_and_hash, &asked);
     }
     for (size_t dims = 1; dims <= 20; dims += 19) { /* boxes, and panels */
-        request asked = {sample((sample_shape){.rows = 4000, .dims = dims, .separation = 1}),
-                         sx_params_default(SX_POCKET)};
+        sx_matrix matrix = sample((sample_shape){.rows = 4000, .dims = dims, .separation = 1});
+        request asked = {data_of(&matrix), sx_params_default(SX_POCKET)};
         asked.params.max_updates = 1000;
         fail_each_allocation(text_of("%zu features", dims), fit_and_hash, &asked);
     }
