@@ -159,6 +159,8 @@ Test(linear_svm, each_shortcut_within_a_method_keeps_the_optimum) {
     expect_no_effect_on_the_optimum(&sx_path_linear_sample, class_sample(4001, 5, 2, 1), 1);
     expect_no_effect_on_the_optimum(&sx_path_linear_shrinking, class_sample(3001, 7, 2, 2), 1);
     use_only(COORDINATE);
+    expect_no_effect_on_the_optimum(&sx_path_linear_revisits, as_sparse(documents(500, 4000, 4, 4)),
+                                    30);
     expect_no_effect_on_the_optimum(&sx_path_linear_momentum, as_sparse(documents(800, 400, 8, 3)),
                                     5);
 }

@@ -25,6 +25,7 @@ static const double shrinking_margin = 0.3; /* as a share of the gap */
 static const double damping = 0.9;          /* of the extrapolation */
 
 sx_fast_path sx_path_linear_momentum = {.name = "linear.momentum"};
+sx_fast_path sx_path_linear_revisits = {.name = "linear.revisits"};
 
 typedef struct {
     sx_linear_state *state;
@@ -128,6 +129,8 @@ static void revisit_worst(descent *d) {
         if (d->coordinates[i].violation > d->gap / 8)
             exchange(&d->coordinates[i], &d->coordinates[worst++]);
     size_t passes = worst ? sx_min(d->active / (3 * worst), MOST_REVISITS) : 0;
+    if (!sx_take_path(&sx_path_linear_revisits, passes > 0))
+        return;
     for (; passes && d->descent.top - d->descent.bottom > d->gap / 16; passes--)
         run_pass(d, worst, HUGE_VAL);
 }
@@ -196,7 +199,8 @@ static void extrapolate(descent *d) {
     d->moved = d->active;
 }
 
-/* With few rows active of very wide data, extrapolating would cost more than the pass. */
+/* Extrapolating does not pay while each pass halves the gap, or where the features far outnumber
+ * the active rows' values. */
 static void run_round(descent *d) {
     double values = (double)d->active * (d->state->row_values + ROW_COST);
     if (sx_take_path(&sx_path_linear_momentum,

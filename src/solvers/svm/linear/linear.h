@@ -9,9 +9,10 @@
  * with either way to find its direction. */
 extern sx_fast_path sx_path_linear_coordinate, sx_path_linear_pairs;
 extern sx_fast_path sx_path_linear_cholesky, sx_path_linear_cg;
-/* Within coordinate descent, extrapolation between passes. Within Newton's method, first stages on
- * a sample of the rows, and shrinking. */
-extern sx_fast_path sx_path_linear_momentum, sx_path_linear_sample, sx_path_linear_shrinking;
+/* Within coordinate descent: extrapolation between passes, and passes over the worst rows. */
+extern sx_fast_path sx_path_linear_momentum, sx_path_linear_revisits;
+/* Within Newton's method: first stages on a sample of the rows, and shrinking. */
+extern sx_fast_path sx_path_linear_sample, sx_path_linear_shrinking;
 
 /* As sx_smo_solve, which it calls, with `blas`, if pair steps must finish. */
 bool sx_linear_solve(sx_job *job, const sx_blas *blas, sx_svm_solution *solution);
