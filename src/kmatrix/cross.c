@@ -103,9 +103,13 @@ static sx_cross *new_cross(sx_kmatrix_use use, const sx_view *targets, sx_precis
     thread_scratch *scratch = SX_NEW(use.arena, thread_scratch, (size_t)use.parallel->size);
     if (!sx_kmatrix_ok(&use))
         return NULL;
-    *cross =
-        (sx_cross){use, *targets, precision, .widest_square = widest_square, .scratch = scratch};
-    cross->by = sx_multiplier_for(&cross->use, precision);
+    *cross = (sx_cross){use,
+                        *targets,
+                        precision,
+                        sx_multiplier_for(&use, precision),
+                        .widest_square = widest_square,
+                        .scratch = scratch};
+    cross->by.use = &cross->use;
     cross->most_targets = sx_max(sx_cross_width(cross, targets->rows, 0), SX_CROSS_COLUMNS);
     for (int rank = 0; rank < use.parallel->size; rank++)
         make_scratch(cross, &scratch[rank]);

@@ -1,6 +1,7 @@
 /* Passes over the rows in double precision: measuring them, and the linear kernel's products. */
 #include "kernels/kmatrix/rows.h"
 
+#include "data/compact.h"
 #include "kernels/linear/rows.h"
 #include "kernels/score.h"
 #include "kmatrix/internal.h"
@@ -82,10 +83,7 @@ double *sx_kmatrix_weights(const sx_kmatrix_use *use, sx_subvector coefficients,
     *shift = sums && centre ? -sx_score(sums, 0, centre, matrix->points.dims) : 0;
     if (!sums || !matrix->used_features)
         return sums;
-    double *weights = SX_NEW(use->arena, double, matrix->view.dims);
-    for (size_t j = 0; weights && j < matrix->view.dims; j++)
-        weights[j] = matrix->used_features[j / 64] >> j % 64 & 1 ? *sums++ : 0;
-    return weights;
+    return sx_spread_weights(sums, matrix->used_features, matrix->view.dims, use->arena);
 }
 
 /* The mean of some rows spread over the data. Any point among them serves to keep digits. */
@@ -107,35 +105,12 @@ static void find_centre(const sx_kmatrix_use *use) {
         centre[k] = mean[k];
 }
 
-/* Copies sparse rows with only the features that occur, in their order. */
-static void renumber_features(const sx_kmatrix_use *use, size_t stored) {
-    sx_kmatrix *matrix = use->matrix;
-    const sx_view *view = &matrix->view;
-    size_t words = view->dims / 64 + 1;
-    uint64_t *used = SX_ZEROS(&matrix->arena, uint64_t, words);
-    uint32_t *before = SX_ZEROS(use->arena, uint32_t, words + 1);
-    size_t *starts = SX_ZEROS(&matrix->arena, size_t, view->rows + 1);
-    uint32_t *columns = SX_NEW(&matrix->arena, uint32_t, stored);
-    double *values = SX_NEW(&matrix->arena, double, stored);
-    if (matrix->arena.failed || !before)
-        return;
-    for (size_t i = 0, at = 0; i < view->rows; starts[++i] = at) {
-        sx_sparse_row row = sx_view_sparse_row(view, i);
-        for (size_t k = 0; k < row.count; k++, at++) {
-            values[at] = row.values[k];
-            columns[at] = row.columns[k];
-            used[row.columns[k] / 64] |= (uint64_t)1 << row.columns[k] % 64;
-        }
-    }
-    for (size_t w = 0; w < words; w++)
-        before[w + 1] = before[w] + (uint32_t)__builtin_popcountll(used[w]);
-    for (size_t k = 0; k < stored; k++) {
-        uint64_t lower = used[columns[k] / 64] & (((uint64_t)1 << columns[k] % 64) - 1);
-        columns[k] = before[columns[k] / 64] + (uint32_t)__builtin_popcountll(lower);
-    }
-    matrix->used_features = used;
+static void renumber_features(sx_kmatrix *matrix) {
+    sx_view compact = {0};
+    matrix->used_features = sx_view_compact(&matrix->view, &matrix->arena, &compact);
     matrix->points =
-        (sx_points){values, .dims = before[words], .starts = starts, .columns = columns};
+        (sx_points){compact.storage.values, .dims = compact.dims, .starts = compact.storage.starts,
+                    .columns = compact.storage.columns};
 }
 
 static void find_square_norms(void *work, sx_span items, int rank) {
@@ -158,7 +133,7 @@ void sx_kmatrix_measure_rows(const sx_kmatrix_use *use) {
     if (!sx_view_is_sparse(view))
         find_centre(use);
     else if (view->dims > stored)
-        renumber_features(use, stored);
+        renumber_features(matrix);
     matrix->squares = SX_NEW(&matrix->arena, double, view->rows);
     use->arena->failed |= matrix->arena.failed;
     run_pass(use, find_square_norms, view->rows, (row_pass){.out = matrix->squares});

@@ -228,7 +228,7 @@ Test(linear_svm, memory_follows_the_non_zeros) {
         starts[k / WORDS + 1] = k + 1;
     }
     data.x = (sx_features){data.x.values, starts, columns, ROWS, DIMS};
-    cr_expect_lt(solve(&data, linear(1), one_thread).outcome.memory_bytes, 64 * DIMS);
+    cr_expect_lt(solve(&data, linear(1), one_thread).outcome.memory_bytes, 16 * DIMS);
 }
 
 Test(linear_svm, each_method_gives_one_hash_on_every_instruction_set_and_team) {

@@ -4,10 +4,10 @@
  * One beta alone cannot keep the sum s of the betas at 0, which is what leaves the bias
  * unregularised. So the steps minimise the dual plus bias * s + penalty * s^2 / 2, and after each
  * pass the bias grows by penalty * s: the augmented Lagrangian method. The rows are centred, which
- * changes no solution and parts the bias from the weights.
+ * changes no solution and separates the bias from the weights.
  *
- * Passes alone crawl at a large C. So between passes, all betas go on along the way that they have
- * just come, as far as a line search says. */
+ * Passes alone converge slowly at a large C. So between passes, all betas are extrapolated along
+ * their last change, with an exact line search. */
 #include <math.h>
 #include <string.h>
 
@@ -195,7 +195,7 @@ static void extrapolate(descent *d) {
         d->work += row->count;
     }
     now->weights[state->dims] = bias;
-    d->work += (double)(state->dims / 2 + 4 * d->moved);
+    d->work += (double)state->dims / 2 + 4 * (double)d->moved;
     d->moved = d->active;
 }
 
@@ -228,7 +228,7 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
     if (job->arena.failed)
         return false;
     d.mean_square = sx_linear_pass(state, measure_block, d.coordinates, full_pass).sum / rows;
-    if (!sx_linear_continues(state, 0))
+    if (!sx_linear_continues(state, 0) || !isfinite(d.mean_square))
         return false;
     load(&d);
     d.descent.penalty = least_penalty * (d.mean_square + 0.5 / d.C);

@@ -6,11 +6,12 @@
 #include <string.h>
 
 enum { FEWEST_TILE_ROWS = 64, TILE_VALUES = 1 << 16, SAMPLED_ROWS_A_FEATURE = 12 };
+enum { SPARE_DOUBLES = (22 << 20) / sizeof(double) }; /* of the scratch that any fit may use */
 enum { UNCOUNTED, COUNTED, STAYING };
 
 bool sx_hessian_fits(const sx_linear_state *state) {
     double dims = (double)state->dims, data = (double)state->rows * state->row_values;
-    return 2 * dims * dims <= 0.75 * data + (22 << 20) / sizeof(double);
+    return 2 * dims * dims <= 0.75 * data + SPARE_DOUBLES;
 }
 
 /* A sample would miss the rare features of sparse rows, whose products are cheap anyway. */

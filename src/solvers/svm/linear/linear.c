@@ -4,7 +4,7 @@
  *
  * where C_i is C times the row's weight and b is not regularised. This is SMO's problem, and the
  * answer is SMO's too: alphas whose largest violating pair is within the tolerance. But pair steps
- * crawl on it, so two augmented Lagrangian methods come first. Coordinate descent (coordinate.c)
+ * are slow on it, so two augmented Lagrangian methods come first. Coordinate descent (coordinate.c)
  * suits many features, and Newton's method (newton.c) few features or a large C. Pair steps solve
  * tiny problems, and finish what neither method could. docs/internals/linear-svm.md has more. */
 #include "solvers/svm/linear/linear.h"
@@ -12,10 +12,12 @@
 #include <float.h>
 #include <math.h>
 
+#include "data/compact.h"
 #include "solvers/svm/linear/hessian.h"
 #include "solvers/svm/linear/methods.h"
 
-enum { MOST_TEXTBOOK_ROWS = 100 };
+/* Policy. Coordinate descent's budgets are in passes over all rows. */
+enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 12, PASSES_BEFORE_CG = 100, MOST_PASSES = 2000 };
 
 sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
 sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};
@@ -32,7 +34,7 @@ static bool suits_cholesky(const sx_linear_state *state) {
 static sx_descent_budget descent_budget(const sx_linear_state *state) {
     double dims = (double)state->dims, rows = (double)state->rows;
     if (!suits_cholesky(state))
-        return (sx_descent_budget){rows > 8 * dims ? 100 : 2000, 2000};
+        return (sx_descent_budget){rows > 8 * dims ? PASSES_BEFORE_CG : MOST_PASSES, MOST_PASSES};
     double row_cost = (sx_view_is_sparse(&state->job->view) ? 4 : 1) * (state->row_values + 24);
     double passes = 3 * dims * dims * dims / (rows * row_cost);
     return (sx_descent_budget){passes / 6, passes};
@@ -40,9 +42,10 @@ static sx_descent_budget descent_budget(const sx_linear_state *state) {
 
 static bool try_coordinate_descent(sx_linear_state *state) {
     sx_descent_budget budget = descent_budget(state);
-    bool pays = budget.when_near > 12;
+    bool pays = budget.when_near > FEWEST_PASSES;
     return sx_take_path(&sx_path_linear_coordinate, pays) &&
-           sx_coordinate_descent(state, pays ? budget : (sx_descent_budget){2000, 2000});
+           sx_coordinate_descent(state,
+                                 pays ? budget : (sx_descent_budget){MOST_PASSES, MOST_PASSES});
 }
 
 static bool try_newton(sx_linear_state *state) {
@@ -78,8 +81,7 @@ static double find_bias(const sx_linear_state *state) {
     return bias;
 }
 
-/* Whether another sum of the same terms, such as the check's, is sure to agree with the solver's.
- */
+/* Whether the check's sums of the same terms are sure to agree with the solver's. */
 static bool rounding_is_small(const sx_linear_state *state, double bias) {
     double magnitude = state->verified.alphas * state->largest_square;
     for (size_t k = 0; k < state->dims; k++)
@@ -95,30 +97,50 @@ static bool try_pair_steps(sx_job *job, const sx_blas *blas, sx_svm_solution *so
            sx_smo_solve(job, request, solution) && solution->stop == SX_STOP_CONVERGED;
 }
 
+/* Unless the methods succeed, `solution` gets no weights, and alphas only if they beat zeros. */
+static void run_methods(sx_job *job, double *alphas, sx_svm_solution *solution) {
+    sx_linear_state state;
+    if (!sx_linear_start(&state, job))
+        return;
+    bool solved = start_is_optimal(&state) || try_coordinate_descent(&state) || try_newton(&state);
+    sx_linear_pass(&state, write_alphas, alphas, 2 * (double)state.rows);
+    if (solved) {
+        double bias = find_bias(&state);
+        sx_stop stop = rounding_is_small(&state, bias) ? SX_STOP_CONVERGED : SX_STOP_NO_PROGRESS;
+        *solution =
+            (sx_svm_solution){alphas, state.weights, bias, sx_kkt_gap(state.verified), stop};
+    } else if (2 * state.verified.alphas >
+               state.row_kernels->dot(state.weights, state.weights, state.dims)) {
+        solution->alphas = alphas;
+    }
+}
+
+/* The methods keep several values for each feature, so they do without unused ones if most are. */
+static void run_on_used_features(sx_job *job, double *alphas, sx_svm_solution *solution) {
+    const sx_view whole = job->view;
+    size_t stored = sx_view_stored_values(&whole);
+    const uint64_t *used = stored > 0 && whole.dims > 2 * stored
+                               ? sx_view_compact(&whole, &job->arena, &job->view)
+                               : NULL;
+    run_methods(job, alphas, solution);
+    job->view = whole;
+    if (used && solution->weights)
+        solution->weights = sx_spread_weights(solution->weights, used, whole.dims, &job->arena);
+}
+
 bool sx_linear_solve(sx_job *job, const sx_blas *blas, sx_svm_solution *solution) {
     if (try_pair_steps(job, blas, solution))
         return true;
-    sx_linear_state state;
+    *solution = (sx_svm_solution){0};
     double *alphas = SX_NEW(&job->arena, double, job->view.rows);
     sx_arena_mark mark = sx_arena_here(&job->arena);
-    if (!sx_linear_start(&state, job))
-        return false;
-    bool solved = start_is_optimal(&state) || try_coordinate_descent(&state) || try_newton(&state);
-    sx_linear_pass(&state, write_alphas, alphas, 2 * (double)state.rows);
+    run_on_used_features(job, alphas, solution);
     if (job->arena.failed || job->parallel.status != SX_OK)
         return false;
-    if (solved) {
-        double bias = find_bias(&state);
-        *solution = (sx_svm_solution){alphas, state.weights, bias, sx_kkt_gap(state.verified),
-                                      rounding_is_small(&state, bias) ? SX_STOP_CONVERGED
-                                                                      : SX_STOP_NO_PROGRESS};
+    if (solution->weights)
         return true;
-    }
-    double square = state.row_kernels->dot(state.weights, state.weights, state.dims);
-    bool better_than_zeros = state.verified.alphas > square / 2;
     sx_arena_rewind(&job->arena, mark);
-    sx_smo_request request = {.blas = blas, .start = better_than_zeros ? alphas : NULL};
-    return sx_smo_solve(job, request, solution);
+    return sx_smo_solve(job, (sx_smo_request){.blas = blas, .start = solution->alphas}, solution);
 }
 
 double sx_linear_seconds(const sx_view *view) {

@@ -16,32 +16,38 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. */
-enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4, DRIFT_SAMPLE = 16 };
-static const double first_penalty = 0.5; /* at zero weights, every row is then free */
-static const double growth = 4;          /* of the penalty, from stage to stage */
-static const double inexactness = 0.3;   /* a stage may end with this share of its work left */
-static const double flat_enough = 0.1;   /* of the slope at the start, for the line search */
-static const double short_step = 0.4;
+enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4 };
+static const double first_penalty = 0.5;    /* at zero weights, every row is then free */
+static const double growth = 4;             /* of the penalty, from stage to stage */
+static const double inexactness = 0.3;      /* a stage may end with this share of its work left */
+static const double flat_enough = 0.1;      /* of the slope at the start, for the line search */
+static const double short_step = 0.4;       /* a shorter one shows that the Hessian was poor */
+static const double shrinking_margin = 0.7; /* over the penalty */
 
 sx_fast_path sx_path_linear_sample = {.name = "linear.sample"};
-sx_fast_path sx_path_linear_shrinking = {.name = "linear.shrinking"};
 
 typedef struct {
     sx_linear_state *state;
     sx_hessian *hessian; /* NULL for conjugate gradients */
-    double *downhill, *direction;
+    double *downhill;    /* minus the gradient */
+    double *direction;
     double *moved; /* the change of the weights since rows were last shrunk */
     double penalty;
-    double share;  /* of the rows that are in use: w is the sum of beta * x over this */
-    double length; /* of the step being tried */
-    double margin; /* of the last shrinking; infinite if no row is shrunk */
-    double goal;   /* for the infeasibility */
-    sx_infeasibility left;
-    size_t free;
-    size_t work; /* since all rows were last scanned, in rows visited */
+    double share;          /* of the rows that are in use: w is the sum of beta * x over this */
+    double length;         /* of the step being tried */
+    double margin;         /* of the last shrinking; infinite if no row is shrunk */
+    double goal;           /* for the infeasibility */
+    sx_infeasibility left; /* how far this stage has moved the betas */
+    size_t free;           /* rows */
+    size_t work;           /* since all rows were last scanned, in rows visited */
 } newton;
 
-typedef enum { STAGE_DONE, STAGE_TOO_FEW_FREE, STAGE_PAST_MARGIN, STAGE_FAILED } stage_end;
+typedef enum {
+    STAGE_DONE,
+    STAGE_TOO_FEW_FREE, /* to fix the weights: the penalty was too large */
+    STAGE_PAST_MARGIN,  /* scores have moved so far that many shrunk rows must be violators */
+    STAGE_FAILED
+} stage_end;
 
 /* A pass that reads so many values for each active row. */
 static sx_linear_totals on_active_rows(newton *n, sx_block_task *task, double values) {
@@ -156,26 +162,7 @@ static bool has_too_few_free(const newton *n, int step, size_t free_before) {
     return step >= 4 && n->free < sx_min(free_before, weights) / 2;
 }
 
-/* Whether scores have moved so far that many shrunk rows must be violators by now. Some active rows
- * stand in for them. */
-static bool is_past_margin(const newton *n) {
-    const sx_linear_state *state = n->state;
-    double changes[DRIFT_SAMPLE] = {0};
-    size_t count = 0;
-    for (size_t b = 0; n->margin < HUGE_VAL && b < state->block_count && count < DRIFT_SAMPLE;
-         b++) {
-        const sx_multipliers *m = &state->blocks[b].active;
-        size_t taken = sx_min(m->count, DRIFT_SAMPLE - count);
-        state->row_kernels->subtract_scores(&state->data, m->rows, taken, n->moved,
-                                            changes + count);
-        count += taken;
-    }
-    double limit = 1.25 * n->margin;
-    return state->row_kernels->dot(changes, changes, count) > limit * limit * (double)count;
-}
-
-/* The last stage is exact: it must leave betas that give its weights, unless rounding prevents it.
- */
+/* Only the last stage is exact: its betas must give its weights, as far as rounding allows. */
 static stage_end run_stage(newton *n) {
     size_t free_before = n->free;
     move_betas(n, update_multipliers);
@@ -184,7 +171,7 @@ static stage_end run_stage(newton *n) {
         if (!sx_linear_continues(n->state, 0))
             return STAGE_FAILED;
         double decrement = take_step(n);
-        if (is_past_margin(n))
+        if (n->margin < HUGE_VAL && sx_linear_drift(n->state, n->moved) > 1.25 * n->margin)
             return STAGE_PAST_MARGIN;
         bool roughly = decrement < inexactness * n->left.squares;
         double off = mismatch(n);
@@ -200,69 +187,14 @@ static stage_end run_stage(newton *n) {
     return STAGE_DONE;
 }
 
-static void exchange(double *values, size_t i, size_t j) {
-    double value = values[i];
-    values[i] = values[j];
-    values[j] = value;
-}
-
-/* Leaves active the listed positions, which ascend, and a few more to fill a group. */
-static void keep_listed(const sx_linear_state *state, sx_linear_block *block, void *work) {
-    (void)state, (void)work;
-    sx_multipliers *m = &block->active;
-    for (size_t front = 0; front < block->found.listed; front++) {
-        uint32_t i = block->list[front], row = m->rows[i];
-        m->rows[i] = m->rows[front];
-        m->rows[front] = row;
-        exchange(m->beta, i, front);
-        exchange(m->bound, i, front);
-        exchange(m->residual, i, front);
-    }
-    m->count = sx_round_up(block->found.listed, SX_MULTIPLIER_GROUP);
-}
-
-/* Also finds how much of the sum of the betas the listed rows could take off. */
-static void list_near(const sx_linear_state *state, sx_linear_block *block, void *work) {
-    const sx_multipliers m = block->active;
-    size_t count = state->kernels->list_near(&m, *(const double *)work, block->list);
-    double room = 0, away = -copysign(HUGE_VAL, state->implied[state->dims]);
-    for (const uint32_t *i = block->list; i < block->list + count; i++)
-        room += fabs(sx_clip_beta(away, m.bound[*i]) - m.beta[*i]);
-    block->found.listed = count;
-    block->found.sum = room;
-}
-
-/* Sets aside the rows that are well at their bound. Enough must stay to pin down every weight, and
- * to bring the sum of the betas to 0. */
+/* Enough rows must stay to pin down every weight. */
 static void shrink(newton *n, double widening) {
-    sx_linear_state *state = n->state;
-    size_t active = sx_linear_active(state);
-    size_t least = 4 * (sx_min(state->dims, n->hessian ? SIZE_MAX : n->free / 2) + 16);
-    double margin = widening * 0.7 / n->penalty;
-    for (int attempt = 0; attempt < 8 && least < active; attempt++, margin *= 2) {
-        sx_linear_totals kept = sx_linear_pass(state, list_near, &margin, 2 * (double)active);
-        if (kept.listed < least || kept.sum < 2 * fabs(state->implied[state->dims]))
-            continue;
-        if (sx_take_path(&sx_path_linear_shrinking, kept.listed < active - active / 4)) {
-            sx_linear_pass(state, keep_listed, NULL, 16 * (double)kept.listed);
-            memset(n->moved, 0, (state->dims + 1) * sizeof *n->moved);
-            n->margin = margin;
-        }
-        return;
+    size_t weights = sx_min(n->state->dims, n->hessian ? SIZE_MAX : n->free / 2);
+    double margin = widening * shrinking_margin / n->penalty;
+    if (sx_linear_shrink(n->state, &margin, 4 * (weights + 16))) {
+        memset(n->moved, 0, (n->state->dims + 1) * sizeof *n->moved);
+        n->margin = margin;
     }
-}
-
-/* One row from each of some equal runs, so that a file sorted by class gives both. */
-static void keep_sample(const sx_linear_state *state, sx_linear_block *block, void *work) {
-    size_t count = (size_t)(((const newton *)work)->share * (double)block->size) + 1;
-    count = block->found.listed = sx_min(sx_round_up(count, SX_MULTIPLIER_GROUP), block->size);
-    double run = (double)block->size / (double)count;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = (size_t)((double)i * run), end = (size_t)((double)(i + 1) * run);
-        uint64_t draw = sx_linear_draw(state, block->first + i);
-        block->list[i] = (uint32_t)(first + (draw * (end - first) >> 32));
-    }
-    keep_listed(state, block, work);
 }
 
 static void count_support(const sx_linear_state *state, sx_linear_block *block, void *work) {
@@ -286,9 +218,7 @@ static void run_on_sample(newton *n) {
     size_t size = sx_max(state->rows / 16, 12 * (state->dims + 16));
     if (size >= state->rows / 2 || !sx_take_path(&sx_path_linear_sample, size <= state->rows / 3))
         return;
-    n->share = (double)size / (double)state->rows;
-    size = sx_linear_pass(state, keep_sample, n, 16 * (double)size).listed;
-    n->share = (double)size / (double)state->all.count;
+    n->share = sx_linear_keep_sample(state, size);
     while (run_stage(n) == STAGE_DONE && 1 / (growth * n->penalty) >= sample_noise(n))
         n->penalty *= growth;
     n->share = 1;
@@ -348,7 +278,7 @@ bool sx_newton_method(sx_linear_state *state, bool by_cholesky) {
     double highest = 1e9 / (job->params.C * state->row_weight * state->largest_square);
     bool cold = state->verified.alphas == 0;
     double penalty =
-        cold ? first_penalty : fmax(first_penalty, 2 / pow(sx_kkt_gap(state->verified), .5));
+        cold ? first_penalty : fmax(first_penalty, 2 / sqrt(sx_kkt_gap(state->verified)));
     newton n = {.state = state,
                 .hessian = by_cholesky ? &hessian : NULL,
                 .downhill = SX_NEW(&job->arena, double, state->dims + 1),

@@ -68,6 +68,17 @@ void sx_linear_collect(const sx_linear_state *state, double *vector);
 
 size_t sx_linear_active(const sx_linear_state *state);
 
+/* Sets aside the rows that their residual holds at a bound by more than the margin. It widens the
+ * margin until `least` rows stay, and enough to bring the sum of the betas to 0. Returns whether it
+ * has set any aside. */
+bool sx_linear_shrink(sx_linear_state *state, double *margin, size_t least);
+
+/* Leaves about `size` random rows active, and returns their share of all. */
+double sx_linear_keep_sample(sx_linear_state *state, size_t size);
+
+/* The usual size of the change that a change of the weights makes in an active row's score. */
+double sx_linear_drift(const sx_linear_state *state, const double *change);
+
 /* Makes all rows active, computes the residuals of those that were not, and scans them all. */
 sx_kkt_scan sx_linear_unshrink(sx_linear_state *state);
 
