@@ -1,5 +1,6 @@
 #include "solvers/perceptron/blas.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "machine/blas.h"
@@ -99,6 +100,8 @@ static void with_panel(const sx_cosine_kernels *self, const sx_quantised_list *v
 static void compare(const sx_cosine_kernels *self, const sx_quantised_list *vectors,
                     const sx_word32 *panel, const sx_cosine_test *with) {
     float cosines[SX_MOST_COMPARED][LANES];
+    assert(vectors->count <= SX_MOST_COMPARED);
+    memset(cosines, 0, vectors->count * sizeof *cosines);
     multiply(blas_of(self), vectors, panel, LANES, cosines[0], LANES);
     for (size_t i = 0; i < vectors->count; i++) {
         uint32_t between = 0;

@@ -138,7 +138,8 @@ static sx_status choose_layout(sx_trainer *trainer) {
     bool pays = lasting && epochs_left(trainer) >= PLA_PACKED_EPOCHS;
     if (!rows->starts)
         return quantisable && sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
-    pays &= compact_bytes(fit) <= trainer->spare_bytes;
+    pays &= compact_bytes(fit) <= trainer->spare_bytes &&
+            fit->data_bytes >= PLA_COMPACT_BYTES + rows->dims * sizeof(float);
     return !params->extra_step && sx_take_path(&sx_path_pla_compact, pays) ? use_compact(trainer)
                                                                            : SX_OK;
 }

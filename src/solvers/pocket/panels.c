@@ -171,7 +171,8 @@ static void run_stages(batch *b) {
             sx_round_up(ranks.end + ranks.end / POCKET_STAGE_SHARE + 1, POCKET_LEAST_STAGE), rows);
         if (!run_stage(b, ranks))
             return;
-        size_t ahead = sx_min(POCKET_STAGE_SHARE, (rows - ranks.end) / (ranks.end - ranks.begin));
+        size_t ahead =
+            sx_min(POCKET_STAGE_SHARE, (rows - ranks.end) / sx_max(ranks.end - ranks.begin, 1));
         if (ranks.begin > 0 && b->credit >= 0)
             count_forecast_winner(b, (uint32_t)ahead);
         size_t panels = (b->live + lanes - 1) / lanes;
@@ -274,10 +275,10 @@ sx_status sx_filter_by_panels(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     size_t lanes = fit->cosines->lanes, panels = (all->count + lanes - 1) / lanes;
     double work = sx_panels_work(all);
-    size_t team = sx_min(sx_search_team(fit, work, batch_bytes(fit, lanes)), panels);
+    size_t team = sx_max(sx_min(sx_search_team(fit, work, batch_bytes(fit, lanes)), panels), 1);
     size_t bytes = sx_min(sx_team_bytes(fit) / team - batch_bytes(fit, 0), POCKET_BATCH_BYTES);
     size_t most = sx_max(sx_min(bytes / candidate_bytes(fit), POCKET_BATCH_CANDIDATES) / lanes, 1);
-    size_t count = sx_round_up((panels + most - 1) / most, team);
+    size_t count = sx_max(sx_round_up((panels + most - 1) / most, team), 1);
     batching plan = {SX_NEW(&fit->job->arena, batch, team), (panels + count - 1) / count * lanes,
                      0};
     plan.count = (all->count + plan.size - 1) / plan.size;
