@@ -11,15 +11,17 @@ enum { LONGEST = 9000 };
 
 static void check(const sx_line_kernels *kernels, const char *text, size_t size, char delimiter) {
     uint16_t places[LONGEST + SX_STOP_WINDOW + SX_SPARE_STOPS];
-    size_t found = kernels->stops(text, size, delimiter, places), stops = 0, lines = 0;
+    size_t found = kernels->stops(text, size, delimiter, places), stops = 0, lines = 0, commas = 0;
     bool right = true;
     for (size_t i = 0; i < size; i++) {
         lines += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+        commas += text[i] == ',';
         if (strchr(delimiter == ' ' ? "\r\n \t" : "\r\n,", text[i]))
             right &= stops < found && places[stops++] == i;
     }
     cr_assert(right && (stops == found || places[stops] >= size));
     cr_assert_eq(kernels->count(text, size), lines);
+    cr_assert_eq(kernels->occurrences(text, size, ','), commas);
 }
 
 Test(lines, every_instruction_set_finds_what_a_plain_loop_does) {
