@@ -12,7 +12,7 @@ enum {
     SX_CROSS_COLUMNS = SX_WIDEST_PANEL
 };
 
-/* Either both are dense, or the targets are the last rows of the sources' sparse storage. */
+/* Either both are dense, or the targets are the last rows, or all rows, of sparse sources. */
 typedef struct {
     sx_view sources, targets;
 } sx_cross_rows;
