@@ -212,7 +212,7 @@ static void run_pass(block_pass *pass) {
         pass->batch.rows = pass->sources.rows + first;
         pass->batch.count = count;
         pass->first_source = first;
-        double seconds = (double)(count * (by->row_bytes / 4 + 4)) * SX_SECONDS_TO_READ;
+        double seconds = (double)count * ((double)by->row_bytes / 4 + 4) * SX_SECONDS_TO_READ;
         sx_kmatrix_for(by->use, (sx_loop){load_sources, pass, count, SX_BLOCK_ROWS, seconds});
         size_t items = panels - (pass->symmetric ? sx_max(first, pass->first_target) / width : 0);
         seconds = (double)(count * items * width) * by->value_seconds;

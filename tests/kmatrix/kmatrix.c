@@ -33,7 +33,7 @@ static sx_kmatrix_use open_matrix(sx_features rows, sx_params params, sx_isa isa
 /* Rows `first`, `first` + `step` and so on, modulo `rows`, with values from -1 to 1. */
 static sx_subvector some_rows(size_t count, size_t first, size_t step, size_t rows) {
     sx_subvector vector = sx_subvector_new(test_arena(), count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < vector.count; i++) {
         vector.rows[i] = (uint32_t)((first + i * step) % rows);
         vector.values[i] = sin((double)(first + i));
     }
