@@ -104,7 +104,7 @@ int command_compare(int argc, char **argv) {
          .text = &asked.options.time},
         {"threshold", "PERCENT", "the least difference that counts (default: 10%)",
          .text = &threshold},
-        {"details", NULL, "add the tables by experiment and size, and what differed",
+        {"details", NULL, "add a table for each setting that varies, and what differed",
          .flag = &asked.layout.details},
         {"cells", NULL, "list every cell", .flag = &asked.layout.every_cell},
         {"fail-slower", NULL,

@@ -88,7 +88,6 @@ sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t fil
     }
     sx_add_algorithm_findings(arena, found.cells, &found.findings);
     found.leading = sx_min(found.leading, found.findings.count);
-
     if (found.cells.count > 0)
         sx_sentence(&found.findings, arena, "Of %s, %s.",
                     sx_counted(arena, found.cells.count, "cell"),

@@ -72,5 +72,7 @@ sx_gate sx_gate_of(sx_arena *arena, const sx_comparisons *comparisons) {
     doubts = sx_phrase_count(arena, doubts, counts.far_slower, "of them measured far slower");
     doubts = sx_phrase_count(arena, doubts, counts.slower_in_all, "slower by fit_all_s");
     return (sx_gate){SX_GATE_INCONCLUSIVE,
-                     SX_PHRASE(arena, "inconclusive: %s; run again with a larger budget", doubts)};
+                     SX_PHRASE(arena,
+                               "inconclusive: %s; add samples with --resume and a larger --budget",
+                               doubts)};
 }

@@ -114,7 +114,7 @@ const char *sx_phrase_bottlenecks(sx_arena *arena, const char *name, sx_rows cel
     }
     const char *limited[CAUSE_COUNT] = {"", "", ""}, *clauses = "", *evidence;
     for (const workload *load = loads; load < end; load++) {
-        if (isnan(gain_of(load, SX_COPIES)))
+        if (!load->rows[SX_ONE_CORE] || !load->rows[SX_COPIES])
             continue;
         cause found = cause_of(arena, load, best_gain, &evidence);
         limited[found] = sx_joined(arena, limited[found], ", ",

@@ -61,7 +61,7 @@ static void print_modes(sx_document *document, const sx_comparisons *comparisons
     sx_tabular table = {document, .key_count = 2};
     add_headings(&table, (const char *[]){"other", "base"}, table.key_count);
     add_headings(&table, mode_headings, SX_MODE_COUNT);
-    for (size_t c = 0; c < comparisons->count; c++) {
+    for (size_t c = 0; c < comparisons->count && comparisons->at[c].modes; c++) {
         sx_tabular_cell(&table, comparisons->at[c].other);
         sx_tabular_cell(&table, comparisons->at[c].base);
         for (sx_mode mode = 0; mode < SX_MODE_COUNT; mode++)
