@@ -44,6 +44,11 @@ static double mean_log(sx_rows rows, sx_column y) {
     return sx_tally_mean(&logs);
 }
 
+/* A dip is noise if it is under 10%, or small beside the rest of the line. */
+static bool changes_direction(double rise, double fall) {
+    return fmin(rise, fall) > fmax(log(1.1), fmax(rise, fall) / 5);
+}
+
 sx_power sx_power_of(sx_arena *arena, sx_rows rows, sx_column x, sx_column y) {
     sx_power power = {.exponent = NAN};
     judge_limits(arena, rows, &power);
@@ -52,15 +57,22 @@ sx_power sx_power_of(sx_arena *arena, sx_rows rows, sx_column x, sx_column y) {
     sx_groups points = sx_values(arena, rows, x);
     sx_tally xs = {0}, ys = {0};
     double products = 0; /* of the deviations from the two means */
+    double lowest = INFINITY, highest = -INFINITY, rise = 0, fall = 0; /* of log y, as x grows */
     for (size_t i = 0; i < points.count; i++) {
         double log_x = log(sx_row_number(points.at[i].at[0], x)), log_y = mean_log(points.at[i], y);
         if (!isfinite(log_x) || !isfinite(log_y))
             continue;
+        lowest = fmin(lowest, log_y);
+        highest = fmax(highest, log_y);
+        rise = fmax(rise, log_y - lowest);
+        fall = fmax(fall, highest - log_y);
         sx_tally_add(&ys, log_y);
         products += (log_x - xs.mean) * (log_y - ys.mean);
         sx_tally_add(&xs, log_x);
     }
-    if (xs.count > 1)
+    if (changes_direction(rise, fall))
+        power.refusal = "it both falls and rises";
+    else if (xs.count > 1)
         power.exponent = products / xs.squares;
     return power;
 }

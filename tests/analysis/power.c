@@ -37,3 +37,15 @@ Test(power, none_is_fitted_through_a_limit_that_changes_the_work) {
     cr_assert(isnan(power.exponent));
     assert_contains(power.refusal, "max_epochs");
 }
+
+static sx_power power_through(double first, double second, double third) {
+    return power_of(ROWS(made_up_row("rows=10", first), made_up_row("rows=100", second),
+                         made_up_row("rows=1000", third)));
+}
+
+Test(power, none_is_fitted_through_a_line_that_changes_direction) {
+    cr_assert(isnan(power_through(2, 1, 8).exponent));
+    assert_contains(power_through(1, 8, 2).refusal, "falls and rises");
+    cr_assert_float_eq(power_through(1, 0.8, 100).exponent, 1, 1e-9);
+    cr_assert_float_eq(power_through(1, 0.95, 1).exponent, 0, 1e-9);
+}
