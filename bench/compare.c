@@ -1,7 +1,8 @@
 /* bench compare: speed ratios between machines, runs or backends. */
 #include "report/compare.h"
 
-#include <glob.h>
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,23 +70,35 @@ static int run(request *asked, const char *const *paths, size_t count) {
     return status;
 }
 
+static int is_results_file(const struct dirent *entry) {
+    return fnmatch("*.csv", entry->d_name, FNM_PERIOD) == 0;
+}
+
 /* The reference machines are the results files in the bundled folder `machines`. */
-static int run_against_references(request *asked, const command_syntax *syntax, char *path) {
+static int run_against_references(request *asked, const command_syntax *syntax, const char *path) {
     char *folder = bundled_path("machines");
+    struct dirent **entries = NULL;
+    int found = folder ? scandir(folder, &entries, is_results_file, alphasort) : 0;
+    size_t count = found > 0 ? (size_t)found : 0;
     sx_arena arena = {0};
-    glob_t found = {.gl_offs = 1};
+    const char **paths = SX_NEW(&arena, const char *, 1 + count);
+    for (size_t i = 0; i < count; i++) {
+        if (paths)
+            paths[1 + i] = SX_PHRASE(&arena, "%s/%s", folder, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    free(folder);
     int status;
-    if (folder && glob(SX_PHRASE(&arena, "%s/*.csv", folder), GLOB_DOOFFS, NULL, &found) == 0) {
-        found.gl_pathv[0] = path;
+    if (paths && count > 0) {
+        paths[0] = path;
         asked->options.against_references = true;
-        status = run(asked, (const char *const *)found.gl_pathv, 1 + found.gl_pathc);
+        status = run(asked, paths, 1 + count);
     } else {
         status = usage_error(syntax, "no reference machine is installed, so give two results "
                                      "files, or one and --by backend");
     }
-    globfree(&found);
     sx_arena_free(&arena);
-    free(folder);
     return status;
 }
 

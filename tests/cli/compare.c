@@ -410,3 +410,15 @@ Test(cli_compare, one_file_is_held_against_each_reference_that_shares_a_cell) {
     assert_contains(text, "one core fits/s mine.csv CPU of a (4 cores, 2026-03-01) 2.00x 0.50x");
     assert_contains(text, "CPU of c (4 cores, 2026-03-01) 4.00x 8.00x On mine.csv, arithmetic");
 }
+
+Test(cli_compare, every_reference_machine_ran_the_cells_of_machines_cfg) {
+    command_result result = run("bench --sweep machines.cfg --dry-run");
+    const char *listing = run("ls '%s'/*.csv", source_path("results/machines")).out;
+    cr_assert_str_not_empty(listing);
+    for (const char *end; (end = strchr(listing, '\n')); listing = end + 1) {
+        sx_rows rows = rows_of(text_of("%.*s", (int)(end - listing), listing));
+        cr_assert_eq(rows.count, atoi(run("bench --sweep machines.cfg --dry-run | wc -l").out));
+        for (size_t i = 0; i < rows.count; i++)
+            assert_contains(result.out, rows.at[i]->cell);
+    }
+}
