@@ -56,7 +56,7 @@ static bool is_dual(const sx_cell *cell) {
 static bool is_fast_smo(const sx_cell *cell) {
     return is_dual(cell) && !cell->outside && cell->params.backend != SX_BACKEND_REFERENCE;
 }
-static bool is_curved(const sx_cell *cell) {
+static bool is_nonlinear(const sx_cell *cell) {
     return is_dual(cell) && cell->params.kernel != SX_KERNEL_LINEAR;
 }
 static bool is_poly(const sx_cell *cell) {
@@ -82,7 +82,7 @@ static const sx_scope epochs = {"pla and pocket in cyclic or shuffled order", co
 static const sx_scope pocket = {"pocket", is_pocket};
 static const sx_scope dual = {"smo and smo-simplified", is_dual};
 static const sx_scope fast_smo = {"smo on simd and blas", is_fast_smo};
-static const sx_scope curved = {"the rbf and poly kernels", is_curved};
+static const sx_scope nonlinear = {"the rbf and poly kernels", is_nonlinear};
 static const sx_scope poly = {"the poly kernel", is_poly};
 static const sx_scope passes = {"smo-simplified", counts_passes};
 
