@@ -169,9 +169,9 @@ Test(sweep_state, one_sample_on_battery_marks_the_row_and_slowdown_is_against_th
 
 Test(sweep_state, a_resumed_row_keeps_its_samples_and_warnings) {
     sx_row earlier = sample(1).row;
-    const double samples[] = {0.1, 0.2};
+    const double samples[] = {0.1, 0.2}, predictions[] = {2, 2};
     cr_assert(sx_row_set_samples(&earlier, samples, 2));
-    cr_assert(sx_row_set_times(&earlier, SX_TIME_PREDICT, (sx_samples){(double[]){2, 2}, 2}));
+    cr_assert(sx_row_set_times(&earlier, SX_TIME_PREDICT, (sx_samples){predictions, 2}));
     earlier.power = "battery";
     earlier.warnings = "on battery; throttled for heat";
     start_one("repeats = 3");
