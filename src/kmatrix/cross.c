@@ -20,7 +20,7 @@ struct sx_cross {
     sx_kmatrix_use use;
     sx_view targets;
     sx_precision precision;
-    sx_multiplier by;
+    sx_block_plan plan;
     size_t most_targets;
     double widest_square; /* of a valid dense target */
     thread_scratch *scratch;
@@ -80,15 +80,15 @@ bool sx_cross_rows_of(const sx_features *sources, const sx_view *targets, sx_are
 static void make_scratch(const sx_cross *cross, thread_scratch *mine) {
     const sx_kmatrix *matrix = cross->use.matrix;
     sx_arena *arena = cross->use.arena;
-    size_t line = SX_CROSS_COLUMNS * cross->by.kernels->size;
-    mine->sources = sx_operand_new(&cross->by, SX_CROSS_SOURCES);
-    mine->targets = sx_operand_new(&cross->by, cross->most_targets);
+    size_t line = SX_CROSS_COLUMNS * cross->plan.ops->size;
+    mine->sources = sx_operand_new(&cross->plan, SX_CROSS_SOURCES);
+    mine->targets = sx_operand_new(&cross->plan, cross->most_targets);
     mine->targets.rows = mine->rows;
     mine->targets.count = 0;
     mine->block =
         (sx_block){sx_arena_alloc(arena, SX_CROSS_SOURCES, line), .stride = SX_CROSS_COLUMNS};
     if (cross->precision == SX_INT16_PRODUCTS)
-        mine->quantised = sx_arena_alloc(arena, cross->most_targets, cross->by.row_bytes);
+        mine->quantised = sx_arena_alloc(arena, cross->most_targets, cross->plan.row_bytes);
     if (matrix->points.starts) {
         size_t lines = sx_min(matrix->points.dims, SX_CROSS_COLUMNS * matrix->most_row_values);
         mine->targets.words = sx_arena_alloc(arena, lines + 1, line);
@@ -106,10 +106,10 @@ static sx_cross *new_cross(sx_kmatrix_use use, const sx_view *targets, sx_precis
     *cross = (sx_cross){use,
                         *targets,
                         precision,
-                        sx_multiplier_for(&use, precision),
+                        sx_block_plan_for(&use, precision),
                         .widest_square = widest_square,
                         .scratch = scratch};
-    cross->by.use = &cross->use;
+    cross->plan.use = &cross->use;
     cross->most_targets = sx_max(sx_cross_width(cross, targets->rows, 0), SX_CROSS_COLUMNS);
     for (int rank = 0; rank < use.parallel->size; rank++)
         make_scratch(cross, &scratch[rank]);
@@ -152,12 +152,12 @@ double sx_cross_variance(const sx_cross *cross, sx_subvector coefficients) {
 }
 
 double sx_cross_seconds(const sx_cross *cross) {
-    return cross->by.value_seconds;
+    return cross->plan.value_seconds;
 }
 
 size_t sx_cross_width(const sx_cross *cross, size_t count, size_t sums) {
-    size_t panel = cross->by.kernels->panel, team = (size_t)cross->use.parallel->size;
-    size_t fitting = LOADED_BYTES / (cross->by.row_bytes + sums * sizeof(double) + 1);
+    size_t panel = cross->plan.ops->panel, team = (size_t)cross->use.parallel->size;
+    size_t fitting = LOADED_BYTES / (cross->plan.row_bytes + sums * sizeof(double) + 1);
     size_t most = sx_view_is_sparse(&cross->targets) ? SX_CROSS_COLUMNS : SX_CROSS_TARGETS;
     size_t share = team > 1 ? count / (4 * team) : count;
     return sx_round_up(sx_max(sx_min(sx_min(fitting, share), most), 1), panel);
@@ -170,7 +170,7 @@ static void load_sparse_targets(const sx_cross *cross, thread_scratch *mine, con
     for (size_t i = 0; i < count; i++)
         mine->rows[i] = (uint32_t)(matrix->view.rows - cross->targets.rows + rows[i]);
     mine->targets.count = count;
-    sx_load_right(&cross->by, mine->targets);
+    sx_load_right(&cross->plan, mine->targets);
 }
 
 /* The targets become a few points of their own, with the sources' centre and scale. */
@@ -199,9 +199,9 @@ static void load_dense_targets(const sx_cross *cross, thread_scratch *mine, cons
         points.quantised = mine->quantised;
     }
     mine->targets.count = count;
-    cross->by.kernels->load_offsets(cross->by.function, squares, mine->targets,
-                                    sx_round_up(count, cross->by.kernels->panel));
-    cross->by.kernels->pack(&points, mine->targets);
+    cross->plan.ops->load_offsets(cross->plan.function, squares, mine->targets,
+                                  sx_round_up(count, cross->plan.ops->panel));
+    cross->plan.ops->pack(&points, mine->targets);
 }
 
 void sx_cross_load_targets(sx_cross *cross, int rank, const uint32_t *rows, size_t count,
@@ -219,20 +219,20 @@ void sx_cross_load_sources(sx_cross *cross, int rank, const uint32_t *rows, size
     sx_operand *sources = &cross->scratch[rank].sources;
     sources->rows = rows;
     sources->count = count;
-    sx_load_left(&cross->by, *sources);
+    sx_load_left(&cross->plan, *sources);
 }
 
 sx_block sx_cross_compute(sx_cross *cross, int rank, size_t first) {
     thread_scratch *mine = &cross->scratch[rank];
     mine->block.rows = mine->sources.count;
     mine->block.columns = sx_min(SX_CROSS_COLUMNS, mine->targets.count - first);
-    sx_operand targets = sx_operand_part(&cross->by, mine->targets, first, mine->block.columns);
+    sx_operand targets = sx_operand_part(&cross->plan, mine->targets, first, mine->block.columns);
     targets.slots = mine->targets.slots;
-    sx_compute_block(&cross->by, mine->sources, targets, mine->block);
+    sx_compute_block(&cross->plan, mine->sources, targets, mine->block);
     return mine->block;
 }
 
 void sx_cross_subtract(const sx_cross *cross, int rank, const uint32_t *rows, const double *weights,
                        size_t count, double *sums) {
-    cross->by.kernels->subtract_rows(cross->scratch[rank].block, rows, weights, count, sums);
+    cross->plan.ops->subtract_rows(cross->scratch[rank].block, rows, weights, count, sums);
 }

@@ -1,4 +1,4 @@
-/* The kernel functions. To add one, give it a line in `kernels` below, and its arithmetic in
+/* The kernel functions. To add one, give it a line in `descriptions` below, and its arithmetic in
  * kernels/kmatrix/function.h. Each is a function of one argument, which is made from the product
  * of two rows and their norms as sx_kernel_function says. */
 #include <float.h>
@@ -8,12 +8,13 @@
 
 typedef struct {
     bool allows_centring; /* the SVM is the same wherever the origin is */
-    /* Sets the points' scale, the function's unit and offsets, `largest` and `definite`. */
+    /* Sets the points' scale, the function's product_scale and offsets, `largest` and `definite`.
+     */
     void (*start)(sx_kmatrix *matrix);
     /* Of a row with this square norm: K with itself, and the variance that rounding gives its
      * kernel values, over epsilon squared. */
     double (*diagonal)(const sx_kmatrix *matrix, double square);
-    double (*sensitivity)(const sx_kmatrix *matrix, double square);
+    double (*rounding_variance)(const sx_kmatrix *matrix, double square);
 } kernel_description;
 
 static void start_linear(sx_kmatrix *matrix) {
@@ -25,7 +26,7 @@ static double linear_diagonal(const sx_kmatrix *matrix, double square) {
     return square;
 }
 
-static double linear_sensitivity(const sx_kmatrix *matrix, double square) {
+static double linear_rounding_variance(const sx_kmatrix *matrix, double square) {
     return matrix->largest * square;
 }
 
@@ -41,19 +42,19 @@ static void start_rbf_by_distance(sx_kmatrix *matrix, double rate) {
     sx_points *points = &matrix->points;
     points->by_distance = true;
     points->scale = ldexp(1, ilogb(rate) / 2);
-    matrix->function.unit = rate / points->scale / points->scale;
+    matrix->function.product_scale = rate / points->scale / points->scale;
     if (!points->starts && !(sx_kmatrix_reach(matrix) < SX_LONGEST_SINGLE_ROW))
         points->centre = SX_ZEROS(&matrix->arena, double, points->dims);
 }
 
 static void start_rbf(sx_kmatrix *matrix) {
     double rate = rbf_rate(matrix), widest = rate * matrix->widest_square;
-    bool products_serve = matrix->points.starts
-                              ? widest <= SX_WIDEST_SPARSE_EXPONENT
-                              : widest <= SX_WIDEST_DENSE_EXPONENT &&
-                                    rate * matrix->mean_square <= SX_MEAN_DENSE_EXPONENT;
+    bool dot_form_is_accurate = matrix->points.starts
+                                    ? widest <= SX_WIDEST_SPARSE_EXPONENT
+                                    : widest <= SX_WIDEST_DENSE_EXPONENT &&
+                                          rate * matrix->mean_square <= SX_MEAN_DENSE_EXPONENT;
     matrix->largest = 1;
-    if (!products_serve) {
+    if (!dot_form_is_accurate) {
         start_rbf_by_distance(matrix, rate);
         return;
     }
@@ -66,7 +67,7 @@ static double rbf_diagonal(const sx_kmatrix *matrix, double square) {
     return 1;
 }
 
-static double rbf_sensitivity(const sx_kmatrix *matrix, double square) {
+static double rbf_rounding_variance(const sx_kmatrix *matrix, double square) {
     double exponent = rbf_rate(matrix) * square;
     if (!matrix->points.by_distance)
         return (2 + exponent) * (2 + exponent);
@@ -93,43 +94,43 @@ static double poly_diagonal(const sx_kmatrix *matrix, double square) {
     return polynomial(&matrix->params, square, matrix->params.coef0);
 }
 
-static double poly_sensitivity(const sx_kmatrix *matrix, double square) {
+static double poly_rounding_variance(const sx_kmatrix *matrix, double square) {
     const sx_params *params = &matrix->params;
     return (double)params->degree * params->degree * matrix->largest *
            polynomial(params, square, fabs(params->coef0));
 }
 
-static const kernel_description kernels[] = {
-    [SX_KERNEL_LINEAR] = {true, start_linear, linear_diagonal, linear_sensitivity},
-    [SX_KERNEL_RBF] = {true, start_rbf, rbf_diagonal, rbf_sensitivity},
-    [SX_KERNEL_POLY] = {false, start_poly, poly_diagonal, poly_sensitivity},
+static const kernel_description descriptions[] = {
+    [SX_KERNEL_LINEAR] = {true, start_linear, linear_diagonal, linear_rounding_variance},
+    [SX_KERNEL_RBF] = {true, start_rbf, rbf_diagonal, rbf_rounding_variance},
+    [SX_KERNEL_POLY] = {false, start_poly, poly_diagonal, poly_rounding_variance},
 };
 
 bool sx_kernel_allows_centring(sx_kernel kernel) {
-    return kernels[kernel].allows_centring;
+    return descriptions[kernel].allows_centring;
 }
 
 void sx_kmatrix_set_function(sx_kmatrix *matrix) {
     matrix->function =
-        (sx_kernel_function){matrix->params.kernel, matrix->params.degree, .unit = 1};
+        (sx_kernel_function){matrix->params.kernel, matrix->params.degree, .product_scale = 1};
     matrix->points.scale = 1;
     matrix->definite = true;
-    kernels[matrix->params.kernel].start(matrix);
+    descriptions[matrix->params.kernel].start(matrix);
 }
 
 double sx_kmatrix_diagonal(const sx_kmatrix *matrix, uint32_t row) {
-    return kernels[matrix->params.kernel].diagonal(matrix, matrix->squares[row]);
+    return descriptions[matrix->params.kernel].diagonal(matrix, matrix->squares[row]);
 }
 
 double sx_kmatrix_variance(const sx_kmatrix *matrix, sx_precision precision,
                            sx_subvector coefficients) {
     static const double epsilons[] = {SX_INT16_EPSILON, FLT_EPSILON / 2, DBL_EPSILON / 2};
-    const kernel_description *kernel = &kernels[matrix->params.kernel];
+    const kernel_description *kernel = &descriptions[matrix->params.kernel];
     double epsilon = epsilons[precision] * matrix->error_share, variance = 0;
     for (size_t i = 0; i < coefficients.count; i++) {
         double error = epsilon * coefficients.values[i];
-        variance +=
-            error * error * kernel->sensitivity(matrix, matrix->squares[coefficients.rows[i]]);
+        variance += error * error *
+                    kernel->rounding_variance(matrix, matrix->squares[coefficients.rows[i]]);
     }
     /* Long sums are always doubles. Where the terms are too, the sum's own rounding outweighs
      * theirs, here and in whatever checks the model. */

@@ -38,26 +38,27 @@ void sx_kmatrix_subtract_linear(const sx_kmatrix_use *use, sx_subvector coeffici
 /* How blocks are computed in one precision. */
 typedef struct {
     const sx_kmatrix_use *use;
-    const sx_kmatrix_kernels *kernels;
+    const sx_kmatrix_ops *ops;
     sx_kernel_function function;
     size_t row_bytes; /* of a dense operand; 0 for sparse rows */
     bool by_blas;
     double value_seconds;
-} sx_multiplier;
+} sx_block_plan;
 
-sx_multiplier sx_multiplier_for(const sx_kmatrix_use *use, sx_precision precision);
+sx_block_plan sx_block_plan_for(const sx_kmatrix_use *use, sx_precision precision);
 
 /* Room for an operand, in the arena. */
-sx_operand sx_operand_new(const sx_multiplier *by, size_t count);
-sx_operand sx_operand_part(const sx_multiplier *by, sx_operand operand, size_t first, size_t count);
-void sx_load_left(const sx_multiplier *by, sx_operand operand);
-void sx_load_right(const sx_multiplier *by, sx_operand operand);
+sx_operand sx_operand_new(const sx_block_plan *plan, size_t count);
+sx_operand sx_operand_part(const sx_block_plan *plan, sx_operand operand, size_t first,
+                           size_t count);
+void sx_load_left(const sx_block_plan *plan, sx_operand operand);
+void sx_load_right(const sx_block_plan *plan, sx_operand operand);
 /* A sparse right operand needs this before it is loaded again. */
 void sx_clear_slots(const sx_points *points, sx_operand right);
-void sx_compute_block(const sx_multiplier *by, sx_operand left, sx_operand right, sx_block out);
+void sx_compute_block(const sx_block_plan *plan, sx_operand left, sx_operand right, sx_block out);
 
 /* targets -= K * coefficients, term by term. */
-void sx_subtract_blocks(const sx_multiplier *by, sx_subvector coefficients, sx_subvector targets);
+void sx_subtract_blocks(const sx_block_plan *plan, sx_subvector coefficients, sx_subvector targets);
 
 /* A matrix that is stored as strips of columns. */
 typedef struct {
@@ -67,11 +68,11 @@ typedef struct {
 
 /* Fills in the values among the listed rows, but for those among the first `known`. The strips
  * have room for rows and columns up to a whole widest panel. */
-void sx_fill_symmetric(const sx_multiplier *by, const uint32_t *rows, size_t count, size_t known,
+void sx_fill_symmetric(const sx_block_plan *plan, const uint32_t *rows, size_t count, size_t known,
                        sx_strips to);
 
 /* Writes K(rows[i], columns[j]) to row `first` + i and column j of the strips. */
-void sx_fill_rows(const sx_multiplier *by, sx_subvector rows, sx_subvector columns, size_t first,
+void sx_fill_rows(const sx_block_plan *plan, sx_subvector rows, sx_subvector columns, size_t first,
                   sx_strips to);
 
 /* cache.c */
@@ -79,8 +80,8 @@ void sx_fill_rows(const sx_multiplier *by, sx_subvector rows, sx_subvector colum
 void sx_cache_clear(sx_kernel_cache *cache);
 /* These use the cache if it has the values and is the quicker. The first returns whether it did,
  * and the second which targets it served, or NULL. */
-bool sx_cache_read_gram(const sx_multiplier *by, const uint32_t *rows, sx_block gram);
-const bool *sx_cache_subtract(const sx_multiplier *by, sx_subvector coefficients,
+bool sx_cache_read_gram(const sx_block_plan *plan, const uint32_t *rows, sx_block gram);
+const bool *sx_cache_subtract(const sx_block_plan *plan, sx_subvector coefficients,
                               sx_subvector targets);
 
 #endif

@@ -51,9 +51,9 @@ static double sample_error_share(const sx_kmatrix_use *use) {
         sample[i] = (uint32_t)(i * 17 % SAMPLE * rows / SAMPLE);
         shares[i] = -1.0 / SOURCES;
     }
-    sx_multiplier by = sx_multiplier_for(use, SX_DOUBLE);
-    by.by_blas = false;
-    sx_subtract_blocks(&by, (sx_subvector){sample, shares, SOURCES},
+    sx_block_plan plan = sx_block_plan_for(use, SX_DOUBLE);
+    plan.by_blas = false;
+    sx_subtract_blocks(&plan, (sx_subvector){sample, shares, SOURCES},
                        (sx_subvector){sample + SOURCES, means, TARGETS});
     for (size_t i = 0; i < TARGETS; i++)
         largest = fmax(largest, means[i]);

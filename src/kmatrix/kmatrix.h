@@ -18,7 +18,7 @@ typedef enum { SX_INT16_PRODUCTS, SX_SINGLE, SX_DOUBLE } sx_precision;
 
 /* The kernel values among some rows; cache.c explains the layout. */
 typedef struct {
-    const sx_kmatrix_kernels *kernels; /* that made the values */
+    const sx_kmatrix_ops *ops; /* that made the values */
     size_t count, capacity;
     size_t filled;        /* the first rows, whose values are there */
     double missed_saving; /* the seconds that it would have saved to have the others too */
@@ -43,9 +43,11 @@ typedef struct sx_kmatrix {
     double *squares;                    /* each row's square distance from the centre */
     double widest_square, mean_square;
     sx_kernel_function function;
-    double largest;     /* bounds the magnitude of K */
-    bool definite;      /* K is positive semidefinite */
-    double error_share; /* errors are this much smaller than if all values were the largest */
+    double largest; /* bounds the magnitude of K */
+    bool definite;  /* K is positive semidefinite */
+    /* Scales estimates of rounding error. For RBF it is about 2 sqrt(a row's mean kernel value),
+     * from SX_LEAST_ERROR_SHARE to 1; otherwise 1. */
+    double error_share;
 } sx_kmatrix;
 
 /* One fit's use of a matrix. Only the leader of the team calls the operations. They do nothing

@@ -98,10 +98,10 @@ static void copy_back(sx_subvector rest, sx_subvector targets, const bool *serve
 
 static void subtract_terms(const sx_kmatrix_use *use, sx_precision precision,
                            sx_subvector coefficients, sx_subvector targets) {
-    sx_multiplier by = sx_multiplier_for(use, precision);
-    const bool *served = sx_cache_subtract(&by, coefficients, targets);
+    sx_block_plan plan = sx_block_plan_for(use, precision);
+    const bool *served = sx_cache_subtract(&plan, coefficients, targets);
     sx_subvector rest = unserved(use->arena, targets, served);
-    sx_subtract_blocks(&by, coefficients, rest);
+    sx_subtract_blocks(&plan, coefficients, rest);
     copy_back(rest, targets, served);
 }
 

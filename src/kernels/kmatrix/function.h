@@ -1,5 +1,5 @@
 /* The kernel functions, on vectors. A new one gets a case in apply_function and in finish;
- * kmatrix/function.c gives its unit and offsets. */
+ * kmatrix/function.c gives its scale and offsets. */
 #ifndef SX_KERNELS_KMATRIX_FUNCTION_H
 #define SX_KERNELS_KMATRIX_FUNCTION_H
 
@@ -39,7 +39,7 @@ SX_INLINE void kernel_values(sx_kernel kernel, sx_kernel_function function, cons
                              real row_offset, const real *column_offsets,
                              vr values[PANEL_VECTORS]) {
     SX_EACH(v, PANEL_VECTORS)
-        values[v] = vr_fma(vr_load(products + v * LANES), vr_set((real)function.unit),
+        values[v] = vr_fma(vr_load(products + v * LANES), vr_set((real)function.product_scale),
                            vr_load(column_offsets + v * LANES) + row_offset);
     apply_function(kernel, function.degree, values);
 }

@@ -58,12 +58,12 @@ typedef struct {
         *slots; /* sparse, right: for each feature its line of `words`, or 0 if no row has it */
 } sx_operand;
 
-/* K(a, b) is the kernel's function of unit * a.b + offset(a) + offset(b), where offset(a) is
- * offset + offset_per_square * |a - centre|^2. */
+/* K(a, b) is the kernel's function of product_scale * a.b + offset(a) + offset(b), where offset(a)
+ * is offset + offset_per_square * |a - centre|^2. */
 typedef struct {
     sx_kernel kernel;
     int degree;
-    double unit, offset, offset_per_square;
+    double product_scale, offset, offset_per_square;
 } sx_kernel_function;
 
 /* values[j] -= the sum over i of weights[i] * block[i][j]. */
@@ -99,10 +99,10 @@ typedef struct {
                           double *values);
     /* Copies a block to `to`, and its first `mirror.columns` rows, transposed, to `mirror`. */
     void (*store)(sx_block block, sx_block to, sx_block mirror);
-} sx_kmatrix_kernels;
+} sx_kmatrix_ops;
 
-SX_DOT_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_int16)
-SX_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_single)
-SX_KERNEL_FAMILY(sx_kmatrix_kernels, sx_kmatrix_double)
+SX_DOT_KERNEL_FAMILY(sx_kmatrix_ops, sx_kmatrix_int16)
+SX_KERNEL_FAMILY(sx_kmatrix_ops, sx_kmatrix_single)
+SX_KERNEL_FAMILY(sx_kmatrix_ops, sx_kmatrix_double)
 
 #endif

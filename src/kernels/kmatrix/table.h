@@ -28,7 +28,7 @@ static void multiply(const sx_points *points, sx_operand left, sx_operand right,
         multiply_sparse(points, left, right, out);
 }
 
-const sx_kmatrix_kernels SX_TABLE = {
+const sx_kmatrix_ops SX_TABLE = {
     .size = sizeof(real),
     .features_per_word = SX_INT16 ? 2 : 1,
     .panel = PANEL,

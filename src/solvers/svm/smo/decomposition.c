@@ -10,7 +10,7 @@
 /* An ill-conditioned problem converges slowly unless a working set holds all free rows, with room
  * to spare. Any other takes too few steps to repay so large a Gram matrix. */
 static size_t working_set_size(const sx_dual *dual, size_t free) {
-    size_t least = sx_least_working_set(dual->kernel.matrix->row_values);
+    size_t least = sx_least_working_set(dual->kmatrix.matrix->row_values);
     bool ill_conditioned = dual->job->outcome.updates >= SX_ILL_CONDITIONED_STEPS * (uint64_t)free;
     size_t all_free = ill_conditioned ? (size_t)(SX_FREE_ROW_ROOM * (double)free) : 0;
     return sx_min(sx_max(least, all_free), sx_largest_working_set(dual));
@@ -54,8 +54,9 @@ double sx_decompose(sx_dual *dual, size_t count, double target, sx_deferred *def
         }
         size_t share = count / (deferred ? SX_OUTER_SUBPROBLEM_RATIO : SX_SUBPROBLEM_RATIO);
         sx_subproblem chosen = sx_select_subproblem(dual, count, kkt, sx_max(share, set));
-        double aim = gap * (chosen.complete ? SX_COMPLETE_SUBPROBLEM_GAP : SX_SUBPROBLEM_GAP);
-        solve_subproblem(dual, count, chosen.count, fmax(target * SX_LEAST_TARGET_SHARE, aim),
-                         deferred);
+        double aim = chosen.complete
+                         ? fmax(gap * SX_COMPLETE_SUBPROBLEM_GAP, target)
+                         : fmax(gap * SX_SUBPROBLEM_GAP, target * SX_LEAST_TARGET_SHARE);
+        solve_subproblem(dual, count, chosen.count, aim, deferred);
     }
 }

@@ -7,7 +7,7 @@ void sx_deferred_open(sx_deferred *deferred) {
     sx_dual *dual = deferred->dual;
     deferred->log = sx_subvector_new(&dual->job->arena, dual->count);
     deferred->log.count = 0;
-    deferred->included = SX_ZEROS(&dual->job->arena, uint8_t, dual->kernel.matrix->view.rows);
+    deferred->included = SX_ZEROS(&dual->job->arena, uint8_t, dual->kmatrix.matrix->view.rows);
 }
 
 /* The rounds from `first` on, with one term a row. */
@@ -42,7 +42,7 @@ static void update_alike(sx_deferred *deferred, size_t included, const uint32_t 
         stale.values[k] = dual->gradient[places[k]] - deferred->drifts[included].shift;
         deferred->included[stale.rows[k]] = (uint8_t)deferred->rounds;
     }
-    sx_kmatrix_subtract(&dual->kernel, dual->precision, missed, stale);
+    sx_kmatrix_subtract(&dual->kmatrix, dual->precision, missed, stale);
     for (size_t k = 0; k < stale.count; k++)
         dual->gradient[places[k]] = stale.values[k];
     sx_arena_rewind(&dual->job->arena, mark);
@@ -76,7 +76,8 @@ void sx_deferred_update_first(sx_deferred *deferred, size_t count) {
     update_rows(deferred, behind);
 }
 
-/* Updates the rows that the range takes in, once widened by so many spreads but at most the bound.
+/* Updates the rows that the range takes in, once widened by so many spreads but at most the proven
+ * bound.
  */
 static bool update_within(sx_deferred *deferred, sx_bias_range range, double spreads) {
     const sx_dual dual = *deferred->dual; /* a copy, which the stores below cannot change */
@@ -85,7 +86,7 @@ static bool update_within(sx_deferred *deferred, sx_bias_range range, double spr
         return false;
     double reaches[SX_DEFERRED_ROUNDS + 1], *slacks = dual.by_row;
     for (size_t r = 0; r < deferred->rounds; r++)
-        reaches[r] = fmin(spreads * deferred->drifts[r].spread, deferred->drifts[r].bound) +
+        reaches[r] = fmin(spreads * deferred->drifts[r].spread, deferred->drifts[r].max_error) +
                      (range.high - range.low) / 2;
     reaches[deferred->rounds] = NAN; /* which takes in no row */
     dual.scan->slacks(sx_dual_variables(&dual, 0, dual.count), (range.low + range.high) / 2,
@@ -134,7 +135,7 @@ static sx_drift drift_of(sx_dual *dual, sx_subvector changes, sx_subvector gradi
         square_length -= changes.values[k] * move;
         squares -= move * move;
     }
-    const sx_kmatrix *matrix = dual->kernel.matrix;
+    const sx_kmatrix *matrix = dual->kmatrix.matrix;
     /* Rounding may hide this much of a move, and so of the length. */
     double hidden = SX_DEVIATIONS * sqrt(sx_kmatrix_variance(matrix, dual->precision, changes));
     for (size_t k = 0; k < changes.count; k++)
@@ -148,7 +149,7 @@ static sx_drift drift_of(sx_dual *dual, sx_subvector changes, sx_subvector gradi
 /* When the log is full, all rows are updated. */
 static void clear(sx_deferred *deferred) {
     sx_deferred_update_first(deferred, deferred->dual->count);
-    memset(deferred->included, 0, deferred->dual->kernel.matrix->view.rows);
+    memset(deferred->included, 0, deferred->dual->kmatrix.matrix->view.rows);
     deferred->drifts[0] = (sx_drift){0};
     deferred->rounds = deferred->log.count = 0;
 }
@@ -166,7 +167,7 @@ static void log_round(sx_deferred *deferred, sx_subvector changes, sx_drift drif
         sx_drift *all = &deferred->drifts[r];
         all->shift += drift.shift;
         all->spread = sqrt(all->spread * all->spread + drift.spread * drift.spread);
-        all->bound += drift.bound;
+        all->max_error += drift.max_error;
     }
     deferred->drifts[++deferred->rounds] = (sx_drift){0};
 }

@@ -11,9 +11,9 @@
 
 /* How the gradient has moved on rows that were not updated. */
 typedef struct {
-    double shift;  /* the estimate, which has been added to it */
-    double spread; /* the usual error of that estimate */
-    double bound;  /* the most that the error can be */
+    double shift;     /* the estimate, which has been added to it */
+    double spread;    /* the usual error of that estimate */
+    double max_error; /* a proven bound on that error */
 } sx_drift;
 
 /* With `dual` set and zeros in the rest, nothing is deferred. */

@@ -69,13 +69,13 @@ sx_subvector sx_dual_changes(sx_dual *dual, sx_subvector snapshot) {
 
 void sx_dual_update(sx_dual *dual, sx_subvector changes, size_t begin, size_t end) {
     assert(begin <= end && end <= dual->count);
-    sx_kmatrix_subtract(&dual->kernel, dual->precision, changes,
+    sx_kmatrix_subtract(&dual->kmatrix, dual->precision, changes,
                         (sx_subvector){dual->rows + begin, dual->gradient + begin, end - begin});
 }
 
 void sx_dual_add_error(sx_dual *dual, sx_subvector changes) {
     sx_precision precision = sx_is_linear(dual) ? SX_DOUBLE : dual->precision;
-    dual->variance += sx_kmatrix_variance(dual->kernel.matrix, precision, changes);
+    dual->variance += sx_kmatrix_variance(dual->kmatrix.matrix, precision, changes);
 }
 
 size_t sx_dual_list_violators(sx_dual *dual, sx_bias_range range) {
@@ -108,13 +108,13 @@ void sx_dual_bring_forward(sx_dual *dual, const uint32_t *places, size_t count) 
 }
 
 double sx_dual_attainable(const sx_dual *dual) {
-    /* A result from int16 products is refined in any case, so the search can stop sooner. */
+    /* A result from int16 products is refined in any case, so the solver can stop sooner. */
     double deviations = dual->precision == SX_INT16_PRODUCTS ? SX_DEVIATIONS : 1;
     return fmax(dual->job->params.tolerance, deviations * sqrt(dual->variance) + dual->least_error);
 }
 
 size_t sx_dual_gram_budget(const sx_dual *dual) {
-    return dual->count * dual->kernel.matrix->row_values * sizeof(double) / 2 + SX_SCRATCH_BYTES;
+    return dual->count * dual->kmatrix.matrix->row_values * sizeof(double) / 2 + SX_SCRATCH_BYTES;
 }
 
 bool sx_has_stalled(sx_stall_test *test, const sx_dual *dual, double gap) {

@@ -1,9 +1,9 @@
 /* The dual problem while it is being solved; smo.c states it.
  *
  * beta is y * alpha, and lies between 0 and `bound`, which is y * C * weight. `gradient` is
- * y - K beta, the downhill direction. At the optimum it equals the bias on the free rows (those
- * strictly within their bounds), is no larger on rows that can only rise, and no smaller on those
- * that can only fall. A row that breaks this is a violator.
+ * y - K beta, each row's residual: the negative of the objective's gradient. At the optimum it
+ * equals the bias on the free rows (those strictly within their bounds), is no larger on rows that
+ * can only rise, and no smaller on those that can only fall. A row that breaks this is a violator.
  *
  * The arrays are reordered together, so that every subproblem is a prefix of them. An index into
  * them is a row's place. */
@@ -18,7 +18,7 @@
 
 typedef struct {
     sx_job *job;
-    sx_kmatrix_use kernel;
+    sx_kmatrix_use kmatrix;
     sx_precision precision; /* of the kernel values in use */
     const sx_scan_kernels *scan;
 

@@ -63,7 +63,7 @@ static void start_with_all_rows(sx_dual *dual) {
     if (dual->count <= sx_largest_working_set(dual))
         sx_solve_working_set(dual, dual->count, 0);
     else
-        sx_kmatrix_expect(&dual->kernel, dual->precision, dual->rows, dual->count, 4);
+        sx_kmatrix_expect(&dual->kmatrix, dual->precision, dual->rows, dual->count, 4);
 }
 
 /* Goes from a sample, outside which beta is 0, to `count` rows. Returns whether to go on. */

@@ -28,7 +28,7 @@ static void fill_matrix(newton *n, const sx_gram *gram, double ridge, double lif
         double *row = sx_triangle_row(n->factor, i);
         for (size_t j = i; j < size; j++)
             row[j] = sx_gram_value(gram, n->places[i], n->places[j]) + lift;
-        row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->kernel.matrix->largest);
+        row[i] += ridge * fmax(fabs(row[i]), 1e-6 * dual->kmatrix.matrix->largest);
         row[size] = dual->gradient[n->places[i]] - n->bias;
         row[size + 1] = 1;
     }
@@ -37,7 +37,7 @@ static void fill_matrix(newton *n, const sx_gram *gram, double ridge, double lif
 /* Rounding, or a kernel that is not positive definite, may call for a larger ridge. Since the
  * move sums to 0, a constant may be added to the kernel, which can make up for a negative coef0. */
 static bool factorise(newton *n, const sx_gram *gram) {
-    const sx_kmatrix *matrix = n->dual->kernel.matrix;
+    const sx_kmatrix *matrix = n->dual->kmatrix.matrix;
     double epsilon = n->dual->precision == SX_DOUBLE ? DBL_EPSILON : (double)FLT_EPSILON;
     double ridge = 2 * epsilon * sqrt((double)n->factor.rows);
     for (int attempt = 0; attempt < 4; attempt++, ridge *= 30) {
@@ -107,7 +107,7 @@ static bool take_move(newton *n) {
 static size_t largest_factor(const sx_dual *dual, const sx_gram *gram) {
     size_t budget = sx_dual_gram_budget(dual),
            side = gram->block.rows + 2 * (size_t)SX_WIDEST_PANEL;
-    size_t taken = side * side * gram->kernels->size;
+    size_t taken = side * side * gram->ops->size;
     size_t values = (budget + budget / 4 - sx_min(taken, budget)) / sizeof(double);
     return (size_t)sqrt((double)values) - SX_WIDEST_PANEL;
 }

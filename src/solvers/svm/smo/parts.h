@@ -12,8 +12,8 @@ void sx_multilevel_start(sx_dual *dual);
 /* refinement.c: solves the whole problem, in whatever precision that takes. */
 sx_stop sx_solve_and_refine(sx_dual *dual);
 
-/* decomposition.c: steps until the gap is at most `target` or sx_dual_attainable, or stops
- * shrinking, and returns it. With `deferred`, `count` is all rows, and far ones are updated late.
+/* decomposition.c: steps until the gap is at most `target` or sx_dual_attainable, or stalls.
+ * Returns the final gap. With `deferred`, `count` is all rows, and far ones are updated late.
  */
 double sx_decompose(sx_dual *dual, size_t count, double target, sx_deferred *deferred);
 

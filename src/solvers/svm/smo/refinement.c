@@ -2,7 +2,7 @@
  *
  * The gradient is built up from rounded changes, so a small gap alone proves nothing. Where the
  * estimated error could matter, the rows near the margin are recomputed in a finer precision, and
- * the search goes on from there. The other rows are too far from violating for it to matter. */
+ * the solver goes on from there. The other rows are too far from violating for it to matter. */
 #include <math.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ static double recompute(sx_dual *dual, sx_precision precision, size_t count, boo
         fresh.rows[k] = dual->rows[dual->places[k]];
         fresh.values[k] = sx_label(dual, dual->places[k]);
     }
-    sx_kmatrix_subtract(&dual->kernel, precision, support, fresh);
+    sx_kmatrix_subtract(&dual->kmatrix, precision, support, fresh);
     double largest = 0;
     for (size_t k = 0; k < fresh.count; k++) {
         double *gradient = &dual->gradient[dual->places[k]];
@@ -56,7 +56,7 @@ static double measured_error(sx_dual *dual) {
 
 static double deviation_of_support(sx_dual *dual, sx_precision precision) {
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
-    double variance = sx_kmatrix_variance(dual->kernel.matrix, precision, sx_dual_support(dual));
+    double variance = sx_kmatrix_variance(dual->kmatrix.matrix, precision, sx_dual_support(dual));
     sx_arena_rewind(&dual->job->arena, mark);
     return sqrt(variance);
 }
@@ -78,7 +78,7 @@ static bool begin_refinement(refiner *r, double error) {
         SX_DEVIATIONS * dual->least_error <= r->allowed && r->refinements < SX_MOST_REFINEMENTS;
     r->old_error += error;
     dual->variance = 0;
-    memset(r->recomputed, 0, dual->kernel.matrix->view.rows * sizeof *r->recomputed);
+    memset(r->recomputed, 0, dual->kmatrix.matrix->view.rows * sizeof *r->recomputed);
     return r->refinements++ < SX_MOST_REFINEMENTS;
 }
 
@@ -109,7 +109,7 @@ static bool recompute_uncertain(refiner *r) {
     return count || updated;
 }
 
-/* Returns whether the search, which ended at this gap, should go on. The far rows come last, so
+/* Returns whether the solver, which ended at this gap, should go on. The far rows come last, so
  * that they are updated once. */
 static bool needs_more(refiner *r, double gap) {
     sx_dual *dual = r->dual;
@@ -135,7 +135,7 @@ sx_stop sx_solve_and_refine(sx_dual *dual) {
     refiner r = {dual,
                  {.dual = dual},
                  tolerance / 2,
-                 SX_ZEROS(&dual->job->arena, bool, dual->kernel.matrix->view.rows),
+                 SX_ZEROS(&dual->job->arena, bool, dual->kmatrix.matrix->view.rows),
                  .fine_suffices = true};
     /* Updating every row costs the linear kernel no more than finding those that need it. */
     bool defers = !sx_is_linear(dual) && sx_take_path(&sx_path_smo_deferred, true);

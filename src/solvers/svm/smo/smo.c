@@ -3,8 +3,9 @@
  *     minimise    alpha' Q alpha / 2 - sum(alpha),   where Q[i][j] = y[i] y[j] K(x[i], x[j])
  *     subject to  y' alpha = 0  and  0 <= alpha[i] <= C * weight[i].
  *
- * SMO changes two alphas at a time, and stops when the largest violating pair of the KKT conditions
- * is within the tolerance. The pair is chosen with second-order information, as in LIBSVM.
+ * SMO changes two alphas at a time, and stops when the gap is within the tolerance. The gap is the
+ * largest violation of the KKT conditions by a pair, and not the duality gap. The pair is chosen
+ * with second-order information, as in LIBSVM.
  *
  * Updating every row's gradient after every step would be most of the work. So this is a
  * decomposition method: the steps run on a working set with its own Gram matrix, inside nested
@@ -27,11 +28,11 @@ static bool set_up(sx_dual *dual) {
     dual->beta = SX_NEW(arena, double, dual->count);
     dual->gradient = SX_NEW(arena, double, dual->count);
     dual->bound = SX_NEW(arena, double, dual->count);
-    dual->by_row = SX_NEW(arena, double, dual->kernel.matrix->view.rows);
+    dual->by_row = SX_NEW(arena, double, dual->kmatrix.matrix->view.rows);
     dual->places = SX_NEW(arena, uint32_t, dual->count);
-    if (arena->failed || !sx_kmatrix_prepare(&dual->kernel))
+    if (arena->failed || !sx_kmatrix_prepare(&dual->kmatrix))
         return false;
-    sx_kmatrix_find_rows(&dual->kernel, view, dual->rows);
+    sx_kmatrix_find_rows(&dual->kmatrix, view, dual->rows);
     double largest = 0;
     for (size_t i = 0; i < dual->count; i++) {
         double C = dual->job->params.C * sx_view_weight(view, i);
@@ -39,8 +40,8 @@ static bool set_up(sx_dual *dual) {
         largest = C > largest ? C : largest;
     }
     sx_dual_reset(dual);
-    dual->precision = sx_kmatrix_choose_precision(&dual->kernel, largest);
-    return sx_kmatrix_ok(&dual->kernel);
+    dual->precision = sx_kmatrix_choose_precision(&dual->kmatrix, largest);
+    return sx_kmatrix_ok(&dual->kmatrix);
 }
 
 static void start_from(sx_dual *dual, const double *alphas) {
@@ -63,13 +64,13 @@ static void write_solution(sx_dual *dual, sx_svm_solution *solution) {
     sx_kkt kkt = sx_dual_kkt(dual, dual->count);
     double shift = 0;
     if (sx_is_linear(dual))
-        solution->weights = sx_kmatrix_weights(&dual->kernel, sx_dual_support(dual), &shift);
+        solution->weights = sx_kmatrix_weights(&dual->kmatrix, sx_dual_support(dual), &shift);
     solution->bias = sx_bias(kkt) + shift;
     solution->gap = sx_gap(kkt);
     solution->alphas = dual->gradient;
     for (size_t i = 0; i < dual->count; i++)
         dual->by_row[dual->rows[i]] = fabs(dual->beta[i]);
-    sx_kmatrix_find_rows(&dual->kernel, &dual->job->view, dual->rows);
+    sx_kmatrix_find_rows(&dual->kmatrix, &dual->job->view, dual->rows);
     for (size_t i = 0; i < dual->count; i++)
         solution->alphas[i] = dual->by_row[dual->rows[i]];
 }
@@ -84,7 +85,7 @@ static void solve(sx_dual *dual, const double *start, sx_svm_solution *solution)
     sx_arena_mark mark = sx_arena_here(&dual->job->arena);
     solution->stop = sx_solve_and_refine(dual);
     sx_arena_rewind(&dual->job->arena, mark);
-    if (sx_kmatrix_ok(&dual->kernel))
+    if (sx_kmatrix_ok(&dual->kmatrix))
         write_solution(dual, solution);
 }
 
@@ -93,12 +94,13 @@ bool sx_smo_solve(sx_job *job, sx_smo_request request, sx_svm_solution *solution
     sx_kmatrix *own =
         job->kmatrix ? NULL : sx_kmatrix_new(&job->view, &job->params, job->context.isa);
     uint64_t limit = job->params.max_steps, trial = job->outcome.updates + request.most_steps;
-    sx_dual dual = {.job = job,
-                    .kernel = {own ? own : job->kmatrix, &job->arena, &job->parallel, request.blas},
-                    .scan = sx_smo_scan_for(job->context.isa),
-                    .count = job->view.rows,
-                    .step_limit = request.most_steps && trial < limit ? trial : limit};
-    if (!dual.kernel.matrix) {
+    sx_dual dual = {
+        .job = job,
+        .kmatrix = {own ? own : job->kmatrix, &job->arena, &job->parallel, request.blas},
+        .scan = sx_smo_scan_for(job->context.isa),
+        .count = job->view.rows,
+        .step_limit = request.most_steps && trial < limit ? trial : limit};
+    if (!dual.kmatrix.matrix) {
         job->arena.failed = true;
         return false;
     }
@@ -106,12 +108,12 @@ bool sx_smo_solve(sx_job *job, sx_smo_request request, sx_svm_solution *solution
     size_t earlier_peak = job->arena.peak;
     job->arena.peak = job->arena.used;
     solve(&dual, request.start, solution);
-    job->arena.peak = sx_max(earlier_peak, job->arena.peak + sx_kmatrix_bytes(dual.kernel.matrix));
+    job->arena.peak = sx_max(earlier_peak, job->arena.peak + sx_kmatrix_bytes(dual.kmatrix.matrix));
     sx_kmatrix_free(own);
-    return sx_kmatrix_ok(&dual.kernel);
+    return sx_kmatrix_ok(&dual.kmatrix);
 }
 
 double sx_smo_seconds(const sx_view *view) {
     double rows = (double)view->rows, bytes = (double)(sx_view_stored_values(view) * sizeof(float));
-    return rows / 8 * (rows * SX_SECONDS_A_FUNCTION + bytes * SX_SECONDS_A_PRODUCT_BYTE);
+    return rows / 4 * (rows * SX_SECONDS_A_FUNCTION + bytes * SX_SECONDS_A_PRODUCT_BYTE);
 }

@@ -20,7 +20,7 @@ typedef struct {
     double *alphas;  /* one for each row of the view */
     double *weights; /* for the linear kernel, otherwise NULL */
     double bias;
-    double gap; /* the largest violating pair */
+    double gap; /* the largest KKT violation by a pair (not the duality gap) */
     sx_stop stop;
 } sx_svm_solution;
 

@@ -32,8 +32,8 @@ static void update_gradient(working_set *set) {
     if (sx_is_linear(dual))
         sx_dual_update(dual, changes, 0, set->count);
     else
-        gram->kernels->subtract_rows(gram->block, set->places, changes.values, changes.count,
-                                     dual->gradient);
+        gram->ops->subtract_rows(gram->block, set->places, changes.values, changes.count,
+                                 dual->gradient);
     sx_dual_add_error(dual, changes);
 
     double gain = 0;
@@ -85,7 +85,7 @@ static void solve(working_set *set, double target) {
             return;
 
         set->problem.bias = sx_bias(kkt);
-        size_t allowance = sx_pair_allowance(set->count, set->problem.gram.kernels->size, kkt.free);
+        size_t allowance = sx_pair_allowance(set->count, set->problem.gram.ops->size, kkt.free);
         if (may_use_newton && pairs_taken &&
             sx_take_path(&sx_path_smo_newton, pairs_taken >= allowance)) {
             take_newton_steps(set, kkt);
@@ -103,11 +103,11 @@ void sx_solve_working_set(sx_dual *dual, size_t count, double target) {
     assert(count <= sx_largest_working_set(dual));
     sx_arena *arena = &dual->job->arena;
     sx_arena_mark mark = sx_arena_here(arena);
-    sx_gram gram = sx_kmatrix_gram(&dual->kernel, dual->precision, dual->rows, count);
+    sx_gram gram = sx_kmatrix_gram(&dual->kmatrix, dual->precision, dual->rows, count);
     working_set set = {
         .dual = dual,
         .problem = {gram, dual->beta, dual->gradient, dual->bound, 0,
-                    sx_arena_alloc(arena, 5 * gram.block.stride, gram.kernels->size)},
+                    sx_arena_alloc(arena, 5 * gram.block.stride, gram.ops->size)},
         .count = count,
         .old_beta = sx_dual_snapshot(dual, dual->beta, count).values,
         .old_gradient = SX_NEW(arena, double, count),
