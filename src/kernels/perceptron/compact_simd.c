@@ -58,7 +58,7 @@ SX_INLINE float margin_of(const sx_pla_compact *compact, const sx_compact_row *r
  * errs by under (n / 8 + 7) * 2^-24 of the product of their lengths. Doubling that covers the
  * higher orders and the exact score's own rounding, and the 1e-60 covers underflow. */
 SX_INLINE double squared_error(const sx_compact_row *row, double weights_square) {
-    double share = (double)(row->count / SX_COMPACT_STEP + 8) * 0x1p-23;
+    double share = ((double)row->count / SX_COMPACT_STEP + 8) * 0x1p-23;
     bool fits = weights_square < SX_MOST_FLOAT_LENGTH;
     return fits ? share * share * row->square * (weights_square + 1e-60) : INFINITY;
 }

@@ -256,7 +256,7 @@ sx_status sx_filter_by_boxes(sx_candidates *all) {
     sx_perceptron *fit = all->fit;
     sx_arena *arena = &fit->job->arena;
     size_t rows = fit->rows.count, stride = stride_for(rows), floats = SX_BOX_AXES * stride;
-    size_t team = sx_search_team(fit, sx_boxes_work(all) / 4, 2 * floats * sizeof(float));
+    size_t team = sx_search_team(fit, sx_boxes_work(all), 2 * floats * sizeof(float));
     size_t capacity = SX_BOXES_AT_ONCE * POCKET_BOXES_PER_THREAD * team;
     filter f = {.all = all,
                 .kernels = sx_weight_boxes_for(fit->isa),

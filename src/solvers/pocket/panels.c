@@ -271,17 +271,22 @@ static batch new_batch(sx_candidates *all, size_t size, bool with_centroids, siz
 
 /* Batches are small enough to stay in cache and to share out evenly, and large enough that reading
  * the rows is a small part of their work. */
-sx_status sx_filter_by_panels(sx_candidates *all) {
-    sx_perceptron *fit = all->fit;
-    size_t lanes = fit->cosines->lanes, panels = (all->count + lanes - 1) / lanes;
-    double work = sx_panels_work(all);
-    size_t team = sx_max(sx_min(sx_search_team(fit, work, batch_bytes(fit, lanes)), panels), 1);
+static size_t batch_size(const sx_perceptron *fit, size_t candidates, size_t team) {
+    size_t lanes = fit->cosines->lanes, last_panel = (candidates - 1) / lanes;
     size_t bytes = sx_min(sx_team_bytes(fit) / team - batch_bytes(fit, 0), POCKET_BATCH_BYTES);
     size_t most = sx_max(sx_min(bytes / candidate_bytes(fit), POCKET_BATCH_CANDIDATES) / lanes, 1);
-    size_t count = sx_max(sx_round_up((panels + most - 1) / most, team), 1);
-    batching plan = {SX_NEW(&fit->job->arena, batch, team), (panels + count - 1) / count * lanes,
-                     0};
-    plan.count = (all->count + plan.size - 1) / plan.size;
+    size_t rounds = last_panel / team / most + 1;
+    return (last_panel / team / rounds + 1) * lanes;
+}
+
+sx_status sx_filter_by_panels(sx_candidates *all) {
+    sx_perceptron *fit = all->fit;
+    size_t lanes = fit->cosines->lanes;
+    double work = sx_panels_work(all);
+    size_t team = sx_search_team(fit, work, batch_bytes(fit, lanes));
+    size_t size = batch_size(fit, all->count, team), count = (all->count - 1) / size + 1;
+    team = sx_min(team, count);
+    batching plan = {SX_NEW(&fit->job->arena, batch, team), size, count};
     bool with_centroids = sx_take_path(&sx_path_pocket_centroids, centroids_pay(all));
     for (size_t rank = 0; plan.batches && rank < team; rank++)
         plan.batches[rank] = new_batch(all, plan.size, with_centroids, rank);
