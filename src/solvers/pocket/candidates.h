@@ -65,7 +65,7 @@ static inline size_t sx_team_bytes(const sx_perceptron *fit) {
 
 /* The threads that pay for some work and have room for their scratch; at least one. */
 static inline size_t sx_search_team(const sx_perceptron *fit, double work, size_t member_bytes) {
-    return sx_min(sx_perceptron_team(fit, work), sx_max(sx_team_bytes(fit) / member_bytes, 1));
+    return sx_max(sx_min(sx_perceptron_team(fit, work), sx_team_bytes(fit) / member_bytes), 1);
 }
 
 /* About the ranked rows that a candidate has to meet before it is ruled out. */
