@@ -33,4 +33,10 @@ void sx_random_shuffle(sx_random *random, uint32_t *items, size_t count);
 /* Fills `items` with 0 .. count - 1 in random order. */
 void sx_random_permutation(sx_random *random, uint32_t *items, size_t count);
 
+/* A hash of a counter and a seed, for choices that need only look random. */
+static inline uint32_t sx_cheap_random(uint64_t counter, uint64_t seed) {
+    uint32_t value = (uint32_t)(counter + seed) * 0x9E3779B1U;
+    return (value ^ value >> 15) * 0x85EBCA6BU;
+}
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef SX_MODEL_MODEL_CHECK_H
 #define SX_MODEL_MODEL_CHECK_H
 
-#include "model/check.h"
+#include "model/binary_check.h"
 #include "separatrix/fit.h"
 
 /* What else a check finds out. Either array may be NULL. */

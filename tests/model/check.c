@@ -1,6 +1,6 @@
 /* Hand-worked on x = -1, 1, 3 with labels -1, 1, 1: the optimum is w = 1, b = 0, alphas 0.5, 0.5,
  * 0. */
-#include "model/check.h"
+#include "model/binary_check.h"
 
 #include <math.h>
 

@@ -19,15 +19,6 @@ typedef struct {
     size_t count;
 } sx_multipliers;
 
-/* At the optimum top <= bottom: their difference is the largest violating pair. */
-typedef struct {
-    double top;      /* the highest residual of a row whose beta can rise */
-    double bottom;   /* the lowest of one whose beta can fall */
-    double free;     /* rows that can do both */
-    double free_sum; /* of their residuals; NaN if any row's residual is not finite */
-    double alphas;   /* the sum of |beta| */
-} sx_kkt_scan;
-
 /* The rows' part in the derivatives of the augmented Lagrangian along the search direction. */
 typedef struct {
     double slope; /* less its value at the start */
@@ -41,7 +32,6 @@ typedef struct {
 } sx_infeasibility;
 
 typedef struct {
-    sx_kkt_scan (*scan)(const sx_multipliers *m);
     /* Lists the positions of the free rows, and of those whose residual is within `margin` of
      * freeing them. Returns their number. */
     size_t (*list_near)(const sx_multipliers *m, double margin, uint32_t *positions);

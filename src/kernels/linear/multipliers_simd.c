@@ -16,27 +16,6 @@ SX_INLINE freedom freedom_at(const sx_multipliers *m, size_t i) {
     return (freedom){vd_lt(beta, vd_max(bound, vd_set(0))), vd_lt(vd_min(bound, vd_set(0)), beta)};
 }
 
-static sx_kkt_scan scan(const sx_multipliers *m) {
-    vd top = vd_set(-HUGE_VAL), bottom = vd_set(HUGE_VAL), free = {0};
-    vd sums[SUM_VECTORS] = {{0}}, alphas[SUM_VECTORS] = {{0}};
-    for (size_t i = 0; i < m->count; i += SUM_LANES) {
-        SX_EACH(v, SUM_VECTORS) {
-            size_t at = i + v * VD_LANES;
-            freedom can = freedom_at(m, at);
-            vd residual = vd_load(m->residual + at);
-            vd is_free = vd_select(can.rises & can.falls, vd_set(1), vd_set(0));
-            top = vd_max(vd_select(can.rises, residual, top), top);
-            bottom = vd_min(vd_select(can.falls, residual, bottom), bottom);
-            free += is_free;
-            sums[v] += is_free * residual;
-            alphas[v] += vd_abs(vd_load(m->beta + at));
-        }
-    }
-    /* Adding 0 turns -0, which ties with it, into 0. */
-    return (sx_kkt_scan){vd_fold_max(top)[0] + 0.0, vd_fold_min(bottom)[0] + 0.0,
-                         vd_fold_sum(free)[0], vd_sum_lanes(sums), vd_sum_lanes(alphas)};
-}
-
 static size_t list_near(const sx_multipliers *shared, double margin, uint32_t *positions) {
     const sx_multipliers m = *shared;
     size_t count = 0;
@@ -105,4 +84,4 @@ static size_t advance(const sx_multipliers *shared, double penalty, double lengt
     return count;
 }
 
-const sx_multiplier_kernels SX_ISA_NAME(sx_multipliers) = {scan, list_near, derivatives, advance};
+const sx_multiplier_kernels SX_ISA_NAME(sx_multipliers) = {list_near, derivatives, advance};

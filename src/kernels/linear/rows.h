@@ -42,7 +42,7 @@ typedef struct {
     double margin;        /* a row at its bound is shrunk if its residual is this far beyond 0 */
 
     /* Of the last pass: */
-    double top, bottom; /* as in sx_kkt_scan, of each row when it was visited */
+    double top, bottom; /* as in sx_kkt, of each row when it was visited */
     size_t values;
 } sx_descent;
 

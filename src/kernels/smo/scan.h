@@ -20,6 +20,15 @@ typedef struct {
     double free_sum; /* of their gradient */
 } sx_kkt;
 
+static inline double sx_gap(sx_kkt kkt) {
+    return kkt.top - kkt.bottom;
+}
+
+/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
+static inline double sx_bias(sx_kkt kkt) {
+    return kkt.free ? kkt.free_sum / (double)kkt.free : (kkt.top + kkt.bottom) / 2;
+}
+
 /* A row's priority for selection is its group times SX_RANKS, plus its rank in the group. Rank 0 is
  * the best, and three ranks make a factor of two. Violators must either rise or fall. */
 enum { SX_FREE, SX_RISING, SX_FALLING, SX_SATISFIED, SX_GROUPS };

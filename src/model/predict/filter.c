@@ -1,5 +1,5 @@
-/* Answering rows of an RBF model from approximate scores. Each comes with a margin for its error,
- * and answers its row if no score within that margin would give another answer. */
+/* Answering rows of an RBF model from approximate scores. Each comes with an error bound,
+ * and answers its row if no score within that bound would give another answer. */
 #include <math.h>
 #include <string.h>
 
@@ -14,8 +14,8 @@ enum {
     FEWEST_ROUGH_VECTORS = 32
 };
 
-/* A rough score's margin is this many times its estimated standard deviation, or the largest error
- * in the sample if that is more. */
+/* A rough score's error bound is this many times its estimated standard deviation, or the largest
+ * error in the sample if that is more. */
 static const double safety_factor = 8;
 
 sx_fast_path sx_path_predict_series = {.name = "predict.series"};
@@ -27,16 +27,18 @@ typedef struct {
     sx_query *query;
     sx_row_list *open;
     sx_series *series;
-    double *margins;       /* for each fit */
+    double *error_bounds;  /* for each fit */
     double *sample_scores; /* ERROR_SAMPLE for each fit */
 } filter;
 
-static bool answer_two_classes(const sx_wanted *wanted, size_t row, double score, double margin) {
-    bool beyond = wanted->y && wanted->y[row] * score - margin > 1;
+static bool answer_two_classes(const sx_wanted *wanted, size_t row, double score,
+                               double error_bound) {
+    bool beyond = wanted->y && wanted->y[row] * score - error_bound > 1;
     if (wanted->scores)
         wanted->scores[row] = score;
     sx_record_class(wanted, row, score > 0);
-    return fabs(score) > margin && (!wanted->scores || beyond || margin <= wanted->allowed);
+    return fabs(score) > error_bound &&
+           (!wanted->scores || beyond || error_bound <= wanted->allowed);
 }
 
 /* The winner must keep its place even if every uncertain vote goes against it. */
@@ -47,8 +49,8 @@ static bool answer_by_votes(const filter *f, size_t row, const double *scores) {
     memset(sure_losses, 0, classes * sizeof *sure_losses);
     for (size_t low = 0, fit = 0; low < classes; low++)
         for (size_t high = low + 1; high < classes; high++, fit++) {
-            bool high_wins = scores[fit] > f->margins[fit],
-                 low_wins = scores[fit] < -f->margins[fit];
+            bool high_wins = scores[fit] > f->error_bounds[fit],
+                 low_wins = scores[fit] < -f->error_bounds[fit];
             sure_losses[low] += high_wins;
             sure_losses[high] += low_wins;
             possible_losses += (low == winner && !low_wins) || (high == winner && !high_wins);
@@ -92,8 +94,8 @@ static const double *find_centre(sx_arena *arena, const sx_features *vectors) {
     return centre;
 }
 
-/* The series' margins are proven bounds. Where a score is only compared with a threshold, they need
- * to be no less than an SVM's scores usually are. */
+/* The series' error bounds are proven. Where a score is only compared with a threshold, a bound
+ * well below an SVM's usual scores, which are about 1, is tight enough. */
 void sx_filter_by_series(sx_query *query, const sx_view *targets, sx_row_list *open) {
     const sx_model *model = query->model;
     bool precise = query->wanted.scores && !query->wanted.y;
@@ -132,10 +134,10 @@ static void keep_sample(void *work, sx_score_block block) {
 }
 
 /* The estimate takes the terms' errors to be independent. The sample shows when they are not, as
- * when many support vectors are equal. Returns the share of its scores that lie within the margin.
+ * when many support vectors are equal. Returns the share of its scores that lie within the bound.
  */
-static double find_margins(filter *f, const sx_expansion *expansion, sx_cross *exact,
-                           sx_cross *rough) {
+static double find_error_bounds(filter *f, const sx_expansion *expansion, sx_cross *exact,
+                                sx_cross *rough) {
     sx_arena *arena = &f->query->arena;
     size_t fits = f->query->model->fit_count, within = 0;
     uint32_t sample[ERROR_SAMPLE];
@@ -143,20 +145,21 @@ static double find_margins(filter *f, const sx_expansion *expansion, sx_cross *e
         sample[i] = f->open->rows[i * f->open->count / ERROR_SAMPLE];
     double *exact_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
     double *rough_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
-    f->margins = SX_NEW(arena, double, fits);
+    f->error_bounds = SX_NEW(arena, double, fits);
     if (arena->failed)
         return 1;
     f->sample_scores = exact_scores;
     sx_expand(expansion, exact, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
     f->sample_scores = rough_scores;
     sx_expand(expansion, rough, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
-    sx_expansion_errors(expansion, rough, f->margins);
+    sx_expansion_errors(expansion, rough, f->error_bounds);
     for (size_t fit = 0, first = 0; fit < fits; fit++, first += ERROR_SAMPLE) {
         for (size_t k = first; k < first + ERROR_SAMPLE; k++)
-            f->margins[fit] = fmax(f->margins[fit], fabs(rough_scores[k] - exact_scores[k]));
-        f->margins[fit] *= safety_factor;
+            f->error_bounds[fit] =
+                fmax(f->error_bounds[fit], fabs(rough_scores[k] - exact_scores[k]));
+        f->error_bounds[fit] *= safety_factor;
         for (size_t k = first; k < first + ERROR_SAMPLE; k++)
-            within += !(fabs(rough_scores[k]) > f->margins[fit]);
+            within += !(fabs(rough_scores[k]) > f->error_bounds[fit]);
     }
     return (double)within / (double)(fits * ERROR_SAMPLE);
 }
@@ -167,7 +170,7 @@ static void answer_roughly(void *work, sx_score_block block) {
     size_t fits = f->query->model->fit_count;
     for (size_t i = 0; i < block.count; i++) {
         size_t row = sx_block_row(block, i);
-        if (fits == 1 ? answer_two_classes(&wanted, row, block.scores[i], f->margins[0])
+        if (fits == 1 ? answer_two_classes(&wanted, row, block.scores[i], f->error_bounds[0])
                       : answer_by_votes(f, row, sx_row_scores(block, fits, i)))
             f->open->rows[block.first + i] = answered;
     }
@@ -191,7 +194,7 @@ void sx_filter_by_rough_scores(sx_query *query, const sx_expansion *expansion, s
         if (!open->count || !sx_take_path(&sx_path_predict_rough, pays))
             return;
         sx_cross *rough = sx_cross_rough(use, targets, precision, largest_coefficient(model));
-        if (rough && find_margins(&f, expansion, exact, rough) < 0.4)
+        if (rough && find_error_bounds(&f, expansion, exact, rough) < 0.4)
             sx_expand(expansion, rough, *open, answer_roughly, &f);
         drop_answered(open);
     }

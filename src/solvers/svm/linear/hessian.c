@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
+
 enum { FEWEST_TILE_ROWS = 64, TILE_VALUES = 1 << 16, SAMPLED_ROWS_A_FEATURE = 12 };
 enum { SPARE_DOUBLES = (22 << 20) / sizeof(double) }; /* of the scratch that any fit may use */
 enum { UNCOUNTED, COUNTED, STAYING };
@@ -88,7 +90,7 @@ static void sample_free_rows(const sx_linear_state *state, sx_linear_block *bloc
     size_t count = 0;
     for (size_t k = 0; k < block->found.listed; k++) {
         block->list[count] = block->active.rows[block->list[k]];
-        count += sx_linear_draw(state, block->list[count]) <= limit;
+        count += sx_cheap_random(block->list[count], state->job->params.seed) <= limit;
     }
     block->found.listed = count;
 }

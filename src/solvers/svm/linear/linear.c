@@ -36,6 +36,7 @@ static sx_descent_budget descent_budget(const sx_linear_state *state) {
     if (!suits_cholesky(state))
         return (sx_descent_budget){rows > 8 * dims ? PASSES_BEFORE_CG : MOST_PASSES, MOST_PASSES};
     double row_cost = (sx_view_is_sparse(&state->job->view) ? 4 : 1) * (state->row_values + 24);
+    /* In these units, a Newton fit costs from 3 to 15 times dims^3. */
     double passes = 3 * dims * dims * dims / (rows * row_cost);
     return (sx_descent_budget){passes / 6, passes};
 }
@@ -71,19 +72,18 @@ static void write_alphas(const sx_linear_state *state, sx_linear_block *block, v
             ((double *)alphas)[m.rows[i]] = fabs(m.beta[i]);
 }
 
-/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
+/* For the rows as given, and not centred. */
 static double find_bias(const sx_linear_state *state) {
-    sx_kkt_scan scan = state->verified;
-    double bias = scan.free > 0 ? scan.free_sum / scan.free : (scan.top + scan.bottom) / 2;
-    bias += state->weights[state->dims];
+    double bias = sx_bias(state->verified) + state->weights[state->dims];
     if (state->data.centre)
         bias -= state->row_kernels->dot(state->weights, state->data.centre, state->dims);
     return bias;
 }
 
-/* Whether the check's sums of the same terms are sure to agree with the solver's. */
+/* Whether the check is sure to agree. A score's rounding error is some epsilons times the magnitude
+ * of its terms, and must be well within the tolerance. */
 static bool rounding_is_small(const sx_linear_state *state, double bias) {
-    double magnitude = state->verified.alphas * state->largest_square;
+    double magnitude = state->alpha_sum * state->largest_square;
     for (size_t k = 0; k < state->dims; k++)
         magnitude += fabs(state->weights[k] * state->mean[k]);
     return 16 * DBL_EPSILON * (magnitude + fabs(bias) + fabs(state->weights[state->dims])) <=
@@ -107,12 +107,13 @@ static void run_methods(sx_job *job, double *alphas, sx_svm_solution *solution) 
     if (solved) {
         double bias = find_bias(&state);
         sx_stop stop = rounding_is_small(&state, bias) ? SX_STOP_CONVERGED : SX_STOP_NO_PROGRESS;
-        *solution =
-            (sx_svm_solution){alphas, state.weights, bias, sx_kkt_gap(state.verified), stop};
-    } else if (2 * state.verified.alphas >
-               state.row_kernels->dot(state.weights, state.weights, state.dims)) {
-        solution->alphas = alphas;
+        *solution = (sx_svm_solution){alphas, state.weights, bias, sx_gap(state.verified), stop};
+        return;
     }
+    double square = state.row_kernels->dot(state.weights, state.weights, state.dims);
+    double dual_objective = square / 2 - state.alpha_sum; /* which is 0 at alpha = 0 */
+    if (dual_objective < 0)
+        solution->alphas = alphas;
 }
 
 /* The methods keep several values for each feature, so they do without unused ones if most are. */

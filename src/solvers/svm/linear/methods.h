@@ -10,7 +10,7 @@ typedef struct {
     double when_far, when_near;
 } sx_descent_budget;
 
-/* The rows must be in their first places. */
+/* The rows must be in their original order. */
 bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget);
 
 bool sx_newton_method(sx_linear_state *state, bool by_cholesky);

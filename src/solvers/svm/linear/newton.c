@@ -252,7 +252,7 @@ static bool run_on_all(newton *n) {
         if (reached && sx_linear_verify(state))
             return true;
         if (reached || end != STAGE_DONE || n->work >= state->rows) {
-            double gap = sx_kkt_gap(reached ? state->verified : sx_linear_unshrink(state));
+            double gap = sx_gap(reached ? state->verified : sx_linear_unshrink(state));
             n->work = 0;
             n->margin = HUGE_VAL;
             widening *= end == STAGE_PAST_MARGIN || reached ? 2 : 1;
@@ -276,9 +276,8 @@ bool sx_newton_method(sx_linear_state *state, bool by_cholesky) {
     sx_hessian hessian = by_cholesky ? sx_hessian_new(state) : (sx_hessian){0};
     /* With a larger penalty, rounding would hide the weights' own term in the Hessian. */
     double highest = 1e9 / (job->params.C * state->row_weight * state->largest_square);
-    bool cold = state->verified.alphas == 0;
-    double penalty =
-        cold ? first_penalty : fmax(first_penalty, 2 / sqrt(sx_kkt_gap(state->verified)));
+    bool cold = state->alpha_sum == 0;
+    double penalty = cold ? first_penalty : fmax(first_penalty, 2 / sqrt(sx_gap(state->verified)));
     newton n = {.state = state,
                 .hessian = by_cholesky ? &hessian : NULL,
                 .downhill = SX_NEW(&job->arena, double, state->dims + 1),

@@ -1,6 +1,7 @@
 /* Choosing the active rows of Newton's method. */
 #include <math.h>
 
+#include "base/random.h"
 #include "solvers/svm/linear/linear.h"
 #include "solvers/svm/linear/state.h"
 
@@ -61,7 +62,7 @@ static void keep_sample(const sx_linear_state *state, sx_linear_block *block, vo
     double run = (double)block->size / (double)count;
     for (size_t i = 0; i < count; i++) {
         size_t first = (size_t)((double)i * run), end = (size_t)((double)(i + 1) * run);
-        uint64_t draw = sx_linear_draw(state, block->first + i);
+        uint64_t draw = sx_cheap_random(block->first + i, state->job->params.seed);
         block->list[i] = (uint32_t)(first + (draw * (end - first) >> 32));
     }
     keep_listed(state, block, work);

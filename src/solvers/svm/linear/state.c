@@ -31,7 +31,6 @@ static void join(sx_linear_totals *all, const sx_linear_totals *part) {
     all->kkt.bottom = -larger(-all->kkt.bottom, -part->kkt.bottom);
     all->kkt.free += part->kkt.free;
     all->kkt.free_sum += part->kkt.free_sum;
-    all->kkt.alphas += part->kkt.alphas;
     all->derivatives.slope += part->derivatives.slope;
     all->derivatives.curvature += part->derivatives.curvature;
     all->infeasibility.largest = larger(all->infeasibility.largest, part->infeasibility.largest);
@@ -196,26 +195,34 @@ static void unshrink_block(const sx_linear_state *state, sx_linear_block *block,
     state->row_kernels->subtract_scores(&state->data, shrunk.rows, shrunk.count, state->weights,
                                         shrunk.residual);
     block->active.count = block->size;
-    block->found.kkt = state->kernels->scan(&block->active);
+    const sx_multipliers m = block->active;
+    block->found.kkt = sx_smo_scan_for(state->job->context.isa)
+                           ->kkt((sx_variables){m.beta, m.residual, m.bound, m.count});
+    block->found.sum = state->row_kernels->dot(m.residual, m.residual, m.count);
 }
 
-sx_kkt_scan sx_linear_unshrink(sx_linear_state *state) {
+sx_kkt sx_linear_unshrink(sx_linear_state *state) {
     double values = (double)state->rows * (state->row_values + 8);
-    sx_kkt_scan scan = sx_linear_pass(state, unshrink_block, NULL, values).kkt;
-    state->job->gap = sx_kkt_gap(scan);
-    return scan;
+    sx_linear_totals found = sx_linear_pass(state, unshrink_block, NULL, values);
+    if (!isfinite(found.sum))
+        found.kkt.top = NAN;
+    state->job->gap = sx_gap(found.kkt);
+    return found.kkt;
 }
 
 static void sum_support(const sx_linear_state *state, sx_linear_block *block, void *work) {
     (void)work;
     const sx_multipliers m = block->active;
     size_t count = 0;
+    double alphas = 0;
     for (size_t i = 0; i < block->size; i++) {
+        alphas += fabs(m.beta[i]);
         block->list[count] = m.rows[i];
         m.rate[count] = m.beta[i];
         count += m.beta[i] != 0;
     }
     state->row_kernels->add_rows(&state->data, block->list, count, m.rate, block->sums);
+    block->found.sum = alphas;
 }
 
 /* Takes the sum of beta off rows that are free or, if `any_row`, off any that have room. */
@@ -238,7 +245,8 @@ static double balance_block(sx_linear_state *state, const sx_linear_block *block
 bool sx_linear_verify(sx_linear_state *state) {
     size_t dims = state->dims;
     memset(state->implied, 0, (dims + 1) * sizeof *state->implied);
-    sx_linear_pass(state, sum_support, NULL, (double)state->rows * (state->row_values / 4 + 2));
+    double values = (double)state->rows * (state->row_values / 4 + 2);
+    state->alpha_sum = sx_linear_pass(state, sum_support, NULL, values).sum;
     sx_linear_collect(state, state->implied);
     double excess = state->implied[dims];
     /* Mere rounding must not move a row off its bound, where it would count as a violator. */
@@ -253,5 +261,5 @@ bool sx_linear_verify(sx_linear_state *state) {
     if (state->job->parallel.status != SX_OK)
         return false;
     assert(sx_linear_active(state) == state->all.count);
-    return sx_kkt_gap(state->verified) <= state->job->params.tolerance;
+    return sx_gap(state->verified) <= state->job->params.tolerance;
 }

@@ -8,11 +8,12 @@
 
 #include "kernels/linear/multipliers.h"
 #include "kernels/linear/rows.h"
+#include "kernels/smo/scan.h"
 #include "solvers/solver.h"
 
 /* What a pass finds. Each pass sets the members that it needs. */
 typedef struct {
-    sx_kkt_scan kkt;
+    sx_kkt kkt;
     sx_derivatives derivatives;
     sx_infeasibility infeasibility;
     size_t listed;
@@ -47,14 +48,16 @@ typedef struct {
     double row_weight;     /* its usual weight */
     double largest_square; /* of a row's length */
 
-    sx_kkt_scan verified; /* by the last sx_linear_verify */
+    /* As the last sx_linear_verify found them: */
+    sx_kkt verified;
+    double alpha_sum;
 } sx_linear_state;
 
 /* Starts at alpha = 0, with every row active. False without memory. */
 bool sx_linear_start(sx_linear_state *state, sx_job *job);
 
 /* Sets the alphas, one for each row of the view, or zeros for NULL. Every row becomes active, in
- * its first place. Unless they are zeros, sx_linear_verify must follow. */
+ * its original order. Unless they are zeros, sx_linear_verify must follow. */
 void sx_linear_reset(sx_linear_state *state, const double *alphas);
 
 typedef void sx_block_task(const sx_linear_state *state, sx_linear_block *block, void *work);
@@ -79,25 +82,15 @@ double sx_linear_keep_sample(sx_linear_state *state, size_t size);
 /* The usual size of the change that a change of the weights makes in an active row's score. */
 double sx_linear_drift(const sx_linear_state *state, const double *change);
 
-/* Makes all rows active, computes the residuals of those that were not, and scans them all. */
-sx_kkt_scan sx_linear_unshrink(sx_linear_state *state);
+/* Makes all rows active, computes the residuals of those that were not, and scans them all. The gap
+ * is NaN if a residual is not finite. */
+sx_kkt sx_linear_unshrink(sx_linear_state *state);
 
 /* Makes the betas sum to 0, and computes the weights and all residuals afresh from them. Returns
  * whether the largest violating pair is within the tolerance. */
 bool sx_linear_verify(sx_linear_state *state);
 
-/* NaN if a residual is not finite. */
-static inline double sx_kkt_gap(sx_kkt_scan scan) {
-    return scan.top - scan.bottom + 0 * scan.free_sum;
-}
-
 /* Counts Newton steps or rounds of coordinate descent, and says whether the job may go on. */
 bool sx_linear_continues(const sx_linear_state *state, uint64_t steps);
-
-/* A cheap hash, for choices that need only look random. */
-static inline uint32_t sx_linear_draw(const sx_linear_state *state, size_t item) {
-    uint32_t value = (uint32_t)(item + state->job->params.seed) * 0x9E3779B1U;
-    return (value ^ value >> 15) * 0x85EBCA6BU;
-}
 
 #endif

@@ -10,6 +10,7 @@
 #ifndef SX_SOLVERS_SVM_SMO_DUAL_H
 #define SX_SOLVERS_SVM_SMO_DUAL_H
 
+#include "base/random.h"
 #include "kernels/smo/pairs.h"
 #include "kernels/smo/scan.h"
 #include "kmatrix/kmatrix.h"
@@ -67,15 +68,6 @@ static inline sx_kkt sx_dual_kkt(const sx_dual *dual, size_t count) {
     return dual->scan->kkt(sx_dual_variables(dual, 0, count));
 }
 
-static inline double sx_gap(sx_kkt kkt) {
-    return kkt.top - kkt.bottom;
-}
-
-/* As LIBSVM: the free rows' mean, or without any, the middle of what the others allow. */
-static inline double sx_bias(sx_kkt kkt) {
-    return kkt.free ? kkt.free_sum / (double)kkt.free : (kkt.top + kkt.bottom) / 2;
-}
-
 /* A range of the bias. */
 typedef struct {
     double low, high;
@@ -83,8 +75,7 @@ typedef struct {
 
 /* A cheap hash of a counter and the seed, for choices that need only look random. */
 static inline uint32_t sx_dual_draw(sx_dual *dual) {
-    uint32_t value = (++dual->draws + (uint32_t)dual->job->params.seed) * 0x9E3779B1U;
-    return (value ^ value >> 15) * 0x85EBCA6BU;
+    return sx_cheap_random(++dual->draws, dual->job->params.seed);
 }
 
 /* Sets every beta to 0. */

@@ -1,6 +1,6 @@
 /* How far an SMO model is from the optimum, worked out afresh from the model and the rows. It takes
  * nothing else from a solver: no gradient, kernel value or claim. */
-#include "model/check.h"
+#include "model/binary_check.h"
 
 #include <math.h>
 
@@ -27,7 +27,8 @@ static double bound_of(const check *c, size_t row) {
     return c->model->params.C * sx_view_weight(c->view, row);
 }
 
-/* Dense rows are taken less one of them, which keeps the digits of distant data. */
+/* Dense rows have the first support vector subtracted, to avoid cancellation. That changes nothing
+ * else, since the coefficients sum to 0. */
 static void add_implied_weights(const sx_model *model, const sx_view *view, double *weights) {
     for (size_t s = 0; s < model->support_count; s++) {
         double coefficient = model->coefficients[s];

@@ -1,6 +1,6 @@
-/* The independent check of one binary SMO fit. */
-#ifndef SX_MODEL_CHECK_H
-#define SX_MODEL_CHECK_H
+/* The independent check of one binary SMO fit. model_check.h applies it to a whole model. */
+#ifndef SX_MODEL_BINARY_CHECK_H
+#define SX_MODEL_BINARY_CHECK_H
 
 #include "model/model.h"
 
