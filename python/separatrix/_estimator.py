@@ -42,8 +42,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
     random_state: Any
     _model: FittedModel
 
-    def _settings(self) -> dict[str, object]:
-        """The parameters under the C library's names."""
+    def _settings(self, ids: Array) -> dict[str, object]:
+        """The parameters under the C library's names, for rows of the classes `ids`."""
         raise NotImplementedError
 
     def _set_attributes(self, rows: Any) -> None:
@@ -75,7 +75,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             raise ValueError("a fit needs at least two classes, and y has one class")
         if weights is not None and weights.shape != ids.shape:
             raise ValueError(f"sample_weight has shape {weights.shape}, and y {ids.shape}")
-        settings = {name: str(value) for name, value in self._settings().items()}
+        settings = {name: str(value) for name, value in self._settings(ids).items()}
         with explaining_values(rows):
             handle = _core.fit(
                 to_features(rows), ids, len(self.classes_), weights, settings, self._most_threads()

@@ -32,7 +32,7 @@ class MistakeDriven(Estimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _settings(self) -> dict[str, object]:
+    def _settings(self, ids: Array) -> dict[str, object]:
         if self.tol is not None:
             raise ValueError("tol must be None: a fit ends at max_iter, or when no row is wrong")
         if self.shuffle not in (True, False):

@@ -48,9 +48,10 @@ class SVC(Estimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _class_weight_text(self) -> str:
-        if self.class_weight is None or self.class_weight == "balanced":
-            return str(self.class_weight or "none")
+    def _class_weights(self, ids: Array) -> list[float]:
+        if self.class_weight == "balanced":
+            # The library's `balanced` leaves out rows of weight 0, which scikit-learn counts.
+            return (len(ids) / (len(self.classes_) * np.bincount(ids))).tolist()
         if not isinstance(self.class_weight, dict):
             raise ValueError("class_weight must be None, 'balanced' or a dict")
         classes = self.classes_.tolist()
@@ -58,10 +59,14 @@ class SVC(Estimator):
         # A fold may lack a class, but then no class that it has may lack a weight.
         if unknown and any(label not in self.class_weight for label in classes):
             raise ValueError(f"class_weight names {unknown}, but the classes are {classes}")
-        weights = (float(self.class_weight.get(label, 1)) for label in classes)
-        return " ".join(f"{index}:{weight}" for index, weight in enumerate(weights))
+        return [float(self.class_weight.get(label, 1)) for label in classes]
 
-    def _settings(self) -> dict[str, object]:
+    def _class_weight_text(self, ids: Array) -> str:
+        if self.class_weight is None:
+            return "none"
+        return " ".join(f"{c}:{weight}" for c, weight in enumerate(self._class_weights(ids)))
+
+    def _settings(self, ids: Array) -> dict[str, object]:
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise ValueError("decision_function_shape must be 'ovr' or 'ovo'")
         return {
@@ -73,7 +78,7 @@ class SVC(Estimator):
             "coef0": self.coef0,
             "tolerance": self.tol,
             "cache": self.cache_size,
-            "class_weight": self._class_weight_text(),
+            "class_weight": self._class_weight_text(ids),
             "max_steps": "none" if self.max_iter == -1 else self.max_iter,
             # As in scikit-learn, a fit without a random_state gives the same model each time.
             "seed": 1 if self.random_state is None else self._seed(),

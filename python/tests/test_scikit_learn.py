@@ -91,6 +91,13 @@ def test_fitted_attributes_are_those_of_scikit_learn(classes, form, settings):
     np.testing.assert_array_equal(ours.predict(X), theirs.predict(X))
 
 
+def test_balanced_weights_count_rows_of_weight_zero():
+    X, y, weights = np.arange(6.0)[:, None], [0, 0, 0, 1, 1, 1], [1, 1, 1, 1, 0, 0]
+    ours, theirs = (m.SVC(class_weight="balanced").fit(X, y, weights) for m in (separatrix, svm))
+    np.testing.assert_array_equal(ours.class_weight_, [1, 1])
+    np.testing.assert_array_equal(ours.predict(X), theirs.predict(X))
+
+
 def test_a_weight_counts_as_copies_of_its_row():
     X, y = datasets.load_iris(return_X_y=True)
     counts = np.arange(len(y)) % 4
