@@ -2,7 +2,9 @@
 
 import _thread
 import pickle
+import signal
 import threading
+import time
 import tracemalloc
 
 import numpy as np
@@ -76,9 +78,13 @@ def test_contiguous_doubles_are_not_copied():
 
 def test_another_thread_runs_during_a_fit_and_ctrl_c_stops_it():
     X, y = overlapping(2000, 8)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     threading.Timer(0.3, _thread.interrupt_main).start()
+    estimator = Perceptron(max_iter=10**7)  # a minute or more
+    start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        Perceptron(max_iter=10**12).fit(X, y)
+        estimator.fit(X, y)
+    assert time.process_time() - start < 10
 
 
 @pytest.mark.parametrize(
