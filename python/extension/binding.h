@@ -29,7 +29,7 @@ int to_address(PyObject *array, void *address);
 /* For "O&": an sx_features from the tuple (rows, dims, values, starts, columns). */
 int to_features(PyObject *tuple, void *features);
 /* The same tuple, with copies of the arrays as bytes. */
-PyObject *from_features(const sx_features *features);
+PyObject *from_features(const sx_features *x);
 /* A bytes object, or None for NULL. */
 PyObject *from_array(const void *items, size_t count, size_t size);
 

@@ -12,7 +12,8 @@ typedef struct {
 
 /* The least-squares slope of log y on log x, for rows that differ only in x, seed and fold. A limit
  * that cuts some fits shorter than others would set the slope itself, so no power is fitted through
- * one, nor through a line that changes direction. Values of x at which a fit timed out are left out. */
+ * one, nor through a line that changes direction. Values of x at which a fit timed out are left
+ * out. */
 sx_power sx_power_of(sx_arena *arena, sx_rows rows, sx_column x, sx_column y);
 
 #endif
