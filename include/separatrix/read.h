@@ -65,6 +65,9 @@ typedef struct {
      * each feature's word: "" for a missing value, and NULL for a feature that is a number. It is
      * NULL itself if every feature is a number. */
     const char *const *categories;
+
+    bool
+        exact_labels; /* labels that differ in letter case, or as 1.1 and 1.10, are other classes */
 } sx_schema;
 
 size_t sx_schema_class_count(const sx_schema *schema);

@@ -1,5 +1,6 @@
 #include "data/classes.h"
 
+#include "data/distinct.h"
 #include "data/labels.h"
 
 enum { MOST_LISTED = 12, FEW_CLASSES = 20 };
@@ -10,6 +11,7 @@ enum { REMOVED = -2 }; /* in place of a class id */
 typedef struct {
     const char **names;
     size_t count, rows;
+    bool exact;
 } class_list;
 
 bool sx_is_chosen_class(const sx_read_options *options, sx_field label) {
@@ -22,16 +24,19 @@ bool sx_is_chosen_class(const sx_read_options *options, sx_field label) {
 
 /* "NA" is no class, unless the user chose it as one. */
 static bool list_classes(const sx_spellings *spellings, const sx_read_options *options,
-                         sx_arena *arena, class_list *classes) {
-    size_t count = 0;
-    const sx_spelling *distinct = sx_spellings_distinct(spellings, arena, &count);
-    *classes = (class_list){SX_NEW(arena, const char *, count), 0, 0};
-    for (size_t i = 0; i < count && !arena->failed; i++) {
-        sx_field label = distinct[i].field;
+                         sx_raw_rows *rows, class_list *classes) {
+    sx_arena *arena = &rows->arena;
+    sx_distinct distinct = sx_distinct_values(spellings, arena);
+    if (distinct.remark)
+        SX_ROWS_NOTE(rows, "among the labels, %s", distinct.remark);
+    rows->schema.exact_labels = distinct.exact;
+    *classes = (class_list){SX_NEW(arena, const char *, distinct.count), .exact = distinct.exact};
+    for (size_t i = 0; i < distinct.count && !arena->failed; i++) {
+        sx_field label = distinct.items[i].field;
         if (sx_field_missing(label) && !sx_is_chosen_class(options, label))
             continue;
         classes->names[classes->count++] = sx_arena_text(arena, label.text, label.length);
-        classes->rows += distinct[i].rows;
+        classes->rows += distinct.items[i].rows;
     }
     return !arena->failed;
 }
@@ -48,7 +53,8 @@ static sx_status find_chosen(class_list classes, const char *setting, const char
                              sx_arena *arena, size_t *found, sx_error *error) {
     if (!sx_given(wanted))
         return SX_OK;
-    *found = sx_label_find(classes.names, classes.count, sx_field_trimmed(sx_field_of(wanted)));
+    *found = sx_label_find(classes.names, classes.count, sx_field_trimmed(sx_field_of(wanted)),
+                           classes.exact);
     if (*found < classes.count)
         return SX_OK;
     return SX_FAIL(error, SX_ERR_INPUT, "%s is \"%.80s\", but the classes are %s", setting, wanted,
@@ -107,12 +113,13 @@ static sx_status choose_classes(class_list classes, const sx_read_options *optio
 
 int32_t sx_find_class(const sx_schema *schema, sx_field label) {
     if (schema->class_names) {
-        size_t found = sx_label_find(schema->class_names, schema->class_count, label);
+        size_t found =
+            sx_label_find(schema->class_names, schema->class_count, label, schema->exact_labels);
         return found < schema->class_count ? (int32_t)found : SX_NO_CLASS;
     }
     size_t count = schema->one_against_rest ? 1 : 2;
-    size_t found =
-        sx_label_find((const char *[]){schema->positive, schema->negative}, count, label);
+    size_t found = sx_label_find((const char *[]){schema->positive, schema->negative}, count, label,
+                                 schema->exact_labels);
     return found < count ? !found : SX_NO_CLASS;
 }
 
@@ -222,7 +229,7 @@ static sx_status assign_classes(const sx_request *request, const sx_spellings *s
     size_t count = rows->reading.rows = rows->x.rows;
     class_list found;
     if (request->intent == SX_TO_TRAIN) {
-        if (!list_classes(spellings, &request->options, &rows->arena, &found))
+        if (!list_classes(spellings, &request->options, rows, &found))
             return SX_OUT_OF_MEMORY(error);
         SX_TRY(choose_classes(found, &request->options, rows, error));
     }

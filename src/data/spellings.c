@@ -84,41 +84,17 @@ void sx_spellings_free(sx_spellings *spellings) {
     *spellings = (sx_spellings){0};
 }
 
-static int by_label_then_rows(const void *left, const void *right) {
-    const sx_spelling *a = left, *b = right;
-    int order = sx_label_compare(a->field, b->field);
-    if (!order)
-        order = (a->rows < b->rows) - (a->rows > b->rows);
-    return order ? order : strcmp(b->field.text, a->field.text);
-}
-
-const sx_spelling *sx_spellings_distinct(const sx_spellings *spellings, sx_arena *arena,
-                                         size_t *count) {
-    sx_spelling *items = SX_NEW(arena, sx_spelling, spellings->count);
-    *count = 0;
-    if (!items || !spellings->count)
-        return items;
-    memcpy(items, spellings->items, spellings->count * sizeof *items);
-    qsort(items, spellings->count, sizeof *items, by_label_then_rows);
-    for (size_t i = 0; i < spellings->count; i++)
-        if (*count && sx_label_compare(items[i].field, items[*count - 1].field) == 0)
-            items[*count - 1].rows += items[i].rows;
-        else
-            items[(*count)++] = items[i];
-    return items;
-}
-
-/* A word in lower case with composed accents, or as bytes if it is ASCII, long or not UTF-8. */
+/* A word with composed accents, or as bytes if it is ASCII, long or not UTF-8. */
 typedef struct {
     sx_field bytes;
     size_t length;
-    bool decoded;
+    bool decoded, lower;
     int32_t letters[MOST_LETTERS];
 } folded_word;
 
-static void fold(sx_field word, folded_word *folded) {
+static void fold(sx_field word, bool lower, folded_word *folded) {
     const utf8proc_option_t options =
-        UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STABLE;
+        UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_STABLE | (lower ? UTF8PROC_CASEFOLD : 0);
     const uint8_t *bytes = (const uint8_t *)word.text;
     uint8_t all = 0;
     for (size_t i = 0; i < word.length; i++)
@@ -127,6 +103,7 @@ static void fold(sx_field word, folded_word *folded) {
                                : utf8proc_decompose(bytes, (ssize_t)word.length, folded->letters,
                                                     MOST_LETTERS, options);
     folded->bytes = word;
+    folded->lower = lower;
     folded->decoded = length >= 0 && length <= MOST_LETTERS;
     folded->length = folded->decoded
                          ? (size_t)utf8proc_normalize_utf32(folded->letters, length, options)
@@ -137,17 +114,21 @@ static int32_t letter_at(const folded_word *word, size_t i) {
     if (word->decoded)
         return word->letters[i];
     uint8_t byte = (uint8_t)word->bytes.text[i];
-    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+    return word->lower && byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
 }
 
-int sx_word_compare(sx_field a, sx_field b) {
+static int compare_letters(sx_field a, sx_field b, bool lower) {
     folded_word first, second;
-    fold(a, &first);
-    fold(b, &second);
+    fold(a, lower, &first);
+    fold(b, lower, &second);
     for (size_t i = 0; i < first.length && i < second.length; i++)
         if (letter_at(&first, i) != letter_at(&second, i))
             return letter_at(&first, i) < letter_at(&second, i) ? -1 : 1;
     return (first.length > second.length) - (first.length < second.length);
+}
+
+int sx_word_compare(sx_field a, sx_field b) {
+    return compare_letters(a, b, true);
 }
 
 static sx_field without_quotes(sx_field label) {
@@ -172,18 +153,37 @@ int sx_label_compare(sx_field a, sx_field b) {
     return (first > second) - (first < second);
 }
 
+static int closing_zeros(sx_field number) {
+    int count = 0;
+    while (number.length && number.text[--number.length] == '0')
+        count++;
+    return count;
+}
+
+int sx_label_compare_exactly(sx_field a, sx_field b) {
+    int order = sx_label_compare(a, b);
+    if (order)
+        return order;
+    double number = sx_label_number(a);
+    if (isnan(number))
+        return compare_letters(without_quotes(a), without_quotes(b), false);
+    return number == floor(number)
+               ? 0
+               : closing_zeros(without_quotes(a)) - closing_zeros(without_quotes(b));
+}
+
 static sx_field without_full_stop(sx_field label) {
     label.length -= label.length > 1 && label.text[label.length - 1] == '.';
     return label;
 }
 
-size_t sx_label_find(const char *const *names, size_t count, sx_field label) {
+size_t sx_label_find(const char *const *names, size_t count, sx_field label, bool exact) {
+    int (*compare)(sx_field, sx_field) = exact ? sx_label_compare_exactly : sx_label_compare;
     for (size_t i = 0; i < count; i++)
-        if (sx_label_compare(sx_field_of(names[i]), label) == 0)
+        if (compare(sx_field_of(names[i]), label) == 0)
             return i;
     for (size_t i = 0; i < count; i++)
-        if (sx_label_compare(without_full_stop(sx_field_of(names[i])), without_full_stop(label)) ==
-            0)
+        if (compare(without_full_stop(sx_field_of(names[i])), without_full_stop(label)) == 0)
             return i;
     return count;
 }

@@ -31,13 +31,11 @@ sx_status sx_spellings_add(sx_spellings *spellings, sx_field label, size_t rows,
 
 void sx_spellings_free(sx_spellings *spellings);
 
-/* One entry for each set of spellings that compare equal: the commonest, with the rows of them all.
- * They ascend, and their text stays the spellings' own. NULL without memory. */
-const sx_spelling *sx_spellings_distinct(const sx_spellings *spellings, sx_arena *arena,
-                                         size_t *count);
-
-/* Orders labels, quoted or not: numbers first, by value, then words. 0 is the same class. */
+/* Orders labels, quoted or not: numbers first, by value, then words. */
 int sx_label_compare(sx_field a, sx_field b);
+
+/* The same order, with ties broken by letter case and by a fraction's closing zeros. */
+int sx_label_compare_exactly(sx_field a, sx_field b);
 
 /* Orders words, whatever their letter case and however their accents are composed. */
 int sx_word_compare(sx_field a, sx_field b);
@@ -46,7 +44,7 @@ int sx_word_compare(sx_field a, sx_field b);
 double sx_label_number(sx_field label);
 
 /* The name that equals the label or, failing that, does so but for a closing full stop; `count` if
- * there is none. */
-size_t sx_label_find(const char *const *names, size_t count, sx_field label);
+ * there is none. `exact` chooses between the two orders above. */
+size_t sx_label_find(const char *const *names, size_t count, sx_field label, bool exact);
 
 #endif

@@ -34,14 +34,21 @@ static sx_status find_class(const sx_data *data, const char *name, sx_arena *are
                             sx_error *error) {
     enum { MOST_LISTED = 10 };
     const char *listed = "";
+    sx_field wanted = sx_field_trimmed(sx_field_of(name));
+    size_t alike = 0;
     for (size_t c = 0; c < data->class_count; c++) {
         const char *own = class_name(data, c, arena);
-        *found = c;
-        if (sx_label_compare(sx_field_trimmed(sx_field_of(name)), sx_field_of(own)) == 0)
+        if (sx_label_compare(wanted, sx_field_of(own)) == 0) {
+            *found = c;
+            alike++;
+        }
+        if (sx_label_compare_exactly(wanted, sx_field_of(own)) == 0)
             return SX_OK;
         if (c <= MOST_LISTED)
             listed = sx_joined(arena, listed, ", ", c < MOST_LISTED ? own : "...");
     }
+    if (alike == 1)
+        return SX_OK;
     return SX_FAIL(error, SX_ERR_INPUT, "class_weight names '%.80s', but the classes are %s", name,
                    listed);
 }

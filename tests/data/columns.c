@@ -149,3 +149,34 @@ Test(table_columns, many_classes_ascend_and_measurements_are_no_classes) {
     assert_contains(refusal(table_of("a,b,c,d", 30, faulty, WITH(.label = "b", .drop = "a")), 0),
                     "30 values in 30 rows, so they are no classes");
 }
+
+Test(table_columns, letter_case_tells_codes_apart_but_not_words) {
+    const char *const cases[][3] = {
+        {"AA Aa aa", "g=AA g=Aa g=aa", "different values (AA, Aa, aa)"},
+        {"a A b c", "g=A g=a g=b g=c", "different values (A, a)"},
+        {"AABB AaBb aabb", "g=AABB g=AaBb g=aabb", "different values"},
+        {"1.1 1.10 new old x", "g=1.1 g=1.10 g=new g=old g=x", "different values (1.1, 1.10)"},
+        {"Yes yes NO no maybe", "g=maybe g=no g=yes", "one value (NO, no; Yes, yes)"},
+        {"y Y n N", "g=n g=y", "one value (N, n; Y, y)"},
+    };
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        const char *text =
+            run("echo g,label; for v in %s; do echo $v,0; echo $v,1; done", cases[i][0]).out;
+        cr_expect_str_eq(feature_names(file_of(text, PLAIN), 0), cases[i][1]);
+        assert_contains(notes_of(file_of(text, PLAIN)), cases[i][2]);
+    }
+}
+
+Test(table_columns, a_saved_model_tells_apart_the_spellings_that_training_did) {
+    scratch_file("g.csv", "g,label\nAA,1.1\nAa,1.10\naa,1.2\nAA,1.1\nAa,1.10\naa,1.2\n");
+    scratch_file("new.csv", "g\naa\nAa\nAA\n");
+    cr_assert_str_eq(run("bench train g.csv --C 100 --model g >log && bench predict g new.csv").out,
+                     "1.2\n1.10\n1.1\n");
+    const char *letters = "x,label\n1,a\n9,A\n8,b\n7,c\n";
+    cr_assert_str_eq(training_rows(file_of(letters, PLAIN)), "1:a 9:A 8:b 7:c");
+    cr_assert_str_eq(training_rows(file_of(letters, WITH(.positive = "a"))), "1:+ 9:- 8:- 7:-");
+    scratch_file("l.csv", letters);
+    command_result result =
+        run("bench train l.csv --positive a --C 100 --model l >log && bench predict l l.csv");
+    assert_contains(result.err, "100");
+}

@@ -104,7 +104,7 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a;b;y\n2,5;1;0\n3,5;1.200;1\n", "line 3, column 2 (b): \"1.200\" does not have"},
         {"id,a,y\nk,0,1\n\"k,1,0\n\"l\",2,1\nm,3,0\n", "line 3: a quote opens"},
         {"a,y\n1,0\n2,1\n3,\"1\n", "line 4: a quote opens"},
-        {"a,y\n1,x\n2,X\n", "only one class"},
+        {"a,y\n1,yes\n2,YES\n", "only one class"},
         {"a,y\n1,\n2,?\n", "no row has a label"},
         {"a,k\n1,10\n2,9\n3,x\n", "not clear which column is the label"},
         {"None,None,1\n1,2,0\n3,4,1\n", "header = yes or no"},

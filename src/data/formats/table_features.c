@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/distinct.h"
 #include "data/formats/table.h"
 
 enum { FEW_CATEGORIES = 20 };
@@ -70,21 +71,31 @@ static int by_category(const void *left, const void *right) {
                             sx_field_of(*(const char *const *)right));
 }
 
-/* Writes a column's categories in ascending order, and returns how many there are. */
+static int by_exact_category(const void *left, const void *right) {
+    return sx_label_compare_exactly(sx_field_of(*(const char *const *)left),
+                                    sx_field_of(*(const char *const *)right));
+}
+
+/* Writes a column's categories in ascending order, and returns how many there are. Adds to
+ * `*remarks` what became of spellings that nearly agree. */
 static size_t list_categories(sx_table *table, size_t column, sx_arena *arena,
-                              const char **categories) {
-    size_t spellings = 0, count = 0;
-    const sx_spelling *words =
-        sx_spellings_distinct(&table->parts[column].words, &table->arena, &spellings);
+                              const char **categories, const char **remarks) {
+    sx_distinct distinct = sx_distinct_values(&table->parts[column].words, &table->arena);
+    const sx_spelling *words = distinct.items;
+    if (distinct.remark)
+        *remarks = sx_joined(&table->arena, *remarks, "; ",
+                             SX_PHRASE(&table->arena, "in %s, %s",
+                                       sx_table_column_text(table, column), distinct.remark));
+    size_t count = 0;
     bool missing = false;
-    for (size_t i = 0; i < spellings; i++)
+    for (size_t i = 0; i < distinct.count; i++)
         if (sx_field_missing(words[i].field))
             missing = true;
         else
             categories[count++] = SX_PHRASE(arena, "%s", words[i].field.text);
     if (missing) {
         categories[count++] = "";
-        qsort(categories, count, sizeof *categories, by_category);
+        qsort(categories, count, sizeof *categories, by_exact_category);
     }
     return count;
 }
@@ -98,6 +109,7 @@ static sx_status write_schema(sx_table *table, sx_raw_rows *rows, sx_error *erro
     const char **names = table->names ? SX_NEW(arena, const char *, most) : NULL;
     const char **categories = most > table->dims ? SX_ZEROS(arena, const char *, most) : NULL;
     size_t *firsts = SX_NEW(&table->arena, size_t, table->dims + 1);
+    const char *remarks = "";
     for (size_t j = 0; j < table->columns && firsts && !arena->failed; j++) {
         const char *name = names ? SX_PHRASE(arena, "%s", table->names[j]) : NULL;
         if (j == table->label)
@@ -106,7 +118,7 @@ static sx_status write_schema(sx_table *table, sx_raw_rows *rows, sx_error *erro
             continue;
         size_t count = is_feature(table, j);
         if (count && categories && holds_categories(table, j))
-            count = list_categories(table, j, arena, categories + dims);
+            count = list_categories(table, j, arena, categories + dims, &remarks);
         for (firsts[table->targets[j]] = dims; count--; dims++) {
             columns[dims] = (uint32_t)j + 1;
             if (names)
@@ -115,6 +127,8 @@ static sx_status write_schema(sx_table *table, sx_raw_rows *rows, sx_error *erro
     }
     if (arena->failed || !firsts)
         return SX_OUT_OF_MEMORY(error);
+    if (*remarks)
+        SX_ROWS_NOTE(rows, "%s", remarks);
     rows->schema.dims = firsts[table->dims] = dims;
     table->first_features = firsts;
     rows->schema.names = names;
@@ -142,10 +156,14 @@ static const size_t *find_features(sx_table *table, const sx_schema *schema, siz
                                    const sx_spellings *words) {
     size_t *features = SX_NEW(&table->arena, size_t, words->count);
     size_t first = table->first_features[place], count = table->first_features[place + 1] - first;
+    const char *const *categories = schema->categories + first;
+    bool exact = false; /* training kept spellings apart that the looser order ties */
+    for (size_t k = 1; k < count && !exact; k++)
+        exact = by_category(&categories[k - 1], &categories[k]) == 0;
     for (size_t id = 0; features && id < words->count; id++) {
         const char *word = category_of(words->items[id].field).text;
         const char *const *found =
-            bsearch(&word, schema->categories + first, count, sizeof word, by_category);
+            bsearch(&word, categories, count, sizeof word, exact ? by_exact_category : by_category);
         features[id] = found ? (size_t)(found - schema->categories) : SIZE_MAX;
     }
     return features;

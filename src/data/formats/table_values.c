@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "data/distinct.h"
 #include "data/formats/table.h"
 
 enum { MOST_COUNTED = 128, MOST_SORTED = 2048, FEWEST_COUNTED_ROWS = 20 };
@@ -16,11 +17,11 @@ static const sx_spellings *words_of(const sx_table *table, size_t column) {
 /* Among very many words, those that differ only in letter case do not matter. */
 static sx_column_values count_words(sx_table *table, size_t column) {
     const sx_spellings *words = words_of(table, column);
-    size_t count = words->count;
-    const sx_spelling *items =
-        count > MOST_SORTED ? words->items : sx_spellings_distinct(words, &table->arena, &count);
+    sx_distinct distinct = words->count > MOST_SORTED ? (sx_distinct){words->items, .count = words->count}
+                                                      : sx_distinct_values(words, &table->arena);
+    const sx_spelling *items = distinct.items;
     sx_column_values values = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < distinct.count; i++) {
         if (sx_field_missing(items[i].field) &&
             !sx_is_chosen_class(&table->request->options, items[i].field))
             continue;

@@ -17,6 +17,7 @@ const sx_named_member sx_model_keys[] = {
     ENUM(scale, sx_scale_names),
     ENUM(missing, sx_missing_names),
     KEY("one_against_rest", FLAG, one_against_rest),
+    KEY("exact_labels", FLAG, exact_labels),
     KEY("counts_from_zero", FLAG, counts_from_zero),
     KEY("columns", WHOLE, column_count),
     KEY("label_column", WHOLE, label_column),

@@ -33,7 +33,7 @@ typedef struct {
     double bias;  /* the only one, unless `has_fits` */
     uint64_t column_count, label_column;
     bool sparse, has_fits, has_label, has_names, has_categories, has_columns, has_fill;
-    bool counts_from_zero, one_against_rest;
+    bool counts_from_zero, one_against_rest, exact_labels;
     sx_missing missing;
     sx_scale scale;
 } sx_model_header;

@@ -168,6 +168,7 @@ static sx_status read_schema(loader *l) {
                     .feature_columns = h->has_columns ? SX_NEW(arena, uint32_t, h->dims) : NULL,
                     .counts_from_zero = h->counts_from_zero,
                     .one_against_rest = h->one_against_rest,
+                    .exact_labels = h->exact_labels,
                     .missing = h->missing,
                     .fill = h->has_fill ? SX_NEW(arena, double, h->dims) : NULL,
                     .scale = h->scale,

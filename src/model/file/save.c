@@ -34,6 +34,7 @@ static sx_model_header header_of(const sx_model *model, const sx_schema *schema)
                              .has_fill = schema->fill,
                              .counts_from_zero = schema->counts_from_zero,
                              .one_against_rest = schema->one_against_rest,
+                             .exact_labels = schema->exact_labels,
                              .missing = schema->missing,
                              .scale = schema->offset ? schema->scale : SX_SCALE_NONE};
 }
