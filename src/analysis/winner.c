@@ -37,7 +37,9 @@ static double timing_variance(sx_arena *arena, const sx_row *row, sx_column colu
 }
 
 /* Of a share of the test rows. The `sets` seeds and folds of a file test its rows again and again,
- * which makes them no more; and a measure that weighs the classes equally rests on the smaller. */
+ * which makes them no more; and a measure that weighs the classes equally rests on the smaller.
+ * A share near 0 or 1 says little about its own variance, so two rows count as going the other way.
+ */
 static double sampling_variance(const sx_row *row, sx_column column, double share, size_t sets) {
     bool training = column.offset == offsetof(sx_row, train_accuracy);
     double count = training ? row->train_rows : row->test_rows, major = row->majority_accuracy;
@@ -47,7 +49,7 @@ static double sampling_variance(const sx_row *row, sx_column column, double shar
     }
     if (!training && column.offset != offsetof(sx_row, test_accuracy) && major > 0.5)
         count *= 4 * major * (1 - major);
-    return count > 0 ? share * (1 - share) / count : 0;
+    return count > 0 ? fmax(share * (1 - share), 2 / (count * (double)sets)) / count : 0;
 }
 
 static void add_row(score_table *table, const sx_row *row, size_t set, result *own,

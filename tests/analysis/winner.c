@@ -66,3 +66,10 @@ Test(winner, a_time_must_lead_by_the_threshold_and_a_time_out_never_wins) {
     cr_assert_float_eq(ranking.lead, 5, 1e-9);
     cr_assert_not(ranked(ROWS(late, made_up_row("", 50)), time).clear);
 }
+
+/* Fisher's exact test gives p = 0.1 for 3 of 3 against 0 of 3, and 0.008 for five rows. */
+Test(winner, a_perfect_score_on_a_few_rows_is_no_lead) {
+    for (int rows = 1; rows <= 3; rows++)
+        cr_assert_not(clear(ROWS(tested("", 0, rows), tested("algorithm=smo", 1, rows))));
+    cr_assert(clear(ROWS(tested("", 0, 5), tested("algorithm=smo", 1, 5))));
+}

@@ -56,6 +56,11 @@ Test(cli_summary, each_data_set_has_its_own_winner) {
     assert_contains(text, "at dims = 9: C = 2, with 90.0%");
 }
 
+Test(cli_summary, data_sets_are_not_rivals) {
+    results_file("a.csv", ROWS(scored("dims=2 fold=1", 1, 0.5), scored("dims=9 fold=1", 1, 0.9)));
+    assert_contains(summary("a.csv --best test_accuracy"), "No best test_accuracy: only the data");
+}
+
 Test(cli_summary, a_column_that_cannot_win_is_refused) {
     write_folds();
     const char *const cases[][2] = {

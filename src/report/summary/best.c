@@ -27,7 +27,6 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
     if (ranking.count == 0)
         return;
     sx_setting_set choices = section->keys & ~problem_settings();
-    choices = choices ? choices : section->keys;
     const char *where = sx_phrase_settings(arena, problem.at[0], section->keys & ~choices);
     const char *subject = *where ? sx_joined(arena, column.name, " at ", where) : column.name;
     const char *first = candidate_phrase(arena, candidates, ranking.at, choices, column);
@@ -50,9 +49,12 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
 
 void sx_add_winners(sx_arena *arena, const sx_section *section, sx_column column, size_t most,
                     sx_sentences *winners) {
-    /* Where nothing but the problem varies, the problems themselves compete. */
-    bool has_choices = section->keys & ~problem_settings();
-    sx_columns keys = sx_columns_of(has_choices ? section->keys & problem_settings() : 0);
+    if (section->keys && !(section->keys & ~problem_settings())) {
+        sx_sentence(winners, arena,
+                    "No best %s: only the data varies, and data sets are not rivals.", column.name);
+        return;
+    }
+    sx_columns keys = sx_columns_of(section->keys & problem_settings());
     sx_groups problems = sx_grouped(arena, section->rows, &keys);
     for (size_t p = 0; p < sx_min(problems.count, most); p++)
         add_winner(arena, section, problems.at[p], column, winners);
