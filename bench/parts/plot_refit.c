@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "data/problem.h"
 #include "model/params.h"
+#include "results/first_release.h"
 #include "results/replay.h"
 
 /* The row may come from a far faster machine. */
@@ -17,29 +18,32 @@ static bool recorded_as(const char *recorded, uint64_t hash) {
 }
 
 /* A data path may be relative to the results file. */
-static sx_status prepare_beside(const char *results_path, const sx_row *row, sx_problem *problem,
-                                sx_error *error) {
+static sx_status prepare_beside(sx_arena *arena, const char *results_path, const sx_row *row,
+                                sx_problem *problem, sx_error *error) {
     const char *const no_options[SX_SETTING_COUNT] = {0};
     sx_plan *plan;
+    row = sx_restated(&(sx_restater){.arena = arena}, results_path, row);
     SX_TRY(sx_plan_replay(results_path, &(sx_plan_row){"", row->settings}, 1, no_options, &plan,
                           error));
     sx_cell cell;
     sx_plan_cell(plan, 0, &cell);
+    bool unchanged = recorded_as(row->cell, sx_cell_id(&cell));
     sx_status status = sx_problem_prepare(&cell.data, NULL, NULL, problem, error);
     sx_plan_free(plan);
     SX_TRY(status);
     if (recorded_as(row->data_hash, problem->data_hash) && problem->training.x.dims <= 2)
         return SX_OK;
     sx_problem_free(problem);
-    return SX_FAIL(error, SX_ERR_INPUT,
-                   "the data has changed since the run (its data_hash differs)");
+    return SX_FAIL(error, SX_ERR_INPUT, "%s (its data_hash differs)",
+                   unchanged ? "this release reads the data in another way than the run did"
+                             : "the data has changed since the run");
 }
 
-static sx_status prepare(const sx_results *results, const sx_row *row, sx_problem *problem,
+static sx_status prepare(sx_results *results, const sx_row *row, sx_problem *problem,
                          sx_error *error) {
-    sx_status status = prepare_beside(results->files[0].path, row, problem, error);
+    sx_status status = prepare_beside(&results->arena, results->files[0].path, row, problem, error);
     for (size_t i = 1; i < results->file_count && status != SX_OK; i++)
-        if (prepare_beside(results->files[i].path, row, problem, NULL) == SX_OK)
+        if (prepare_beside(&results->arena, results->files[i].path, row, problem, NULL) == SX_OK)
             status = SX_OK;
     sx_setting_id garbled = sx_garbled_setting(row, NULL);
     if (status == SX_ERR_INPUT && garbled < SX_SETTING_COUNT)

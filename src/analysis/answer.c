@@ -108,7 +108,7 @@ static void add_allowances(sx_arena *arena, sx_comparison *comparison) {
     const double threshold = log1p(comparison->threshold), notable_drift = 0.02;
     size_t differing = 0, resampled = 0, moved = 0;
     sx_tally shifts = {0}, drifts = {0}; /* logarithms */
-    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
+    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + comparison->total.count;
          pair++) {
         double shift = log(pair->speedup_all.value / pair->speedup.value / pair->clock_drift);
         sx_tally_add(&shifts, shift);
@@ -126,7 +126,7 @@ static void add_allowances(sx_arena *arena, sx_comparison *comparison) {
                            "timed, it was %s.",
                            100 * fabs(expm1(drifts.mean)), drifts.mean > 0 ? "faster" : "slower",
                            comparison->other, factor_phrase(arena, timed)));
-    if (fabs(shifts.mean) > threshold / 2 || 20 * differing >= pairing->pair_count)
+    if (fabs(shifts.mean) > threshold / 2 || 20 * differing >= comparison->total.count)
         add_note(arena, comparison,
                  SX_PHRASE(arena,
                            "With no fit set aside (fit_all_s), which is what was delivered, %s "
@@ -155,8 +155,7 @@ static void add_work(sx_arena *arena, sx_comparison *comparison) {
     list = sx_phrase_count(arena, list, works[SX_WORK_UNKNOWN], "with no model to check");
     if (works[SX_WORK_DIFFERENT] > 0)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "NOT the same work: the data or the model differs in %zu of %s%s.",
+                 SX_PHRASE(arena, "NOT the same work: the model differs in %zu of %s%s.",
                            works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
                            *list ? SX_PHRASE(arena, " (%s)", list) : ""));
     else if (works[SX_WORK_SAME] == count)
@@ -166,8 +165,21 @@ static void add_work(sx_arena *arena, sx_comparison *comparison) {
         sx_sentence(&comparison->answer, arena, "Both did the same work: %s.", list);
 }
 
+/* Moves the pairs whose data differs to the end, and counts the others. */
+static size_t put_same_data_first(sx_pairing *pairing) {
+    size_t count = 0;
+    for (size_t i = 0; i < pairing->pair_count; i++) {
+        sx_pair pair = pairing->pairs[i];
+        if (sx_data_differs(pair.base, pair.other))
+            continue;
+        pairing->pairs[i] = pairing->pairs[count];
+        pairing->pairs[count++] = pair;
+    }
+    return count;
+}
+
 static void list_rows(sx_arena *arena, sx_comparison *comparison) {
-    size_t count = comparison->pairing.pair_count;
+    size_t count = put_same_data_first(&comparison->pairing);
     const sx_row **rows = SX_NEW(arena, const sx_row *, 2 * count);
     if (!rows)
         return;
@@ -184,9 +196,11 @@ static void list_rows(sx_arena *arena, sx_comparison *comparison) {
 
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time) {
     list_rows(arena, comparison);
+    size_t other_data = comparison->pairing.pair_count - comparison->total.count;
     if (comparison->total.count == 0) {
-        sx_sentence(&comparison->answer, arena, "No cell has a time on both %s and %s.",
-                    comparison->base, comparison->other);
+        sx_sentence(&comparison->answer, arena, "No cell has %s on both %s and %s.",
+                    other_data ? "a time for the same data" : "a time", comparison->base,
+                    comparison->other);
         return;
     }
     if (!time && comparison->run.count == 0)
@@ -196,6 +210,11 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
     add_conditions(arena, comparison);
     add_allowances(arena, comparison);
     add_work(arena, comparison);
+    if (other_data > 0)
+        add_note(arena, comparison,
+                 SX_PHRASE(arena,
+                           "This leaves out %s whose data differs, which is NOT the same work.",
+                           sx_counted(arena, other_data, "cell")));
     if (!comparison->modes) /* whose table by workload has every cell */
         sx_sentence(&comparison->answer, arena, "%s", sx_phrase_losses(arena, comparison));
     if (comparison->pairing.left_out_count > 0)

@@ -29,7 +29,7 @@ typedef enum { SX_ONE_CORE, SX_ALL_CORES, SX_COPIES, SX_SUSTAINED, SX_MODE_COUNT
 /* Two sides, each on one machine. A speedup above 1 means that the other side is faster. */
 typedef struct sx_comparison {
     const char *base, *other; /* their names */
-    sx_pairing pairing;
+    sx_pairing pairing;       /* pairs whose data differs come last, and count in nothing below */
     double threshold;
     sx_rows run; /* if the sides were interleaved, all of that machine's rows; else none */
     sx_rows base_rows, other_rows; /* of the pairs, in their order */

@@ -37,7 +37,7 @@ void sx_add_mode_ratios(sx_arena *arena, sx_comparison *comparison) {
     static const char *const names[SX_MODE_COUNT] = {"on one core", "for one fit on all cores",
                                                      "in fits a second", "under sustained load"};
     sx_speedups *modes = SX_ZEROS(arena, sx_speedups, SX_MODE_COUNT + 1);
-    for (size_t i = 0; modes && i < comparison->pairing.pair_count; i++) {
+    for (size_t i = 0; modes && i < comparison->total.count; i++) {
         const sx_pair *pair = &comparison->pairing.pairs[i];
         if (sx_mode_of(pair->base) == sx_mode_of(pair->other))
             sx_speedups_add(&modes[sx_mode_of(pair->other)], pair, comparison->threshold);

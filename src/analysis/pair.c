@@ -52,8 +52,12 @@ static bool model_varies(const sx_row *row) {
     return row->warnings && strstr(row->warnings, "the model differs");
 }
 
+bool sx_data_differs(const sx_row *a, const sx_row *b) {
+    return a->data_hash && b->data_hash && !sx_same_text(a->data_hash, b->data_hash);
+}
+
 static sx_same_work same_work(const sx_row *a, const sx_row *b) {
-    if (a->data_hash && b->data_hash && !sx_same_text(a->data_hash, b->data_hash))
+    if (sx_data_differs(a, b))
         return SX_WORK_DIFFERENT;
     if (!a->model_hash || !b->model_hash)
         return SX_WORK_UNKNOWN;
@@ -165,8 +169,10 @@ static void match_rows(matching *match) {
         /* A separation that follows from `means` has more digits than a spreadsheet keeps. */
         match_by(match, BY_MEANS, sx_columns_of(work & ~SX_ONLY(SEPARATION)));
     }
-    /* A file may have another path, or other bytes for the same rows, such as Windows line ends. */
-    match_by(match, BY_CONTENT, settings_and(work & ~SX_FILE_SETTINGS, SX_COLUMN(data_hash)));
+    /* A file may have another path, or other bytes for the same rows, such as Windows line ends,
+     * and other settings may choose the same columns. */
+    sx_setting_set reading = SX_FILE_SETTINGS | SX_ONLY(LABEL) | SX_ONLY(KEEP);
+    match_by(match, BY_CONTENT, settings_and(work & ~reading, SX_COLUMN(data_hash)));
 }
 
 static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,

@@ -50,6 +50,9 @@ sx_pairing sx_pair_rows(sx_arena *arena, sx_rows base, sx_rows other);
  */
 bool sx_measure_speedup(sx_pair *pair, sx_arena *scratch);
 
+/* True if both rows have a `data_hash`, and not the same. */
+bool sx_data_differs(const sx_row *a, const sx_row *b);
+
 #define SX_DEFAULT_THRESHOLD 0.10
 
 /* Of the other side: faster or slower if the whole interval lies beyond a factor of 1 + threshold,

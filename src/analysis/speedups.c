@@ -95,7 +95,7 @@ const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, con
 static const sx_pair *next_slowest(const sx_comparison *comparison, const sx_pair *taken) {
     const sx_pairing *pairing = &comparison->pairing;
     const sx_pair *found = NULL;
-    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->pair_count;
+    for (const sx_pair *pair = pairing->pairs; pair < pairing->pairs + comparison->total.count;
          pair++) {
         double value = pair->speedup.value;
         bool later = !taken || value > taken->speedup.value ||

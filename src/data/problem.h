@@ -11,6 +11,11 @@ typedef struct {
     const char *format; /* such as "comma-separated table with a header", or "gaussian" */
     size_t rows;        /* in the file, whether used or not */
     sx_notes notes;     /* whatever was left out or assumed */
+
+    /* The settings that would undo what a table's values decided; NULL where they decided nothing.
+     * Only sx_load gives them. */
+    const char *last_column; /* as `label`, where another column was chosen */
+    const char *unused; /* as `keep`: the identifiers, and other columns that are no features */
 } sx_reading;
 
 /* Owns all it points to. All zeros is an empty problem. */

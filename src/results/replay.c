@@ -9,6 +9,7 @@
 #include "base/prose.h"
 #include "base/text.h"
 #include "data/source.h"
+#include "results/first_release.h"
 #include "results/group.h"
 
 /* A sweep file's lines are settings, sections and comments; none of them is such a header. */
@@ -114,6 +115,12 @@ static sx_status replay(const char *path, sx_results *results,
     sx_plan_row *rows = NULL;
     SX_TRY(distinct_cells(results, &cells, &rows, error));
     SX_TRY(check_ids(path, cells, rows, options, error));
+    bool other_columns = options && (options[SX_SETTING_DATA] || options[SX_SETTING_DROP]);
+    sx_restater restater = {.arena = &results->arena};
+    for (size_t i = 0; i < cells.count && !other_columns; i++)
+        rows[i].texts = sx_restated(&restater, path, cells.at[i].at[0])->settings;
+    if (results->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
     return sx_plan_replay(path, rows, cells.count, options, plan, error);
 }
 

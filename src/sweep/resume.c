@@ -6,19 +6,17 @@
 
 #include "base/prose.h"
 #include "base/text.h"
+#include "data/problem.h"
+#include "results/first_release.h"
 #include "results/group.h"
-
-/* Every later one fills `precision`. */
-static bool is_of_first_release(const sx_row *row) {
-    return !row->settings[SX_SETTING_PRECISION];
-}
+#include "sweep/describe.h"
 
 /* Rows of the first release are kept, but get no more samples, so their version does not matter. */
 static sx_status check_machine(const sx_row *now, const sx_row *then, const char *path,
                                sx_error *error) {
     const sx_column must_agree[] = {SX_COLUMN(cpu), SX_COLUMN(cores), SX_COLUMN(jobs),
                                     SX_COLUMN(machine), SX_COLUMN(version)};
-    for (size_t i = 0; i < SX_COUNT(must_agree) - is_of_first_release(then); i++) {
+    for (size_t i = 0; i < SX_COUNT(must_agree) - sx_is_of_first_release(then); i++) {
         sx_column column = must_agree[i];
         char ours[SX_NUMBER_TEXT], theirs[SX_NUMBER_TEXT];
         if (sx_rows_agree(now, then, column))
@@ -67,7 +65,7 @@ static key key_of(const sx_row *row) {
 static bool adopt(sx_sweep_state *state, sx_sweep_cell *entry, const sx_row *row) {
     sx_sweep_cell untouched = *entry;
     sx_state_adopt(state, entry, row);
-    if (!is_of_first_release(row) || !entry->record)
+    if (!sx_is_of_first_release(row) || !entry->record)
         return true;
     if (entry->demand.rounds > 0 && !entry->demand.extra) {
         *entry = untouched;
@@ -78,7 +76,50 @@ static bool adopt(sx_sweep_state *state, sx_sweep_cell *entry, const sx_row *row
     return true;
 }
 
-static void assign_rows(sx_sweep_state *state, sx_rows rows, key *keys, const sx_row **unmatched) {
+/* The data of the last cell that was checked. */
+typedef struct {
+    uint64_t key;
+    const char *hash;
+} checked_data;
+
+/* The first release chose a table's columns by other rules, so one id may stand for other data. */
+static bool has_other_data(sx_sweep_state *state, const sx_sweep_cell *entry, const sx_row *row,
+                           checked_data *last) {
+    sx_cell cell;
+    sx_plan_cell(state->plan, entry->index, &cell);
+    if (!sx_is_of_first_release(row) || !row->data_hash || !cell.data.contents.data)
+        return false;
+    if (last->key != entry->data_key) {
+        *last = (checked_data){entry->data_key, NULL};
+        sx_problem problem;
+        if (sx_problem_prepare(&cell.data, NULL, &(sx_context){.threads = 1}, &problem,
+                               &(sx_error){0}) == SX_OK) {
+            last->hash = sx_describe_hash(problem.data_hash, &state->arena);
+            sx_problem_free(&problem);
+        }
+    }
+    return !sx_same_text(last->hash, row->data_hash);
+}
+
+/* The row under the settings and the id of the work it did, so that nothing pools it with the cell
+ * that has its old id today. */
+static const sx_row *as_its_own_cell(sx_restater *restater, const char *path, const sx_row *row) {
+    const sx_row *restated = sx_restated(restater, path, row);
+    sx_row *copy = SX_NEW(restater->arena, sx_row, 1);
+    sx_plan *plan = NULL;
+    if (!copy ||
+        sx_plan_replay(path, &(sx_plan_row){"", restated->settings}, 1, NULL, &plan, NULL) != SX_OK)
+        return row;
+    sx_cell cell;
+    sx_plan_cell(plan, 0, &cell);
+    *copy = *restated;
+    copy->cell = sx_describe_hash(sx_cell_id(&cell), restater->arena);
+    sx_plan_free(plan);
+    return copy;
+}
+
+static void assign_rows(sx_sweep_state *state, const char *path, sx_rows rows, key *keys,
+                        const sx_row **unmatched) {
     for (size_t i = 0; i < state->count; i++) {
         sx_sweep_cell *entry = &state->entries[i];
         sx_cell cell;
@@ -87,10 +128,14 @@ static void assign_rows(sx_sweep_state *state, sx_rows rows, key *keys, const sx
     }
     qsort(keys, state->count, sizeof *keys, by_key);
     state->unmatched.at = unmatched;
+    sx_restater restater = {.arena = &state->arena};
+    checked_data last = {0};
     for (size_t i = 0; i < rows.count; i++) {
         key wanted = key_of(rows.at[i]);
         const key *found = bsearch(&wanted, keys, state->count, sizeof *keys, by_key);
-        if (!found || found->entry->earlier || !adopt(state, found->entry, rows.at[i]))
+        if (found && has_other_data(state, found->entry, rows.at[i], &last))
+            unmatched[state->unmatched.count++] = as_its_own_cell(&restater, path, rows.at[i]);
+        else if (!found || found->entry->earlier || !adopt(state, found->entry, rows.at[i]))
             unmatched[state->unmatched.count++] = rows.at[i];
     }
 }
@@ -159,6 +204,6 @@ sx_status sx_resume(sx_sweep_state *state, const char *path, bool named, sx_resu
     const sx_row **unmatched = SX_NEW(&state->arena, const sx_row *, rows.count);
     if (!keys || !unmatched)
         return SX_OUT_OF_MEMORY(error);
-    assign_rows(state, rows, keys, unmatched);
+    assign_rows(state, path, rows, keys, unmatched);
     return refuse_changed_files(state, path, error);
 }

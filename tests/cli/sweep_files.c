@@ -96,3 +96,51 @@ Test(sweep_files, a_file_of_the_first_release_resumes_and_keeps_every_row) {
     for (size_t i = 0; i < old.count; i++)
         cr_assert(sx_rows_agree(old.at[i], same_cell(rows, old.at[i]), SX_COLUMN(fit_samples_s)));
 }
+
+/* Release 0.1.0 ran PLA on these, with the last column as the label and `index` as a feature. */
+static void copy_first_release_columns(void) {
+    scratch_file("y.csv", "y,age,smoker\n1,60,1\n1,55,0\n0,20,1\n0,25,0\n1,70,0\n0,30,1\n");
+    scratch_file("index.csv", "index,a,label\n1,5,0\n2,9,1\n3,4,0\n4,8,1\n5,3,0\n6,7,1\n");
+    scratch_file("plain.csv", "a,b,label\n1,5,0\n2,9,1\n3,4,0\n4,8,1\n5,3,0\n6,7,1\n");
+    run_to(0, text_of("cp '%s' old.csv",
+                      source_path("tests/fixtures/results/release-0.1.0-columns.csv")));
+}
+
+#define COLUMNS_SWEEP "bench sweep --data y.csv,index.csv,plain.csv --algorithm pla --repeats 1"
+
+Test(sweep_files, rows_of_the_first_release_replay_on_the_columns_it_used) {
+    copy_first_release_columns();
+    run_to(0, "bench sweep old.csv --out new.csv");
+    assert_contains(run_to(0, "bench compare old.csv new.csv").out, "mean of 3 cells");
+    assert_contains(run_to(0, "bench compare old.csv new.csv").out, "every model is identical");
+    run_to(0, "bench plot old.csv --out page");
+    cr_assert_str_empty(run("grep -rl 'has changed' page").out);
+
+    run_to(0, COLUMNS_SWEEP " --out today.csv");
+    const char *answer = run_to(3, "bench compare old.csv today.csv --fail-slower").out;
+    assert_contains(answer, "from one cell");
+    assert_contains(answer, "leaves out 2 cells whose data differs");
+}
+
+Test(sweep_files, a_row_of_the_first_release_on_other_columns_is_not_done) {
+    copy_first_release_columns();
+    run_to(0, COLUMNS_SWEEP " --out today.csv");
+    sx_rows old = rows_in("old.csv"), today = rows_in("today.csv");
+    const sx_row *moved[3];
+    for (size_t i = 0; i < SX_COUNT(moved); i++) {
+        sx_row *row = SX_NEW(test_arena(), sx_row, 1);
+        *row = *old.at[i];
+        row->cpu = today.at[0]->cpu;
+        row->cores = today.at[0]->cores;
+        moved[i] = row;
+    }
+    results_file("a.csv", (sx_rows){moved, SX_COUNT(moved)});
+    for (int round = 0; round < 2; round++) {
+        run_to(0, COLUMNS_SWEEP " --out a.csv --resume");
+        sx_rows rows = rows_in("a.csv");
+        cr_assert_eq(rows.count, 5);
+        for (size_t i = 0; i < today.count; i++)
+            cr_assert_str_eq(same_cell(rows, today.at[i])->data_hash, today.at[i]->data_hash);
+    }
+    run_to(0, "bench sweep a.csv --out replayed.csv");
+}

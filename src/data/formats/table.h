@@ -107,6 +107,9 @@ sx_status sx_table_encode(sx_table *table, sx_raw_rows *rows, sx_error *error);
 /* "column 7", or "column 7 (name)". */
 const char *sx_table_column_text(sx_table *table, size_t column);
 
+/* How a setting names the column: by its number, unless that is another column's name. */
+const char *sx_table_column_setting(const sx_table *table, size_t column, sx_arena *arena);
+
 /* An exact name comes before one in another letter case. SX_NO_COLUMN if there is none. */
 size_t sx_table_find_name(const sx_table *table, sx_field name);
 

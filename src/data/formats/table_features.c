@@ -45,6 +45,9 @@ static sx_status leave_out_columns(sx_table *table, sx_raw_rows *rows, sx_error 
                 rules[rule].applies(table, rows, j)) {
                 table->plan[j].left_out = true;
                 sx_table_list(table, j, &list);
+                rows->reading.unused =
+                    sx_joined(&rows->arena, sx_or_empty(rows->reading.unused), ",",
+                              sx_table_column_setting(table, j, &rows->arena));
                 left--;
             }
         if (!left)

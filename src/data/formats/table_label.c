@@ -186,6 +186,9 @@ sx_status sx_table_revise_label(sx_table *table, sx_raw_rows *rows, bool *change
                                 sx_error *error) {
     size_t label = SX_NO_COLUMN;
     SX_TRY(choose_label(table, rows, &label, error));
+    if (label != last_candidate(table))
+        rows->reading.last_column =
+            sx_table_column_setting(table, last_candidate(table), &rows->arena);
     table->label_settled = true;
     *changed = label != table->label;
     sx_table_set_label(table, label);

@@ -41,6 +41,13 @@ size_t sx_table_find_name(const sx_table *table, sx_field name) {
     return found;
 }
 
+const char *sx_table_column_setting(const sx_table *table, size_t column, sx_arena *arena) {
+    const char *number = SX_PHRASE(arena, "%zu", column + 1);
+    return sx_table_find_name(table, sx_field_of(number)) == SX_NO_COLUMN
+               ? number
+               : SX_PHRASE(arena, "%s", table->names[column]);
+}
+
 size_t sx_table_sampled(const sx_table *table, size_t column, sx_field_kind kind) {
     size_t count = 0;
     for (size_t i = 0; i < table->sample.count; i++) {

@@ -78,7 +78,9 @@ static void write_comparison(sx_export *out, const void *record) {
     static const char *const modes[SX_MODE_COUNT] = {"one_core", "all_cores", "fits_a_second",
                                                      "sustained"};
     const sx_comparison *comparison = record;
-    write_sum(out, comparison, &comparison->total);
+    sx_speedups total = comparison->total;
+    total.works[SX_WORK_DIFFERENT] += comparison->pairing.pair_count - total.count;
+    write_sum(out, comparison, &total);
     sx_export_number(out, "left_out", (double)comparison->pairing.left_out_count);
     for (sx_mode mode = 0; comparison->modes && mode < SX_MODE_COUNT; mode++)
         if (comparison->modes[mode].count > 0)

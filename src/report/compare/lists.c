@@ -62,10 +62,11 @@ void sx_print_differences(sx_document *document, const sx_comparison *comparison
 }
 
 void sx_print_other_work(sx_document *document, const sx_comparison *comparison, size_t most) {
-    size_t count = comparison->total.works[SX_WORK_DIFFERENT], shown = 0;
+    size_t pairs = comparison->pairing.pair_count, shown = 0;
+    size_t count = comparison->total.works[SX_WORK_DIFFERENT] + pairs - comparison->total.count;
     if (count > 0)
         sx_say_heading(document, "Different work%s:", count > most ? ", among others" : "");
-    for (size_t i = 0; i < comparison->total.count && shown < most; i++) {
+    for (size_t i = 0; i < pairs && shown < most; i++) {
         const sx_pair *pair = &comparison->pairing.pairs[i];
         if (pair->same_work != SX_WORK_DIFFERENT)
             continue;

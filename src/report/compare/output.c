@@ -33,7 +33,7 @@ static sx_comparisons with_ratios(sx_arena *arena, const sx_comparisons *all, co
     sx_comparisons kept = {SX_NEW(arena, sx_comparison, all->count), 0};
     *names = "";
     for (size_t c = 0; kept.at && c < all->count; c++) {
-        if (all->count > 1 && all->at[c].total.count == 0)
+        if (all->count > 1 && all->at[c].pairing.pair_count == 0)
             *names = sx_joined(arena, *names, ", ", all->at[c].other);
         else
             kept.at[kept.count++] = all->at[c];

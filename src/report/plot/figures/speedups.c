@@ -103,7 +103,7 @@ static groups groups_by_mode(sx_arena *arena, const sx_comparisons *all) {
 
 /* A group for each pair of such a comparison. */
 static groups groups_by_workload(sx_arena *arena, const sx_comparison *comparison) {
-    size_t count = comparison->pairing.pair_count;
+    size_t count = comparison->total.count;
     sx_named_groups workloads = sx_workloads_of(arena, comparison->other_rows);
     sx_speedups *sums = SX_ZEROS(arena, sx_speedups, count);
     groups made = {SX_NEW(arena, group, count), 0};
