@@ -155,7 +155,8 @@ static int header_rank(const sx_sampled *record, const sx_sampled *typical, char
         return 0;
     /* Between blanks, any title falls into words. */
     if (delimiter == ' ' && record->count != typical->count &&
-        (record->count + 1 != typical->count || *record->start != '"'))
+        (record->count + 1 != typical->count ||
+         (*record->start != '"' && !sx_sample_aligned(record, typical))))
         return 0;
     for (size_t j = 0; j < record->count; j++)
         if (sx_is_label_name(record->fields[j].text) || sx_is_id_name(record->fields[j].text))

@@ -13,6 +13,8 @@ typedef struct {
     size_t wanted, count;
     sx_spellings *spellings;
     sx_spelling_id *ids;
+    sx_header header;
+    const char *advice; /* for a count that is wrong */
 } label_list;
 
 /* Labels past those wanted are only counted. */
@@ -72,12 +74,20 @@ static sx_status count_records(sx_records *records, size_t *count, sx_error *err
 }
 
 /* With one line too many, the first is a header if it has a word that stands nowhere below, or an
- * unnamed column of row numbers. Otherwise the count is simply wrong. */
-static bool is_header(const sx_sample *sample, size_t column) {
+ * unnamed column of row numbers. pandas heads an unnamed column with 0, which may as well be a
+ * label: it is a header if `header` says so. Otherwise the count is simply wrong. */
+static bool is_header(label_list *list, const sx_sample *sample, size_t column) {
     const sx_sampled *first = sample->records;
     if (first->kinds[0] == SX_EMPTY)
         return true;
-    return first->kinds[column] == SX_WORD && !sx_sample_recurs(sample, first, column);
+    if (strcmp(first->fields[column].text, "0") != 0) {
+        list->advice = "; if its first line is a header, name the column label";
+        return first->kinds[column] == SX_WORD && !sx_sample_recurs(sample, first, column);
+    }
+    list->advice = "; if its first line, 0, is the header that pandas writes, set header = yes";
+    bool above_words = column < first[1].count && first[1].kinds[column] == SX_WORD;
+    return list->header == SX_HEADER_YES ||
+           (above_words && !sx_sample_recurs(sample, first, column));
 }
 
 /* The column named like a label, or else the last of two, of which the first names the rows. */
@@ -102,7 +112,7 @@ static sx_status read_records(label_list *list, const sx_sample *sample, sx_reco
     SX_TRY(count_records(records, &count, error));
     bool named =
         sx_is_label_name(first->fields[column].text) && !sx_sample_recurs(sample, first, column);
-    if (named || (count == list->wanted + 1 && is_header(sample, column)))
+    if (named || (count == list->wanted + 1 && is_header(list, sample, column)))
         records->next = first->next;
     for (;;) {
         SX_TRY(sx_records_next(records, error));
@@ -141,8 +151,9 @@ static sx_status read_source(const sx_request *request, sx_source *source, label
         SX_TRY(sx_source_as_data_text(source, request->options.encoding, error));
     SX_TRY(sx_is_array(source) ? read_array(list, error) : read_text(list, error));
     if (list->count != list->wanted)
-        return SX_FAIL(error, SX_ERR_INPUT, "%s has %zu label%s for %zu row%s", source->name,
-                       list->count, sx_plural(list->count), list->wanted, sx_plural(list->wanted));
+        return SX_FAIL(error, SX_ERR_INPUT, "%s has %zu label%s for %zu row%s%s", source->name,
+                       list->count, sx_plural(list->count), list->wanted, sx_plural(list->wanted),
+                       list->advice);
     return SX_OK;
 }
 
@@ -150,8 +161,9 @@ sx_status sx_read_labels(const sx_request *request, size_t count, sx_spellings *
                          sx_spelling_id *ids, sx_error *error) {
     sx_source source;
     SX_TRY(sx_source_open(&source, request->options.labels, error));
-    sx_status status =
-        read_source(request, &source, &(label_list){&source, count, 0, spellings, ids}, error);
+    sx_status status = read_source(
+        request, &source,
+        &(label_list){&source, count, 0, spellings, ids, request->options.header, ""}, error);
     sx_source_close(&source);
     return status;
 }

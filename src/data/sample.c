@@ -61,6 +61,22 @@ bool sx_sample_recurs(const sx_sample *sample, const sx_sampled *record, size_t 
     return false;
 }
 
+bool sx_sample_aligned(const sx_sampled *header, const sx_sampled *row) {
+    return *header->start == ' ' && strcspn(header->start, "\r\n") == strcspn(row->start, "\r\n");
+}
+
+const char *sx_unit_of(sx_field field) {
+    enum { LONGEST_UNIT = 8 };
+    const char *unit = field.text + (*field.text == '-' || *field.text == '+');
+    if (!strspn(unit, "0123456789"))
+        return NULL;
+    unit += strspn(unit, "0123456789.,");
+    unit += *unit == ' ';
+    bool plain = *unit && strlen(unit) <= LONGEST_UNIT && !strpbrk(unit, " -:");
+    size_t letters = strcspn(unit, "0123456789"); /* a power may follow, as in m2 */
+    return plain && letters && strlen(unit + letters) <= 1 ? unit : NULL;
+}
+
 static bool keep(const sx_records *records, sx_arena *arena, sx_sampled *kept) {
     sx_field *fields = SX_NEW(arena, sx_field, records->count);
     uint8_t *kinds = SX_NEW(arena, uint8_t, records->count);

@@ -180,3 +180,29 @@ Test(table_columns, a_saved_model_tells_apart_the_spellings_that_training_did) {
         run("bench train l.csv --positive a --C 100 --model l >log && bench predict l l.csv");
     assert_contains(result.err, "100");
 }
+
+Test(table_columns, numbers_with_a_unit_are_refused_unless_they_are_categories) {
+    const char *const texts[] = {"a,w,label\n1,2567 kg,0\n2,4904 kg,1\n3,13.5 kg,0\n",
+                                 "a,w,label\n1,54m2,0\n2,71m2,1\n3,NA,0\n4,102m2,1\n"};
+    for (size_t i = 0; i < SX_COUNT(texts); i++)
+        assert_contains(refusal(file_of(texts[i], PLAIN), 0), "is not a plain number");
+    const char *terms = "t,label\n36 months,0\n60 months,1\n36 months,1\n";
+    cr_assert_str_eq(feature_names(file_of(terms, PLAIN), 0), "t=36 months t=60 months");
+}
+
+Test(table_columns, a_table_that_pandas_printed_has_its_header) {
+    const char *printed =
+        "     a    b  kind\n7  1.5  2.0     0\n2  2.5  4.0     1\n4  3.5  1.0     0\n";
+    cr_assert_str_eq(training_rows(file_of(printed, WITH(.label = "kind"))),
+                     "1.5 2:- 2.5 4:+ 3.5 1:-");
+}
+
+Test(table_columns, the_header_0_above_labels_is_taken_only_where_that_is_safe) {
+    const char *rows = "a,b\n5,1\n6,2\n7,3\n", *right = "5 1:- 6 2:+ 7 3:+";
+    const char *words = scratch_file("words.csv", "0\nno\nyes\nyes\n");
+    const char *numbers = scratch_file("numbers.csv", "0\n0\n1\n1\n");
+    cr_assert_str_eq(training_rows(file_of(rows, WITH(.labels = words))), right);
+    assert_contains(refusal(file_of(rows, WITH(.labels = numbers)), 0), "set header = yes");
+    cr_assert_str_eq(training_rows(file_of(rows, WITH(.labels = numbers, .header = SX_HEADER_YES))),
+                     right);
+}

@@ -118,6 +118,8 @@ void sx_table_revise_point(sx_table *table, bool *changed) {
 
 static const char *cause_of(const sx_table *table, size_t column, sx_field field) {
     sx_field_kind kind = sx_field_kind_of(field);
+    if (kind == SX_WORD && sx_unit_of(field) && !sx_table_sampled(table, column, SX_NUMBER))
+        return "is not a plain number; save it without its unit, or leave the column out with drop";
     double value = 0;
     if (kind == SX_WORD && 2 * sx_table_sampled(table, column, SX_NUMBER) > table->sample.count)
         return "is not a number, unlike most of its column; mend it, delete the row if it holds "

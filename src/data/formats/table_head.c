@@ -22,7 +22,8 @@ static bool has_row_names(const sx_sample *sample) {
         quoted &= *first[i].start == '"';
         numbered &= is_count(first[i].fields[0], from + i - 1);
     }
-    return first[1].width == first->count + 1 && (quoted || numbered);
+    return first[1].width == first->count + 1 &&
+           (quoted || numbered || sx_sample_aligned(first, first + 1));
 }
 
 /* How the first record differs from those below it. */

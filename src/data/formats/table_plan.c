@@ -82,7 +82,7 @@ static sx_status no_column(sx_table *table, const char *setting, sx_field wanted
     return SX_FAIL(
         error, SX_ERR_INPUT, "%s: there is no column \"%.*s\"; give a number from 1 to %zu%s%s",
         setting, (int)sx_min(wanted.length, 80), wanted.text, table->columns,
-        table->names ? ", or one of " : ", as the file has no header", sx_or_empty(names.text));
+        table->names ? ", or one of " : ", as no header was found", sx_or_empty(names.text));
 }
 
 /* One column, or two with "-" or ".." between them. The span is empty if it is neither. */

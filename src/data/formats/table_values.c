@@ -17,8 +17,9 @@ static const sx_spellings *words_of(const sx_table *table, size_t column) {
 /* Among very many words, those that differ only in letter case do not matter. */
 static sx_column_values count_words(sx_table *table, size_t column) {
     const sx_spellings *words = words_of(table, column);
-    sx_distinct distinct = words->count > MOST_SORTED ? (sx_distinct){words->items, .count = words->count}
-                                                      : sx_distinct_values(words, &table->arena);
+    sx_distinct distinct = words->count > MOST_SORTED
+                               ? (sx_distinct){words->items, .count = words->count}
+                               : sx_distinct_values(words, &table->arena);
     const sx_spelling *items = distinct.items;
     sx_column_values values = {0};
     for (size_t i = 0; i < distinct.count; i++) {
@@ -82,6 +83,22 @@ static sx_column_type type_of_words(const sx_spellings *spellings) {
                                                                                    : SX_NUMBERS;
 }
 
+/* Numbers with a unit, too varied to be categories as "36 months" and "60 months" are. */
+static bool holds_quantities(sx_table *table, size_t column) {
+    const sx_spellings *words = &table->parts[column].words;
+    const char *first = NULL;
+    size_t with_unit = 0, alike = 0;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *unit = sx_unit_of(words->items[i].field);
+        first = first ? first : unit;
+        with_unit += unit != NULL;
+        alike += unit && strcasecmp(unit, first) == 0;
+    }
+    if (table->plan[column].kept || 2 * with_unit <= words->count || 3 * alike <= with_unit)
+        return false;
+    return with_unit > MANY_WORDS || !sx_values_repeat(count_words(table, column));
+}
+
 /* A column of numbers that holds anything else is parsed as words, so that all of them can be seen.
  */
 void sx_table_revise_types(sx_table *table, bool *changed) {
@@ -92,6 +109,8 @@ void sx_table_revise_types(sx_table *table, bool *changed) {
             continue;
         column->settled = column->type == SX_WORDS;
         sx_column_type type = column->settled ? type_of_words(&table->parts[j].words) : SX_WORDS;
+        if (column->settled && holds_quantities(table, j))
+            type = SX_NUMBERS;
         *changed |= type != column->type;
         column->type = type;
     }
