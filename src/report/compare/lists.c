@@ -77,7 +77,12 @@ void sx_print_other_work(sx_document *document, const sx_comparison *comparison,
             cause = "only one converged";
         else if (!isnan(pair->base->objective) && pair->base->status == SX_ROW_LIMIT)
             cause = "neither converged";
-        sx_say_item(document, "%s: %s", sx_phrase_pair(document->arena, comparison, pair), cause);
+        const char *cell =
+            i < comparison->total.count
+                ? sx_phrase_pair(document->arena, comparison, pair)
+                : sx_phrase_settings(document->arena, pair->other,
+                                     comparison->keys | SX_ONLY(DATA) | SX_ONLY(ALGORITHM));
+        sx_say_item(document, "%s: %s", cell, cause);
         shown++;
     }
 }
