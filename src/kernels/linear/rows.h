@@ -3,6 +3,8 @@
 #ifndef SX_KERNELS_LINEAR_ROWS_H
 #define SX_KERNELS_LINEAR_ROWS_H
 
+#include <math.h>
+
 #include "kernels/isa.h"
 #include "separatrix/data.h"
 
@@ -23,11 +25,12 @@ typedef struct {
     double previous;     /* beta before the last extrapolation */
     double square;       /* |x - mean|^2 */
     double mean_product; /* x.mean for a sparse row, and 0 for a dense one */
-    double violation;    /* |residual| at its last visit, or 0 if its bound held it */
+    double violation;    /* |residual| at its last visit, negated if its bound held it */
 } sx_coordinate;
 
+/* A branch on the sign of the bound would be mispredicted for every other row. */
 static inline double sx_clip_beta(double beta, double bound) {
-    double low = bound < 0 ? bound : 0, high = bound - low;
+    double low = bound / 2 - fabs(bound / 2), high = bound - low;
     beta = beta > low ? beta : low;
     return beta < high ? beta : high;
 }
@@ -39,6 +42,7 @@ typedef struct {
     double mean_product; /* weights.mean */
     double mean_square;
     double bias, penalty; /* the multiplier and the penalty of the imbalance */
+    double relaxation;    /* a step goes this many times as far as the minimum */
     double margin;        /* a row at its bound is shrunk if its residual is this far beyond 0 */
 
     /* Of the last pass: */
@@ -57,7 +61,7 @@ typedef struct {
     /* A row's coordinate, without its beta and bound. `mean` is only read for sparse rows. */
     sx_coordinate (*measure)(const sx_linear_rows *data, uint32_t row, const double *mean,
                              double mean_square);
-    /* Minimises along each coordinate in turn, and moves those that it shrinks to the back. Returns
+    /* Steps along each coordinate in turn, and moves those that it shrinks to the back. Returns
      * how many are left. */
     size_t (*descend)(const sx_linear_rows *data, sx_coordinate *coordinates, size_t count,
                       sx_descent *descent);

@@ -89,13 +89,13 @@ SX_INLINE void add_sparse(const sx_features *x, size_t start, size_t count, doub
         sums[columns[k]] += factor * values[k];
 }
 
-/* The CPU's own prefetching takes over in a long row. */
+/* The CPU's own prefetching takes over in a long row. A loop that ended with a short row would be
+ * mispredicted. */
 SX_INLINE void fetch_sparse(const sx_features *x, size_t start, size_t count) {
-    for (size_t k = 0; k < sx_min(count, 64); k += 16) {
-        __builtin_prefetch(x->columns + start + k);
-        __builtin_prefetch(x->values + start + k);
-        __builtin_prefetch(x->values + start + k + 8);
-    }
+    SX_EACH(line, 3)
+        __builtin_prefetch(x->columns + start + sx_min(16 * line, count));
+    SX_EACH(line, 6)
+        __builtin_prefetch(x->values + start + sx_min(8 * line, count));
 }
 
 static double dot(const double *a, const double *b, size_t count) {
@@ -197,18 +197,18 @@ static size_t descend(const sx_linear_rows *shared, sx_coordinate *coordinates, 
     for (size_t i = 0; i < count; i++) {
         sx_coordinate at = coordinates[i];
         double residual = residual_of(&data, &at, coordinates + sx_min(i + ahead, count - 1), &d);
-        double low = at.bound < 0 ? at.bound : 0, high = at.bound - low;
         d.values += at.count;
-        d.top = at.beta < high && residual > d.top ? residual : d.top;
-        d.bottom = at.beta > low && residual < d.bottom ? residual : d.bottom;
-        at.violation = 0;
-        if (at.beta != (residual > 0 ? high : low)) {
+        if (at.beta != sx_clip_beta(copysign(HUGE_VAL, residual), at.bound)) {
             at.violation = fabs(residual);
-            double beta = at.beta + residual * (1 / (at.square + d.penalty));
+            d.top = residual > d.top ? residual : d.top;
+            d.bottom = residual < d.bottom ? residual : d.bottom;
+            double beta = at.beta + residual * (d.relaxation / (at.square + d.penalty));
             move_to(&data, &at, sx_clip_beta(beta, at.bound), &d);
-        } else if (fabs(residual) > d.margin) {
-            continue;
+        } else {
+            at.violation = coordinates[i].violation = -fabs(residual);
         }
+        if (at.violation < -d.margin)
+            continue;
         coordinates[i] = coordinates[kept];
         coordinates[kept++] = at;
     }

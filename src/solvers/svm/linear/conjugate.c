@@ -74,7 +74,7 @@ static void find_preconditioner(const sx_newton_system *system, double *scales) 
     for (size_t k = 0; k < size; k++)
         sum += scales[k];
     for (size_t k = 0; k < size; k++)
-        scales[k] = 1 / (system->share + 0.1 * sum / (double)size + scales[k]);
+        scales[k] = 1 / (system->share + 0.01 * sum / (double)size + scales[k]);
 }
 
 bool sx_solve_by_conjugate_gradients(const sx_newton_system *system) {

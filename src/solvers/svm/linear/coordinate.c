@@ -18,11 +18,14 @@
 enum {
     ROW_COST = 24, /* a visit costs as much as so many values */
     MOST_REVISITS = 256,
-    PASSES_TO_UNSHRINK = 8 /* the work after which all rows are visited again */
+    ROUNDS_TO_RELAX = 30 /* by then, half of the over-relaxation is in use */
 };
-static const double least_penalty = 0.02;   /* as a share of a row's square length */
-static const double shrinking_margin = 0.3; /* as a share of the gap */
-static const double damping = 0.9;          /* of the extrapolation */
+static const double least_penalty = 0.004;  /* as a share of a row's square length */
+static const double shrinking_margin = 0.2; /* as a share of the gap */
+static const double drift_a_round = 0.1;    /* of a shrunk row's score, as a share of the gap */
+static const double over_relaxation = 0.25; /* twice as much makes the extrapolation unstable */
+static const double damping = 0.75;         /* of the extrapolation */
+static const double longest_extrapolation = 1.5;
 
 sx_fast_path sx_path_linear_momentum = {.name = "linear.momentum"};
 sx_fast_path sx_path_linear_revisits = {.name = "linear.revisits"};
@@ -36,7 +39,8 @@ typedef struct {
     double C;           /* of a usual row */
     double gap;         /* the largest violating pair that the last round met */
     double last_gap, last_imbalance;
-    uint64_t random;
+    double drift; /* how far scores may have moved since the shrunk rows were looked at */
+    uint64_t random, rounds;
     sx_descent previous;           /* before the last extrapolation; only its sums are kept */
     size_t moved;                  /* rows from the first on, whose betas may have changed since */
     double work, work_at_unshrink; /* in values read */
@@ -54,18 +58,42 @@ static void measure_block(const sx_linear_state *state, sx_linear_block *block, 
     block->found.sum = squares;
 }
 
-static void unshrink(descent *d) {
-    d->active = d->moved = d->state->rows;
-    d->work_at_unshrink = d->work;
+static void exchange(sx_coordinate *a, sx_coordinate *b) {
+    sx_coordinate first = *a;
+    *a = *b;
+    *b = first;
 }
 
-/* Takes the betas, weights and bias from the state, and makes every row active. */
+/* Brings back the shrunk rows that the drift may have made violators. It reads no row's values. */
+static void unshrink(descent *d) {
+    for (size_t i = d->active; i < d->state->rows; i++) {
+        sx_coordinate *row = &d->coordinates[i];
+        row->violation += d->drift;
+        if (row->violation < 0)
+            continue;
+        if (i >= d->moved) {
+            exchange(row, &d->coordinates[d->moved]);
+            row = &d->coordinates[d->moved++];
+        }
+        exchange(row, &d->coordinates[d->active++]);
+    }
+    d->drift = 0;
+    d->work_at_unshrink = d->work += 3 * (double)d->state->rows;
+}
+
+static bool is_free(const sx_coordinate *row) {
+    return (row->beta != 0) & (row->beta != row->bound);
+}
+
+/* Takes the betas, weights and bias from the state, and picks the active rows by its residuals. */
 static void load(descent *d) {
     const sx_linear_state *state = d->state;
     size_t dims = state->dims;
-    for (size_t i = 0; i < state->rows; i++)
-        d->coordinates[i].beta = d->coordinates[i].previous =
-            state->all.beta[d->coordinates[i].row];
+    for (sx_coordinate *row = d->coordinates; row < d->coordinates + state->rows; row++) {
+        row->beta = row->previous = state->all.beta[row->row];
+        double inward = copysign(1, row->bound / 2 - row->beta);
+        row->violation = is_free(row) ? 0 : inward * state->all.residual[row->row];
+    }
     d->descent.imbalance = state->implied[dims];
     if (!state->data.centre)
         d->descent.mean_product = state->row_kernels->dot(state->weights, state->mean, dims);
@@ -73,11 +101,9 @@ static void load(descent *d) {
     d->previous.imbalance = d->descent.imbalance;
     d->previous.mean_product = d->descent.mean_product;
     memcpy(d->previous.weights, state->weights, dims * sizeof *state->weights);
+    d->active = d->moved = 0;
+    d->drift = shrinking_margin * sx_gap(state->verified);
     unshrink(d);
-}
-
-static bool is_free(const sx_coordinate *row) {
-    return row->beta != 0 && row->beta != row->bound;
 }
 
 /* What is left of the imbalance moves the scores least when the free rows share it. */
@@ -94,12 +120,6 @@ static bool verify(const descent *d) {
     }
     state->weights[state->dims] = d->descent.bias - d->descent.mean_product;
     return sx_linear_verify(state);
-}
-
-static void exchange(sx_coordinate *a, sx_coordinate *b) {
-    sx_coordinate first = *a;
-    *a = *b;
-    *b = first;
 }
 
 /* Visits the first `count` rows in a random order, and returns how many it did not shrink. A linear
@@ -126,12 +146,13 @@ static size_t run_pass(descent *d, size_t count, double margin) {
 static void revisit_worst(descent *d) {
     size_t worst = 0;
     for (size_t i = 0; i < d->active; i++)
-        if (d->coordinates[i].violation > d->gap / 8)
+        if (d->coordinates[i].violation > d->gap / 6)
             exchange(&d->coordinates[i], &d->coordinates[worst++]);
-    size_t passes = worst ? sx_min(d->active / (3 * worst), MOST_REVISITS) : 0;
+    size_t passes = worst ? sx_min(d->active / (5 * worst), MOST_REVISITS) : 0;
     if (!sx_take_path(&sx_path_linear_revisits, passes > 0))
         return;
-    for (; passes && d->descent.top - d->descent.bottom > d->gap / 16; passes--)
+    d->descent.relaxation = 1;
+    for (; passes && d->descent.top - d->descent.bottom > d->gap / 10; passes--)
         run_pass(d, worst, HUGE_VAL);
 }
 
@@ -141,6 +162,7 @@ static void update_bias(descent *d) {
     sx_descent *pass = &d->descent;
     double left = pass->imbalance / d->last_imbalance;
     pass->bias += pass->penalty * pass->imbalance;
+    d->drift += fabs(pass->penalty * pass->imbalance);
     if (left > 0.7 && fabs(pass->imbalance) * (d->mean_square + d->gap / d->C) > d->gap / 2)
         pass->penalty *= 2;
     else if (left < 0)
@@ -166,7 +188,7 @@ static double extrapolation_length(descent *d) {
     double curvature =
         kernels->dot(change, change, dims) + sum * (sum * sum_curvature - 2 * product);
     double length = damping * slope / curvature;
-    return length > 0 ? fmin(length, 1000) : 0;
+    return length > 0 ? fmin(length, longest_extrapolation) : 0;
 }
 
 static void extrapolate(descent *d) {
@@ -199,16 +221,19 @@ static void extrapolate(descent *d) {
     d->moved = d->active;
 }
 
-/* Extrapolating does not pay while each pass halves the gap, or where the features far outnumber
- * the active rows' values. */
+/* Extrapolating does not pay at the start, while each pass halves the gap, or where the features
+ * outnumber the active rows' values. Over-relaxing pays only on problems that take many rounds. */
 static void run_round(descent *d) {
     double values = (double)d->active * (d->state->row_values + ROW_COST);
+    double rounds = (double)++d->rounds;
     if (sx_take_path(&sx_path_linear_momentum,
-                     d->gap > 0.5 * d->last_gap && values > 0.5 * (double)d->state->dims))
+                     rounds > 2 && d->gap > 0.5 * d->last_gap && values > (double)d->state->dims))
         extrapolate(d);
+    d->descent.relaxation = 1 + over_relaxation * rounds / (rounds + ROUNDS_TO_RELAX);
     d->active = run_pass(d, d->active, shrinking_margin * d->gap);
     d->last_gap = d->gap;
     d->gap = d->state->job->gap = d->descent.top - d->descent.bottom;
+    d->drift += drift_a_round * d->gap;
     update_bias(d);
     revisit_worst(d);
     sx_linear_continues(d->state, 1);
@@ -243,7 +268,8 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
             d.work += full_pass;
             goal *= 0.8;
             load(&d);
-        } else if (d.active < 2 || d.work - d.work_at_unshrink > PASSES_TO_UNSHRINK * full_pass) {
+        } else if (d.active < 2 || d.work - d.work_at_unshrink > 1.3 * full_pass) {
+            d.drift = d.active < 2 ? HUGE_VAL : d.drift;
             unshrink(&d);
         }
     }

@@ -17,7 +17,7 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. Coordinate descent's budgets are in passes over all rows. */
-enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 12, PASSES_BEFORE_CG = 100, MOST_PASSES = 2000 };
+enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 12, PASSES_BEFORE_CG = 20, MOST_PASSES = 2000 };
 
 sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
 sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};

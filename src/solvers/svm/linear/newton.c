@@ -46,6 +46,7 @@ typedef enum {
     STAGE_DONE,
     STAGE_TOO_FEW_FREE, /* to fix the weights: the penalty was too large */
     STAGE_PAST_MARGIN,  /* scores have moved so far that many shrunk rows must be violators */
+    STAGE_UNFINISHED,   /* its betas do not give its weights yet, so must not replace them */
     STAGE_FAILED
 } stage_end;
 
@@ -167,7 +168,9 @@ static stage_end run_stage(newton *n) {
     size_t free_before = n->free;
     move_betas(n, update_multipliers);
     double least_mismatch = HUGE_VAL;
-    for (int step = 0, setbacks = 0; step < MOST_STEPS && setbacks < 2 * MOST_SETBACKS; step++) {
+    for (int step = 0, setbacks = 0; setbacks < 2 * MOST_SETBACKS; step++) {
+        if (step == MOST_STEPS)
+            return STAGE_UNFINISHED;
         if (!sx_linear_continues(n->state, 0))
             return STAGE_FAILED;
         double decrement = take_step(n);
@@ -232,7 +235,7 @@ static void run_on_sample(newton *n) {
 static double growth_after(const newton *n, stage_end end) {
     if (end == STAGE_TOO_FEW_FREE)
         return 1 / (2 * growth);
-    if (end == STAGE_PAST_MARGIN)
+    if (end != STAGE_DONE)
         return 1;
     double plenty = (double)n->free / (double)(n->state->dims + 1);
     return n->left.largest <= n->goal ? 1 : fmin(fmax(plenty, n->hessian ? 2 : 1.3), growth);
