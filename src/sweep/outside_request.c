@@ -114,7 +114,7 @@ static void write_data(char *to, const sx_outside_question *question, const uint
     for (size_t i = 0; i < training->x.rows; i++) {
         int32_t class = training->classes[sx_view_storage_row(&blocks[0], i)];
         if (question->protocol == 1)
-            *to++ = class ? 1 : -1;
+            to = put(to, &(int8_t){class ? 1 : -1}, 1);
         else
             to = put(to, &class, sizeof class);
     }
