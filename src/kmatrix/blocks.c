@@ -6,6 +6,8 @@
 
 #include "kmatrix/internal.h"
 
+_Static_assert((int)SX_BLOCK_ROWS <= SX_INVERTED_ROWS, "an inverted index must serve a block");
+
 sx_block_plan sx_block_plan_for(const sx_kmatrix_use *use, sx_precision precision) {
     const sx_kmatrix *matrix = use->matrix;
     const sx_points *points = &matrix->points;
@@ -20,7 +22,7 @@ sx_block_plan sx_block_plan_for(const sx_kmatrix_use *use, sx_precision precisio
         plan.function.product_scale = step * step;
     }
     size_t per_word = plan.ops->features_per_word;
-    size_t bytes = (matrix->row_values + per_word - 1) / per_word * plan.ops->size;
+    size_t bytes = (matrix->product_values + per_word - 1) / per_word * plan.ops->size;
     if (points->starts)
         plan.function.product_scale *= points->scale * points->scale;
     else
@@ -40,9 +42,12 @@ sx_operand sx_operand_new(const sx_block_plan *plan, size_t count) {
 
 sx_operand sx_operand_part(const sx_block_plan *plan, sx_operand operand, size_t first,
                            size_t count) {
-    return (sx_operand){operand.rows + first, count,
+    return (sx_operand){operand.rows + first,
+                        count,
                         (char *)operand.words + first * plan->row_bytes,
-                        (char *)operand.offsets + first * plan->ops->size, NULL};
+                        (char *)operand.offsets + first * plan->ops->size,
+                        NULL,
+                        NULL};
 }
 
 void sx_load_left(const sx_block_plan *plan, sx_operand operand) {
@@ -63,7 +68,9 @@ void sx_load_right(const sx_block_plan *plan, sx_operand operand) {
 }
 
 void sx_clear_slots(const sx_points *points, sx_operand right) {
-    for (size_t j = 0; right.slots && j < right.count; j++) {
+    for (size_t f = 0; right.index && f < right.index->feature_count; f++)
+        right.slots[right.index->features[f]] = 0;
+    for (size_t j = 0; right.slots && !right.index && j < right.count; j++) {
         const size_t *start = sx_sparse_point(points, right.rows[j]);
         for (size_t k = start[0]; k < start[1]; k++)
             right.slots[points->columns[k]] = 0;
@@ -165,6 +172,17 @@ static void multiply_targets(void *work, sx_span items, int rank) {
     sx_clear_slots(&plan->use->matrix->points, right);
 }
 
+/* As wide as is of use, if each thread gets two parts. A stored block must lie within one strip. */
+static size_t sparse_width(const block_pass *pass) {
+    size_t team = (size_t)pass->plan->use->parallel->size;
+    size_t width = sx_sparse_columns(&pass->plan->use->matrix->points);
+    while (width > SX_WIDEST_PANEL && (width >= pass->targets.count + SX_WIDEST_PANEL ||
+                                       (pass->to && SX_STRIP_COLUMNS % width) ||
+                                       (team > 1 && pass->targets.count < 2 * team * width)))
+        width -= SX_WIDEST_PANEL;
+    return width;
+}
+
 /* The shape changes no result. Fewer columns suit a triangle, a short list, and very long rows. */
 static void choose_block_shape(block_pass *pass) {
     const sx_block_plan *plan = pass->plan;
@@ -173,7 +191,9 @@ static void choose_block_shape(block_pass *pass) {
     size_t factor = plan->by_blas && points->dims <= SX_LONG_ROW ? SX_BLAS_BLOCK_FACTOR : 1;
     size_t share = sx_round_up(pass->targets.count / (4 * team) + 1, panel);
     pass->block_rows = factor * SX_BLOCK_ROWS;
-    if (points->starts || (pass->to && factor > 1))
+    if (points->starts)
+        pass->block_columns = sparse_width(pass);
+    else if (pass->to && factor > 1)
         pass->block_columns = SX_WIDEST_PANEL;
     else if (pass->to || points->dims > SX_LONG_ROW)
         pass->block_columns = panel;
@@ -190,11 +210,8 @@ static void make_scratch(block_pass *pass) {
     for (size_t rank = 0; pass->scratch && rank < team; rank++) {
         sx_arena_alloc(arena, rank > 0, SX_SCRATCH_GAP);
         sx_operand right = sx_operand_new(plan, pass->block_columns);
-        if (matrix->points.starts) {
-            size_t lines = sx_min(matrix->points.dims, SX_WIDEST_PANEL * matrix->most_row_values);
-            right.words = sx_arena_alloc(arena, lines + 1, line);
-            right.slots = SX_ZEROS(arena, uint32_t, matrix->points.dims);
-        }
+        if (matrix->points.starts)
+            sx_make_sparse_right(plan, &right);
         pass->scratch[rank] =
             (thread_scratch){right, sx_arena_alloc(arena, pass->block_rows, line)};
     }

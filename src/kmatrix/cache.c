@@ -59,9 +59,13 @@ void sx_kmatrix_expect(const sx_kmatrix_use *use, sx_precision precision, const 
     sx_block_plan plan = sx_block_plan_for(use, precision);
     sx_kmatrix *matrix = use->matrix;
     sx_kernel_cache *cache = &matrix->cache;
+    /* An inverted index would be built again and again for the rows that the cache lacks. */
+    double rows_squared = (double)matrix->view.rows * (double)matrix->view.rows;
+    bool fits = rows_squared * (double)plan.ops->size <= matrix->params.cache * 0x1p20;
+    double gain = matrix->points.common_lines && !fits ? 2 * SX_CACHE_GAIN : SX_CACHE_GAIN;
     bool may_pay = matrix->view.rows >= SX_FEWEST_CACHE_ROWS &&
                    matrix->params.kernel != SX_KERNEL_LINEAR &&
-                   plan.value_seconds > SX_CACHE_GAIN * read_seconds(&plan);
+                   plan.value_seconds > gain * read_seconds(&plan);
     if (!sx_take_path(&sx_path_kmatrix_cache, may_pay))
         return;
     if (cache->ops != plan.ops)

@@ -9,9 +9,14 @@
 
 enum { LOADED_BYTES = 400 << 10 }; /* a thread's targets and sums stay in the CPU's second cache */
 
+_Static_assert((int)SX_INVERTED_COLUMNS <= SX_CROSS_TARGETS &&
+                   (int)SX_CROSS_SOURCES <= SX_INVERTED_ROWS,
+               "an inverted index must serve a block");
+
 typedef struct {
     _Alignas(64) sx_operand sources, targets;
     sx_block block;
+    void *values; /* that `block` is part of: for sparse rows, those of all the loaded targets */
     int16_t *quantised;
     uint32_t rows[SX_CROSS_TARGETS]; /* what `targets` lists */
 } thread_scratch;
@@ -32,10 +37,16 @@ static size_t append_row(const sx_view *view, size_t row, size_t at, double *val
     sx_sparse_row from = sx_view_is_sparse(view)
                              ? sx_view_sparse_row(view, row)
                              : (sx_sparse_row){sx_view_dense_row(view, row), NULL, view->dims};
+    if (from.columns && values) {
+        memcpy(values + at, from.values, from.count * sizeof *values);
+        memcpy(columns + at, from.columns, from.count * sizeof *columns);
+    }
+    if (from.columns)
+        return at + from.count;
     for (size_t k = 0; k < from.count; k++) {
         if (values) {
             values[at] = from.values[k];
-            columns[at] = from.columns ? from.columns[k] : (uint32_t)k;
+            columns[at] = (uint32_t)k;
         }
         at += from.values[k] != 0;
     }
@@ -80,20 +91,18 @@ bool sx_cross_rows_of(const sx_features *sources, const sx_view *targets, sx_are
 static void make_scratch(const sx_cross *cross, thread_scratch *mine) {
     const sx_kmatrix *matrix = cross->use.matrix;
     sx_arena *arena = cross->use.arena;
-    size_t line = SX_CROSS_COLUMNS * cross->plan.ops->size;
+    size_t stride = matrix->points.starts ? sx_round_up(cross->most_targets, SX_CROSS_COLUMNS)
+                                          : SX_CROSS_COLUMNS;
     mine->sources = sx_operand_new(&cross->plan, SX_CROSS_SOURCES);
     mine->targets = sx_operand_new(&cross->plan, cross->most_targets);
     mine->targets.rows = mine->rows;
-    mine->targets.count = 0;
-    mine->block =
-        (sx_block){sx_arena_alloc(arena, SX_CROSS_SOURCES, line), .stride = SX_CROSS_COLUMNS};
+    mine->values = sx_arena_alloc(arena, SX_CROSS_SOURCES, stride * cross->plan.ops->size);
+    mine->block = (sx_block){mine->values, .stride = stride};
     if (cross->precision == SX_INT16_PRODUCTS)
         mine->quantised = sx_arena_alloc(arena, cross->most_targets, cross->plan.row_bytes);
-    if (matrix->points.starts) {
-        size_t lines = sx_min(matrix->points.dims, SX_CROSS_COLUMNS * matrix->most_row_values);
-        mine->targets.words = sx_arena_alloc(arena, lines + 1, line);
-        mine->targets.slots = SX_ZEROS(arena, uint32_t, matrix->points.dims);
-    }
+    if (matrix->points.starts)
+        sx_make_sparse_right(&cross->plan, &mine->targets);
+    mine->targets.count = 0;
     sx_arena_alloc(arena, 1, SX_SCRATCH_GAP);
 }
 
@@ -116,16 +125,23 @@ static sx_cross *new_cross(sx_kmatrix_use use, const sx_view *targets, sx_precis
     return use.arena->failed ? NULL : cross;
 }
 
+static bool prepare(const sx_kmatrix_use *use, const sx_view *targets) {
+    sx_kmatrix *matrix = use->matrix;
+    if (sx_view_is_sparse(targets) && targets->rows < matrix->view.rows)
+        matrix->query_rows = targets->rows;
+    return sx_kmatrix_prepare(use);
+}
+
 /* Dense rows are left unmeasured, and taken to be as long as can be. The kernel function is then
  * set up for any rows at all: not centred, and for RBF from distances. */
 sx_cross *sx_cross_exact(sx_kmatrix_use use, const sx_view *targets) {
     sx_kmatrix *matrix = use.matrix;
     const sx_view *view = &matrix->view;
     if (sx_view_is_sparse(view))
-        return sx_kmatrix_prepare(&use) ? new_cross(use, targets, SX_DOUBLE, INFINITY) : NULL;
+        return prepare(&use, targets) ? new_cross(use, targets, SX_DOUBLE, INFINITY) : NULL;
     matrix->points = (sx_points){view->storage.values, view->index, view->dims,
                                  .centre = SX_ZEROS(use.arena, double, view->dims)};
-    matrix->row_values = view->dims;
+    matrix->row_values = matrix->product_values = view->dims;
     matrix->squares = SX_ZEROS(use.arena, double, view->rows);
     matrix->widest_square = INFINITY;
     sx_kmatrix_set_function(matrix);
@@ -135,7 +151,7 @@ sx_cross *sx_cross_exact(sx_kmatrix_use use, const sx_view *targets) {
 
 sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, sx_precision precision,
                          double largest_coefficient) {
-    if (!sx_kmatrix_prepare(&use)) {
+    if (!prepare(&use, targets)) {
         sx_status too_long = SX_ERR_NUMERIC; /* which is no obstacle to exact values */
         atomic_compare_exchange_strong(&use.parallel->status, &too_long, SX_OK);
         return NULL;
@@ -158,8 +174,9 @@ double sx_cross_seconds(const sx_cross *cross) {
 size_t sx_cross_width(const sx_cross *cross, size_t count, size_t sums) {
     size_t panel = cross->plan.ops->panel, team = (size_t)cross->use.parallel->size;
     size_t fitting = LOADED_BYTES / (cross->plan.row_bytes + sums * sizeof(double) + 1);
-    size_t most = sx_view_is_sparse(&cross->targets) ? SX_CROSS_COLUMNS : SX_CROSS_TARGETS;
-    size_t share = team > 1 ? count / (4 * team) : count;
+    const sx_points *points = &cross->use.matrix->points;
+    size_t most = points->starts ? sx_sparse_columns(points) : SX_CROSS_TARGETS;
+    size_t share = team > 1 ? count / ((points->common_lines ? 1 : 4) * team) + 1 : count;
     return sx_round_up(sx_max(sx_min(sx_min(fitting, share), most), 1), panel);
 }
 
@@ -226,9 +243,17 @@ sx_block sx_cross_compute(sx_cross *cross, int rank, size_t first) {
     thread_scratch *mine = &cross->scratch[rank];
     mine->block.rows = mine->sources.count;
     mine->block.columns = sx_min(SX_CROSS_COLUMNS, mine->targets.count - first);
-    sx_operand targets = sx_operand_part(&cross->plan, mine->targets, first, mine->block.columns);
-    targets.slots = mine->targets.slots;
-    sx_compute_block(&cross->plan, mine->sources, targets, mine->block);
+    if (!mine->targets.slots) {
+        sx_compute_block(&cross->plan, mine->sources,
+                         sx_operand_part(&cross->plan, mine->targets, first, mine->block.columns),
+                         mine->block);
+        return mine->block;
+    }
+    if (first == 0)
+        sx_compute_block(
+            &cross->plan, mine->sources, mine->targets,
+            (sx_block){mine->values, mine->block.rows, mine->targets.count, mine->block.stride});
+    mine->block.at = (char *)mine->values + first * cross->plan.ops->size;
     return mine->block;
 }
 

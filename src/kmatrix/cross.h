@@ -46,7 +46,8 @@ void sx_cross_load_targets(sx_cross *cross, int rank, const uint32_t *rows, size
                            bool *valid);
 void sx_cross_load_sources(sx_cross *cross, int rank, const uint32_t *rows, size_t count);
 
-/* Computes the block of the loaded sources with the loaded targets from `first` on. */
+/* Computes the block of the loaded sources with the loaded targets from `first` on. For each
+ * load of sources, `first` starts at 0. */
 sx_block sx_cross_compute(sx_cross *cross, int rank, size_t first);
 
 /* sums[j] -= the sum over i of weights[i] * block[rows[i]][j]. Without a list, rows[i] is i. */

@@ -75,6 +75,15 @@ void sx_fill_symmetric(const sx_block_plan *plan, const uint32_t *rows, size_t c
 void sx_fill_rows(const sx_block_plan *plan, sx_subvector rows, sx_subvector columns, size_t first,
                   sx_strips to);
 
+/* sparse.c */
+
+/* Sets the points' common features, if an inverted index of the others would pay. */
+void sx_kmatrix_find_common_features(sx_kmatrix *matrix);
+/* The most rows of a sparse right operand. */
+size_t sx_sparse_columns(const sx_points *points);
+/* Gives a new operand the room that a sparse right one needs, in the arena. */
+void sx_make_sparse_right(const sx_block_plan *plan, sx_operand *right);
+
 /* cache.c */
 
 void sx_cache_clear(sx_kernel_cache *cache);

@@ -75,6 +75,8 @@ bool sx_kmatrix_prepare(const sx_kmatrix_use *use) {
     matrix->widest_square = widest;
     matrix->mean_square = total / (double)matrix->view.rows;
     sx_kmatrix_set_function(matrix);
+    if (matrix->points.starts && !matrix->points.by_distance)
+        sx_kmatrix_find_common_features(matrix);
     use->arena->failed |= matrix->arena.failed;
     if (!isfinite(total) || !isfinite(matrix->largest))
         sx_parallel_fail(use->parallel,

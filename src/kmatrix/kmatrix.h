@@ -34,12 +34,14 @@ typedef struct sx_kmatrix {
     sx_isa isa;
     sx_arena arena;
     sx_kernel_cache cache;
+    size_t query_rows; /* the last rows, if they are to be predicted; they choose no arithmetic */
 
     /* The rest is set by sx_kmatrix_prepare. */
     bool prepared;
     sx_points points;
     const uint64_t *used_features; /* if features are renumbered, a bit for each original one */
     size_t row_values, most_row_values; /* stored for a row: on average, and at most */
+    size_t product_values;              /* a product costs about as much as this many of them */
     double *squares;                    /* each row's square distance from the centre */
     double widest_square, mean_square;
     sx_kernel_function function;

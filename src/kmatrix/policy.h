@@ -13,7 +13,13 @@ enum {
     SX_FEWEST_INT16_DIMS = 12,
     /* A Gram matrix up to this size gets only the rows that are used. */
     SX_MOST_ON_DEMAND_ROWS = 400,
-    SX_MOST_ON_DEMAND_DIMS = 24
+    SX_MOST_ON_DEMAND_DIMS = 24,
+    /* A sparse feature is common if more than one in so many of a sample of rows have it. */
+    SX_FEATURE_SAMPLE = 512,
+    SX_COMMON_ONE_IN = 16,
+    SX_MOST_COMMON_FEATURES = 4096,
+    SX_FEWEST_RARE_VALUES = 28,          /* in the mean row, for an inverted index to pay */
+    SX_MOST_INDEXED_ROW_VALUES = 1 << 14 /* an index has room for all its rows to be the longest */
 };
 
 /* RBF from products cancels. It comes from distances where a row's own exponent, gamma |x|^2 in

@@ -127,6 +127,7 @@ void sx_kmatrix_measure_rows(const sx_kmatrix_use *use) {
     matrix->points = (sx_points){view->storage.values, view->index, view->dims,
                                  .starts = view->storage.starts, .columns = view->storage.columns};
     matrix->row_values = matrix->most_row_values = sx_max(stored / view->rows, 1);
+    matrix->product_values = matrix->row_values;
     for (size_t i = 0; sx_view_is_sparse(view) && i < view->rows; i++)
         matrix->most_row_values =
             sx_max(matrix->most_row_values, sx_view_sparse_row(view, i).count);

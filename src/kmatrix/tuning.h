@@ -12,6 +12,8 @@ enum {
     SX_LONG_ROW = 4096,    /* beyond this many features, a thread holds as few rows as it can */
     SX_SCRATCH_GAP = 8192, /* bytes between two threads' scratch, beyond the reach of prefetching */
 
+    SX_LINES_A_MATCH = 24, /* a rare feature's match in each column costs this many panel lines */
+
     SX_STRIP_COLUMNS = 8 * SX_BLOCK_ROWS, /* of the kernel cache */
     SX_STRIP_STRIDE = SX_STRIP_COLUMNS + 16,
     SX_SPARE_ROWS = 20 * SX_SHORT_SUM, /* of the cache, for rows that it does not keep */

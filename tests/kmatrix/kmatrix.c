@@ -11,7 +11,7 @@
 TestSuite(kmatrix, .timeout = 300);
 
 extern sx_fast_path sx_path_kmatrix_cache, sx_path_kmatrix_cache_reads, sx_path_kmatrix_int16,
-    sx_path_kernels_vnni;
+    sx_path_kmatrix_inverted, sx_path_kernels_vnni;
 
 static sx_params params_for(sx_kernel kernel, double gamma) {
     sx_params params = sx_params_default(SX_SMO);
@@ -82,6 +82,32 @@ Test(kmatrix, agrees_with_the_definition_in_every_storage_and_precision) {
     cr_expect_gt(sx_path_kmatrix_int16.runs, 5);
 }
 
+/* Dense rows in which feature j is non-zero about once in 1 + j / 8 rows. One row is empty. */
+static sx_features word_sample(size_t rows, size_t dims, uint64_t seed) {
+    sx_features words = class_sample(rows, dims, 2, seed).x;
+    double *values = SX_ZEROS(test_arena(), double, (rows * dims));
+    for (size_t k = 0; k < rows * dims; k++)
+        if (k / dims != 5 && (size_t)fabs(1e6 * words.values[k]) % (1 + k % dims / 8) == 0)
+            values[k] = words.values[k];
+    words.values = values;
+    return words;
+}
+
+/* The largest has more rows than an index, and rare features with lists of several steps. */
+Test(kmatrix, agrees_with_the_definition_through_an_inverted_index) {
+    static const size_t shapes[][2] = {{9, 300}, {70, 5}, {101, 900}, {600, 170}};
+    sx_path_kmatrix_inverted.mode = SX_PATH_FORCED;
+    for (size_t n = 0; n < SX_COUNT(shapes); n++) {
+        sx_features dense = word_sample(shapes[n][0], shapes[n][1], n);
+        sx_params params = params_for(n == 2 ? SX_KERNEL_POLY : SX_KERNEL_RBF, 0.01);
+        sx_kmatrix_use use = open_matrix(sparse_form(dense), params, SX_ISA_AUTO);
+        expect_definition(&use, SX_SINGLE, dense);
+        expect_definition(&use, SX_DOUBLE, dense);
+        sx_kmatrix_free(use.matrix);
+    }
+    cr_expect_eq(sx_path_kmatrix_inverted.runs, SX_COUNT(shapes));
+}
+
 enum { ROWS = 1201, ROUNDS = 4, GRAM_ROWS = 420, TARGETS = 700 };
 
 /* Gram matrices that overlap, and products whose sources and targets are partly among their rows.
@@ -114,10 +140,12 @@ static bool are_the_same_bits(const double *a, const double *b) {
 
 Test(kmatrix, has_the_same_bits_with_any_cache_and_stays_within_it) {
     static const double sizes[] = {0.1, 2, 5, 100};
-    sx_features dense = class_sample(ROWS, 29, 2, 1).x, forms[] = {dense, sparse_form(dense)};
+    sx_features dense = class_sample(ROWS, 29, 2, 1).x,
+                forms[] = {dense, sparse_form(dense), sparse_form(word_sample(ROWS, 400, 1))};
     sx_path_kmatrix_cache_reads.mode = SX_PATH_FORCED;
     for (size_t f = 0; f < SX_COUNT(forms); f++) {
         size_t bytes = 0;
+        sx_path_kmatrix_inverted.mode = f == 2 ? SX_PATH_FORCED : SX_PATH_DISABLED;
         sx_path_kmatrix_cache.mode = SX_PATH_DISABLED;
         const double *fresh = history_of(forms[f], 100, SX_ISA_AUTO, &bytes);
         cr_expect_eq(bytes, 0);
@@ -144,4 +172,15 @@ Test(kmatrix, has_the_same_bits_on_every_instruction_set_with_and_without_vnni) 
             bool ran = sx_path_kernels_vnni.runs > runs;
             cr_expect_eq(ran, sx_isa_takes_vnni(isa));
         }
+}
+
+Test(kmatrix, has_the_same_bits_on_every_instruction_set_through_an_inverted_index) {
+    sx_features rows = sparse_form(word_sample(ROWS, 400, 2));
+    size_t bytes = 0;
+    sx_path_kmatrix_inverted.mode = SX_PATH_FORCED;
+    const double *plain = history_of(rows, 100, SX_ISA_GENERIC, &bytes);
+    for (sx_isa isa = SX_ISA_AUTO + 1; isa < SX_ISA_GENERIC; isa++)
+        if (sx_isa_available(isa))
+            cr_expect(are_the_same_bits(history_of(rows, 100, isa, &bytes), plain), "%s",
+                      sx_isa_names[isa]);
 }

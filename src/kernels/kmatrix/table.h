@@ -2,7 +2,7 @@
 #include "kernels/kmatrix/blocks.h"
 #include "kernels/kmatrix/dense.h"
 #include "kernels/kmatrix/function.h"
-#include "kernels/kmatrix/sparse.h"
+#include "kernels/kmatrix/inverted.h"
 
 static void load_offsets(sx_kernel_function function, const double *squares, sx_operand operand,
                          size_t padded_count) {
@@ -15,6 +15,8 @@ static void load_offsets(sx_kernel_function function, const double *squares, sx_
 static void pack(const sx_points *points, sx_operand operand) {
     if (SX_INT16 || !points->starts)
         pack_dense(points, operand);
+    else if (operand.index)
+        pack_inverted(points, operand);
     else
         pack_sparse(points, operand);
 }
@@ -24,6 +26,8 @@ static void multiply(const sx_points *points, sx_operand left, sx_operand right,
         multiply_dense(points, left, right, out);
     else if (points->by_distance)
         subtract_sparse(points, left, right, out);
+    else if (right.index)
+        multiply_inverted(points, left, right, out);
     else
         multiply_sparse(points, left, right, out);
 }

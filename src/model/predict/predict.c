@@ -98,7 +98,7 @@ static void answer_open_rows(sx_query *query, const sx_view *targets, sx_row_lis
     sx_cross *exact = sx_cross_exact(use, targets);
     if (!exact)
         return;
-    use.matrix = for_rough;
+    use.matrix = sx_view_is_sparse(targets) ? for_exact : for_rough; /* sparse rows have one form */
     if (may_approximate(query) && (!query->wanted.scores || query->wanted.y))
         sx_filter_by_rough_scores(query, expansion, exact, use, targets, &open);
     else if (may_approximate(query) && are_own_vectors(query->model, &query->rows))

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/fast_path.h"
+#include "separatrix/data.h"
 #include "support/samples.h"
 #include "support/support.h"
 
@@ -9,12 +10,12 @@ TestSuite(smo_paths, .timeout = 300);
 
 extern sx_fast_path sx_path_smo_multilevel, sx_path_smo_newton, sx_path_smo_deferred,
     sx_path_kmatrix_int16, sx_path_kmatrix_series, sx_path_kmatrix_on_demand, sx_path_kmatrix_cache,
-    sx_path_kmatrix_cache_reads;
+    sx_path_kmatrix_cache_reads, sx_path_kmatrix_inverted;
 
 static sx_fast_path *const paths[] = {&sx_path_smo_multilevel, &sx_path_smo_newton,
                                       &sx_path_smo_deferred,   &sx_path_kmatrix_int16,
                                       &sx_path_kmatrix_series, &sx_path_kmatrix_on_demand,
-                                      &sx_path_kmatrix_cache};
+                                      &sx_path_kmatrix_cache,  &sx_path_kmatrix_inverted};
 
 static sx_params rbf(double C) {
     sx_params params = sx_params_default(SX_SMO);
@@ -90,6 +91,38 @@ Test(smo_paths, cache) {
     sx_path_kmatrix_cache_reads.mode = SX_PATH_FORCED;
     expect_alone(&sx_path_kmatrix_cache, overlapping(1301, 21), rbf(3));
     cr_expect_gt(sx_path_kmatrix_cache_reads.runs, 0);
+}
+
+/* Also the check and prediction, which go through the index too. Later features are rarer. */
+Test(smo_paths, inverted_index) {
+    enum { ROWS = 1101, DIMS = 150 };
+    sx_matrix dense = overlapping(ROWS, DIMS);
+    int32_t classes[ROWS];
+    for (size_t k = 0; k < (size_t)ROWS * DIMS; k++) {
+        ((double *)dense.x)[k] *= (size_t)fabs(1e6 * dense.x[k]) % (1 + k % DIMS / 3) == 0;
+        classes[k / DIMS] = dense.y[k / DIMS] > 0;
+    }
+    sx_data data = {sparse_form((sx_features){dense.x, .rows = ROWS, .dims = DIMS}), classes,
+                    .class_count = 2};
+    sx_params params = rbf(3);
+    params.gamma = 0.05;
+    for (size_t p = 0; p < SX_COUNT(paths); p++)
+        paths[p]->mode = paths[p] == &sx_path_kmatrix_inverted ? SX_PATH_FORCED : SX_PATH_DISABLED;
+    double theirs = libsvm_objective(&dense, &params), scores[2][ROWS];
+    for (int n = 0; n < 2; n++) {
+        sx_context context = {.threads = 1 + 2 * n};
+        sx_error error;
+        sx_model *model = NULL;
+        sx_optimality found;
+        assert_ok(sx_fit_data(&data, &params, &context, &model, NULL, &error));
+        assert_ok(sx_check_data(model, &data, &context, &found, &error));
+        cr_expect(found.converged);
+        cr_expect_float_eq(found.objective, theirs, 1e-5 * fabs(theirs));
+        assert_ok(sx_scores(model, &dense, &context, scores[n], &error));
+        sx_model_free(model);
+    }
+    cr_expect_arr_eq(scores[0], scores[1], sizeof scores[0]);
+    cr_expect_geq(sx_path_kmatrix_inverted.runs, 8);
 }
 
 Test(smo_paths, pairs_means_pair_steps_from_zero_and_nothing_else) {
