@@ -7,7 +7,7 @@
  * changes no solution and separates the bias from the weights.
  *
  * Passes alone converge slowly at a large C. So between passes, all betas are extrapolated along
- * their last change, with an exact line search. */
+ * their last change, by a line search. */
 #include <math.h>
 #include <string.h>
 
@@ -38,6 +38,7 @@ typedef struct {
     double mean_square; /* of the centred rows */
     double C;           /* of a usual row */
     double gap;         /* the largest violating pair that the last round met */
+    double least_gap;   /* since the first rounds, whose gaps say little */
     double last_gap, last_imbalance;
     double drift; /* how far scores may have moved since the shrunk rows were looked at */
     uint64_t random, rounds;
@@ -191,7 +192,25 @@ static double extrapolation_length(descent *d) {
     return length > 0 ? fmin(length, longest_extrapolation) : 0;
 }
 
+static void add_row(descent *d, sx_descent *sums, const sx_coordinate *row, double factor) {
+    d->state->row_kernels->add_rows(&d->state->data, &row->row, 1, &factor, sums->weights);
+    sums->imbalance += factor;
+    sums->mean_product += factor * row->mean_product;
+    d->work += row->count;
+}
+
+/* Rows that have reached a bound cannot go on, and would mislead the line search. */
+static void stop_at_bounds(descent *d) {
+    for (sx_coordinate *row = d->coordinates; row < d->coordinates + d->moved; row++) {
+        if (is_free(row) || row->beta == row->previous)
+            continue;
+        add_row(d, &d->previous, row, row->beta - row->previous);
+        row->previous = row->beta;
+    }
+}
+
 static void extrapolate(descent *d) {
+    stop_at_bounds(d);
     sx_linear_state *state = d->state;
     sx_descent *now = &d->descent, before = d->previous;
     double length = extrapolation_length(d), bias = now->weights[state->dims];
@@ -209,12 +228,8 @@ static void extrapolate(descent *d) {
         row->previous = row->beta;
         row->beta = sx_clip_beta(unclipped, row->bound);
         double clipped_off = row->beta - unclipped;
-        if (clipped_off == 0)
-            continue;
-        state->row_kernels->add_rows(&state->data, &row->row, 1, &clipped_off, now->weights);
-        now->imbalance += clipped_off;
-        now->mean_product += clipped_off * row->mean_product;
-        d->work += row->count;
+        if (clipped_off != 0)
+            add_row(d, now, row, clipped_off);
     }
     now->weights[state->dims] = bias;
     d->work += (double)state->dims / 2 + 4 * (double)d->moved;
@@ -233,10 +248,18 @@ static void run_round(descent *d) {
     d->active = run_pass(d, d->active, shrinking_margin * d->gap);
     d->last_gap = d->gap;
     d->gap = d->state->job->gap = d->descent.top - d->descent.bottom;
+    d->least_gap = rounds > 3 ? fmin(d->least_gap, d->gap) : d->gap;
     d->drift += drift_a_round * d->gap;
     update_bias(d);
     revisit_worst(d);
     sx_linear_continues(d->state, 1);
+}
+
+/* The smaller the gap, the larger the share of the work that is done already. */
+static double passes_allowed(const descent *d, sx_descent_budget budget) {
+    if (d->gap < 2)
+        return budget.when_near;
+    return fmin(budget.when_far * fmax(1, 16 / d->least_gap), budget.when_near);
 }
 
 bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
@@ -247,6 +270,7 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
                  .coordinates = SX_NEW(&job->arena, sx_coordinate, state->rows),
                  .descent = {.weights = state->weights, .mean_square = state->mean_square},
                  .gap = 2,
+                 .least_gap = 2,
                  .previous = {.weights = SX_NEW(&job->arena, double, state->dims)},
                  .C = job->params.C * state->row_weight,
                  .random = job->params.seed};
@@ -260,7 +284,7 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
     double goal = 1.2 * job->params.tolerance;
     bool solved = false;
     while (!solved && sx_linear_continues(state, 0) &&
-           d.work < full_pass * (d.gap < 2 ? budget.when_near : budget.when_far)) {
+           d.work < full_pass * passes_allowed(&d, budget)) {
         run_round(&d);
         if (d.gap <= goal &&
             fabs(d.descent.imbalance) * (d.mean_square + d.descent.penalty) <= 2 * goal) {

@@ -17,7 +17,7 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. Coordinate descent's budgets are in passes over all rows. */
-enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 12, PASSES_BEFORE_CG = 20, MOST_PASSES = 2000 };
+enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 18, PASSES_BEFORE_CG = 100, MOST_PASSES = 2000 };
 
 sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
 sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};
@@ -38,7 +38,7 @@ static sx_descent_budget descent_budget(const sx_linear_state *state) {
     double row_cost = (sx_view_is_sparse(&state->job->view) ? 4 : 1) * (state->row_values + 24);
     /* In these units, a Newton fit costs from 3 to 15 times dims^3. */
     double passes = 3 * dims * dims * dims / (rows * row_cost);
-    return (sx_descent_budget){passes / 6, passes};
+    return (sx_descent_budget){passes / 6, 1.5 * passes};
 }
 
 static bool try_coordinate_descent(sx_linear_state *state) {
