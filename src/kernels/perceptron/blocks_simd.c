@@ -1,33 +1,4 @@
-#include "kernels/perceptron/exact.h"
-
-enum { BLOCK_VECTORS = SX_PLA_BLOCK_ROWS / VF_LANES };
-
-static const float cosine_per_product = (float)(1 / (SX_INT16_LENGTH * SX_INT16_LENGTH));
-
-/* A row's margin is y * score over the row's length and the rate. */
-typedef struct {
-    vf margins[BLOCK_VECTORS];
-    vf error; /* the most by which any of them is off */
-} bounded_margins;
-
-/* The weights are quantised as if they were somewhat longer, so that one scale lasts for many
- * blocks. An update is with a row whose margin is not positive, so it adds at most that row's
- * squared length to the weights'. Lengths here are divided by the rate. */
-typedef struct {
-    double scale;
-    float length;
-    double room; /* what the weights' squared length may still gain */
-} weights_scale;
-
-SX_INLINE weights_scale scale_for(const sx_pla_state *state, size_t whole, float row_length) {
-    double square = vd_fold_sum(squares(state->weights, whole, vd_load(state->weights + whole)))[0];
-    double room = PLA_RESCALE_UPDATES * (double)row_length * row_length;
-    square += room * state->rate * state->rate;
-    if (!sx_can_normalise(square))
-        return (weights_scale){0, INFINITY, -1};
-    double length = sqrt(square);
-    return (weights_scale){SX_INT16_LENGTH / length, sx_float_length(length / state->rate), room};
-}
+#include "kernels/perceptron/block_margins.h"
 
 SX_INLINE void quantise(const double *weights, size_t whole, double scale, sx_word32 *vector) {
     vu_store(vector + last_word(whole),
@@ -105,17 +76,6 @@ static __attribute__((noinline)) void compute_increments(const sx_pla_blocks *bl
     blocks->known[row / SX_PLA_BLOCK_ROWS] |= (uint16_t)(1U << k);
 }
 
-/* A bit for each row whose margin is certainly above zero, or certainly below. */
-SX_INLINE unsigned certainly(const bounded_margins *current, bool right) {
-    unsigned bits = 0;
-    SX_EACH(v, BLOCK_VECTORS) {
-        vf margin = current->margins[v];
-        bits |= mf_bits(right ? vf_lt(current->error, margin) : vf_lt(margin, -current->error))
-                << v * VF_LANES;
-    }
-    return bits;
-}
-
 /* Where mistakes are frequent, a later block's increments will soon be needed. Short rows are
  * cheaper to fetch all than to wait for. */
 SX_INLINE void prefetch_block(const sx_pla_state *state, const sx_pla_blocks *blocks,
@@ -169,16 +129,12 @@ SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
     apply_queue(&queue, shape, state->weights, state->weights, 0);
 }
 
-/* Each vector that goes into a margin adds `precision` times its length to the error: two
- * quantisation errors, and 2^-19 for some twenty roundings in single precision. The 1e-30 covers
- * underflow. */
 SX_INLINE void train_with_dims(sx_pla_state *given, size_t end, uint64_t until,
                                sx_pla_blocks blocks, size_t dims, bool eager) {
     sx_pla_state state = *given;
     row_shape shape = shape_of(dims);
     size_t words = sx_quantised_words(dims);
-    float precision =
-        2 * sx_quantisation_error(dims) / SX_COSINE_UNIT * cosine_per_product + 0x1p-19F;
+    float precision = margin_precision(dims);
     weights_scale scale = {.room = -1};
     for (uint64_t quantised_at = until; state.next < end && state.updates < until;) {
         size_t first = state.next / SX_PLA_BLOCK_ROWS * SX_PLA_BLOCK_ROWS;

@@ -87,6 +87,31 @@ typedef struct {
 
 SX_KERNEL_FAMILY(sx_pla_block_kernels, sx_pla_blocks)
 
+/* Bits suit sparse rows of few features, nearly all of them 0 or 1, as one-hot categories are. The
+ * others are called real. The bias is one more bit. Rows are in blocks, and the last is padded. */
+typedef struct {
+    size_t words, reals; /* in a row */
+    size_t most_values;  /* that a row stores */
+    uint32_t real_features[PLA_BITS_REALS];
+    const uint8_t *places; /* by feature, its place in that list, or PLA_BITS_REALS */
+    float
+        threshold;  /* a margin times its row's length is above this if and only if it is above 0 */
+    uint32_t *bits; /* laid out as the words of blocks are; zeros before `pack` */
+    float *scaled;  /* the real values times `factors`, laid out likewise */
+    double *exact;  /* the real values, row after row, and then a vector of zeros */
+    float *lengths, *factors;               /* by row, the length of (x, 1), and y over that */
+    float (*increments)[SX_PLA_BLOCK_ROWS]; /* this and the next are as for blocks */
+    uint16_t *known;
+} sx_pla_bits;
+
+typedef struct {
+    /* As for columns. */
+    bool (*pack)(const sx_examples *rows, size_t begin, size_t end, const sx_pla_bits *bits);
+    void (*train)(sx_pla_state *state, size_t end, uint64_t until, const sx_pla_bits *bits);
+} sx_pla_bits_kernels;
+
+SX_KERNEL_FAMILY(sx_pla_bits_kernels, sx_pla_bits)
+
 /* A compact copy suits sparse data: y * (x, 1) in single precision, in the order of an epoch,
  * with each row padded by zeros to a multiple of a step. */
 enum { SX_COMPACT_STEP = 8 };

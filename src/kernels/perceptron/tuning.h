@@ -10,6 +10,9 @@ enum {
     PLA_COLUMN_DIMS = 8,      /* up to here rows are packed as columns, and above as blocks */
     PLA_EAGER_DIMS = 40,      /* up to here the weights take each update of a block at once */
     PLA_PREFETCH_DIMS = 24,   /* up to here all rows of a coming block are prefetched */
+    PLA_BITS_DIMS = 991,      /* the most features for bits: a byte counts those of 31 words */
+    PLA_BITS_REALS = 15,      /* the most of them that are not 0 or 1 */
+    PLA_BITS_A_VALUE = 24,    /* bits pay up to this many features for each stored value */
     PLA_CACHED_ROWS = 4096,   /* up to here blocks need no prefetching */
     PLA_RESCALE_UPDATES = 64, /* about this many updates share a scale of the quantised weights */
     PLA_SMALL_VALUES = 4096,  /* columns this small repay packing in the shortest fit */

@@ -7,7 +7,7 @@
 
 sx_fast_path sx_path_pla_columns = {.name = "pla.columns"};
 sx_fast_path sx_path_pla_blocks = {.name = "pla.blocks"};
-
+sx_fast_path sx_path_pla_bits = {.name = "pla.bits"};
 sx_fast_path sx_path_pla_compact = {.name = "pla.compact"};
 
 static void stop(sx_training_progress *at, sx_stop why) {
@@ -68,6 +68,67 @@ static sx_status use_blocks(sx_trainer *trainer) {
     return sx_perceptron_pack(fit, pack_blocks, trainer);
 }
 
+/* Lists the features with a stored value other than 1. False if there are too many for bits. */
+static bool find_real_features(const sx_view *view, sx_pla_bits *bits) {
+    enum { ROWS_A_CHECK = 256 };
+    bool real[PLA_BITS_DIMS] = {0};
+    const sx_features x = view->storage;
+    for (size_t first = 0; first < view->rows; first += ROWS_A_CHECK) {
+        for (size_t i = first; i < sx_min(first + ROWS_A_CHECK, view->rows); i++) {
+            const size_t *start = x.starts + sx_view_storage_row(view, i);
+            bits->most_values = sx_max(bits->most_values, start[1] - start[0]);
+            for (size_t k = start[0], end = start[1]; k < end; k++)
+                real[x.columns[k]] |= x.values[k] != 1;
+        }
+        bits->reals = 0;
+        for (uint32_t j = 0; j < view->dims; j++) {
+            if (real[j] && bits->reals == PLA_BITS_REALS)
+                return false;
+            if (real[j])
+                bits->real_features[bits->reals++] = j;
+        }
+    }
+    return true;
+}
+
+static bool pack_bits(const void *state, size_t begin, size_t end) {
+    const sx_trainer *trainer = state;
+    const sx_perceptron *fit = trainer->fit;
+    return sx_pla_bits_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->bits);
+}
+
+static sx_status use_bits(sx_trainer *trainer) {
+    sx_perceptron *fit = trainer->fit;
+    sx_arena *arena = &fit->job->arena;
+    sx_pla_bits *bits = &trainer->bits;
+    size_t rows = sx_round_up(fit->rows.count, SX_PLA_BLOCK_ROWS);
+    uint8_t *places = SX_NEW(arena, uint8_t, fit->rows.dims);
+    SX_TRY(sx_perceptron_status(fit));
+    bits->places = memset(places, PLA_BITS_REALS, fit->rows.dims);
+    for (size_t r = 0; r < bits->reals; r++)
+        places[bits->real_features[r]] = (uint8_t)r;
+    bits->words = fit->rows.dims / 32 + 1;
+    double rate = fit->job->params.rate; /* no whole score is near a half, whereas many are 0 */
+    bits->threshold = bits->reals == 0 && rate == floor(rate) ? (float)(0.5 / rate) : 0;
+    bits->increments = sx_arena_alloc(arena, rows, sizeof *bits->increments);
+    bits->known = SX_ZEROS(arena, uint16_t, rows / SX_PLA_BLOCK_ROWS);
+    bits->bits = SX_ZEROS(arena, uint32_t, rows * bits->words);
+    bits->scaled = SX_ZEROS(arena, float, rows * bits->reals);
+    bits->exact = SX_ZEROS(arena, double, rows * bits->reals + 8);
+    bits->lengths = SX_NEW(arena, float, rows);
+    bits->factors = SX_ZEROS(arena, float, rows);
+    return sx_perceptron_pack(fit, pack_bits, trainer);
+}
+
+/* Whether bits can hold the rows, in the space that is spare. */
+static bool fits_bits(sx_trainer *trainer) {
+    const sx_examples *rows = &trainer->fit->rows;
+    return rows->dims <= PLA_BITS_DIMS &&
+           find_real_features(&trainer->fit->job->view, &trainer->bits) &&
+           (double)(rows->count * (rows->dims / 8 + 12 * trainer->bits.reals + 80)) <=
+               trainer->spare_bytes;
+}
+
 static bool pack_compact(const void *state, size_t begin, size_t end) {
     const sx_trainer *trainer = state;
     const sx_perceptron *fit = trainer->fit;
@@ -117,7 +178,7 @@ static sx_status choose_layout(sx_trainer *trainer) {
     const sx_examples *rows = &fit->rows;
     const sx_training_progress *at = &trainer->at;
     trainer->next_choice = at->visits + at->visits / 4;
-    if (trainer->columns || trainer->blocks.words || trainer->compact.rows ||
+    if (trainer->columns || trainer->blocks.words || trainer->bits.bits || trainer->compact.rows ||
         trainer->blas_weights || params->order == SX_ORDER_RANDOM_MISTAKE) {
         trainer->next_choice = UINT64_MAX;
         return SX_OK;
@@ -138,6 +199,9 @@ static sx_status choose_layout(sx_trainer *trainer) {
     bool pays = lasting && epochs_left(trainer) >= PLA_PACKED_EPOCHS;
     if (!rows->starts)
         return quantisable && sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
+    bool few = (double)rows->dims <= PLA_BITS_A_VALUE * fit->row_values;
+    if (sx_take_path(&sx_path_pla_bits, pays && few) && fits_bits(trainer))
+        return use_bits(trainer);
     pays &= compact_bytes(fit) <= trainer->spare_bytes &&
             fit->data_bytes >= PLA_COMPACT_BYTES + rows->dims * sizeof(float);
     return !params->extra_step && sx_take_path(&sx_path_pla_compact, pays) ? use_compact(trainer)
@@ -165,6 +229,8 @@ static bool visit_in_order(sx_trainer *trainer, uint64_t until) {
         sx_pla_columns_for(fit->isa)->train(state, end, until, trainer->columns);
     else if (trainer->blocks.words)
         sx_pla_blocks_for(fit->isa)->train(state, end, until, &trainer->blocks);
+    else if (trainer->bits.bits)
+        sx_pla_bits_for(fit->isa)->train(state, end, until, &trainer->bits);
     else if (trainer->compact.rows)
         sx_pla_compact_for(fit->isa)->train(state, end, until, &trainer->compact);
     else if (trainer->blas_weights)

@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "solvers/perceptron/fast.h"
 
-extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks, sx_path_pla_compact;
+extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks, sx_path_pla_bits, sx_path_pla_compact;
 
 enum { SX_TRIES_AHEAD = 64 };
 
@@ -34,6 +34,7 @@ typedef struct {
     /* At most one of these layouts is set. Until then the rows are read as they are stored. */
     double *columns;
     sx_pla_blocks blocks;
+    sx_pla_bits bits;
     sx_pla_compact compact;
     sx_word32 *blas_weights;
     double spare_bytes;   /* that a layout may take */

@@ -12,11 +12,11 @@
 
 TestSuite(perceptron_paths, .timeout = 600);
 
-static sx_fast_path *const paths[] = {&sx_path_pla_columns,    &sx_path_pla_blocks,
-                                      &sx_path_pocket_ranking, &sx_path_pocket_whole,
-                                      &sx_path_pocket_boxes,   &sx_path_pocket_margins,
-                                      &sx_path_pocket_panels,  &sx_path_pocket_centroids,
-                                      &sx_path_pocket_table,   &sx_path_pla_compact};
+static sx_fast_path *const paths[] = {
+    &sx_path_pla_columns,   &sx_path_pla_blocks,       &sx_path_pocket_ranking,
+    &sx_path_pocket_whole,  &sx_path_pocket_boxes,     &sx_path_pocket_margins,
+    &sx_path_pocket_panels, &sx_path_pocket_centroids, &sx_path_pocket_table,
+    &sx_path_pla_compact,   &sx_path_pla_bits};
 
 typedef struct {
     sx_fast_path *path, *needs; /* the second may be NULL */
@@ -64,6 +64,35 @@ Test(perceptron_paths, blocks) {
 
 Test(perceptron_paths, compact) {
     run_alone((trial){&sx_path_pla_compact, NULL, SX_PLA, 0.2, {3, 32, 65, 130}});
+}
+
+/* Rows of 0 and 1 but for some features, spread among them, of an awkward kind. Compact rows take
+ * over only where those are too many. */
+Test(perceptron_paths, bits) {
+    static const size_t shapes[][2] = {{3, 0},  {31, 0},  {70, 0},  {32, 1},
+                                       {45, 8}, {64, 15}, {991, 9}, {64, 16}};
+    enable_only(&sx_path_pla_bits, &sx_path_pla_compact);
+    for (uint64_t seed = 0; seed < SX_COUNT(shapes) * KINDS; seed++) {
+        size_t dims = shapes[seed / KINDS][0], reals = shapes[seed / KINDS][1];
+        kind how = reals > PLA_BITS_REALS ? PLAIN : (kind)(seed % KINDS);
+        sx_matrix matrix =
+            thinned_problem(150 + seed * 7 % 90, dims, dims > 100 ? 0.02 : 0.5, how, seed);
+        sx_matrix signs = thinned_problem(matrix.rows, dims, dims > 100 ? 0.02 : 0.5, PLAIN, seed);
+        for (size_t i = 0; i < matrix.rows * dims; i++)
+            if (i % dims % 4 != 3 || i % dims / 4 >= reals)
+                ((double *)matrix.x)[i] = signs.x[i] > 0;
+        sx_data data = data_of(&matrix);
+        sx_params params = draw_params(seed % 3 ? SX_PLA : SX_POCKET, seed, 1);
+        params.order = seed / 3 % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
+        params.rate = seed % 5 == 0 ? 0.1 : seed % 5 == 1 ? 3 : 1;
+        params.extra_step &= reals <= PLA_BITS_REALS;
+        params.max_epochs = SX_NO_LIMIT;
+        params.max_updates = 300 + seed * 11 % 200;
+        sx_path_pla_bits.runs = sx_path_pla_compact.runs = 0;
+        compare_with_reference(&data, true, &params, 1 + (int)(seed / 2 % 3));
+        cr_assert_gt(sx_path_pla_bits.runs, 0);
+        cr_assert_eq(sx_path_pla_compact.runs > 0, reals > PLA_BITS_REALS);
+    }
 }
 
 Test(perceptron_paths, boxes) {
