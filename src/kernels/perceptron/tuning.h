@@ -22,6 +22,8 @@ enum {
     PLA_PACK_AFTER_EPOCHS = 4,
     PLA_COLUMN_EPOCHS = 2, /* the epochs that must remain to repay columns, and other layouts */
     PLA_PACKED_EPOCHS = 4,
+    PLA_CYCLE_EPOCHS = 8, /* the first after which the weights are kept, to see if they repeat */
+    PLA_CYCLE_BYTES = 8 << 20,     /* larger weights are not kept */
     PLA_VALUES_PER_CALL = 1 << 16, /* a kernel reads about this many between polls */
 };
 

@@ -9,6 +9,7 @@ sx_fast_path sx_path_pla_columns = {.name = "pla.columns"};
 sx_fast_path sx_path_pla_blocks = {.name = "pla.blocks"};
 sx_fast_path sx_path_pla_bits = {.name = "pla.bits"};
 sx_fast_path sx_path_pla_compact = {.name = "pla.compact"};
+sx_fast_path sx_path_pla_cycles = {.name = "pla.cycles"};
 
 static void stop(sx_training_progress *at, sx_stop why) {
     at->stop = why;
@@ -208,6 +209,46 @@ static sx_status choose_layout(sx_trainer *trainer) {
                                                                            : SX_OK;
 }
 
+/* An epoch depends only on the weights that it starts with, so once those repeat, all that follows
+ * does. Whole cycles are then counted and not run. Pocket loses nothing, for a repeated candidate
+ * cannot win. The last update is left to the loop, which knows how a fit stops. */
+static void skip_cycles(sx_trainer *trainer) {
+    const sx_params *params = &trainer->fit->job->params;
+    sx_training_progress *at = &trainer->at;
+    uint64_t epochs = at->epochs - trainer->earlier.epochs;
+    uint64_t updates = at->state.updates - trainer->earlier.updates;
+    uint64_t cycles = sx_min((params->max_epochs - at->epochs) / epochs,
+                             (params->max_updates - sx_trainer_updates(trainer) - 1) / updates);
+    if (cycles > 0 && sx_take_path(&sx_path_pla_cycles, true)) {
+        at->epochs += cycles * epochs;
+        trainer->skipped_updates += cycles * updates;
+    }
+}
+
+/* After an epoch with mistakes, compares the weights with those after the last epoch that was a
+ * power of two. A fit without limits has no end to skip to. */
+static void watch_for_cycles(sx_trainer *trainer) {
+    sx_job *job = trainer->fit->job;
+    const sx_training_progress *at = &trainer->at;
+    size_t bytes = (at->state.rows.dims + 1) * sizeof(double);
+    if (at->epochs < PLA_CYCLE_EPOCHS || trainer->skipped_updates || job->params.extra_step ||
+        sx_min(job->params.max_epochs, job->params.max_updates) == SX_NO_LIMIT)
+        return;
+    if (!trainer->earlier.weights) {
+        if ((double)bytes > fmin(trainer->spare_bytes, PLA_CYCLE_BYTES))
+            return;
+        trainer->earlier.weights = sx_arena_alloc(&job->arena, bytes, 1);
+        trainer->spare_bytes -= (double)bytes;
+    } else if (memcmp(trainer->earlier.weights, at->state.weights, bytes) == 0) {
+        skip_cycles(trainer);
+    }
+    if (trainer->earlier.weights && at->epochs / 2 >= trainer->earlier.epochs) {
+        memcpy(trainer->earlier.weights, at->state.weights, bytes);
+        trainer->earlier.epochs = at->epochs;
+        trainer->earlier.updates = at->state.updates;
+    }
+}
+
 /* This and the other two ways of finding mistakes return false if a score is not finite. */
 static bool visit_in_order(sx_trainer *trainer, uint64_t until) {
     const sx_perceptron *fit = trainer->fit;
@@ -216,10 +257,13 @@ static bool visit_in_order(sx_trainer *trainer, uint64_t until) {
     if (state->next == fit->rows.count) {
         if (at->epochs > 0 && state->clean_since == 0)
             stop(at, SX_STOP_CONVERGED);
-        else if (at->epochs == fit->job->params.max_epochs)
+        else
+            watch_for_cycles(trainer);
+        if (!at->over && at->epochs == fit->job->params.max_epochs)
             stop(at, SX_STOP_MAX_EPOCHS);
         if (at->over)
             return true;
+        until = sx_min(until, fit->job->params.max_updates - trainer->skipped_updates);
         at->epochs++;
         state->next = state->clean_since = 0;
     }
@@ -302,21 +346,22 @@ sx_status sx_trainer_run(sx_trainer *trainer, uint64_t until) {
         uint64_t updates = at->state.updates, visits = at->visits;
         if (visits >= trainer->next_choice)
             SX_TRY(choose_layout(trainer));
-        if (!train_a_while(trainer, sx_min(until, job->params.max_updates)))
+        if (!train_a_while(trainer,
+                           sx_min(until, job->params.max_updates - trainer->skipped_updates)))
             return SX_ERR_NUMERIC;
         if (at->state.updates > updates) {
             at->extra_step = false;
             at->last_updated_epoch = at->epochs;
         }
-        if (at->state.updates == job->params.max_updates)
+        if (sx_trainer_updates(trainer) == job->params.max_updates)
             stop(at, SX_STOP_MAX_UPDATES);
         if (!at->state.log) { /* with a log, training runs ahead of the fit */
             job->outcome.epochs = at->epochs;
-            job->outcome.updates = at->state.updates;
+            job->outcome.updates = sx_trainer_updates(trainer);
         }
         if (!sx_parallel_continues(&job->parallel, 0,
                                    (double)(at->visits - visits) * visit_seconds))
             return job->parallel.status;
     }
-    return SX_OK;
+    return sx_perceptron_status(trainer->fit);
 }

@@ -7,7 +7,8 @@
 #include "base/random.h"
 #include "solvers/perceptron/fast.h"
 
-extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks, sx_path_pla_bits, sx_path_pla_compact;
+extern sx_fast_path sx_path_pla_columns, sx_path_pla_blocks, sx_path_pla_bits, sx_path_pla_compact,
+    sx_path_pla_cycles;
 
 enum { SX_TRIES_AHEAD = 64 };
 
@@ -39,7 +40,17 @@ typedef struct {
     sx_word32 *blas_weights;
     double spare_bytes;   /* that a layout may take */
     uint64_t next_choice; /* the visits at which to consider a layout again */
+
+    struct {
+        double *weights;
+        uint64_t epochs, updates;
+    } earlier;                /* the end of an epoch, to which training may return */
+    uint64_t skipped_updates; /* of cycles that were not run; `at` does not count them */
 } sx_trainer;
+
+static inline uint64_t sx_trainer_updates(const sx_trainer *trainer) {
+    return trainer->at.state.updates + trainer->skipped_updates;
+}
 
 /* `reserved_bytes` of the fit's scratch are the caller's. */
 sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit, size_t reserved_bytes);

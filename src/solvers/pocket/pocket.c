@@ -84,7 +84,7 @@ static sx_status train(sx_perceptron *fit) {
     const sx_training_progress *at = &p.trainer.at;
     job->outcome.stop = p.mistakes == 0 ? SX_STOP_CONVERGED : at->stop;
     job->outcome.epochs = p.mistakes == 0 ? at->last_updated_epoch : at->epochs;
-    job->outcome.updates = at->state.updates;
+    job->outcome.updates = sx_trainer_updates(&p.trainer);
     return sx_perceptron_finish(job, p.weights);
 }
 

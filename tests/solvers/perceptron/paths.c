@@ -16,7 +16,7 @@ static sx_fast_path *const paths[] = {
     &sx_path_pla_columns,   &sx_path_pla_blocks,       &sx_path_pocket_ranking,
     &sx_path_pocket_whole,  &sx_path_pocket_boxes,     &sx_path_pocket_margins,
     &sx_path_pocket_panels, &sx_path_pocket_centroids, &sx_path_pocket_table,
-    &sx_path_pla_compact,   &sx_path_pla_bits};
+    &sx_path_pla_compact,   &sx_path_pla_bits,         &sx_path_pla_cycles};
 
 typedef struct {
     sx_fast_path *path, *needs; /* the second may be NULL */
@@ -93,6 +93,26 @@ Test(perceptron_paths, bits) {
         cr_assert_gt(sx_path_pla_bits.runs, 0);
         cr_assert_eq(sx_path_pla_compact.runs > 0, reals > PLA_BITS_REALS);
     }
+}
+
+/* Few rows of few values soon repeat their weights. The limits fall at every point of a cycle. */
+Test(perceptron_paths, cycles) {
+    enable_only(&sx_path_pla_cycles, NULL);
+    size_t skipping = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        sx_matrix matrix = awkward_problem(20 + seed / 40, 2 + seed % 3, 0.5,
+                                           seed % 7 ? FEW_VALUES : TENTHS, seed / 10);
+        sx_data data = data_of(&matrix);
+        sx_params params = draw_params(seed % 2 ? SX_PLA : SX_POCKET, seed, 1);
+        params.order = seed / 2 % 2 ? SX_ORDER_SHUFFLED : SX_ORDER_CYCLIC;
+        params.rate = seed % 5 ? 1 : 0.1;
+        params.max_epochs = seed / 4 % 3 == 0 ? SX_NO_LIMIT : 60 + seed;
+        params.max_updates = seed / 4 % 3 == 1 ? SX_NO_LIMIT : 700 + 3 * seed;
+        size_t runs = sx_path_pla_cycles.runs;
+        compare_with_reference(&data, seed % 11 < 3, &params, 1);
+        skipping += sx_path_pla_cycles.runs > runs;
+    }
+    cr_assert_gt(skipping, 100);
 }
 
 Test(perceptron_paths, boxes) {
