@@ -203,4 +203,4 @@ static void train(sx_pla_state *given, size_t end, uint64_t until, const sx_pla_
     *given = state;
 }
 
-const sx_pla_bits_kernels SX_ISA_NAME(sx_pla_bits) = {pack, train};
+const sx_pla_bits_kernels SX_ISA_NAME(sx_pla_bits) = {pack, train, VF_LANES};

@@ -108,6 +108,7 @@ typedef struct {
     /* As for columns. */
     bool (*pack)(const sx_examples *rows, size_t begin, size_t end, const sx_pla_bits *bits);
     void (*train)(sx_pla_state *state, size_t end, uint64_t until, const sx_pla_bits *bits);
+    size_t lanes; /* words in a vector */
 } sx_pla_bits_kernels;
 
 SX_KERNEL_FAMILY(sx_pla_bits_kernels, sx_pla_bits)

@@ -12,7 +12,6 @@ enum {
     PLA_PREFETCH_DIMS = 24,   /* up to here all rows of a coming block are prefetched */
     PLA_BITS_DIMS = 991,      /* the most features for bits: a byte counts those of 31 words */
     PLA_BITS_REALS = 15,      /* the most of them that are not 0 or 1 */
-    PLA_BITS_A_VALUE = 24,    /* bits pay up to this many features for each stored value */
     PLA_CACHED_ROWS = 4096,   /* up to here blocks need no prefetching */
     PLA_RESCALE_UPDATES = 64, /* about this many updates share a scale of the quantised weights */
     PLA_SMALL_VALUES = 4096,  /* columns this small repay packing in the shortest fit */
@@ -26,6 +25,9 @@ enum {
     PLA_CYCLE_BYTES = 8 << 20,     /* larger weights are not kept */
     PLA_VALUES_PER_CALL = 1 << 16, /* a kernel reads about this many between polls */
 };
+
+/* Bits pay up to this many features for each stored value, with vectors of so many words. */
+#define PLA_BITS_A_VALUE(lanes) ((lanes) + 2)
 
 /* Sparse rows of so many values are quantised up to this many features, and only if the copy takes
  * at most two thirds of the data's size and this many bytes. */

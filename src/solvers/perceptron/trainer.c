@@ -200,7 +200,8 @@ static sx_status choose_layout(sx_trainer *trainer) {
     bool pays = lasting && epochs_left(trainer) >= PLA_PACKED_EPOCHS;
     if (!rows->starts)
         return quantisable && sx_take_path(&sx_path_pla_blocks, pays) ? use_blocks(trainer) : SX_OK;
-    bool few = (double)rows->dims <= PLA_BITS_A_VALUE * fit->row_values;
+    bool few = (double)rows->dims <=
+               PLA_BITS_A_VALUE((double)sx_pla_bits_for(fit->isa)->lanes) * fit->row_values;
     if (sx_take_path(&sx_path_pla_bits, pays && few) && fits_bits(trainer))
         return use_bits(trainer);
     pays &= compact_bytes(fit) <= trainer->spare_bytes &&
