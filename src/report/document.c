@@ -38,9 +38,9 @@ static void wrap(FILE *stream, const char *first, const char *later, const char 
 }
 
 /* Markdown needs an empty line between any two blocks but the items of one list. */
-static void start_block(sx_document *document, int kind, bool new_part) {
-    bool in_list = kind == SX_AFTER_ITEM && document->last == SX_AFTER_ITEM;
-    if (document->last != SX_AFTER_NOTHING &&
+static void start_block(sx_document *document, sx_block_kind kind, bool new_part) {
+    bool in_list = kind == SX_LIST_ITEM && document->last == SX_LIST_ITEM;
+    if (document->last != SX_NO_BLOCK &&
         (new_part || (document->format == SX_AS_MARKDOWN && !in_list)))
         fputc('\n', document->stream);
     document->last = kind;
@@ -50,7 +50,7 @@ SX_PRINTF(4, 0)
 static void say(sx_document *document, int kind, bool new_part, const char *format,
                 va_list arguments) {
     const char *text = sx_or_empty(sx_arena_vprintf(document->arena, format, arguments));
-    bool markdown = document->format == SX_AS_MARKDOWN, item = kind == SX_AFTER_ITEM;
+    bool markdown = document->format == SX_AS_MARKDOWN, item = kind == SX_LIST_ITEM;
     text = sx_marked_up(document->arena, markdown ? SX_AS_MARKDOWN : SX_AS_TEXT,
                         text + strspn(text, " "), false);
     start_block(document, kind, new_part);
@@ -65,21 +65,21 @@ static void say(sx_document *document, int kind, bool new_part, const char *form
 void sx_say(sx_document *document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say(document, SX_AFTER_PARAGRAPH, false, format, arguments);
+    say(document, SX_PARAGRAPH, false, format, arguments);
     va_end(arguments);
 }
 
 void sx_say_heading(sx_document *document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say(document, SX_AFTER_PARAGRAPH, true, format, arguments);
+    say(document, SX_PARAGRAPH, true, format, arguments);
     va_end(arguments);
 }
 
 void sx_say_item(sx_document *document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say(document, SX_AFTER_ITEM, false, format, arguments);
+    say(document, SX_LIST_ITEM, false, format, arguments);
     va_end(arguments);
 }
 
@@ -218,7 +218,7 @@ static void print_table(table_layout *layout, size_t line_count) {
     const sx_tabular *table = layout->table;
     sx_document *document = table->document;
     measure_columns(layout, line_count);
-    start_block(document, SX_AFTER_TABLE, false);
+    start_block(document, SX_TABLE_BLOCK, false);
     if (document->format == SX_AS_TEXT)
         fit_to_terminal(layout);
     if (document->format == SX_AS_LATEX)

@@ -17,11 +17,13 @@ typedef enum {
 } sx_report_format;
 
 /* Nothing here returns an error: without memory it prints less and sets arena->failed. */
+typedef enum { SX_NO_BLOCK, SX_PARAGRAPH, SX_LIST_ITEM, SX_TABLE_BLOCK } sx_block_kind;
+
 typedef struct {
     FILE *stream;
     sx_arena *arena;
     sx_report_format format;
-    enum { SX_AFTER_NOTHING, SX_AFTER_PARAGRAPH, SX_AFTER_ITEM, SX_AFTER_TABLE } last;
+    sx_block_kind last;
 } sx_document;
 
 /* A paragraph, and one that starts a new part. */
