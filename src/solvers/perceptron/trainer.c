@@ -124,10 +124,11 @@ static sx_status use_bits(sx_trainer *trainer) {
 /* Whether bits can hold the rows, in the space that is spare. */
 static bool fits_bits(sx_trainer *trainer) {
     const sx_examples *rows = &trainer->fit->rows;
-    return rows->dims <= PLA_BITS_DIMS &&
-           find_real_features(&trainer->fit->job->view, &trainer->bits) &&
-           (double)(rows->count * (rows->dims / 8 + 12 * trainer->bits.reals + 80)) <=
-               trainer->spare_bytes;
+    if (rows->dims > PLA_BITS_DIMS || !find_real_features(&trainer->fit->job->view, &trainer->bits))
+        return false;
+    size_t row_bytes = rows->dims / 8 + trainer->bits.reals * (sizeof(double) + sizeof(float)) +
+                       (SX_PLA_BLOCK_ROWS + 4) * sizeof(float);
+    return (double)(rows->count * row_bytes) <= trainer->spare_bytes;
 }
 
 static bool pack_compact(const void *state, size_t begin, size_t end) {
