@@ -199,6 +199,7 @@ Test(linear_svm, sparse_and_dense_rows_have_one_optimum) {
 Test(linear_svm, converges_by_itself_at_any_scale_and_balance) {
     sx_random random = sx_random_start(2, SX_STREAM_SOLVER);
     size_t helped = 0;
+    sx_path_linear_pairs.mode = SX_PATH_DISABLED; /* so that they only come as the last resort */
     for (size_t n = 0; n < 300; n++) {
         bool wide = n % 20 == 0;
         sample_shape shape = {wide ? 128 : (size_t)log_uniform(&random, 101, 1500),

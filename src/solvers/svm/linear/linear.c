@@ -17,7 +17,8 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. Coordinate descent's budgets are in passes over all rows. */
-enum { MOST_TEXTBOOK_ROWS = 100, FEWEST_PASSES = 18, PASSES_BEFORE_CG = 100, MOST_PASSES = 2000 };
+enum { MOST_PAIR_ROWS = 200, MOST_SPARSE_PAIR_ROWS = 100 };
+enum { FEWEST_PASSES = 18, PASSES_BEFORE_CG = 100, MOST_PASSES = 2000 };
 
 sx_fast_path sx_path_linear_coordinate = {.name = "linear.coordinate"};
 sx_fast_path sx_path_linear_cholesky = {.name = "linear.cholesky"};
@@ -90,10 +91,12 @@ static bool rounding_is_small(const sx_linear_state *state, double bias) {
            state->job->params.tolerance;
 }
 
-/* Pair steps land on the very optimum of a textbook example, and not just within the tolerance. */
+/* Pair steps land on the very optimum of a textbook example, and not just within the tolerance.
+ * They are also the quickest while the kernel matrix is cheap. */
 static bool try_pair_steps(sx_job *job, const sx_blas *blas, sx_svm_solution *solution) {
     sx_smo_request request = {blas, job->start, .most_steps = 16 * job->view.rows};
-    return sx_take_path(&sx_path_linear_pairs, job->view.rows <= MOST_TEXTBOOK_ROWS) &&
+    size_t most_rows = sx_view_is_sparse(&job->view) ? MOST_SPARSE_PAIR_ROWS : MOST_PAIR_ROWS;
+    return sx_take_path(&sx_path_linear_pairs, job->view.rows <= most_rows) &&
            sx_smo_solve(job, request, solution) && solution->stop == SX_STOP_CONVERGED;
 }
 

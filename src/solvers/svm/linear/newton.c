@@ -16,7 +16,7 @@
 #include "solvers/svm/linear/methods.h"
 
 /* Policy. */
-enum { MOST_STAGES = 60, MOST_STEPS = 50, MOST_SETBACKS = 4 };
+enum { MOST_STAGES = 60, MOST_STEPS = 200, MOST_SETBACKS = 4 };
 static const double first_penalty = 0.5;    /* at zero weights, every row is then free */
 static const double growth = 4;             /* of the penalty, from stage to stage */
 static const double inexactness = 0.3;      /* a stage may end with this share of its work left */
