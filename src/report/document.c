@@ -47,7 +47,7 @@ static void start_block(sx_document *document, sx_block_kind kind, bool new_part
 }
 
 SX_PRINTF(4, 0)
-static void say(sx_document *document, int kind, bool new_part, const char *format,
+static void say(sx_document *document, sx_block_kind kind, bool new_part, const char *format,
                 va_list arguments) {
     const char *text = sx_or_empty(sx_arena_vprintf(document->arena, format, arguments));
     bool markdown = document->format == SX_AS_MARKDOWN, item = kind == SX_LIST_ITEM;
