@@ -271,7 +271,7 @@ bool sx_coordinate_descent(sx_linear_state *state, sx_descent_budget budget) {
                  .descent = {.weights = state->weights, .mean_square = state->mean_square},
                  .gap = 2,
                  .least_gap = 2,
-                 .previous = {.weights = SX_NEW(&job->arena, double, state->dims)},
+                 .previous = {.weights = SX_ZEROS(&job->arena, double, state->dims + 1)},
                  .C = job->params.C * state->row_weight,
                  .random = job->params.seed};
     if (job->arena.failed)
