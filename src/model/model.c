@@ -43,8 +43,11 @@ int32_t sx_class_of_scores(const sx_model *model, const double *scores) {
     if (sx_has_trait(&model->params, SX_TRAIT_DUAL))
         return class_by_votes(model->class_count, scores);
     size_t best = 0;
-    for (size_t c = 1; c < model->class_count; c++)
-        best = scores[c] > scores[best] ? c : best;
+    double highest = scores[0];
+    for (size_t c = 1; c < model->class_count; c++) {
+        best = scores[c] > highest ? c : best;
+        highest = scores[c] > highest ? scores[c] : highest;
+    }
     return (int32_t)best;
 }
 

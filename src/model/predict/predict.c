@@ -30,16 +30,14 @@ static void score_linear_rows(void *work, sx_span span, int rank) {
     double *scores = loop->scores + (size_t)rank * sx_round_up(fits * (loop->width + 1), 8);
     sx_score_block block = {NULL,   span.begin,  count,
                             scores, loop->width, scores + fits * loop->width};
-    for (size_t fit = 0; fit < fits; fit++, scores += loop->width) {
-        const double *weights = model->weights + fit * model->dims;
-        if (!sx_view_is_sparse(rows))
-            sx_predict_linear_for(loop->query->context.isa)
-                ->score(weights, model->biases[fit], &rows->storage, rows->index, span.begin, count,
-                        scores);
-        for (size_t i = 0; sx_view_is_sparse(rows) && i < count; i++)
-            scores[i] =
-                sparse_score(weights, model->biases[fit], sx_view_sparse_row(rows, span.begin + i));
-    }
+    if (!sx_view_is_sparse(rows))
+        sx_predict_linear_for(loop->query->context.isa)
+            ->score((sx_linear_fits){model->weights, model->biases, fits, scores, loop->width},
+                    &rows->storage, rows->index, span.begin, count);
+    for (size_t fit = 0; sx_view_is_sparse(rows) && fit < fits; fit++, scores += loop->width)
+        for (size_t i = 0; i < count; i++)
+            scores[i] = sparse_score(model->weights + fit * model->dims, model->biases[fit],
+                                     sx_view_sparse_row(rows, span.begin + i));
     sx_deliver_scores(loop->query, block);
 }
 
