@@ -102,10 +102,9 @@ static PyObject *describe_params(const sx_params *params) {
 static PyObject *describe_support(const sx_model *model) {
     sx_support support = sx_model_support(model);
     size_t coefficients = (sx_model_class_count(model) - 1) * support.count;
-    return Py_BuildValue("NNNN", from_array(support.rows, support.count, sizeof(uint32_t)),
+    return Py_BuildValue("NNN", from_array(support.rows, support.count, sizeof(uint32_t)),
                          from_array(support.classes, support.count, sizeof(int32_t)),
-                         from_array(support.coefficients, coefficients, sizeof(double)),
-                         from_features(&support.vectors));
+                         from_array(support.coefficients, coefficients, sizeof(double)));
 }
 
 PyObject *py_describe(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -119,6 +118,10 @@ PyObject *py_describe(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return describe_params(sx_model_params(model));
     if (strcmp(part, "support") == 0)
         return describe_support(model);
+    if (strcmp(part, "vectors") == 0) {
+        sx_support support = sx_model_support(model);
+        return from_features(&support.vectors);
+    }
     if (strcmp(part, "class_weights") == 0)
         return from_array(sx_model_class_weights(model), sx_model_class_count(model),
                           sizeof(double));

@@ -94,18 +94,28 @@ class SVC(Estimator):
         self.n_iter_ = np.array([fit.updates for fit in fits])
         self.fit_status_ = int(any(fit.at_limit for fit in fits))
         self.class_weight_ = from_bytes(_core.describe(self._model.handle, "class_weights"))
-        indices, ids, coefficients, vectors = _core.describe(self._model.handle, "support")
+        indices, ids, coefficients = _core.describe(self._model.handle, "support")
         classes = from_bytes(ids, np.int32)
-        by_class = np.argsort(classes, kind="stable")
+        by_class = self._by_class = np.argsort(classes, kind="stable")
         self.n_support_ = np.bincount(classes, minlength=len(self.classes_)).astype(np.int32)
         self.support_ = from_bytes(indices, np.int32)[by_class]
         signed = self._sign() * from_bytes(coefficients).reshape(len(self.classes_) - 1, -1)
         self.dual_coef_ = signed[:, by_class]
         if rows is not None:
             self.shape_fit_ = rows.shape
-            self.support_vectors_ = rows[self.support_]
-        elif vectors[0]:
-            self.support_vectors_ = from_features(vectors)[by_class]
+        # A linear model keeps only its weights.
+        keeps_rows = self.kernel == "linear" and rows is not None
+        self._linear_vectors = rows[self.support_] if keeps_rows else None
+
+    @property
+    def support_vectors_(self) -> Any:
+        """Copied from the model on each use, which spares a fit that time."""
+        if self._linear_vectors is not None:
+            return self._linear_vectors
+        vectors = _core.describe(self._model.handle, "vectors")
+        if not vectors[0]:
+            raise AttributeError("the file of a linear model has no support_vectors_")
+        return from_features(vectors)[self._by_class]
 
     def _limit_message(self) -> str:
         return "the solver stopped before it converged: raise max_iter or tol, or scale the data"
