@@ -2,7 +2,7 @@
 
     python3 bench/width.py build/bench
 
-Prints the table of docs/performance.md: wall time from start to exit, the best of up to five runs.
+Prints a table of wall time from start to exit, the best of up to five runs.
 """
 
 import os
