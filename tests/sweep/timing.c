@@ -35,8 +35,15 @@ static void run_other_input(void *work) {
     log_call(work, 'd');
 }
 
+/* The real probes would make these tests depend on the machine's load. */
+static void stay_undisturbed(void *work, sx_evidence *evidence) {
+    (void)work;
+    *evidence = (sx_evidence){.probe_s = 1e-6, .span_s = 1};
+}
+
 static sx_status sample_of(script *work, double effort, sx_timing *sample) {
-    return sx_take_sample(&(sx_timed){play, reset, run_other_input, work}, effort, sample, NULL);
+    sx_timed timed = {play, reset, run_other_input, work, .amend = stay_undisturbed};
+    return sx_take_sample(&timed, effort, sample, NULL);
 }
 
 static void assert_sample(const double *seconds, const char *calls, double expected) {
