@@ -9,14 +9,21 @@
 enum {
     SERIES_ROWS = 8 * SX_SERIES_GROUP, /* to a call */
     CENTRE_SAMPLE = 64,
-    ERROR_SAMPLE = 32, /* rows whose rough scores are compared with their exact ones */
-    FEWEST_ROUGH_ROWS = 8 * ERROR_SAMPLE,
-    FEWEST_ROUGH_VECTORS = 32
+    FEWEST_ROUGH_ROWS = 192,
+    FEWEST_ROUGH_VECTORS = 32,
+
+    /* A precision is tried on a sample of the rows, whose rough scores are kept. */
+    MOST_SAMPLE_ROWS = 4096,
+    MOST_SAMPLE_SCORES = 1 << 16,
+    /* Probes are those of the sample that are scored exactly too. They come in whole steps. */
+    PROBE_STEP = 32,
+    MOST_PROBES = 8 * PROBE_STEP,
+    FEWEST_EVEN_PROBES = 8
 };
 
 /* A rough score's error bound is this many times its estimated standard deviation, or the largest
- * error in the sample if that is more. */
-static const double safety_factor = 8;
+ * error of a probe if that is more. It usually is, about twofold. */
+static const double safety_factor = 8, usual_largest_error = 2;
 
 sx_fast_path sx_path_predict_series = {.name = "predict.series"};
 sx_fast_path sx_path_predict_rough = {.name = "predict.rough"};
@@ -27,8 +34,10 @@ typedef struct {
     sx_query *query;
     sx_row_list *open;
     sx_series *series;
-    double *error_bounds;  /* for each fit */
-    double *sample_scores; /* ERROR_SAMPLE for each fit */
+    double *error_bounds; /* for each fit */
+
+    size_t sample;                        /* its rows are the first of the open ones */
+    double *sample_scores, *probe_scores; /* row after row */
 } filter;
 
 static bool answer_two_classes(const sx_wanted *wanted, size_t row, double score,
@@ -126,54 +135,123 @@ void sx_filter_by_series(sx_query *query, const sx_view *targets, sx_row_list *o
     drop_answered(open);
 }
 
+static bool answer_roughly(const filter *f, size_t row, const double *scores) {
+    if (f->query->model->fit_count > 1)
+        return answer_by_votes(f, row, scores);
+    return answer_two_classes(&f->query->wanted, row, scores[0], f->error_bounds[0]);
+}
+
+static void keep_scores(const filter *f, sx_score_block block, double *kept) {
+    size_t fits = f->query->model->fit_count;
+    for (size_t fit = 0; fit < fits; fit++)
+        for (size_t i = 0; i < block.count; i++)
+            kept[(block.first + i) * fits + fit] = block.scores[fit * block.stride + i];
+}
+
 static void keep_sample(void *work, sx_score_block block) {
     const filter *f = work;
-    for (size_t fit = 0; fit < f->query->model->fit_count; fit++)
-        memcpy(f->sample_scores + fit * ERROR_SAMPLE + block.first,
-               block.scores + fit * block.stride, block.count * sizeof *block.scores);
+    keep_scores(f, block, f->sample_scores);
 }
 
-/* The estimate takes the terms' errors to be independent. The sample shows when they are not, as
- * when many support vectors are equal. Returns the share of its scores that lie within the bound.
- */
-static double find_error_bounds(filter *f, const sx_expansion *expansion, sx_cross *exact,
+static void deliver_probes(void *work, sx_score_block block) {
+    const filter *f = work;
+    keep_scores(f, block, f->probe_scores);
+    sx_deliver_scores(f->query, block);
+}
+
+/* Moves rows from all over the list to its front. */
+static void draw_sample(filter *f) {
+    sx_row_list open = *f->open;
+    size_t fitting = sx_max(MOST_SAMPLE_SCORES / f->query->model->fit_count, 2 * PROBE_STEP);
+    f->sample = sx_min(sx_min(fitting, MOST_SAMPLE_ROWS), open.count);
+    for (size_t i = 0; i < f->sample; i++) {
+        uint32_t *chosen = &open.rows[i * open.count / f->sample], row = *chosen;
+        *chosen = open.rows[i];
+        open.rows[i] = row;
+    }
+}
+
+/* Lists places in the sample, ascending: the rows that would need exact scores anyway, and others
+ * from all over it. Returns how many. A row without a rough score would show no error. */
+static size_t choose_probes(const filter *f, uint32_t places[MOST_PROBES]) {
+    size_t fits = f->query->model->fit_count, uncertain = 0, count = 0;
+    bool chosen[MOST_SAMPLE_ROWS];
+    for (size_t i = 0; i < f->sample; i++) {
+        const double *scores = f->sample_scores + i * fits;
+        chosen[i] = uncertain + FEWEST_EVEN_PROBES < MOST_PROBES && isfinite(scores[0]) &&
+                    !answer_roughly(f, f->open->rows[i], scores);
+        uncertain += chosen[i];
+    }
+    size_t even = sx_round_up(uncertain + FEWEST_EVEN_PROBES, PROBE_STEP) - uncertain;
+    for (size_t k = 0; k < even; k++)
+        chosen[k * f->sample / even] = true;
+    for (uint32_t i = 0; i < f->sample; i++)
+        if (chosen[i])
+            places[count++] = i;
+    return count;
+}
+
+/* The estimate takes the terms' errors to be independent. The probes show when they are not, as
+ * when many support vectors are equal. They are answered on the way. */
+static void find_error_bounds(filter *f, const sx_expansion *expansion, sx_cross *exact,
+                              sx_cross *rough) {
+    size_t fits = f->query->model->fit_count;
+    sx_expansion_errors(expansion, rough, f->error_bounds);
+    for (size_t fit = 0; fit < fits; fit++)
+        f->error_bounds[fit] *= safety_factor * usual_largest_error;
+    uint32_t places[MOST_PROBES], rows[MOST_PROBES];
+    size_t count = choose_probes(f, places);
+    for (size_t k = 0; k < count; k++) {
+        rows[k] = f->open->rows[places[k]];
+        f->open->rows[places[k]] = answered;
+    }
+    sx_expand(expansion, exact, (sx_row_list){rows, count}, deliver_probes, f);
+    for (size_t fit = 0; fit < fits; fit++) {
+        double largest = f->error_bounds[fit] / (safety_factor * usual_largest_error);
+        for (size_t k = 0; k < count; k++)
+            largest = fmax(largest, fabs(f->sample_scores[places[k] * fits + fit] -
+                                         f->probe_scores[k * fits + fit]));
+        f->error_bounds[fit] = safety_factor * largest;
+    }
+}
+
+/* Returns the share of the sample that is left open. */
+static double answer_sample(const filter *f) {
+    size_t fits = f->query->model->fit_count, left = 0;
+    for (uint32_t i = 0, *rows = f->open->rows; i < f->sample; i++) {
+        if (rows[i] != answered && answer_roughly(f, rows[i], f->sample_scores + i * fits))
+            rows[i] = answered;
+        left += rows[i] != answered;
+    }
+    return (double)left / (double)f->sample;
+}
+
+/* For the open rows that follow the sample. */
+static void answer_block(void *work, sx_score_block block) {
+    const filter *f = work;
+    size_t fits = f->query->model->fit_count;
+    for (size_t i = 0; i < block.count; i++)
+        if (answer_roughly(f, sx_block_row(block, i), sx_row_scores(block, fits, i)))
+            f->open->rows[f->sample + block.first + i] = answered;
+}
+
+/* Each precision costs about half of the next, so it must answer about half of its rows. */
+static void filter_in_precision(filter *f, const sx_expansion *expansion, sx_cross *exact,
                                 sx_cross *rough) {
     sx_arena *arena = &f->query->arena;
-    size_t fits = f->query->model->fit_count, within = 0;
-    uint32_t sample[ERROR_SAMPLE];
-    for (size_t i = 0; i < ERROR_SAMPLE; i++)
-        sample[i] = f->open->rows[i * f->open->count / ERROR_SAMPLE];
-    double *exact_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
-    double *rough_scores = SX_ZEROS(arena, double, (fits * ERROR_SAMPLE));
-    f->error_bounds = SX_NEW(arena, double, fits);
-    if (arena->failed)
-        return 1;
-    f->sample_scores = exact_scores;
-    sx_expand(expansion, exact, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
-    f->sample_scores = rough_scores;
-    sx_expand(expansion, rough, (sx_row_list){sample, ERROR_SAMPLE}, keep_sample, f);
-    sx_expansion_errors(expansion, rough, f->error_bounds);
-    for (size_t fit = 0, first = 0; fit < fits; fit++, first += ERROR_SAMPLE) {
-        for (size_t k = first; k < first + ERROR_SAMPLE; k++)
-            f->error_bounds[fit] =
-                fmax(f->error_bounds[fit], fabs(rough_scores[k] - exact_scores[k]));
-        f->error_bounds[fit] *= safety_factor;
-        for (size_t k = first; k < first + ERROR_SAMPLE; k++)
-            within += !(fabs(rough_scores[k]) > f->error_bounds[fit]);
-    }
-    return (double)within / (double)(fits * ERROR_SAMPLE);
-}
-
-static void answer_roughly(void *work, sx_score_block block) {
-    const filter *f = work;
-    const sx_wanted wanted = f->query->wanted;
     size_t fits = f->query->model->fit_count;
-    for (size_t i = 0; i < block.count; i++) {
-        size_t row = sx_block_row(block, i);
-        if (fits == 1 ? answer_two_classes(&wanted, row, block.scores[i], f->error_bounds[0])
-                      : answer_by_votes(f, row, sx_row_scores(block, fits, i)))
-            f->open->rows[block.first + i] = answered;
-    }
+    draw_sample(f);
+    f->error_bounds = SX_NEW(arena, double, fits);
+    f->sample_scores = SX_ZEROS(arena, double, (f->sample * fits));
+    f->probe_scores = SX_ZEROS(arena, double, (sx_min(f->sample, MOST_PROBES) * fits));
+    if (arena->failed)
+        return;
+    sx_expand(expansion, rough, (sx_row_list){f->open->rows, f->sample}, keep_sample, f);
+    find_error_bounds(f, expansion, exact, rough);
+    sx_row_list rest = {f->open->rows + f->sample, f->open->count - f->sample};
+    if (answer_sample(f) < 0.4 && rest.count > 0)
+        sx_expand(expansion, rough, rest, answer_block, f);
+    drop_answered(f->open);
 }
 
 static double largest_coefficient(const sx_model *model) {
@@ -183,7 +261,6 @@ static double largest_coefficient(const sx_model *model) {
     return largest;
 }
 
-/* Each precision costs about half of the next, so it must answer about half of its rows. */
 void sx_filter_by_rough_scores(sx_query *query, const sx_expansion *expansion, sx_cross *exact,
                                sx_kmatrix_use use, const sx_view *targets, sx_row_list *open) {
     const sx_model *model = query->model;
@@ -194,8 +271,7 @@ void sx_filter_by_rough_scores(sx_query *query, const sx_expansion *expansion, s
         if (!open->count || !sx_take_path(&sx_path_predict_rough, pays))
             return;
         sx_cross *rough = sx_cross_rough(use, targets, precision, largest_coefficient(model));
-        if (rough && find_error_bounds(&f, expansion, exact, rough) < 0.4)
-            sx_expand(expansion, rough, *open, answer_roughly, &f);
-        drop_answered(open);
+        if (rough)
+            filter_in_precision(&f, expansion, exact, rough);
     }
 }
