@@ -41,8 +41,8 @@ typedef struct {
 
 typedef struct {
     /* Writes z for some rows. One too large for single precision becomes zeros, which decide
-     * nothing. */
-    void (*place_rows)(const sx_standardisation *scaling, const sx_examples *rows, size_t begin,
+     * nothing. False unless all are in range. */
+    bool (*place_rows)(const sx_standardisation *scaling, const sx_examples *rows, size_t begin,
                        size_t end, const sx_box_rows *placed);
     /* Writes the points of `count` sets of weights, and numbers them from `first`. */
     void (*place_weights)(const sx_standardisation *scaling, const double *weights, size_t count,

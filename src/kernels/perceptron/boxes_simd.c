@@ -7,12 +7,13 @@
  * 2^-23 of the sum. Every radius is lengthened by more than both. */
 static const float rounding = 0x1p-19F;
 
-static void place_rows(const sx_standardisation *scaling, const sx_examples *given, size_t begin,
+static bool place_rows(const sx_standardisation *scaling, const sx_examples *given, size_t begin,
                        size_t end, const sx_box_rows *placed) {
     const sx_examples rows = *given;
     size_t last = rows.dims - 1, stride = placed->stride;
     double first_scale = 1 / scaling->deviations[0],
            last_scale = last ? 1 / scaling->deviations[1] : 0;
+    bool in_range = true;
     for (size_t i = begin; i < end; i++) {
         const double *x = sx_dense_example(&rows, i, rows.dims);
         double u = (x[0] - scaling->means[0]) * first_scale,
@@ -21,7 +22,9 @@ static void place_rows(const sx_standardisation *scaling, const sx_examples *giv
         placed->columns[i] = (float)(y * u);
         placed->columns[stride + i] = (float)(y * v);
         placed->columns[2 * stride + i] = (float)y;
+        in_range &= x[0] * x[0] + x[last] * x[last] <= SX_MOST_ROW_SQUARE;
     }
+    return in_range;
 }
 
 /* With one feature, the second mean and deviation are 0. */

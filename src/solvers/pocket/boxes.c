@@ -12,7 +12,7 @@
 
 #include "solvers/pocket/methods.h"
 
-enum { POINTS_AT_ONCE = 128, ROWS_AT_ONCE = 4096, SAMPLED_ROWS = 64, NUMBER = SX_BOX_AXES };
+enum { POINTS_AT_ONCE = 128, SAMPLED_ROWS = 64, NUMBER = SX_BOX_AXES };
 
 /* A box that is as small as its rounding errors is not cut. */
 static const float least_side = 0x1p-20F;
@@ -108,10 +108,13 @@ static void halve(const filter *f, node *low, node *high) {
     low->box.high.at[axis] = high->box.low.at[axis] = pivot;
 }
 
-/* The middle of a box gets about half of its undecided rows wrong. */
+/* One point gets about half of its box's undecided rows wrong, and the best of many gets fewer. */
+static float likely_mistakes(const node *n) {
+    return (float)n->wrong + (float)n->undecided / (1 + sqrtf((float)n->count));
+}
+
 static int by_likely_mistakes(const void *a, const void *b) {
-    const node *m = a, *n = b;
-    size_t first = m->wrong + m->undecided / 2, second = n->wrong + n->undecided / 2;
+    float first = likely_mistakes(a), second = likely_mistakes(b);
     return (first > second) - (first < second);
 }
 
@@ -187,10 +190,9 @@ static void explore_round(void *work, sx_span items, int rank) {
     explore(f, &f->round[items.begin], (remainder_rows){f->rows, 0, scratch, rank});
 }
 
-static void place_rows(void *work, sx_span rows, int rank) {
-    const filter *f = work;
-    (void)rank;
-    f->kernels->place_rows(&f->scaling, &f->all->fit->rows, rows.begin, rows.end, &f->rows);
+static bool place_rows(const void *state, size_t begin, size_t end) {
+    const filter *f = state;
+    return f->kernels->place_rows(&f->scaling, &f->all->fit->rows, begin, end, &f->rows);
 }
 
 static void place_points(void *work, sx_span updates, int rank) {
@@ -211,8 +213,8 @@ static void run_rounds(void *work) {
     filter *f = work;
     sx_parallel *parallel = &f->all->fit->job->parallel;
     size_t rows = f->rows.count, points = f->all->count;
-    sx_parallel_for(parallel, (sx_loop){place_rows, f, rows, ROWS_AT_ONCE,
-                                        sx_seconds_of((double)rows * POCKET_SORT_WORK)});
+    if (sx_perceptron_pack(f->all->fit, place_rows, f) != SX_OK)
+        return;
     sx_parallel_for(parallel, (sx_loop){place_points, f, points, POINTS_AT_ONCE,
                                         sx_seconds_of((double)points * POCKET_LISTING_WORK)});
     if (parallel->status == SX_OK)

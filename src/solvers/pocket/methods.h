@@ -8,8 +8,8 @@
 extern sx_fast_path sx_path_pocket_ranking, sx_path_pocket_whole, sx_path_pocket_boxes,
     sx_path_pocket_margins, sx_path_pocket_panels, sx_path_pocket_centroids, sx_path_pocket_table;
 
-/* Filters raise the lower bounds of the open candidates, and may offer some. They need rows that
- * are in range. All but panels need every update to be open, and all but boxes the ranking. */
+/* Filters raise the lower bounds of the open candidates, and may offer some. All but panels
+ * need every update to be open, and all but boxes need ranked rows that are in range. */
 
 /* boxes.c: bounds for whole boxes of similar weights, with one or two features. */
 double sx_boxes_work(const sx_candidates *all);

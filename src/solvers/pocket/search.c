@@ -117,8 +117,8 @@ static bool takes(sx_fast_path *path, double work, double least) {
 static sx_status run_filter(sx_log_search *search, sx_status (*filter)(sx_candidates *all),
                             double work) {
     sx_candidates *all = &search->candidates;
-    SX_TRY(filter == sx_filter_by_boxes ? sx_perceptron_check_range(all->fit)
-                                        : prepare_rows(search, filter != sx_filter_by_table, work));
+    if (filter != sx_filter_by_boxes)
+        SX_TRY(prepare_rows(search, filter != sx_filter_by_table, work));
     SX_TRY(run_method(all, filter));
     sx_close_beaten(all);
     return SX_OK;
