@@ -26,13 +26,18 @@ static inline size_t sx_quantised_words(size_t dims) {
     return dims / 2 + 1;
 }
 
-/* The most by which quantising one vector moves a cosine. Rounding moves n values by at most
- * sqrt(n) / 2, which Cauchy-Schwarz multiplies by the other vector's length. The further 2 cover
- * all rounding in double precision, the exact score's included: under 2^30 * 4n * 2^-53 for n up to
- * a million. The factor covers single precision. */
-static inline float sx_quantisation_error(size_t dims) {
-    double moved = sqrt((double)dims + 1) / 2;
+/* The most that a cosine changes when rounding moves one of its vectors by this squared distance.
+ * Cauchy-Schwarz multiplies the distance by the other vector's length. The further 2 cover all
+ * rounding in double precision, the exact score's included: under 2^30 * 4n * 2^-53 for n up to a
+ * million. The factor covers single precision. */
+static inline float sx_cosine_error(double square) {
+    double moved = sqrt(square);
     return (float)(((SX_INT16_LENGTH + moved) * moved + 2) * (1 + 0x1p-20)) * SX_COSINE_UNIT;
+}
+
+/* The same for any vector, each of whose values is rounded by at most a half. */
+static inline float sx_quantisation_error(size_t dims) {
+    return sx_cosine_error(((double)dims + 1) / 4);
 }
 
 /* Some vectors of an array in which each has `words` words. */
@@ -61,12 +66,13 @@ typedef struct sx_cosine_kernels sx_cosine_kernels;
 struct sx_cosine_kernels {
     size_t lanes; /* a power of two */
 
-    /* Writes the vectors and lengths of rows begin to end - 1. False unless all are in range. */
-    bool (*quantise_rows)(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word32 *array, float *lengths);
-    /* For `count` sets of weights, sx_weights_stride apart. */
-    void (*quantise_weights)(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word32 *array);
+    /* Writes the vectors and lengths of rows begin to end - 1. Returns the most by which that moves
+     * a cosine with one of them, or infinity unless all are in range. */
+    float (*quantise_rows)(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
+                           sx_word32 *array, float *lengths);
+    /* The same for `count` sets of weights, sx_weights_stride apart. */
+    float (*quantise_weights)(const double *weights, size_t dims, double bias_unit, size_t count,
+                              sx_word32 *array);
 
     /* Copies vectors into consecutive panels, and fills the last panel with zeros. */
     void (*pack)(const sx_quantised_list *vectors, sx_word32 *panels);

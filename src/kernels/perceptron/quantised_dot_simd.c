@@ -19,23 +19,44 @@ SX_INLINE void prefetch_row(const sx_examples *rows, size_t row, size_t end) {
         prefetch_doubles(sx_dense_example(rows, row, rows->dims), rows->dims);
 }
 
-SX_INLINE bool quantise_with_dims(sx_examples rows, size_t dims, double bias_unit, size_t begin,
-                                  size_t end, sx_word32 *array, float *lengths) {
+SX_INLINE vd rounding_of(vd values) {
+    return values + 0x1.8p52 - 0x1.8p52 - values;
+}
+
+/* The squared distance by which rounding moves a scaled vector, which is usually a third of the
+ * worst. With few features the worst leaves hardly any row undecided, so it serves. */
+SX_INLINE double rounding_square(const double *values, row_shape shape, vd last, double scale) {
+    if (shape.dims < POCKET_MEASURED_DIMS)
+        return ((double)shape.dims + 1) / 4;
+    vd moved = rounding_of(last * scale), sum = moved * moved;
+    for (size_t j = 0; j < shape.whole; j += VD_LANES) {
+        moved = rounding_of(vd_load(values + j) * scale);
+        sum += moved * moved;
+    }
+    return vd_fold_sum(sum)[0];
+}
+
+SX_INLINE float quantise_with_dims(sx_examples rows, size_t dims, double bias_unit, size_t begin,
+                                   size_t end, sx_word32 *array, float *lengths) {
     row_shape shape = shape_of(dims);
     shape.one *= bias_unit;
     size_t words = sx_quantised_words(dims), last = last_word(shape.whole), batch = batch_of(dims);
+    double moved = 0;
     for (size_t first = begin; first < end; first += batch) {
         const double *x[LONGEST_BATCH];
         double exact_lengths[LONGEST_BATCH], scales[LONGEST_BATCH];
         size_t count = sx_min(batch, end - first);
         for (size_t k = 0; k < count; k += VD_LANES)
             if (!measure_lanes(&rows, shape, first + k, end, x + k, exact_lengths + k, scales + k))
-                return false;
+                return INFINITY;
         for (size_t k = 0, row = first; k < count; k++, row++) {
             sx_word32 *to = array + row * words;
             lengths[row] = sx_float_length(exact_lengths[k]);
             prefetch_row(&rows, row + batch, end);
-            vu tail = round_scaled(x[k], shape.whole, last_of_row(shape, x[k]), scales[k], to);
+            vd rest = last_of_row(shape, x[k]);
+            vu tail = round_scaled(x[k], shape.whole, rest, scales[k], to);
+            double square = rounding_square(x[k], shape, rest, scales[k]);
+            moved = square > moved ? square : moved;
             /* A full store may spill only into rows that this call has yet to write. */
             if (last + VF_LANES <= (end - row) * words)
                 vu_store(to + last, tail);
@@ -43,14 +64,15 @@ SX_INLINE bool quantise_with_dims(sx_examples rows, size_t dims, double bias_uni
                 memcpy(to + last, &(vu[]){tail}, (words - last) * sizeof(sx_word32));
         }
     }
-    return true;
+    return sx_cosine_error(moved);
 }
 
-static bool quantise_sparse(const sx_examples *rows, size_t begin, size_t end, sx_word32 *array,
-                            float *lengths) {
-    size_t words = sx_quantised_words(rows->dims);
+/* Zeros are not rounded. */
+static float quantise_sparse(const sx_examples *rows, size_t begin, size_t end, sx_word32 *array,
+                             float *lengths) {
+    size_t words = sx_quantised_words(rows->dims), most_values = 0;
     if (!measure_examples(rows, begin, end, lengths))
-        return false;
+        return INFINITY;
     for (size_t row = begin; row < end; row++) {
         sparse_row x = sparse_row_at(rows, row);
         row_shape shape = shape_of(x.count);
@@ -61,12 +83,13 @@ static bool quantise_sparse(const sx_examples *rows, size_t begin, size_t end, s
         for (size_t k = 0; k < x.count; k++)
             to[x.columns[k]] = (int16_t)(x.values[k] * scale + 0x1.8p52 - 0x1.8p52);
         to[rows->dims] = (int16_t)(scale + 0x1.8p52 - 0x1.8p52);
+        most_values = sx_max(most_values, x.count);
     }
-    return true;
+    return sx_quantisation_error(most_values);
 }
 
-static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word32 *array, float *lengths) {
+static float quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
+                           sx_word32 *array, float *lengths) {
     size_t dims = rows->dims;
     if (rows->starts)
         return quantise_sparse(rows, begin, end, array, lengths);
@@ -89,11 +112,12 @@ SX_INLINE vd scales_of_weights(const double *weights, size_t dims, vd units, siz
     return vd_select(normal, SX_INT16_LENGTH / vd_sqrt(square), vd_set(0));
 }
 
-static void quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word32 *array) {
+static float quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
+                              sx_word32 *array) {
     vd units = vd_select(vd_lt(vd_set(0), shape_of(dims).one), vd_set(1 / bias_unit), vd_set(1));
     size_t whole = shape_of(dims).whole, words = sx_quantised_words(dims);
     size_t stride = sx_weights_stride(dims), batch = batch_of(dims);
+    double moved = 0;
     for (size_t first = 0; first < count; first += batch) {
         double scales[LONGEST_BATCH];
         size_t end = sx_min(first + batch, count);
@@ -105,8 +129,11 @@ static void quantise_weights(const double *weights, size_t dims, double bias_uni
             vd last = vd_load(w + whole) * units;
             vu tail = round_scaled(w, whole, last, scales[k - first], array + k * words);
             vu_store(array + k * words + last_word(whole), tail);
+            double square = rounding_square(w, shape_of(dims), last, scales[k - first]);
+            moved = square > moved ? square : moved;
         }
     }
+    return sx_cosine_error(moved);
 }
 
 SX_INLINE const sx_word32 *vector_at(const sx_quantised_list *vectors, size_t i) {

@@ -54,6 +54,7 @@ enum {
     POCKET_BATCH_CANDIDATES = 1024,
     POCKET_BATCH_BYTES = 4 << 20,
     POCKET_CENTROID_DIMS = 32,    /* below this, neighbouring candidates are too unlike */
+    POCKET_MEASURED_DIMS = 192,   /* from here on, measuring a vector's rounding repays its cost */
     POCKET_WHOLE_ROW_LENGTH = 64, /* longer rows have too few scores of 0 to look for */
     POCKET_TABLE_LINES = 1 << 14,
     POCKET_BOX_POINTS = 12, /* this many points are counted singly */
@@ -63,7 +64,7 @@ enum {
 /* The centroid filter keeps a row up to this many deviations on the right side of a centroid, which
  * is about this share of the rows. */
 #define POCKET_CENTROID_REACH(dims) (1.3F + sqrtf((float)(dims)) / 40)
-#define POCKET_CENTROID_ROWS 0.7
+#define POCKET_CENTROID_ROWS(dims) (0.4 + 0.3 * fmin(200 / (double)(dims), 1))
 
 /* The share of the candidates that incremental margins leave open. */
 #define POCKET_MARGINS_LEFT_OPEN(error, dims) (800.0 * (error) * (error) * (double)(dims))

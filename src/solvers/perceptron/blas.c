@@ -28,23 +28,31 @@ static double normalise(const double *values, size_t dims, double last, double s
     return square;
 }
 
-static bool quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
-                          sx_word32 *array, float *lengths) {
+/* Rounding two unit vectors, and summing their n products in any order, moves a cosine by less than
+ * (n + 2) * 2^-24 * 16 / 15 for n up to a million. The rest of this covers double precision and
+ * underflow. The summing belongs to neither vector, so each is charged with all of it. */
+static float cosine_error(size_t dims) {
+    return (float)(dims + 5) * 0x1.2p-24F;
+}
+
+static float quantise_rows(const sx_examples *rows, double bias_unit, size_t begin, size_t end,
+                           sx_word32 *array, float *lengths) {
     size_t dims = rows->dims;
     for (size_t i = begin; i < end; i++) {
         double square = normalise(sx_dense_example(rows, i, dims), dims, bias_unit, rows->y[i],
                                   array + i * (dims + 1));
         if (!(square <= SX_MOST_ROW_SQUARE))
-            return false;
+            return INFINITY;
         lengths[i] = sx_float_length(sqrt(square));
     }
-    return true;
+    return cosine_error(dims);
 }
 
-static void quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
-                             sx_word32 *array) {
+static float quantise_weights(const double *weights, size_t dims, double bias_unit, size_t count,
+                              sx_word32 *array) {
     for (size_t k = 0; k < count; k++, weights += sx_weights_stride(dims))
         normalise(weights, dims, weights[dims] / bias_unit, 1, array + k * (dims + 1));
+    return cosine_error(dims);
 }
 
 static void pack(const sx_quantised_list *vectors, sx_word32 *panels) {
@@ -149,9 +157,6 @@ void sx_perceptron_train_on_blas(const sx_perceptron *fit, sx_pla_state *state, 
     }
 }
 
-/* Rounding two unit vectors, and summing their n products in any order, moves a cosine by less than
- * (n + 2) * 2^-24 * 16 / 15 for n up to a million. The rest of `error` covers double precision and
- * underflow. The summing belongs to neither vector, so each is charged with all of it. */
 sx_status sx_perceptron_with_blas(sx_perceptron *fit, sx_perceptron_solver *solver) {
     sx_job *job = fit->job;
     blas_kernels kernels = {.table = {LANES, quantise_rows, quantise_weights, pack, mean,
@@ -161,7 +166,7 @@ sx_status sx_perceptron_with_blas(sx_perceptron *fit, sx_perceptron_solver *solv
     on_blas.cosines = &kernels.table;
     on_blas.most_threads = kernels.blas.callers;
     on_blas.words = fit->rows.dims + 1;
-    on_blas.error = (float)(on_blas.words + 4) * 0x1.2p-24F;
+    on_blas.error = cosine_error(fit->rows.dims);
     sx_status status = solver(&on_blas);
     sx_blas_end(&kernels.blas);
     return status;

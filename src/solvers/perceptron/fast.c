@@ -45,7 +45,7 @@ sx_status sx_perceptron_for(sx_perceptron *fit, sx_loop loop) {
 typedef struct {
     sx_parallel *parallel;
     sx_row_packer *packer;
-    const void *state;
+    void *state;
 } packing;
 
 static void pack_rows(void *work, sx_span rows, int rank) {
@@ -55,7 +55,7 @@ static void pack_rows(void *work, sx_span rows, int rank) {
         sx_parallel_fail(p->parallel, SX_ERR_NUMERIC);
 }
 
-sx_status sx_perceptron_pack(sx_perceptron *fit, sx_row_packer *packer, const void *state) {
+sx_status sx_perceptron_pack(sx_perceptron *fit, sx_row_packer *packer, void *state) {
     size_t rows = PLA_VALUES_PER_CALL / ((size_t)fit->row_values + 8) + 1;
     double work = (double)fit->rows.count * PERCEPTRON_PACK_WORK(fit->row_values);
     packing p = {&fit->job->parallel, packer, state};
@@ -76,7 +76,7 @@ bool sx_perceptron_can_quantise(const sx_perceptron *fit) {
                fit->data_bytes / 3 * 2 + PERCEPTRON_QUANTISED_BYTES;
 }
 
-static bool measure_rows(const void *state, size_t begin, size_t end) {
+static bool measure_rows(void *state, size_t begin, size_t end) {
     const sx_perceptron *fit = state;
     return fit->kernels->measure(&fit->rows, begin, end, fit->lengths);
 }
@@ -103,10 +103,14 @@ static double bias_unit_for(const sx_examples *rows) {
     return length > 0 && length < 0.25 ? ldexp(1, ilogb(fmax(length, 0x1p-100))) : 1;
 }
 
-static bool quantise_rows(const void *state, size_t begin, size_t end) {
-    const sx_perceptron *fit = state;
-    return fit->cosines->quantise_rows(&fit->rows, fit->bias_unit, begin, end, fit->quantised,
-                                       fit->lengths);
+static bool quantise_rows(void *state, size_t begin, size_t end) {
+    sx_perceptron *fit = state;
+    float error = fit->cosines->quantise_rows(&fit->rows, fit->bias_unit, begin, end,
+                                              fit->quantised, fit->lengths);
+    float known = fit->row_error;
+    while (error > known && !atomic_compare_exchange_weak(&fit->row_error, &known, error)) {
+    }
+    return isfinite(error);
 }
 
 sx_status sx_perceptron_quantise(sx_perceptron *fit) {

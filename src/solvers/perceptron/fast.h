@@ -21,9 +21,10 @@ typedef struct {
     const sx_cosine_kernels *cosines;
     int most_threads;
     size_t words; /* in a quantised vector */
-    float error;  /* the most by which quantising one vector moves a cosine */
+    float error;  /* the most by which quantising any one vector moves a cosine */
 
-    double bias_unit; /* of `quantised` */
+    double bias_unit;        /* of `quantised` */
+    _Atomic float row_error; /* `error`, as far as those rows reach it */
 
     /* NULL until they are needed */
     sx_word32 *quantised;
@@ -54,10 +55,10 @@ static inline double sx_seconds_of(double work) {
 }
 
 /* Copies or measures some rows. False unless all are in range. */
-typedef bool sx_row_packer(const void *state, size_t begin, size_t end);
+typedef bool sx_row_packer(void *state, size_t begin, size_t end);
 
 /* Runs a packer over all the rows, in parts that start at multiples of SX_PLA_BLOCK_ROWS. */
-sx_status sx_perceptron_pack(sx_perceptron *fit, sx_row_packer *packer, const void *state);
+sx_status sx_perceptron_pack(sx_perceptron *fit, sx_row_packer *packer, void *state);
 
 /* Whether quantised rows, which are dense, are small enough to keep beside the data. */
 bool sx_perceptron_can_quantise(const sx_perceptron *fit);
@@ -68,6 +69,14 @@ sx_status sx_perceptron_check_range(sx_perceptron *fit);
 /* These fill `lengths`, and the second `quantised` too, unless that has been done. */
 sx_status sx_perceptron_measure(sx_perceptron *fit);
 sx_status sx_perceptron_quantise(sx_perceptron *fit);
+
+/* Quantises `count` sets of weights, after the rows. Returns the most by which a cosine between one
+ * of them and a row is off. */
+static inline float sx_quantise_weights(const sx_perceptron *fit, const double *weights,
+                                        size_t count, sx_word32 *array) {
+    return fit->row_error +
+           fit->cosines->quantise_weights(weights, fit->rows.dims, fit->bias_unit, count, array);
+}
 
 static inline sx_quantised_list sx_quantised_rows(const sx_perceptron *fit, const uint32_t *list,
                                                   size_t count) {

@@ -35,7 +35,7 @@ sx_status sx_trainer_start(sx_trainer *trainer, sx_perceptron *fit, size_t reser
     return sx_perceptron_status(fit);
 }
 
-static bool pack_columns(const void *state, size_t begin, size_t end) {
+static bool pack_columns(void *state, size_t begin, size_t end) {
     const sx_trainer *trainer = state;
     const sx_perceptron *fit = trainer->fit;
     return sx_pla_columns_for(fit->isa)->pack(&fit->rows, begin, end, trainer->columns);
@@ -50,7 +50,7 @@ static sx_status use_columns(sx_trainer *trainer) {
     return sx_perceptron_pack(fit, pack_columns, trainer);
 }
 
-static bool pack_blocks(const void *state, size_t begin, size_t end) {
+static bool pack_blocks(void *state, size_t begin, size_t end) {
     const sx_trainer *trainer = state;
     const sx_perceptron *fit = trainer->fit;
     return sx_pla_blocks_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->blocks);
@@ -92,7 +92,7 @@ static bool find_real_features(const sx_view *view, sx_pla_bits *bits) {
     return true;
 }
 
-static bool pack_bits(const void *state, size_t begin, size_t end) {
+static bool pack_bits(void *state, size_t begin, size_t end) {
     const sx_trainer *trainer = state;
     const sx_perceptron *fit = trainer->fit;
     return sx_pla_bits_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->bits);
@@ -131,7 +131,7 @@ static bool fits_bits(sx_trainer *trainer) {
     return (double)(rows->count * row_bytes) <= trainer->spare_bytes;
 }
 
-static bool pack_compact(const void *state, size_t begin, size_t end) {
+static bool pack_compact(void *state, size_t begin, size_t end) {
     const sx_trainer *trainer = state;
     const sx_perceptron *fit = trainer->fit;
     return sx_pla_compact_for(fit->isa)->pack(&fit->rows, begin, end, &trainer->compact);

@@ -190,7 +190,7 @@ static void explore_round(void *work, sx_span items, int rank) {
     explore(f, &f->round[items.begin], (remainder_rows){f->rows, 0, scratch, rank});
 }
 
-static bool place_rows(const void *state, size_t begin, size_t end) {
+static bool place_rows(void *state, size_t begin, size_t end) {
     const filter *f = state;
     return f->kernels->place_rows(&f->scaling, &f->all->fit->rows, begin, end, &f->rows);
 }

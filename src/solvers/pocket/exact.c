@@ -6,7 +6,8 @@
 
 enum { BLOCK = 256 };
 
-float sx_mistake_cosine(const sx_candidates *all, const double *weights, size_t count) {
+float sx_mistake_cosine(const sx_candidates *all, const double *weights, size_t count,
+                        float error) {
     const sx_perceptron *fit = all->fit;
     size_t dims = fit->rows.dims;
     double square = 1;
@@ -15,16 +16,15 @@ float sx_mistake_cosine(const sx_candidates *all, const double *weights, size_t 
         double bias = weights[dims] / fit->bias_unit;
         square = fmax(square, sx_square_of(weights, dims) + bias * bias);
     }
-    return (float)(all->least_margin / sqrt(square)) - 2 * fit->error;
+    return (float)(all->least_margin / sqrt(square)) - error;
 }
 
-/* Among at most a block of listed rows.
- */
+/* Among at most a block of listed rows. */
 static size_t mistakes_by_cosines(const sx_candidates *all, sx_weights weights,
                                   const uint32_t *list, size_t count) {
     const sx_perceptron *fit = all->fit;
-    float cosines[BLOCK], low = sx_mistake_cosine(all, weights.exact, 1);
-    float high = fmaxf(low, 2 * fit->error);
+    float cosines[BLOCK], low = sx_mistake_cosine(all, weights.exact, 1, weights.error);
+    float high = fmaxf(low, weights.error);
     uint32_t certain = 0, possible = 0, undecided[BLOCK];
     sx_quantised_list rows = sx_quantised_rows(fit, list, count);
     fit->cosines->with_vector(fit->cosines, &rows, weights.quantised, cosines);
@@ -118,7 +118,7 @@ typedef struct {
     sx_log_cursor cursor;
     double *weights; /* NULL, like the next two, if candidates are counted one by one */
     sx_word32 *quantised, *panel;
-    float low;
+    float low, error;
 } exact_count;
 
 static void count_panel_rows(void *work, sx_span rows, int rank) {
@@ -128,7 +128,7 @@ static void count_panel_rows(void *work, sx_span rows, int rank) {
     float highs[SX_MOST_PANEL_LANES];
     (void)rank;
     for (size_t k = 0; k < SX_MOST_PANEL_LANES; k++)
-        highs[k] = k < c->count ? 2 * fit->error : -2;
+        highs[k] = k < c->count ? c->error : -2;
     sx_quantised_list block =
         sx_quantised_rows(fit, sx_number_from(rows.begin, list, BLOCK), rows.end - rows.begin);
     fit->cosines->compare(fit->cosines, &block, c->panel,
@@ -149,12 +149,11 @@ static void count_panel(exact_count *c) {
     sx_perceptron *fit = c->all->fit;
     uint32_t lanes[SX_MOST_PANEL_LANES];
     sx_log_replay(c->all->log, c->updates, c->count, c->weights);
-    fit->cosines->quantise_weights(c->weights, fit->rows.dims, fit->bias_unit, c->count,
-                                   c->quantised);
+    c->error = sx_quantise_weights(fit, c->weights, c->count, c->quantised);
     fit->cosines->pack(&(sx_quantised_list){c->quantised, fit->words,
                                             sx_number_from(0, lanes, c->count), c->count},
                        c->panel);
-    c->low = sx_mistake_cosine(c->all, c->weights, c->count);
+    c->low = sx_mistake_cosine(c->all, c->weights, c->count, c->error);
     for (size_t k = 0; k < c->count; k++)
         c->mistakes[k] = 0;
     double work = (double)(fit->rows.count * fit->cosines->lanes) * POCKET_PRODUCT_WORK(fit->words);
@@ -172,10 +171,9 @@ static void count_one(exact_count *c, size_t update) {
     const sx_perceptron *fit = c->all->fit;
     if (!can_win(c->all, update))
         return;
-    sx_weights weights = {sx_log_seek(c->all->log, &c->cursor, update), c->quantised};
+    sx_weights weights = {sx_log_seek(c->all->log, &c->cursor, update), c->quantised, 0};
     if (c->quantised)
-        fit->cosines->quantise_weights(weights.exact, fit->rows.dims, fit->bias_unit, 1,
-                                       c->quantised);
+        weights.error = sx_quantise_weights(fit, weights.exact, 1, c->quantised);
     size_t mistakes = 0;
     if (sx_count_together(c->all, weights, &mistakes) == SX_OK)
         offer_exact(c->all, update, mistakes);

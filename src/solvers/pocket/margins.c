@@ -33,6 +33,7 @@ typedef struct {
     sx_candidates *all;
     const sx_margin_kernels *kernels;
     vectors rows, checkpoints; /* a chunk is open while its checkpoint is needed */
+    float error;               /* the most by which quantising any of them moves a cosine */
     uint32_t *entry_of;        /* by update, in `rows` */
     size_t listed_chunks;      /* those open when the needed rows were last listed */
     size_t team;
@@ -127,13 +128,13 @@ static void start_vectors(vectors *all, float unit) {
 static bool scale_margins(filter *f) {
     const sx_perceptron *fit = f->all->fit;
     double longest = measure(f), least = f->all->least_margin / fit->job->params.rate;
-    double largest = longest * (1 + 4 * fit->error * (sqrt(SX_CHUNK_UPDATES + 1) + 1)) + least;
+    double largest = longest * (1 + 4 * f->error * (sqrt(SX_CHUNK_UPDATES + 1) + 1)) + least;
     if (!(largest < SX_MOST_FLOAT_LENGTH))
         return false;
     float unit = (float)((INT16_MAX - (SX_CHUNK_UPDATES + 1) * SX_MARGIN_ROUNDING) / largest);
     start_vectors(&f->rows, unit);
     start_vectors(&f->checkpoints, unit);
-    f->checkpoints.offset = (float)(longest * fit->error - least) * unit;
+    f->checkpoints.offset = (float)(longest * f->error - least) * unit;
     return true;
 }
 
@@ -151,7 +152,7 @@ static void project(const filter *f, const sx_word32 *panels, const vectors *all
         for (size_t lane = 0; lane < SX_MARGIN_ROWS; lane += fit->cosines->lanes)
             fit->cosines->with_panel(fit->cosines, &some, panels + lane * fit->words,
                                      cosines + lane, SX_MARGIN_ROWS);
-        f->kernels->round_up(cosines, all->needed + first, some.count, all->lengths, fit->error,
+        f->kernels->round_up(cosines, all->needed + first, some.count, all->lengths, f->error,
                              all->offset, table);
     }
 }
@@ -219,8 +220,8 @@ static sx_chunk_summary close_chunks(filter *f) {
 
 static void count_forecast_winner(filter *f, size_t update) {
     sx_perceptron *fit = f->all->fit;
-    sx_weights weights = {sx_log_seek(f->all->log, &f->cursor, update), f->winner};
-    fit->cosines->quantise_weights(weights.exact, fit->rows.dims, 1, 1, f->winner);
+    const double *exact = sx_log_seek(f->all->log, &f->cursor, update);
+    sx_weights weights = {exact, f->winner, sx_quantise_weights(fit, exact, 1, f->winner)};
     size_t mistakes = 0;
     if (sx_count_together(f->all, weights, &mistakes) == SX_OK)
         sx_offer(f->all, update, mistakes);
@@ -312,7 +313,9 @@ sx_status sx_filter_by_margins(sx_candidates *all) {
 
     allocate(&f);
     SX_TRY(sx_perceptron_status(fit));
-    fit->cosines->quantise_weights(all->log->checkpoints, fit->rows.dims, 1, chunks, checkpoints);
+    f.error =
+        fmaxf(fit->row_error, fit->cosines->quantise_weights(all->log->checkpoints, fit->rows.dims,
+                                                             1, chunks, checkpoints));
     for (size_t t = all->count; t < f.counts.stride; t++)
         all->lower_bounds[t] = SX_RULED_OUT;
     return scale_margins(&f) ? sx_job_run(fit->job, (int)f.team, run_stages, &f) : SX_OK;

@@ -39,10 +39,12 @@ sx_status sx_count_exactly(sx_candidates *all);
 typedef struct {
     const double *exact;
     const sx_word32 *quantised;
+    float error; /* of its cosines */
 } sx_weights;
 
-/* The cosine below which a row is a mistake for each of `count` sets of weights. */
-float sx_mistake_cosine(const sx_candidates *all, const double *weights, size_t count);
+/* The cosine below which a row is a mistake for each of `count` sets of weights, whose cosines
+ * have this error. */
+float sx_mistake_cosine(const sx_candidates *all, const double *weights, size_t count, float error);
 
 /* Counts an update's quantised weights exactly on this thread, as far as its cutoff, and offers
  * them. Needs the ranking. */

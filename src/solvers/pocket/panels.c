@@ -20,6 +20,7 @@ typedef struct {
     const uint32_t *updates;
     double *weights;      /* of one panel's candidates */
     sx_word32 *quantised; /* by candidate */
+    float error;          /* of their cosines */
     float low;            /* a cosine below this is a mistake */
     double credit;        /* the work that may still go to forecast winners */
 
@@ -122,9 +123,8 @@ static void count_forecast_winner(batch *b, uint32_t stages) {
     const sx_perceptron *fit = b->all->fit;
     const uint32_t *update = b->updates + b->candidates[chosen];
     sx_log_replay(b->all->log, update, 1, b->weights);
-    sx_count_alone(b->all, *update,
-                   (sx_weights){b->weights, b->quantised + b->candidates[chosen] * fit->words},
-                   b->rank);
+    sx_weights weights = {b->weights, b->quantised + b->candidates[chosen] * fit->words, b->error};
+    sx_count_alone(b->all, *update, weights, b->rank);
     b->wrong[chosen] = SX_RULED_OUT;
     b->credit -= (double)fit->rows.count * POCKET_VECTOR_WORK(fit->words);
 }
@@ -184,12 +184,13 @@ static void run_stages(batch *b) {
 static void count_batch(batch *b, size_t count) {
     const sx_perceptron *fit = b->all->fit;
     b->low = 1;
+    b->error = 0;
     for (size_t first = 0, lanes = lanes_of(b); first < count; first += lanes) {
         size_t some = sx_min(lanes, count - first);
         sx_log_replay(b->all->log, b->updates + first, some, b->weights);
-        fit->cosines->quantise_weights(b->weights, fit->rows.dims, fit->bias_unit, some,
-                                       b->quantised + first * fit->words);
-        b->low = fminf(b->low, sx_mistake_cosine(b->all, b->weights, some));
+        float error = sx_quantise_weights(fit, b->weights, some, b->quantised + first * fit->words);
+        b->error = fmaxf(b->error, error);
+        b->low = fminf(b->low, sx_mistake_cosine(b->all, b->weights, some, error));
     }
     b->live = count;
     sx_number_from(0, b->candidates, count);
@@ -242,7 +243,7 @@ double sx_panels_work(const sx_candidates *all) {
         return INFINITY;
     double rows = sx_rows_to_rule_out(all) * (all->count < all->log->count ? 1.5 : 1);
     rows = fmin(rows, (double)fit->rows.count);
-    rows *= centroids_pay(all) ? POCKET_CENTROID_ROWS : 1;
+    rows *= centroids_pay(all) ? POCKET_CENTROID_ROWS(fit->rows.dims) : 1;
     return (double)all->count *
                (rows * POCKET_PRODUCT_WORK(fit->words) + POCKET_CANDIDATE_WORK(fit->words)) +
            (double)fit->rows.count * POCKET_VECTOR_WORK(fit->words) * POCKET_FEW_CANDIDATES;

@@ -76,7 +76,8 @@ static sx_status train(sx_perceptron *fit) {
     SX_TRY(
         sx_trainer_start(&p.trainer, fit, job->arena.used + quantised_bytes + sx_team_bytes(fit)));
     if (job->params.init != SX_INIT_ZEROS) /* zeros get every row wrong */
-        SX_TRY(sx_count_together(&p.search.candidates, (sx_weights){p.weights, NULL}, &p.mistakes));
+        SX_TRY(
+            sx_count_together(&p.search.candidates, (sx_weights){.exact = p.weights}, &p.mistakes));
     SX_TRY(job->params.extra_step ? run_with_extra_steps(&p) : run_plainly(&p));
     SX_TRY(sx_perceptron_check_range(fit)); /* or a score that was skipped might overflow */
 

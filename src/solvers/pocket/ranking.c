@@ -85,7 +85,7 @@ sx_status sx_rank_rows(sx_candidates *all) {
     sx_word32 *quantised =
         fit->quantised ? SX_NEW(arena, sx_word32, fit->words + SX_WORD_PADDING) : NULL;
     sorting s = {.all = all,
-                 .mean = {mean, quantised},
+                 .mean = {mean, quantised, 0},
                  .part_rows = rows / parts + 1,
                  .buckets = SX_NEW(arena, uint8_t, rows),
                  .counts = sx_arena_zeros(arena, parts, sizeof *s.counts)};
@@ -93,7 +93,7 @@ sx_status sx_rank_rows(sx_candidates *all) {
     sx_log_mean(all->log, mean);
     s.mean_length = sqrt(sx_square_of(mean, dims + 1));
     if (quantised)
-        fit->cosines->quantise_weights(mean, dims, fit->bias_unit, 1, quantised);
+        sx_quantise_weights(fit, mean, 1, quantised);
     SX_TRY(sx_perceptron_for(
         fit, (sx_loop){count_part, &s, rows, s.part_rows, sx_seconds_of(sx_ranking_work(fit))}));
     for (uint32_t bucket = 0, before = 0; bucket < BUCKETS; bucket++) {
