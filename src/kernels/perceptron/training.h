@@ -113,8 +113,9 @@ typedef struct {
 
 SX_KERNEL_FAMILY(sx_pla_bits_kernels, sx_pla_bits)
 
-/* A compact copy suits sparse data: y * (x, 1) in single precision, in the order of an epoch,
- * with each row padded by zeros to a multiple of a step. */
+/* A compact copy suits sparse data: y * (x, 1), scaled to a fixed length, in the order of an epoch.
+ * A value is one 32-bit integer, whose low bits give way to its column. Each row is padded by zeros
+ * to a multiple of a step. */
 enum { SX_COMPACT_STEP = 8 };
 
 static inline size_t sx_compact_values(size_t stored) {
@@ -125,16 +126,22 @@ typedef struct {
     size_t start;
     const double *exact; /* the values as they are stored */
     uint32_t count;      /* of those */
-    float square;        /* the squared length of (x, 1) */
+    float squared_error; /* the most by which its margin is off, under weights of length 1 */
+    double square;       /* the squared length of (x, 1) */
 } sx_compact_row;
 
 typedef struct {
     sx_compact_row *rows;
-    uint32_t *columns;
-    float *values;
+    int32_t *words;
+    uint32_t column_mask;
     float *weights;        /* the exact ones, rounded; only `train` may change either */
-    double weights_square; /* at least their squared length */
+    double weights_square; /* sx_compact_square of at least their squared length */
 } sx_pla_compact;
+
+/* Covers underflow in single precision, and decides no row where that could overflow. */
+static inline double sx_compact_square(double square) {
+    return square < SX_MOST_FLOAT_LENGTH ? square + 1e-60 : INFINITY;
+}
 
 typedef struct {
     /* As for columns; each row's `start` must be set. */

@@ -17,6 +17,7 @@ enum {
     PLA_SMALL_VALUES = 4096,  /* columns this small repay packing in the shortest fit */
     PLA_COMPACT_BYTES =
         4096, /* less data than this, and than the weights, repays no compact copy */
+    PLA_COMPACT_DIMS = 4000000,  /* more columns leave too few bits of a word for its value */
     PLA_PACK_AFTER_UPDATES = 64, /* a fit that gets this far is seldom near its end */
     PLA_PACK_AFTER_EPOCHS = 4,
     PLA_COLUMN_EPOCHS = 2, /* the epochs that must remain to repay columns, and other layouts */

@@ -148,18 +148,19 @@ static sx_status use_compact(sx_trainer *trainer) {
         total += sx_compact_values(count);
     }
     const double *weights = trainer->at.state.weights;
-    trainer->compact = (sx_pla_compact){.rows = rows,
-                                        .weights = SX_NEW(arena, float, fit->rows.dims + 1),
-                                        .weights_square = sx_square_of(weights, fit->rows.dims + 1),
-                                        .columns = SX_NEW(arena, uint32_t, total),
-                                        .values = SX_NEW(arena, float, total)};
+    trainer->compact = (sx_pla_compact){
+        .rows = rows,
+        .weights = SX_NEW(arena, float, fit->rows.dims + 1),
+        .weights_square = sx_compact_square(sx_square_of(weights, fit->rows.dims + 1)),
+        .words = SX_NEW(arena, int32_t, total),
+        .column_mask = UINT32_MAX >> __builtin_clz((unsigned)fit->rows.dims)};
     for (size_t j = 0; trainer->compact.weights && j <= fit->rows.dims; j++)
         trainer->compact.weights[j] = (float)weights[j];
     return sx_perceptron_pack(fit, pack_compact, trainer);
 }
 
 static double compact_bytes(const sx_perceptron *fit) {
-    double row = (fit->row_values + SX_COMPACT_STEP) * (sizeof(uint32_t) + sizeof(float));
+    double row = (fit->row_values + SX_COMPACT_STEP) * sizeof(int32_t);
     return (double)fit->rows.count * (row + sizeof(sx_compact_row)) +
            (double)(fit->rows.dims * sizeof(float));
 }
@@ -205,7 +206,7 @@ static sx_status choose_layout(sx_trainer *trainer) {
                PLA_BITS_A_VALUE((double)sx_pla_bits_for(fit->isa)->lanes) * fit->row_values;
     if (sx_take_path(&sx_path_pla_bits, pays && few) && fits_bits(trainer))
         return use_bits(trainer);
-    pays &= compact_bytes(fit) <= trainer->spare_bytes &&
+    pays &= rows->dims <= PLA_COMPACT_DIMS && compact_bytes(fit) <= trainer->spare_bytes &&
             fit->data_bytes >= PLA_COMPACT_BYTES + rows->dims * sizeof(float);
     return !params->extra_step && sx_take_path(&sx_path_pla_compact, pays) ? use_compact(trainer)
                                                                            : SX_OK;
