@@ -51,13 +51,6 @@ sx_status sx_buffer_advance(sx_buffer *buffer, size_t count, sx_error *error) {
     return SX_OK;
 }
 
-sx_status sx_buffer_append(sx_buffer *buffer, const char *bytes, size_t count, sx_error *error) {
-    SX_TRY(sx_buffer_reserve(buffer, count, error));
-    memcpy(buffer->bytes + buffer->size, bytes, count);
-    buffer->size += count;
-    return SX_OK;
-}
-
 sx_status sx_buffer_finish(sx_buffer *buffer, sx_status status, sx_source *source,
                            sx_error *error) {
     if (status == SX_OK)

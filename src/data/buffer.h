@@ -20,8 +20,6 @@ sx_status sx_buffer_reserve(sx_buffer *buffer, size_t more, sx_error *error);
  */
 sx_status sx_buffer_advance(sx_buffer *buffer, size_t count, sx_error *error);
 
-sx_status sx_buffer_append(sx_buffer *buffer, const char *bytes, size_t count, sx_error *error);
-
 /* Ends the buffer, and passes `status` on. If that is SX_OK, the bytes replace the source's. */
 sx_status sx_buffer_finish(sx_buffer *buffer, sx_status status, sx_source *source, sx_error *error);
 

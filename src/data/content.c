@@ -1,15 +1,42 @@
-/* Hashes and change stamps of the files behind a path. */
+/* The files behind a path: their hash and change stamp, and keeping outputs off them. */
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/hash.h"
+#include "base/output.h"
 #include "data/formats/formats.h"
+#include "data/overwrite.h"
 
 enum { PIECE = 256 << 10 };
+
+/* A folder's images, or a file and any IDX labels beside it. */
+typedef struct {
+    sx_image_list images; /* to be freed whatever happens; its arena holds the paths */
+    const char **paths;
+    size_t count;
+} file_list;
+
+static sx_status list_files(const char *path, file_list *files, sx_error *error) {
+    *files = (file_list){0};
+    sx_arena *arena = &files->images.arena;
+    struct stat facts;
+    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
+        SX_TRY(sx_list_images(path, &files->images, error));
+    if (!(files->paths = SX_NEW(arena, const char *, files->images.count + 2)))
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < files->images.count; i++)
+        files->paths[files->count++] =
+            sx_arena_printf(arena, "%s/%s", path, files->images.paths[i]);
+    if (!files->count) {
+        files->paths[0] = path;
+        files->paths[1] = sx_idx_labels_path(path, arena);
+        files->count = files->paths[1] ? 2 : 1;
+    }
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
 
 /* Piece by piece, so that a file of any size takes no memory. */
 static sx_status hash_file(const char *path, char *piece, uint64_t *hash, sx_error *error) {
@@ -26,20 +53,20 @@ static sx_status hash_file(const char *path, char *piece, uint64_t *hash, sx_err
                  : SX_OK;
 }
 
-static sx_status hash_folder(const char *folder, char *piece, uint64_t *hash, sx_error *error) {
-    sx_image_list list;
-    sx_status status = sx_list_images(folder, &list, error);
-    for (size_t i = 0; status == SX_OK && i < list.count; i++) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", folder, list.paths[i]);
-        *hash = sx_hash(*hash, list.paths[i], strlen(list.paths[i]));
-        status = hash_file(path, piece, hash, error);
+static sx_status hash_files(file_list *files, uint64_t *hash, sx_error *error) {
+    char *piece = SX_NEW(&files->images.arena, char, PIECE);
+    if (!piece)
+        return SX_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->images.count) /* an image's name holds its label */
+            *hash = sx_hash(*hash, files->images.paths[i], strlen(files->images.paths[i]));
+        SX_TRY(hash_file(files->paths[i], piece, hash, error));
     }
-    sx_image_list_free(&list);
-    return status;
+    return SX_OK;
 }
 
-static sx_status hash_path(const char *path, sx_arena *arena, uint64_t *hash, sx_error *error) {
+sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error) {
+    *hash = 0;
     struct stat facts = {0};
     if (strcmp(path, "-") != 0 && stat(path, &facts) != 0)
         return SX_FAIL(error, SX_ERR_INPUT, "cannot read %s: %s", path, strerror(errno));
@@ -48,44 +75,38 @@ static sx_status hash_path(const char *path, sx_arena *arena, uint64_t *hash, sx
                        "%s can be read only once, and a sweep reads its data many times; save it "
                        "to a file first",
                        facts.st_mode ? path : "standard input");
-    char *piece = SX_NEW(arena, char, PIECE);
-    const char *labels = sx_idx_labels_path(path, arena);
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    if (S_ISDIR(facts.st_mode))
-        return hash_folder(path, piece, hash, error);
-    SX_TRY(hash_file(path, piece, hash, error));
-    return labels ? hash_file(labels, piece, hash, error) : SX_OK;
-}
-
-sx_status sx_content_hash(const char *path, uint64_t *hash, sx_error *error) {
-    sx_arena arena = {0};
-    *hash = 0;
-    sx_status status = hash_path(path, &arena, hash, error);
-    sx_arena_free(&arena);
+    file_list files;
+    sx_status status = list_files(path, &files, error);
+    if (status == SX_OK)
+        status = hash_files(&files, hash, error);
+    sx_image_list_free(&files.images);
     return status;
 }
 
-static uint64_t stamp_file(uint64_t stamp, const char *path) {
-    struct stat facts;
-    if (!path || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return stamp;
-    const int64_t parts[] = {(int64_t)facts.st_dev, (int64_t)facts.st_ino, facts.st_size,
-                             facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
-    return sx_hash(stamp, parts, sizeof parts);
+uint64_t sx_content_stamp(const char *path) {
+    file_list files;
+    bool listed = list_files(path, &files, NULL) == SX_OK && strcmp(path, "-") != 0;
+    uint64_t stamp = 0;
+    for (size_t i = 0; listed && i < files.count; i++) {
+        struct stat facts;
+        if (stat(files.paths[i], &facts) != 0 || !S_ISREG(facts.st_mode))
+            continue;
+        const int64_t parts[] = {(int64_t)facts.st_dev, (int64_t)facts.st_ino, facts.st_size,
+                                 facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
+        stamp = sx_hash(stamp, parts, sizeof parts);
+    }
+    sx_image_list_free(&files.images);
+    return stamp;
 }
 
-uint64_t sx_content_stamp(const char *path) {
-    if (strcmp(path, "-") == 0)
-        return 0;
-    sx_image_list images;
-    sx_status listed = sx_list_images(path, &images, NULL);
-    uint64_t stamp = stamp_file(0, path);
-    if (stamp)
-        stamp = stamp_file(stamp, sx_idx_labels_path(path, &images.arena));
-    for (size_t i = 0; listed == SX_OK && i < images.count; i++)
-        stamp = stamp_file(stamp, sx_arena_printf(&images.arena, "%s/%s", path, images.paths[i]));
-    stamp = listed == SX_ERR_MEMORY || images.arena.failed ? 0 : stamp;
-    sx_image_list_free(&images);
-    return stamp;
+/* A folder that cannot be listed will not be read either. */
+sx_status sx_refuse_overwriting_data(const char *output, const char *data, sx_error *error) {
+    if (!data || access(output, F_OK) != 0)
+        return SX_OK;
+    file_list files;
+    sx_status status = list_files(data, &files, error);
+    if (status != SX_ERR_MEMORY)
+        status = sx_output_allowed(output, true, files.paths, files.count, error);
+    sx_image_list_free(&files.images);
+    return status;
 }

@@ -154,7 +154,8 @@ static sx_status translate(translation *job, sx_error *error) {
         SX_TRY(sx_line_check(job->source, job->line, job->end, error));
         if (has_more(job))
             SX_TRY(job->in_data ? translate_row(job, error) : translate_declaration(job, error));
-        SX_TRY(sx_buffer_append(&job->csv, "\n", 1, error));
+        SX_TRY(sx_buffer_reserve(&job->csv, 1, error));
+        job->csv.bytes[job->csv.size++] = '\n';
         job->line = job->end + 1 + (job->end[0] == '\r' && job->end[1] == '\n');
     }
     if (!job->in_data || !job->count)
