@@ -72,7 +72,11 @@ static void vote(const char *line, const char *end, size_t votes[]) {
             winner = i;
         }
     }
-    bool explained = best.numbers ? !best.number_run || blank.words > 1 : best.fields > 2;
+    const char *comma = memchr(line, ',', (size_t)(end - line));
+    bool in_number = best.number_run || (comma && comma[1] >= '0' && comma[1] <= '9');
+    bool explained = best.fields > (in_number ? 2 : 1);
+    if (best.numbers)
+        explained = !best.number_run || blank.words > 1 || best.numbers > blank.numbers;
     if (blank.numbers ? !explained : !best.fields) {
         best = blank;
         winner = BLANK;
@@ -117,11 +121,11 @@ static const sx_sampled *typical_row(const sx_sample *sample) {
     return best;
 }
 
-static bool most_words_recur(const sx_sample *sample, const sx_sampled *record) {
-    size_t recurring = 0;
+static bool a_word_recurs(const sx_sample *sample, const sx_sampled *record) {
     for (size_t j = 0; j < record->count; j++)
-        recurring += record->kinds[j] == SX_WORD && sx_sample_recurs(sample, record, j);
-    return 2 * recurring > record->words;
+        if (record->kinds[j] == SX_WORD && sx_sample_recurs(sample, record, j))
+            return true;
+    return false;
 }
 
 static bool is_row(const sx_sample *sample, const sx_sampled *record, const sx_sampled *typical) {
@@ -130,7 +134,7 @@ static bool is_row(const sx_sample *sample, const sx_sampled *record, const sx_s
         return false;
     bool numbered = record->numbers && record->numbers >= typical->numbers;
     if (record->count == typical->count && typical->words &&
-        (numbered || most_words_recur(sample, record)))
+        (numbered || a_word_recurs(sample, record)))
         return true; /* though it may have words where most rows have none */
     return record->numbers && record->words <= typical->words &&
            (numbered || record->width == typical->width);
@@ -194,7 +198,7 @@ static void find_start(const sx_sample *sample, sx_dialect *dialect) {
         int rank = is_comment(record->start) ? 0 : header_rank(record, typical, dialect->delimiter);
         if (rank >= best) {
             header = record;
-            best = rank;
+            best = rank + !typical->numbers; /* rows of words alone would rank as high */
         }
     }
     for (record = sample->records; !header; record++)

@@ -8,6 +8,8 @@
 #include "data/formats/formats.h"
 #include "data/sample.h"
 
+enum { FEWEST_NAMED_ROWS = 4 }; /* fewer labels may all start differently by chance */
+
 typedef struct {
     const sx_source *source;
     size_t wanted, count;
@@ -90,14 +92,24 @@ static bool is_header(label_list *list, const sx_sample *sample, size_t column) 
            (above_words && !sx_sample_recurs(sample, first, column));
 }
 
-/* The column named like a label, or else the last of two, of which the first names the rows. */
-static sx_status find_column(const label_list *list, const sx_sampled *first, size_t *column,
+/* Whether there are two columns, of which the first has another value in each row. */
+static bool has_row_names(const sx_sample *sample) {
+    bool named = sample->records[sample->count - 1].count == 2;
+    for (size_t i = 1; named && i < sample->count; i++)
+        named = !sx_sample_recurs(sample, &sample->records[i], 0);
+    return named;
+}
+
+/* The column named like a label, or else the only one besides the rows' names. */
+static sx_status find_column(const label_list *list, const sx_sample *sample, size_t *column,
                              sx_error *error) {
+    const sx_sampled *first = sample->records;
     for (*column = 0; *column < first->width; ++*column)
         if (sx_is_label_name(first->fields[*column].text))
             return SX_OK;
     *column = first->width - 1;
-    if (first->width <= 2)
+    if (first->width == 1 ||
+        (first->width == 2 && (first->kinds[0] == SX_EMPTY || has_row_names(sample))))
         return SX_OK;
     return SX_FAIL_AT(list->source, first->start, error,
                       "%zu columns, and none is named label, class or target; keep only the labels",
@@ -108,29 +120,36 @@ static sx_status read_records(label_list *list, const sx_sample *sample, sx_reco
                               sx_error *error) {
     const sx_sampled *first = sample->records;
     size_t column = 0, count = 0;
-    SX_TRY(find_column(list, first, &column, error));
+    SX_TRY(find_column(list, sample, &column, error));
     SX_TRY(count_records(records, &count, error));
     bool named =
         sx_is_label_name(first->fields[column].text) && !sx_sample_recurs(sample, first, column);
-    if (named || (count == list->wanted + 1 && is_header(list, sample, column)))
-        records->next = first->next;
-    for (;;) {
+    bool header = named || (count == list->wanted + 1 && is_header(list, sample, column));
+    /* R's write.table leaves out the header's field above its row names. */
+    column += header && first->count == 1 && has_row_names(sample);
+    records->next = header ? first->next : records->next;
+    for (size_t i = header; i < count; i++) {
         SX_TRY(sx_records_next(records, error));
-        if (!records->count)
-            return SX_OK;
         SX_TRY(add_label(list, column < records->count ? records->fields[column] : sx_field_of(""),
                          error));
     }
+    if (!header && count == list->wanted && sx_first_may_be_a_header(list->spellings))
+        return SX_FAIL_AT(list->source, first->start, error,
+                          "no other line has this label. If it is a header, one label is lacking: "
+                          "write ? for a missing one. If not, add a first line that says label");
+    return SX_OK;
 }
 
-/* Blanks separate labels that all stand on one line. Elsewhere they belong to a label. */
+/* Blanks separate labels that all stand on one line, and a row's name from its label. Elsewhere
+ * they belong to a label. */
 static sx_status read_text(label_list *list, sx_error *error) {
     sx_arena *arena = &list->spellings->arena;
     sx_dialect dialect;
     sx_sample sample;
     SX_TRY(sx_dialect_sniff(list->source, 0, &dialect, error));
     SX_TRY(sx_sample_take(list->source, &dialect, arena, &sample, error));
-    if (sample.count > 1 && dialect.delimiter == ' ') {
+    if (sample.count > 1 && dialect.delimiter == ' ' &&
+        (sample.count < FEWEST_NAMED_ROWS || !has_row_names(&sample))) {
         SX_TRY(sx_dialect_sniff(list->source, '\t', &dialect, error));
         SX_TRY(sx_sample_take(list->source, &dialect, arena, &sample, error));
     }
@@ -153,7 +172,9 @@ static sx_status read_source(const sx_request *request, sx_source *source, label
     if (list->count != list->wanted)
         return SX_FAIL(error, SX_ERR_INPUT, "%s has %zu label%s for %zu row%s%s", source->name,
                        list->count, sx_plural(list->count), list->wanted, sx_plural(list->wanted),
-                       list->advice);
+                       list->count < list->wanted
+                           ? "; an empty line is no label, so write ? for a missing one"
+                           : list->advice);
     return SX_OK;
 }
 

@@ -218,8 +218,8 @@ bool sx_field_boolean(sx_field field, double *value) {
 }
 
 bool sx_field_missing(sx_field field) {
-    static const char *const marks[] = {"",    "?",   "NA",   "NaN",  "nan", "NAN",
-                                        "N/A", "n/a", "#N/A", "NULL", "null"};
+    static const char *const marks[] = {"",    "?",    "NA",   "NaN",  "nan",  "NAN",    "N/A",
+                                        "n/a", "#N/A", "NULL", "null", "<NA>", "<null>", "\\N"};
     for (size_t i = 0; i < SX_COUNT(marks); i++)
         if (field.length == strlen(marks[i]) && memcmp(field.text, marks[i], field.length) == 0)
             return true;

@@ -80,7 +80,7 @@ bool sx_field_number(sx_field field, char point, double *value);
 /* True for "true" and "false" in any letter case, which are 1 and 0. */
 bool sx_field_boolean(sx_field field, double *value);
 
-/* True for a field that stands for "no value": empty, ?, NA, NaN, N/A, #N/A or NULL. */
+/* True for a field that stands for "no value": empty, ?, NA, NaN, NULL and the like. */
 bool sx_field_missing(sx_field field);
 
 #endif

@@ -1,6 +1,7 @@
 #include "data/sample.h"
 
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "data/spellings.h"
 
@@ -8,11 +9,11 @@ enum { MOST_RECORDS = 256, ENOUGH_BYTES = 24 << 10, RECORDS_BEYOND = 3 /* howeve
 
 /* The length of the sign of a currency, or of the space between thousands, that starts here. */
 static size_t wide_mark(const char *at, size_t left) {
-    static const char *const marks[] = {"\u20ac", "\u00a3", "\u00a5", "\u00a0", "\u202f", "\u2019"};
-    for (size_t i = 0; i < SX_COUNT(marks); i++)
-        if (strlen(marks[i]) <= left && memcmp(at, marks[i], strlen(marks[i])) == 0)
-            return strlen(marks[i]);
-    return 0;
+    int32_t code = 0;
+    ssize_t length = utf8proc_iterate((const uint8_t *)at, (ssize_t)left, &code);
+    utf8proc_category_t kind = utf8proc_category(code);
+    bool mark = kind == UTF8PROC_CATEGORY_SC || kind == UTF8PROC_CATEGORY_ZS || code == U'\u2019';
+    return mark ? (size_t)length : 0;
 }
 
 /* A spreadsheet's error, or a formatted number. A sign after a digit makes a range or a
@@ -62,7 +63,8 @@ bool sx_sample_recurs(const sx_sample *sample, const sx_sampled *record, size_t 
 }
 
 bool sx_sample_aligned(const sx_sampled *header, const sx_sampled *row) {
-    return *header->start == ' ' && strcspn(header->start, "\r\n") == strcspn(row->start, "\r\n");
+    return *header->start == ' ' &&
+           (*row->start != ' ' || strcspn(header->start, "\r\n") == strcspn(row->start, "\r\n"));
 }
 
 const char *sx_unit_of(sx_field field) {

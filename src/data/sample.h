@@ -37,8 +37,8 @@ sx_status sx_sample_take(const sx_source *source, const sx_dialect *dialect, sx_
 /* Whether a later record has the same word in this column. */
 bool sx_sample_recurs(const sx_sample *sample, const sx_sampled *record, size_t column);
 
-/* Whether a line is indented to end where the row does, as pandas prints a header beside row names.
- */
+/* Whether a line is indented over the row's name, or to end where the row does, as pandas writes a
+ * header beside row names. */
 bool sx_sample_aligned(const sx_sampled *header, const sx_sampled *row);
 
 /* The "kg" of "2567 kg" or "2567kg", or NULL. The field must be terminated. */

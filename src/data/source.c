@@ -15,7 +15,7 @@
 #include "kernels/lines.h"
 #include "machine/memory.h"
 
-enum { HEAD = 16, STEP = 64 << 10, SNIFFED = 4096, MEMORY_SHARE = 4 };
+enum { STEP = 64 << 10, SNIFFED = 4096, MEMORY_SHARE = 4 };
 enum { SHRUNK = -1 }; /* in place of an errno */
 #define SECONDS_A_BYTE 0.3e-9
 
@@ -101,8 +101,9 @@ static sx_status copy_to_disk(int file, size_t size, sx_source *source, sx_error
  * `head` gets its first bytes. */
 static sx_status read_file(int file, const sx_context *context, sx_buffer *head, sx_source *source,
                            sx_error *error) {
-    SX_TRY(read_stream(file, HEAD, head, error));
-    memset(head->bytes + head->size, 0, HEAD);
+    SX_TRY(read_stream(file, SX_PACKED_HEAD, head, error));
+    if (head->size < SX_PACKED_HEAD)
+        memset(head->bytes + head->size, 0, SX_PACKED_HEAD - head->size);
     sx_buffer all = {.name = source->name};
     if (sx_is_packed(head->bytes))
         return sx_buffer_finish(&all, sx_unpack(head, file, &all, error), source, error);
@@ -117,7 +118,8 @@ static sx_status read_file(int file, const sx_context *context, sx_buffer *head,
     all = *head;
     head->bytes = NULL;
     return sx_buffer_finish(
-        &all, all.size < HEAD ? SX_OK : read_stream(file, SIZE_MAX, &all, error), source, error);
+        &all, all.size < SX_PACKED_HEAD ? SX_OK : read_stream(file, SIZE_MAX, &all, error), source,
+        error);
 }
 
 sx_status sx_source_open_with(sx_source *source, const char *path, const sx_context *context,
@@ -176,26 +178,43 @@ static bool is_marked_utf16(const sx_source *source) {
     return starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
 }
 
-static const char *describe_binary(const sx_source *source) {
-    static const char *const formats[][2] = {
-        {"MATLAB", "a MATLAB .mat file; export it with writematrix([X y], 'data.csv'), or in "
-                   "Octave with csvwrite"},
-        {"\xd0\xcf\x11\xe0", "an Excel .xls workbook; export the sheet with File > Save As > CSV"},
-        {"PAR1", "a Parquet file; export it with pandas.read_parquet(path).to_csv('data.csv')"},
-        {"ARROW1",
-         "an Arrow or Feather file; export it with pandas.read_feather(path).to_csv('data.csv')"},
-        {"\x89HDF", "an HDF5 file; export its arrays with numpy.save"},
-        {"\x80", "a Python pickle; export its data with numpy.save or to_csv"},
-        {"RDX", "an R data file; export its table with write.csv"},
-        {"X\n", "an R data file; export its table with write.csv"},
-        {"7z\xbc\xaf", "a 7z archive; unpack it"},
-        {"Rar!", "a RAR archive; unpack it"},
-        {"\x1f\x9d", "a .Z file; unpack it with uncompress"},
-    };
-    for (size_t i = 0; i < SX_COUNT(formats); i++)
-        if (starts_with(source, formats[i][0]))
-            return formats[i][1];
-    return "binary; export it as CSV, or if it is UTF-16 text, set encoding = UTF-16LE or UTF-16BE";
+typedef struct {
+    const char *magic, *description;
+} other_format;
+
+static const other_format binary_formats[] = {
+    {"MATLAB", "a MATLAB .mat file; export it with writematrix([X y], 'data.csv'), or in Octave "
+               "with csvwrite"},
+    {"\xd0\xcf\x11\xe0", "an Excel .xls workbook; export the sheet with File > Save As > CSV"},
+    {"PAR1", "a Parquet file; export it with pandas.read_parquet(path).to_csv('data.csv')"},
+    {"ARROW1",
+     "an Arrow or Feather file; export it with pandas.read_feather(path).to_csv('data.csv')"},
+    {"\x89HDF", "an HDF5 file; export its arrays with numpy.save"},
+    {"\x80", "a Python pickle; export its data with numpy.save or to_csv"},
+    {"RDX", "an R data file; export its table with write.csv"},
+    {"X\n", "an R data file; export its table with write.csv"},
+    {"7z\xbc\xaf", "a 7z archive; unpack it"},
+    {"Rar!", "a RAR archive; unpack it"},
+    {"\x1f\x9d", "a .Z file; unpack it with uncompress"},
+    {"\x1f\x8b", "packed twice; unpack it"},
+    {"PK\3\4", "packed twice; unpack it"},
+    {"", "binary; export it as CSV, or if it is UTF-16 text, set encoding = UTF-16LE or UTF-16BE"},
+};
+
+static const other_format text_formats[] = {
+    {"{\"", "JSON; export it with pandas.read_json(path, lines=True).to_csv('data.csv')"},
+    {"[{", "JSON; export it with pandas.read_json(path).to_csv('data.csv')"},
+    {"<!DOCTYPE", "a web page; download the raw file that it shows"},
+    {"version https://git-lfs", "a Git LFS pointer; fetch the data with git lfs pull"},
+    {"%%MatrixMarket", "a Matrix Market file; export it with sklearn.datasets.dump_svmlight_file"},
+    {"", NULL},
+};
+
+/* The last format matches anything. */
+static const char *describe(const sx_source *source, const other_format *format) {
+    while (!starts_with(source, format->magic))
+        format++;
+    return format->description;
 }
 
 sx_status sx_source_as_text(sx_source *source, const char *encoding, sx_error *error) {
@@ -205,7 +224,7 @@ sx_status sx_source_as_text(sx_source *source, const char *encoding, sx_error *e
         return SX_FAIL(error, SX_ERR_INPUT, "%s is UTF-16 text; save it as UTF-8", source->name);
     if (memchr(source->begin, 0, sx_min(sx_source_size(source), SNIFFED)))
         return SX_FAIL(error, SX_ERR_INPUT, "%s cannot be read as text, since it is %s",
-                       source->name, describe_binary(source));
+                       source->name, describe(source, binary_formats));
     if (starts_with(source, "\xef\xbb\xbf"))
         source->begin += 3;
     return SX_OK;
@@ -215,7 +234,9 @@ sx_status sx_source_as_data_text(sx_source *source, const char *encoding, sx_err
     if ((!encoding || !*encoding) && is_marked_utf16(source))
         encoding = source->begin[2] || source->begin[3] || sx_source_size(source) < 4 ? "UTF-16"
                                                                                       : "UTF-32";
-    return sx_source_as_text(source, encoding, error);
+    SX_TRY(sx_source_as_text(source, encoding, error));
+    const char *other = describe(source, text_formats);
+    return other ? SX_FAIL(error, SX_ERR_INPUT, "%s is %s", source->name, other) : SX_OK;
 }
 
 void sx_source_close(sx_source *source) {

@@ -7,7 +7,7 @@
 
 #include "base/hash.h"
 
-enum { FIRST_SLOTS = 64, MOST_LETTERS = 256 };
+enum { FIRST_SLOTS = 64, MOST_LETTERS = 256, ROWS_A_CLASS = 10 };
 
 /* A word of up to seven bytes is its own key, so that finding it again reads no text. Longer words
  * are hashed, and have the top bit set. */
@@ -150,6 +150,8 @@ int sx_label_compare(sx_field a, sx_field b) {
         return sx_word_compare(without_quotes(a), without_quotes(b));
     if (isnan(first) || isnan(second))
         return isnan(first) ? 1 : -1;
+    if (first == second && fabs(first) >= 0x1p53) /* a double has lost their last digits */
+        return sx_word_compare(without_quotes(a), without_quotes(b));
     return (first > second) - (first < second);
 }
 
@@ -180,10 +182,24 @@ static sx_field without_full_stop(sx_field label) {
 size_t sx_label_find(const char *const *names, size_t count, sx_field label, bool exact) {
     int (*compare)(sx_field, sx_field) = exact ? sx_label_compare_exactly : sx_label_compare;
     for (size_t i = 0; i < count; i++)
+        if (strncmp(names[i], label.text, label.length) == 0 && !names[i][label.length])
+            return i;
+    for (size_t i = 0; i < count; i++)
         if (compare(sx_field_of(names[i]), label) == 0)
             return i;
     for (size_t i = 0; i < count; i++)
         if (compare(without_full_stop(sx_field_of(names[i])), without_full_stop(label)) == 0)
             return i;
     return count;
+}
+
+bool sx_first_may_be_a_header(const sx_spellings *labels) {
+    size_t rows = 0, alike = 0;
+    for (size_t i = 0; i < labels->count; i++) {
+        const sx_spelling *item = &labels->items[i];
+        rows += item->rows;
+        alike += sx_label_compare(item->field, labels->items->field) == 0 ? item->rows : 0;
+    }
+    return alike == 1 && rows >= ROWS_A_CLASS * labels->count &&
+           isnan(sx_label_number(labels->items->field)) && !sx_field_missing(labels->items->field);
 }

@@ -43,8 +43,11 @@ int sx_word_compare(sx_field a, sx_field b);
 /* NaN unless the label is a finite number, with either decimal mark. */
 double sx_label_number(sx_field label);
 
-/* The name that equals the label or, failing that, does so but for a closing full stop; `count` if
- * there is none. `exact` chooses between the two orders above. */
+/* The name that has the label's bytes, else equals it, else does so but for a closing full stop;
+ * `count` if there is none. `exact` chooses between the two orders above. */
 size_t sx_label_find(const char *const *names, size_t count, sx_field label, bool exact);
+
+/* Whether the first label is a word that no other row has, although most classes have many rows. */
+bool sx_first_may_be_a_header(const sx_spellings *labels);
 
 #endif

@@ -13,7 +13,7 @@
 
 #include "base/arena.h"
 
-enum { BLOCK = 128 << 10, STEP = 1 << 20, GZIP_WINDOW = 15 + 16 };
+enum { BLOCK = 128 << 10, STEP = 1 << 20, GZIP_WINDOW = 15 + 16, TAR_MARK_AT = 257 };
 
 typedef struct {
     int file;
@@ -29,7 +29,9 @@ static bool starts_with(const char *head, const char *magic) {
 
 bool sx_is_packed(const char *head) {
     bool bzip2 = starts_with(head, "BZh") && (starts_with(head + 4, "1AY&SY") || head[4] == 0x17);
-    return bzip2 || starts_with(head, "\x1f\x8b") || starts_with(head, "\3757zXZ") ||
+    bool tar = !memcmp(head + TAR_MARK_AT, "ustar", sizeof "ustar") ||
+               !memcmp(head + TAR_MARK_AT, "ustar  ", sizeof "ustar  ");
+    return bzip2 || tar || starts_with(head, "\x1f\x8b") || starts_with(head, "\3757zXZ") ||
            starts_with(head, "\x28\xb5\x2f\xfd") || starts_with(head, "\x50\x2a\x4d\x18") ||
            starts_with(head, "PK\3\4");
 }

@@ -4,7 +4,9 @@
 
 #include "data/buffer.h"
 
-/* By the first bytes, of which ten must be readable. */
+enum { SX_PACKED_HEAD = 265 }; /* tar's mark ends here */
+
+/* By the first SX_PACKED_HEAD bytes. */
 bool sx_is_packed(const char *head);
 
 /* Unpacks the bytes in `head`, and the rest of `file` after them. It stops as soon as `into`

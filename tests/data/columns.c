@@ -77,6 +77,49 @@ Test(table_columns, a_table_of_words_alone_keeps_its_first_row_unless_that_names
                          "%s", tops[i]);
 }
 
+Test(table_columns, rows_of_mostly_unique_words_are_no_titles) {
+    const char *rows =
+        "n0,m0,red,a\nn1,m1,blue,b\nn2,m2,red,b\nn3,m3,blue,a\nn4,m4,red,a\nn5,m5,red,b\n";
+    static const char *const tops[] = {"", "name,mail,colour,kind\n"};
+    for (size_t i = 0; i < SX_COUNT(tops); i++)
+        cr_expect_str_eq(training_rows(file_of(text_of("%s%s", tops[i], rows), PLAIN)),
+                         "0 1:- 1 0:+ 0 1:+ 1 0:- 0 1:- 0 1:+");
+    const char *labels = scratch_file("y", "file,breed\np.png,a\nq.png,b\nr.png,b\ns.png,a\n");
+    cr_assert_str_eq(training_rows(file_of("5\n7\n6\n9\n", WITH(.labels = labels))),
+                     "5:- 7:+ 6:+ 9:-");
+}
+
+Test(table_columns, a_first_row_is_data_if_its_word_above_numbers_recurs) {
+    const char *cars = "5more,p\n2,q\n2,p\n2,q\n2,p\n5more,q\n";
+    cr_assert_str_eq(training_rows(file_of(cars, WITH(.keep = "1"))),
+                     "0 1:- 1 0:+ 1 0:- 1 0:+ 1 0:- 0 1:+");
+}
+
+Test(table_columns, keep_makes_categories_of_numbers_beside_a_rare_word) {
+    const char *text = "cyl,label\n4,0\n6,1\n4,1\n6,0\nrotary,1\n4,0\n";
+    assert_contains(refusal(file_of(text, PLAIN), 0), "If it holds categories, name it in keep");
+    cr_assert_str_eq(feature_names(file_of(text, WITH(.keep = "cyl")), 0),
+                     "cyl=4 cyl=6 cyl=rotary");
+}
+
+Test(table_columns, fractions_within_other_marks_are_refused_and_codes_left_out) {
+    const char *const cases[][2] = {{"USD %d.50", "USD 1.50"}, {"[0.%d]", "[0.1]"},
+                                    {"'%d.5'", "'1.5'"},       {"%d.0D+00", "1.0D+00"},
+                                    {"E1%d.9", NULL},          {"1.2.%d", NULL}};
+    for (size_t i = 0; i < SX_COUNT(cases); i++) {
+        sx_data_settings settings = file_of(
+            run("echo a,w,label; for i in 1 2 3; do printf \"7,%s,$((i %% 2))\\n\" $i; done",
+                cases[i][0])
+                .out,
+            PLAIN);
+        if (cases[i][1])
+            assert_contains(refusal(settings, 0),
+                            text_of("line 2, column 2 (w): \"%s\"", cases[i][1]));
+        else
+            cr_expect_str_eq(feature_names(settings, 0), "a");
+    }
+}
+
 Test(table_columns, numbered_names_beside_a_word_are_a_header) {
     cr_assert_str_eq(
         feature_names(file_of("Letter,1,2,3,4,5\nA,7,1,3,4,4\nB,2,8,6,5,1\nA,3,3,1,9,2\n", PLAIN),
@@ -119,6 +162,8 @@ Test(table_columns, identifiers_names_and_dates_are_left_out_on_any_threads) {
     cr_assert_str_eq(feature_names(settings, 0), "n");
     cr_assert_str_eq(training_rows(file_of("a,index,b,y\n1,7,2,0\n3,9,4,1\n", PLAIN)),
                      "1 2:- 3 4:+");
+    cr_assert_str_eq(training_rows(file_of("SK_ID_CURR,width,y\n7,2,0\n9,4,1\n", PLAIN)),
+                     "2:- 4:+");
     cr_assert_str_eq(training_rows(file_of("id,y\n7,0\n9,1\n", PLAIN)), "7:- 9:+");
     cr_assert_str_eq(training_rows(file_of("id,a,y\n7,1,0\n9,2,1\n", WITH(.keep = "id"))),
                      "7 1:- 9 2:+");

@@ -264,6 +264,8 @@ Test(formats, a_file_of_labels_as_people_save_it) {
         "kind\nno\nyes\nno\n",
         ",0\n0,0\n1,1\n2,0\n",
         "\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n\"3\",\"a\"\n",
+        "\"x\"\n\"p\" 0\n\"q\" 1\n\"r\" 0\n",
+        "file kind\na.png 0\nb.png 1\nc.png 0\n",
         "not spam\nspam\nnot spam\n",
         "class,id,w\n0,7,1\n1,8,1\n0,9,1\n",
     };
@@ -276,7 +278,8 @@ Test(formats, a_file_of_labels_as_people_save_it) {
     static const char *const broken[][2] = {{"0\n1\n", "2 labels for 3 rows"},
                                             {"0\n1\n0\n1\n", "4 labels for 3 rows"},
                                             {"label\n0\n1\n", "2 labels for 3 rows"},
-                                            {"0,1,0\n1,0,0\n0,0,1\n", "keep only the labels"}};
+                                            {"0,1,0\n1,0,0\n0,0,1\n", "keep only the labels"},
+                                            {"a,u\nb,v\nb,u\n", "keep only the labels"}};
     for (size_t i = 0; i < SX_COUNT(broken); i++)
         assert_contains(
             refusal(file_of(rows[0], WITH(.labels = scratch_file("y", broken[i][0]))), 0),
@@ -288,6 +291,25 @@ Test(formats, a_file_of_labels_as_people_save_it) {
     sx_problem problem = prepared(settings, 0);
     cr_assert_str_eq(spelled(&problem.testing), "6:+ 5:-");
     sx_problem_free(&problem);
+}
+
+/* pandas writes a missing label as "", which with the header leaves one line for each row. */
+Test(formats, a_header_does_not_stand_in_for_a_missing_label) {
+    cr_assert_eq(
+        run("seq 40 >x; (echo kind; echo '\"\"'; seq 39 | sed 's/.*[0-4]$/a/; s/.*[5-9]$/b/') >y")
+            .status,
+        0);
+    assert_contains(refusal(whole_file(scratch_path("x"), WITH(.labels = scratch_path("y"))), 0),
+                    "If it is a header, one label is lacking");
+}
+
+Test(formats, a_tar_archive_need_not_be_compressed) {
+    uint64_t hash = hash_of(file_of("1,0\n2,1\n", PLAIN), 0);
+    static const char *const kinds[] = {"gnu", "pax"};
+    for (size_t i = 0; i < SX_COUNT(kinds); i++) {
+        cr_assert_eq(run("tar --format %s -cf rows.tar data.txt", kinds[i]).status, 0);
+        cr_expect_eq(hash_of(whole_file(scratch_path("rows.tar"), PLAIN), 0), hash);
+    }
 }
 
 static uint64_t content_of(const char *path) {

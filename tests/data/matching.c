@@ -5,6 +5,7 @@ TestSuite(matching, .timeout = 60);
 
 Test(matching, columns_go_by_name_or_else_by_place) {
     const char *named = "a,b,kind\n1,2,no\n3,4,yes\n", *with_id = "id,a,b,y\n7,1,2,0\n8,3,4,1\n";
+    const char *with_name = "who,c,label\nA,red,no\nB,blue,yes\nC,red,no\nD,blue,yes\n";
     const char *const cases[][3] = {
         {named, "Kind;note;B;a\nYES;hello;6;5,5\n;x;8;7\nmaybe;x;1;2\n", "5.5 6:+ 7 8:? 2 1:?"},
         {named, "b,a\n6,5\n", "5 6:?"},
@@ -12,6 +13,7 @@ Test(matching, columns_go_by_name_or_else_by_place) {
         {named, "5,6,no\n", "5 6:-"},
         {named, "5,6,\n7,8,\n", "5 6:? 7 8:?"},
         {named, "a,c\n5,6\n", "no column \"b\""},
+        {named, "c,d\n5,6\n", "no column \"a\", \"b\""},
         {named, "a,b,a\n5,6,7\n", "columns 1 and 3 are both named \"a\""},
         {named, "5,6,7,8\n", "4 columns, but the training data has 2 features"},
         {named, "no 2:6\n", "0 6:-"},
@@ -24,6 +26,12 @@ Test(matching, columns_go_by_name_or_else_by_place) {
         {with_id, "9,5,6,1\n", "5 6:+"},
         {with_id, "5,6,1\n", "5 6:+"},
         {with_id, "9,5,6\n", "5 6:?"},
+        {"x,y\n1,0\n2,1\n", "x\n0,01\n", "0.01:?"},
+        {"label,a,c\n0,1,u\n1,3,\n0,2,u\n", "1,5,\n", "5 1 0:+"},
+        {with_name, "12 High St,red\n", "0 1:?"},
+        {with_name, "Al,red\nBo,blue\n", "0 1:? 1 0:?"},
+        {with_name, "12 High St;red\n", "0 1:?"},
+        {with_name, "red,no\nred,maybe\n", "0 1:- 0 1:?"},
     };
     for (size_t i = 0; i < SX_COUNT(cases); i++)
         assert_contains(read_like(cases[i][0], PLAIN, cases[i][1], PLAIN), cases[i][2]);

@@ -48,6 +48,9 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         ",a,b,y\n0,1.5,-0.0,True\n1,-2.0,0.25,False\n2,3.0,40.0,True\n",
         ",Unnamed: 0,a,b,y\n0,0,1.5,0.0,1\n1,1,-2.0,0.25,0\n2,2,3.0,40.0,1\n",
         ",0,1,2\n0,1.5,0.0,1.0\n1,-2.0,0.25,0.0\n2,3.0,40.0,1.0\n",
+        "0,1,y\n1.5,0.0,1\n-2.0,0.25,0\n3.0,40.0,1\n",
+        ",,a,b,y\nk,7,1.5,0.0,1\nk,4,-2.0,0.25,0\nl,7,3.0,40.0,1\n",
+        " a b y\n7 1.5 0.0 1\n2 -2.0 0.25 0\n4 3.0 40.0 1\n",
         "0,1,target\n1.5,0.0,1\n-2.0,0.25,0\n3.0,40.0,1\n",
         "ID,a,b,y\nk-1,1.5,0,1\n#2,-2,0.25,0\nk-3,3,40,1\n",
         /* NumPy */
@@ -57,6 +60,7 @@ Test(table, every_ordinary_way_of_saving_gives_the_same_rows_and_hash) {
         "# label,a,b\n1.0,1.5,0.0\n0.0,-2.0,0.25\n1.0,3.0,40.0\n",
         "# It's \"run 7\n# label a b\n1.0 1.5 0.0\n0.0 -2.0 0.25\n1.0 3.0 40.0\n",
         /* By hand */
+        "a,b,tel,y\n1.5,0,12 34 k,1\n-2,0.25,56 78 k,0\n3,40,90 12 k,1\n",
         "Sizes, by Kim\n1.5,0,1\n-2,0.25,0\n3,40,1\n",
         "a,b,y\n# as \"measured\n1.5,0,1\n# 9,9,0\n-2,0.25,0\n3,40,1\n# end",
         "% made by hand; 3 rows, 2 features\n  1.5   0    1  \n\n -2     0.25\t0\n  3    40    1\n",
@@ -97,6 +101,12 @@ Test(table, a_broken_or_ambiguous_file_names_the_cause_and_the_place) {
         {"a,b,y\ncm,cm,\n1,2,0\n3,4,1\n", "line 2, column 1 (a)"},
         {"1,?,0\nbad,row,here\n1,2,0\n3,4,1\n5,5,1\n", "column 1 has \"bad\" at line 2"},
         {"0,1,2\n1,2,0\n3,4,1\n", "header = yes or no"},
+        {"0,1,2,0\n1.5,2,7,0\n3.5,4,8,1\n", "header = yes or no"},
+        {"a,label\n1,0\n2,1\na,label\n3,1\n", "line 4: this is the header again"},
+        {"[{\"a\":1,\"y\":0},{\"a\":2,\"y\":1}]", "is JSON"},
+        {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", "Matrix Market"},
+        {"a,b,y\n1,<NA>,0\n2,\\N,1\n3,4,1\n", "\"<NA>\" is a missing value"},
+        {"a,b,y\n₹5,1,0\n₹7,2,1\n", "is not a plain number"},
         {"1.5,oops,0\n1,2,0\n3,4,1\n", "header = yes or no"},
         {"#DIV/0!,1,0\n1,2,0\n3,4,1\n", "line 1, column 1: \"#DIV/0!\""},
         {"(1.5),(2),0\n1,2,0\n3,4,1\n", "line 1, column 1: \"(1.5)\""},
@@ -143,6 +153,8 @@ Test(table, options_settle_what_the_file_does_not) {
 Test(table, classes_do_not_depend_on_order_or_spelling) {
     const char *three = "1,b\n2,a\n3,c\n";
     cr_assert_str_eq(training_rows(file_of("1,10\n2,9\n3,1e1\n", PLAIN)), "1:+ 2:- 3:+");
+    cr_assert_str_eq(training_rows(file_of("1,9007199254740993\n2,9007199254740992\n", PLAIN)),
+                     "1:+ 2:-");
     cr_assert_str_eq(training_rows(file_of("1,ÜBEL\n2,Gut\n3,übel\n", PLAIN)), "1:+ 2:- 3:+");
     cr_assert_str_eq(training_rows(file_of("1,target\n2,clutter\n3,target\n", PLAIN)),
                      "1:+ 2:- 3:+");
@@ -266,10 +278,15 @@ Test(table, a_copy_on_disk_gives_the_same_rows) {
     cr_assert(hash_of(settings, 3) == hash && sx_path_data_on_disk.runs == 1);
 }
 
-Test(table, a_header_of_wavelengths_is_not_taken_for_a_row) {
-    sx_data_settings settings = many_rows("400,410,kind\n", "%d,%d.%d,%s\n", -1, "");
-    settings.read.positive = "b";
-    assert_contains(refusal(settings, 0), "header = yes or no");
+Test(table, a_header_of_numbers_and_a_word_is_not_taken_for_a_row) {
+    const char *const layouts[][2] = {{"400,410,kind\n", "%d,%d.%d,%s\n"},
+                                      {"sample,7157,672,kind\n", "s%d,%d,%d,%s\n"}};
+    for (size_t i = 0; i < SX_COUNT(layouts); i++) {
+        sx_data_settings settings = many_rows(layouts[i][0], layouts[i][1], -1, "");
+        assert_contains(refusal(settings, 3), "line 1: this first row has a label that no other");
+        settings.read.header = SX_HEADER_NO;
+        cr_assert(hash_of(settings, 3));
+    }
 }
 
 Test(table, surprises_far_down_the_file_are_handled_like_those_on_top) {

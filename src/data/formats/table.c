@@ -46,9 +46,10 @@ static sx_status read_in_steps(sx_table *table, sx_raw_rows *rows, sx_error *err
     SX_TRY(sx_table_refuse_total(table, error));
     SX_TRY(sx_table_check_marks(table, error));
     SX_TRY(read_body(table, rows, error));
+    SX_TRY(sx_table_refuse_header_rows(table, error));
     if (!table->schema)
         SX_TRY(sx_in_file(name, sx_table_choose_features(table, rows, error), error));
-    SX_TRY(sx_table_refuse_faults(table, error));
+    SX_TRY(sx_table_refuse_faults(table, rows, error));
     SX_TRY(sx_in_file(name, sx_table_check_places(table, rows, error), error));
     SX_TRY(sx_table_encode(table, rows, error));
     if (table->dialect.point == ',')

@@ -7,8 +7,10 @@
 #include "data/sample.h"
 
 enum { SX_TO_LABEL = -1, SX_TO_NOWHERE = -2 };
+enum { SX_LONGEST_LIST = 240 }; /* of columns in a message, in bytes */
 #define SX_EMPTY_ROW_BYTES "\r\n\t ,;\""
 #define SX_NO_COLUMN SIZE_MAX
+#define SX_HEADER_OR_DATA ", so it could be a header or data; set header = yes or no"
 
 /* How a column's fields are parsed. Booleans may be numbers too, and a word becomes its id. */
 typedef enum { SX_NUMBERS, SX_BOOLEANS, SX_WORDS } sx_column_type;
@@ -82,6 +84,9 @@ sx_status sx_table_check_marks(sx_table *table, sx_error *error);
 sx_status sx_table_parse(sx_table *table, sx_raw_rows *rows, sx_error *error);
 void sx_table_free_body(sx_table *table);
 
+/* File. Refuses a row whose label shows that it is, or may be, a header. */
+sx_status sx_table_refuse_header_rows(const sx_table *table, sx_error *error);
+
 /* Correct the plan by what was parsed, and set `*changed` if the body must be parsed again. */
 void sx_table_revise_point(sx_table *table, bool *changed);
 void sx_table_revise_types(sx_table *table, bool *changed);
@@ -91,7 +96,7 @@ sx_status sx_table_revise_label(sx_table *table, sx_raw_rows *rows, bool *change
 sx_status sx_table_choose_features(sx_table *table, sx_raw_rows *rows, sx_error *error);
 
 /* File. Names every feature's column that holds a bad value, or lacks one that it must have. */
-sx_status sx_table_refuse_faults(sx_table *table, sx_error *error);
+sx_status sx_table_refuse_faults(sx_table *table, const sx_raw_rows *rows, sx_error *error);
 
 /* A sentence on the faults of all columns but one, to end a message with; "" if there are none. */
 const char *sx_table_other_faults(sx_table *table, size_t except);

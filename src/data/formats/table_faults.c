@@ -1,7 +1,7 @@
 /* Fields that should be numbers and are not, or that could be read in two ways. */
 #include "data/formats/table.h"
 
-enum { MOST_DESCRIBED = 6 };
+enum { MOST_DESCRIBED = 6, MOST_CODES = 30 };
 
 /* A number such as 1,234 or 1.200, whose mark could as well group thousands. */
 static bool may_group_thousands(sx_field number, char mark) {
@@ -173,7 +173,14 @@ const char *sx_table_other_faults(sx_table *table, size_t except) {
                : text;
 }
 
-sx_status sx_table_refuse_faults(sx_table *table, sx_error *error) {
+/* Such as the cylinders 4, 6, 8 and "rotary". */
+static bool may_hold_categories(sx_table *table, const sx_raw_rows *rows, size_t column) {
+    sx_column_values numbers = sx_table_values(table, rows, column, MOST_CODES);
+    return !table->schema && table->parts[column].first_bad && !numbers.fractions &&
+           numbers.distinct > 1 && numbers.distinct <= MOST_CODES && sx_values_repeat(numbers);
+}
+
+sx_status sx_table_refuse_faults(sx_table *table, const sx_raw_rows *rows, sx_error *error) {
     const char *first = NULL;
     size_t column = 0;
     for (size_t j = 0; j < table->columns; j++) {
@@ -186,8 +193,10 @@ sx_status sx_table_refuse_faults(sx_table *table, sx_error *error) {
     if (!first)
         return SX_OK;
     sx_field field = field_at(table, first, column);
-    return SX_FAIL_AT(table->source, first, error, "%s: \"%.60s\" %s%s",
+    bool keepable = may_hold_categories(table, rows, column);
+    return SX_FAIL_AT(table->source, first, error, "%s: \"%.60s\" %s%s%s",
                       sx_table_column_text(table, column), field.text,
                       sx_or_empty(cause_of(table, column, field)),
+                      keepable ? ". If it holds categories, name it in keep" : "",
                       sx_table_other_faults(table, column));
 }

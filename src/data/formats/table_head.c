@@ -33,6 +33,17 @@ typedef struct {
     bool named;             /* it holds "label", "id" or the like, and no row below does */
 } contrast;
 
+/* As 5more does among 2, 3 and 4. A copy of the whole line may be the header once more. */
+static bool recurs_in_another_row(const sx_sample *sample, size_t column) {
+    const sx_sampled *first = sample->records;
+    size_t length = strcspn(first->start, "\r\n");
+    for (const sx_sampled *row = first + 1; row < first + sample->count; row++)
+        if (column < row->count && !strcmp(row->fields[column].text, first->fields[column].text) &&
+            strncmp(row->start, first->start, length) != 0)
+            return true;
+    return false;
+}
+
 static contrast contrast_first(const sx_sample *sample) {
     const sx_sampled *first = sample->records, *end = first + sample->count;
     const char *last_word = "";
@@ -45,7 +56,7 @@ static contrast contrast_first(const sx_sample *sample) {
             below[j < row->count ? row->kinds[j] : SX_EMPTY]++;
         bool recurs = word && below[SX_WORD] && sx_sample_recurs(sample, first, j);
         found.named |= word && !recurs && (sx_is_label_name(text) || sx_is_id_name(text));
-        if (below[SX_NUMBER] > below[SX_WORD]) {
+        if (below[SX_NUMBER] > below[SX_WORD] && !(recurs && recurs_in_another_row(sample, j))) {
             found.words += word && strcmp(text, last_word) != 0;
             found.numbers += first->kinds[j] == SX_NUMBER || first->kinds[j] == SX_FORMATTED;
             last_word = word ? text : last_word;
@@ -58,37 +69,16 @@ static contrast contrast_first(const sx_sample *sample) {
     return found;
 }
 
-/* The first record's numbers, if they stand together, with at most one other field at an end. */
-static sx_span run_of_numbers(const sx_sampled *record) {
-    size_t begin = record->kinds[0] != SX_NUMBER;
-    size_t end = record->width - (record->width > 3 && record->kinds[record->width - 1] == SX_WORD);
-    for (size_t j = begin; j < end; j++)
-        if (record->kinds[j] != SX_NUMBER)
-            return (sx_span){0, 0};
-    return (sx_span){begin, sx_max(begin, end)};
-}
-
-/* How many fields count up from `start`, as programs name columns; 0 unless all the numbers do. */
+/* How many fields count up from `start`, as programs name columns; 0 unless all do but the ends. */
 static size_t counting_fields(const sx_sampled *record, size_t start) {
-    sx_span run = run_of_numbers(record);
-    for (size_t j = run.begin; j < run.end; j++)
-        if (!is_count(record->fields[j], start + j - run.begin))
-            return 0;
-    return run.end - run.begin;
-}
-
-/* As in "400,410,420,kind": rising numbers, and a word at one end that is none of the classes. */
-static bool may_name_measurements(const sx_sample *sample) {
-    enum { ENOUGH_ROWS = 20 };
-    const sx_sampled *first = sample->records;
-    size_t word = first->kinds[0] == SX_WORD ? 0 : first->width - 1, begin = word == 0;
-    if (sample->count < ENOUGH_ROWS || first->numbers < 2 || first->numbers + 1 != first->width ||
-        first->kinds[word] != SX_WORD || first[1].count <= word)
-        return false;
-    for (size_t j = begin + 1; j < begin + first->numbers; j++)
-        if (sx_label_compare(first->fields[j - 1], first->fields[j]) >= 0)
-            return false;
-    return !sx_sample_recurs(sample, first, word) && sx_sample_recurs(sample, first + 1, word);
+    for (size_t begin = 0; begin < 2; begin++) {
+        size_t end = begin;
+        while (end < record->width && is_count(record->fields[end], start + end - begin))
+            end++;
+        if (end + 1 >= record->width)
+            return end - begin;
+    }
+    return 0;
 }
 
 /* A row to predict may have none below it to compare with. */
@@ -119,21 +109,17 @@ static sx_status detect_header(const sx_table *table, bool *header, sx_error *er
     *header = table->dialect.commented || found.named || found.words > found.numbers ||
               (all_words && (found.lone > found.recurring || !found.recurring) &&
                !holds_a_known_category(first, table->request->schema)) ||
-              (first->kinds[0] == SX_EMPTY && from_zero >= 2) ||
+              (from_zero >= 2 && (first->kinds[0] == SX_EMPTY || found.words)) ||
               (long_count && first->words && !found.recurring) ||
               repeats_schema_names(first, table->schema);
-    const char *doubt = NULL;
-    if (found.words)
-        doubt = "has both words and numbers above numbers";
-    else if ((from_zero >= 2 && first->kinds[0] == SX_NUMBER) || (long_count && !first->words))
-        doubt = "counts 0, 1, 2, ... or 1, 2, 3, ...";
-    else if (may_name_measurements(&table->sample))
-        doubt = "has rising numbers and a word that no row below has";
-    if (*header || !doubt)
+    bool counts = from_zero >= 2 && (from_zero > 2 || first->width == 2);
+    bool in_doubt =
+        found.words || (counts && first->kinds[0] == SX_NUMBER) || (long_count && !first->words);
+    if (*header || !in_doubt)
         return SX_OK;
-    return SX_FAIL_AT(table->source, first->start, error,
-                      "this first row %s, so it could be a header or data; set header = yes or no",
-                      doubt);
+    return SX_FAIL_AT(table->source, first->start, error, "this first row %s" SX_HEADER_OR_DATA,
+                      found.words ? "has both words and numbers above numbers"
+                                  : "counts 0, 1, 2, ... or 1, 2, 3, ...");
 }
 
 /* The first row sets the width, so if it is the odd one out, the blame would fall on another. */
@@ -148,14 +134,24 @@ static sx_status check_first_row(const sx_table *table, sx_error *error) {
                       first->count, sx_plural(first->count), first[1].width);
 }
 
-/* Trailing columns that are empty from top to bottom do not count. */
-static void count_columns(sx_table *table, size_t shift) {
+/* With the label or without. One field after the features alone is likelier an empty label. */
+static bool has_training_layout(const sx_schema *schema, size_t fields, size_t filled) {
+    bool may_be_label = filled == schema->dims && schema->label_column == schema->column_count;
+    return fields == schema->column_count ||
+           (schema->label_column && fields + 1 == schema->column_count && !may_be_label);
+}
+
+/* Trailing columns that are empty from top to bottom do not count, unless they keep the places of
+ * the training file's. */
+static void count_columns(sx_table *table, bool header, size_t shift) {
     const sx_sample *sample = &table->sample;
     size_t first_count = sample->records[0].count + shift;
     table->columns = sample->records[0].width + shift;
     for (size_t i = 1; i < sample->count; i++)
         if (sample->records[i].width <= first_count)
             table->columns = sx_max(table->columns, sample->records[i].width);
+    if (table->schema && !header && has_training_layout(table->schema, first_count, table->columns))
+        table->columns = first_count;
     table->most_fields = sx_max(first_count, sample->count > 1 ? sample->records[1].count : 0);
 }
 
@@ -197,12 +193,23 @@ static sx_status describe(sx_table *table, const char *start, sx_raw_rows *rows,
     return SX_OK;
 }
 
+/* Under a lone name, commas and blanks are within the values. */
+static bool starts_with_the_only_feature(const sx_source *source, const sx_schema *schema) {
+    if (!schema || !schema->names || schema->dims != 1)
+        return false;
+    size_t length = strlen(schema->names[0]);
+    return length && strncmp(source->begin, schema->names[0], length) == 0 &&
+           sx_is_line_end(source->begin[length]);
+}
+
 sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error) {
     const sx_source *source = table->source;
     const sx_read_options *options = &table->request->options;
     sx_dialect *dialect = &table->dialect;
     char delimiter = 0;
     SX_TRY(sx_delimiter_parse(options->delimiter, &delimiter, error));
+    if (!delimiter && starts_with_the_only_feature(source, table->schema))
+        delimiter = '\t';
     bool declared = table->declared;
     if (!declared)
         SX_TRY(sx_dialect_sniff(source, delimiter, dialect, error));
@@ -219,7 +226,7 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     if (!header && options->header == SX_HEADER_AUTO)
         SX_TRY(detect_header(table, &header, error));
     size_t attributes = table->columns;
-    count_columns(table, shift);
+    count_columns(table, header, shift);
     if (declared && table->columns != attributes)
         return SX_FAIL(error, SX_ERR_INPUT, "%s: an attribute's name is missing, or needs quotes",
                        source->name);

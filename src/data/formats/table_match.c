@@ -114,12 +114,15 @@ static sx_status match_features(sx_table *table, const sx_schema *schema, sx_err
         wanted[k] = (placed_name){sx_field_of(schema->names[k]), k};
     qsort(offered, count, sizeof *offered, by_name_then_place);
     qsort(wanted, schema->dims, sizeof *wanted, by_name_then_place);
-    for (size_t k = 0, at = 0; k < schema->dims; k++, at++) {
-        at = find_sorted(offered, at, count, wanted[k].name);
-        if (at == count)
-            return SX_FAIL(error, SX_ERR_INPUT,
-                           "there is no column \"%.80s\", which is a feature of the training data",
-                           wanted[k].name.text);
+    const char *lacking = "";
+    for (size_t k = 0, from = 0; k < schema->dims && strlen(lacking) < SX_LONGEST_LIST; k++) {
+        size_t at = find_sorted(offered, from, count, wanted[k].name);
+        if (at == count) {
+            lacking = sx_joined(&table->arena, lacking, ", ",
+                                SX_PHRASE(&table->arena, "\"%.80s\"", wanted[k].name.text));
+            continue;
+        }
+        from = at + 1;
         if (recurs(offered, at, count) && !recurs(wanted, k, schema->dims))
             return SX_FAIL(error, SX_ERR_INPUT,
                            "columns %zu and %zu are both named \"%.80s\"; rename the one that is "
@@ -128,6 +131,9 @@ static sx_status match_features(sx_table *table, const sx_schema *schema, sx_err
         table->targets[offered[at].place] = (int32_t)wanted[k].place;
     }
     table->dims = schema->dims;
+    if (*lacking)
+        return SX_FAIL(error, SX_ERR_INPUT, "there is no column %s%s, which the model needs",
+                       lacking, strlen(lacking) < SX_LONGEST_LIST ? "" : ", ...");
     return SX_OK;
 }
 
@@ -162,14 +168,17 @@ static void repeat_layout(sx_table *table, const sx_schema *schema, bool labelle
     mark_label(table, labelled ? schema->label_column - 1 : SX_NO_COLUMN);
 }
 
+/* Words that are no classes may stand among those that are; numbers may not. */
 static bool holds_known_labels(const sx_table *table, size_t column, const sx_schema *schema) {
+    size_t known = 0, unknown[SX_WORD + 1] = {0};
     for (size_t i = 0; i < table->sample.count; i++) {
         const sx_sampled *row = &table->sample.records[i];
-        if (column < row->count && row->kinds[column] == SX_NUMBER &&
-            sx_find_class(schema, row->fields[column]) == SX_NO_CLASS)
-            return false;
+        if (column < row->count)
+            ++*(sx_find_class(schema, row->fields[column]) == SX_NO_CLASS
+                    ? &unknown[row->kinds[column]]
+                    : &known);
     }
-    return true;
+    return !unknown[SX_NUMBER] && (known || !(unknown[SX_WORD] + unknown[SX_EMPTY]));
 }
 
 static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_raw_rows *rows,

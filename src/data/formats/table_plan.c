@@ -4,8 +4,6 @@
 
 #include "data/formats/table.h"
 
-enum { LONGEST_LIST = 240 };
-
 const char *sx_table_column_text(sx_table *table, size_t column) {
     if (table->names && *table->names[column])
         return SX_PHRASE(&table->arena, "column %zu (%.60s)", column + 1, table->names[column]);
@@ -16,7 +14,7 @@ void sx_table_list(sx_table *table, size_t column, sx_column_list *list) {
     sx_arena *arena = &table->arena;
     const char *text = sx_or_empty(list->text), *comma = list->count++ ? ", " : "";
     size_t length = strlen(text);
-    if (length > LONGEST_LIST)
+    if (length > SX_LONGEST_LIST)
         list->text = strcmp(text + length - 3, "...") ? SX_PHRASE(arena, "%s, ...", text) : text;
     else if (table->names && *table->names[column])
         list->text = SX_PHRASE(arena, "%s%s%.40s", text, comma, table->names[column]);
@@ -153,11 +151,15 @@ static sx_status apply_options(sx_table *table, sx_raw_rows *rows, sx_error *err
     return SX_OK;
 }
 
-/* "Unnamed: 0" is what pandas calls an unnamed first column that it has read and saved again. */
+/* pandas saves each level of its index as an unnamed column in front, and calls the first
+ * "Unnamed: 0" when it has read it and saves it again. */
 static bool names_the_rows(const sx_table *table, size_t column) {
     const char *name = table->names[column];
+    bool in_front = !*name;
+    for (size_t j = 0; in_front && j < column; j++)
+        in_front = !*table->names[j];
     return table->targets[column] >= 0 && !table->plan[column].kept &&
-           (sx_is_id_name(name) || (column == 0 && !*name) || strcmp(name, "Unnamed: 0") == 0);
+           (sx_is_id_name(name) || in_front || strcmp(name, "Unnamed: 0") == 0);
 }
 
 void sx_table_drop_row_names(sx_table *table, sx_raw_rows *rows) {

@@ -9,6 +9,11 @@
 
 enum { MOST_COUNTED = 128, MOST_SORTED = 2048, FEWEST_COUNTED_ROWS = 20 };
 enum { FEW_NUMBERS = 10, MANY_WORDS = 20, FEWEST_WORD_ROWS = 5, ROWS_A_WORD = 20 };
+#define DIGITS "0123456789"
+
+static bool is_letter(char c) {
+    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
+}
 
 static const sx_spellings *words_of(const sx_table *table, size_t column) {
     return column == table->label ? &table->chunks.items[0].spellings : &table->parts[column].words;
@@ -83,20 +88,42 @@ static sx_column_type type_of_words(const sx_spellings *spellings) {
                                                                                    : SX_NUMBERS;
 }
 
-/* Numbers with a unit, too varied to be categories as "36 months" and "60 months" are. */
+/* A number with a point, and at most a few characters around it: USD 2.50, [0.3], <0.1, 1.0D+00.
+ * Codes such as E11.9 and 1.2.3 are none. */
+static bool holds_a_fraction(const char *text) {
+    enum { MOST_AROUND = 4 };
+    size_t before = strcspn(text, DIGITS);
+    const char *point = text + before + strspn(text + before, DIGITS);
+    if (*point != '.' || !strspn(point + 1, DIGITS) || (before && is_letter(text[before - 1])))
+        return false;
+    const char *rest = point + 1 + strspn(point + 1, DIGITS);
+    return before <= MOST_AROUND && strlen(rest) <= MOST_AROUND && *rest != '.';
+}
+
+/* Numbers with a unit or other marks, too varied to be categories as "36 months" and "60 months"
+ * are. */
 static bool holds_quantities(sx_table *table, size_t column) {
     const sx_spellings *words = &table->parts[column].words;
     const char *first = NULL;
-    size_t with_unit = 0, alike = 0;
+    size_t with_unit = 0, alike = 0, fractions = 0;
     for (size_t i = 0; i < words->count; i++) {
         const char *unit = sx_unit_of(words->items[i].field);
         first = first ? first : unit;
         with_unit += unit != NULL;
         alike += unit && strcasecmp(unit, first) == 0;
+        fractions += holds_a_fraction(words->items[i].field.text);
     }
-    if (table->plan[column].kept || 2 * with_unit <= words->count || 3 * alike <= with_unit)
-        return false;
-    return with_unit > MANY_WORDS || !sx_values_repeat(count_words(table, column));
+    size_t quantities = sx_max(fractions, 3 * alike > with_unit ? with_unit : 0);
+    return 2 * quantities > words->count &&
+           (quantities > MANY_WORDS || !sx_values_repeat(count_words(table, column)));
+}
+
+/* Of a column that was parsed as words. `keep` makes categories of any values that repeat. */
+static sx_column_type final_type(sx_table *table, size_t column) {
+    sx_column_type type = type_of_words(&table->parts[column].words);
+    if (!table->plan[column].kept)
+        return holds_quantities(table, column) ? SX_NUMBERS : type;
+    return type == SX_NUMBERS && sx_values_repeat(count_words(table, column)) ? SX_WORDS : type;
 }
 
 /* A column of numbers that holds anything else is parsed as words, so that all of them can be seen.
@@ -108,9 +135,7 @@ void sx_table_revise_types(sx_table *table, bool *changed) {
             (column->type != SX_WORDS && !table->parts[j].first_bad))
             continue;
         column->settled = column->type == SX_WORDS;
-        sx_column_type type = column->settled ? type_of_words(&table->parts[j].words) : SX_WORDS;
-        if (column->settled && holds_quantities(table, j))
-            type = SX_NUMBERS;
+        sx_column_type type = column->settled ? final_type(table, j) : SX_WORDS;
         *changed |= type != column->type;
         column->type = type;
     }
@@ -132,18 +157,14 @@ bool sx_table_holds_dates(const sx_table *table, size_t column) {
     return 2 * dates > words->count;
 }
 
-static bool is_letter(char c) {
-    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
-}
-
-/* "index", "customer_id", "ID number", "PassengerId", "Serial No.". */
+/* "index", "customer_id", "SK_ID_CURR", "PassengerId", "Serial No.". */
 static bool is_identifier_name(const char *name) {
     static const char *const alone[] = {
-        "id",     "idx", "index",    "key",     "uid",    "no",         "nr",      "num",
-        "number", "row", "rownames", "rowname", "rowid",  "rownumber",  "serial",  "serialno",
-        "slno",   "sno", "srno",     "unnamed", "userid", "customerid", "instant", ""};
+        "idx", "index",    "key",     "uid",    "no",         "nr",      "num",      "number",
+        "row", "rownames", "rowname", "rowid",  "rownumber",  "serial",  "serialno", "slno",
+        "sno", "srno",     "unnamed", "userid", "customerid", "instant", ""};
     char letters[16];
-    size_t count = 0, length = strlen(name);
+    size_t count = 0;
     for (const char *at = name; *at && count < sizeof letters - 1; at++)
         if (is_letter(*at) || *at & 128)
             letters[count++] = *at;
@@ -151,12 +172,11 @@ static bool is_identifier_name(const char *name) {
     for (size_t i = 0; i < SX_COUNT(alone); i++)
         if (strcasecmp(letters, alone[i]) == 0)
             return count || strcmp(name, "#") == 0;
-    if (length < 3)
-        return false;
-    const char *end = name + length - 2;
-    bool apart = !is_letter(end[-1]) || (end[0] == 'I' && end[-1] >= 'a');
-    return (strcasecmp(end, "id") == 0 && apart) ||
-           (strncasecmp(name, "id", 2) == 0 && !is_letter(name[2]));
+    for (const char *at = name; (at = strcasestr(at, "id")); at++)
+        if ((at == name || !is_letter(at[-1]) || (*at == 'I' && at[-1] >= 'a')) &&
+            !is_letter(at[2]))
+            return true;
+    return false;
 }
 
 static int by_value(const void *left, const void *right) {

@@ -1,4 +1,4 @@
-/* A spreadsheet's row of totals, under its data. */
+/* Rows that are no data: a spreadsheet's totals, and a header that was read as a row. */
 #include <strings.h>
 
 #include "data/formats/table.h"
@@ -59,4 +59,33 @@ sx_status sx_table_refuse_total(const sx_table *table, sx_error *error) {
         return SX_FAIL_AT(table->source, start, error,
                           "this last row is a total, which is not data; delete it");
     return status == SX_ERR_MEMORY ? SX_OUT_OF_MEMORY(error) : SX_OK; /* the body tells the rest */
+}
+
+/* Where files were joined, a later line may be the header again. NULL if none is. */
+static const char *find_second_header(const sx_table *table) {
+    const char *header = table->dialect.start, *end = table->source->end;
+    size_t length = (size_t)(sx_line_end(header, end) - header);
+    for (const char *at = table->body, *stop = NULL; at < end; at = stop + 1) {
+        stop = sx_line_end(at, end);
+        if ((size_t)(stop - at) == length && memcmp(at, header, length) == 0)
+            return at;
+    }
+    return NULL;
+}
+
+sx_status sx_table_refuse_header_rows(const sx_table *table, sx_error *error) {
+    const sx_spellings *labels = &table->chunks.items[0].spellings;
+    if (!table->names && !table->schema && table->request->options.header == SX_HEADER_AUTO &&
+        sx_first_may_be_a_header(labels))
+        return SX_FAIL_AT(table->source, table->body, error,
+                          "this first row has a label that no other has" SX_HEADER_OR_DATA);
+    for (size_t i = 0; table->names && table->label != SX_NO_COLUMN && i < labels->count; i++) {
+        sx_field label = labels->items[i].field;
+        bool named =
+            !strcmp(label.text, table->names[table->label]) && sx_field_kind_of(label) == SX_WORD;
+        const char *line = named ? find_second_header(table) : NULL;
+        if (line)
+            return SX_FAIL_AT(table->source, line, error, "this is the header again; delete it");
+    }
+    return SX_OK;
 }
