@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,14 @@ def explaining_values(rows: Any) -> Iterator[None]:
         raise
 
 
+def is_positive(value: Any, kind: Any = Real) -> bool:
+    return isinstance(value, kind) and value > 0
+
+
+def is_flag(value: object) -> bool:
+    return isinstance(value, bool | np.bool_)
+
+
 class Estimator(ClassifierMixin, BaseEstimator):
     n_jobs: int | None
     random_state: Any
@@ -50,23 +59,31 @@ class Estimator(ClassifierMixin, BaseEstimator):
         """Fills the fitted attributes. `rows` are the training rows, or None after `load`."""
         raise NotImplementedError
 
+    def _require(self, name: str, valid: bool, wanted: str) -> None:
+        """The library would name its own setting, and takes some zeros for its defaults."""
+        if not valid:
+            raise ValueError(f"{name} must be {wanted}, not {getattr(self, name)!r}")
+
     def _most_threads(self) -> int:
         if self.n_jobs is None:
             return 0
-        if not isinstance(self.n_jobs, int | np.integer) or self.n_jobs == 0:
-            raise ValueError(f"n_jobs must be None or an integer other than 0, not {self.n_jobs!r}")
+        valid = isinstance(self.n_jobs, int | np.integer) and self.n_jobs != 0
+        self._require("n_jobs", valid, "None or an integer other than 0")
         if self.n_jobs < -1:
             return max((os.cpu_count() or 1) + 1 + int(self.n_jobs), 1)
         return int(self.n_jobs)
 
     def _seed(self) -> int:
         if isinstance(self.random_state, int | np.integer):
+            self._require("random_state", int(self.random_state) >= 0, "at least 0")
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
     def _fit(
         self, X: Any, y: Any, weights: Array | None = None, reads_every_row: bool = True
     ) -> None:
+        if hasattr(self, "_model"):
+            del self._model  # a fit that fails must not leave it with other classes_
         rows, labels = validate_data(self, X, y, **ROW_FORM)
         if not reads_every_row:
             assert_all_finite(rows, input_name="X")
@@ -97,7 +114,10 @@ class Estimator(ClassifierMixin, BaseEstimator):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "rows.csv")
             table.to_csv(path, index=False, header=bool(self._model.column_names))
-            return _core.read_like(self._model.schema, os.fsencode(path), self._most_threads())
+            features = _core.read_like(self._model.schema, os.fsencode(path), self._most_threads())
+        if features[0] < len(table):  # empty rows at the end of a file are no rows
+            raise ValueError(f"row {features[0]} has no values, so it has no prediction")
+        return features
 
     def _apply(self, call: Any, X: Any, row_shape: tuple[int, ...], dtype: type) -> Array:
         model, threads, rows = self._model, self._most_threads(), None
@@ -120,6 +140,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return self._apply(_core.scores, X, (fits,) if fits > 1 else (), np.float64)
 
     def _weights(self) -> Array:
+        check_is_fitted(self)
         weights = from_bytes(_core.describe(self._model.handle, "weights"))
         return weights.reshape(-1, self._model.dims)
 

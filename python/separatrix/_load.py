@@ -1,6 +1,7 @@
 """Model files as estimators."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -37,14 +38,15 @@ def estimator_with(settings: dict[str, str]) -> SVC | Perceptron | Pocket:
 
 
 def labels_named(names: list[str]) -> Array:
-    """A file holds labels as text. They become numbers if all are, as in `pandas.read_csv`."""
+    """A file holds labels as text. They become numbers if all are, and all stay different."""
     if sorted(names) == ["False", "True"]:
         return np.array([name == "True" for name in names])
     for number in (int, float):
-        try:
-            return np.array([number(name) for name in names])
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            values = [number(name) for name in names]
+            # To Python, 1_2 is a number.
+            if len(set(values)) == len(names) and "_" not in "".join(names):
+                return np.array(values)
     return np.array(names)
 
 

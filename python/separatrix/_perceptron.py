@@ -1,11 +1,13 @@
 """The perceptron (PLA) and Pocket."""
 
+from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
-from separatrix._arrays import Array
-from separatrix._estimator import Estimator
+from separatrix._arrays import Array, from_bytes
+from separatrix._estimator import Estimator, is_flag, is_positive
 
 Self = TypeVar("Self", bound="MistakeDriven")
 
@@ -33,10 +35,12 @@ class MistakeDriven(Estimator):
         self.n_jobs = n_jobs
 
     def _settings(self, ids: Array) -> dict[str, object]:
-        if self.tol is not None:
-            raise ValueError("tol must be None: a fit ends at max_iter, or when no row is wrong")
-        if self.shuffle not in (True, False):
-            raise ValueError(f"shuffle must be True or False, not {self.shuffle!r}")
+        self._require("tol", self.tol is None, "None, as there is no rule to stop early")
+        self._require("shuffle", is_flag(self.shuffle), "True or False")
+        self._require("eta0", is_positive(self.eta0), "a number above 0")
+        self._require("max_iter", is_positive(self.max_iter, Integral), "an integer above 0")
+        valid = self.max_updates is None or is_positive(self.max_updates, Integral)
+        self._require("max_updates", valid, "None or an integer above 0")
         return {
             "algorithm": self._algorithm,
             "order": "shuffled" if self.shuffle else "cyclic",
@@ -48,7 +52,7 @@ class MistakeDriven(Estimator):
 
     def _set_attributes(self, rows: Any) -> None:
         fits = self._model.fits()
-        self.intercept_ = np.array([fit.bias for fit in fits])
+        self._biases = np.array([fit.bias for fit in fits]).tobytes()
         self.n_iter_ = max(fit.epochs for fit in fits)
 
     def _limit_message(self) -> str:
@@ -57,6 +61,12 @@ class MistakeDriven(Estimator):
     @property
     def coef_(self) -> Array:
         return self._weights()
+
+    @property
+    def intercept_(self) -> Array:
+        """Read-only like `coef_`, since a change to either would not reach the model."""
+        check_is_fitted(self)
+        return from_bytes(self._biases)
 
     def fit(self: Self, X: Any, y: Any) -> Self:
         """Fits two classes, or each of more against the rest."""

@@ -1,14 +1,16 @@
 """The support vector classifier."""
 
 from itertools import combinations
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted
 
 from separatrix import _core
 from separatrix._arrays import Array, from_bytes, from_features
-from separatrix._estimator import Estimator
+from separatrix._estimator import Estimator, is_flag, is_positive
 
 
 class SVC(Estimator):
@@ -66,9 +68,20 @@ class SVC(Estimator):
             return "none"
         return " ".join(f"{c}:{weight}" for c, weight in enumerate(self._class_weights(ids)))
 
+    def _check_parameters(self) -> None:
+        for name in ("C", "tol", "cache_size"):
+            self._require(name, is_positive(getattr(self, name)), "a number above 0")
+        valid = self.gamma in ("scale", "auto") or is_positive(self.gamma)
+        self._require("gamma", valid, "'scale', 'auto' or a number above 0")
+        valid = self.max_iter == -1 or is_positive(self.max_iter, Integral)
+        self._require("max_iter", valid, "-1 or an integer above 0")
+        shape = self.decision_function_shape
+        self._require("decision_function_shape", shape in ("ovr", "ovo"), "'ovr' or 'ovo'")
+        valid = is_flag(self.break_ties) and not (self.break_ties and shape == "ovo")
+        self._require("break_ties", valid, "False, or True if decision_function_shape is 'ovr'")
+
     def _settings(self, ids: Array) -> dict[str, object]:
-        if self.decision_function_shape not in ("ovr", "ovo"):
-            raise ValueError("decision_function_shape must be 'ovr' or 'ovo'")
+        self._check_parameters()
         return {
             "algorithm": "smo",
             "kernel": self.kernel,
@@ -110,6 +123,7 @@ class SVC(Estimator):
     @property
     def support_vectors_(self) -> Any:
         """Copied from the model on each use, which spares a fit that time."""
+        check_is_fitted(self)
         if self._linear_vectors is not None:
             return self._linear_vectors
         vectors = _core.describe(self._model.handle, "vectors")
@@ -124,7 +138,9 @@ class SVC(Estimator):
     def coef_(self) -> Array:
         if self.kernel != "linear":
             raise AttributeError("coef_ is only available when using a linear kernel")
-        return self._sign() * self._weights()
+        weights = self._weights() * self._sign()
+        weights.flags.writeable = False
+        return weights
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "SVC":
         """Fits each pair of classes. A row's weight multiplies its C."""

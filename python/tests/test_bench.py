@@ -62,6 +62,22 @@ def test_python_predicts_with_a_model_from_bench(options, with_words):
     assert Path("again.model").read_bytes() == Path("my.model").read_bytes()
 
 
+@pytest.mark.parametrize("labels", [["cat", "Cat"], ["1", "01"], ["1_1", "1_2"]])
+def test_labels_that_look_alike_stay_apart_in_a_saved_model(labels):
+    separatrix.SVC().fit([[0], [1]], labels).save("my.model")
+    assert separatrix.load("my.model").predict([[0], [1]]).tolist() == labels
+    Path("new.csv").write_text(f"0.1,{labels[0]}\n0.9,{labels[1]}\n")
+    command = [BENCH, "predict", "my.model", "new.csv", "--label", "2"]
+    assert "(2 of 2)" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+
+def test_an_empty_last_row_is_not_passed_over():
+    Path("old.csv").write_text("soil,label\nclay,0\nsand,1\nclay,0\nsand,1\n")
+    bench("train", "old.csv", "--model", "my.model")
+    with pytest.raises(ValueError, match="row 1"):
+        separatrix.load("my.model").predict(pd.DataFrame({"soil": ["clay", None]}))
+
+
 def test_a_damaged_model_is_an_error():
     Path("my.model").write_text("rows = 5")
     with pytest.raises(ValueError, match="model"):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 from separatrix import SVC, Perceptron, Pocket
 
@@ -109,6 +109,11 @@ def test_convergence_gives_none(estimator):
         (lambda: Perceptron(tol=1e-3), "tol"),
         (lambda: SVC(kernel="sigmoid"), "kernel"),
         (lambda: SVC(C=-1), "C"),
+        (lambda: SVC(gamma=0), "gamma"),
+        (lambda: SVC(max_iter=1e4), "max_iter"),
+        (lambda: SVC(break_ties=True, decision_function_shape="ovo"), "break_ties"),
+        (lambda: Perceptron(max_iter=0), "max_iter"),
+        (lambda: Perceptron(eta0=0), "eta0"),
         (lambda: SVC(n_jobs=0), "n_jobs"),
         (lambda: SVC(class_weight={7: 2}), "class_weight"),
     ],
@@ -139,3 +144,20 @@ def test_threads_and_pickling_keep_the_bits(form):
     one = SVC(n_jobs=1).fit(form(X), y)
     copy = pickle.loads(pickle.dumps(SVC(n_jobs=-1).fit(form(X), y)))
     np.testing.assert_array_equal(copy.decision_function(form(X)), one.decision_function(form(X)))
+
+
+def test_a_fit_that_fails_leaves_no_model_to_give_the_new_labels():
+    estimator = SVC().fit([[0], [1]], ["a", "b"])
+    with pytest.raises(ValueError, match="NaN"):
+        estimator.fit([[0], [np.nan]], ["y", "z"])
+    with pytest.raises(NotFittedError):
+        estimator.predict([[0]])
+
+
+def test_weights_cannot_be_changed_without_effect():
+    perceptron, svc = (e.fit([[0], [1]], [0, 1]) for e in (Perceptron(), SVC(kernel="linear")))
+    for values in (perceptron.coef_, perceptron.intercept_, svc.coef_):
+        with pytest.raises(ValueError, match="read-only"):
+            values[0] = 5
+    with pytest.raises(AttributeError):
+        perceptron.intercept_ = np.zeros(1)
