@@ -28,9 +28,9 @@ static sx_status plot(sx_results *results, const option_list *conditions, sx_rep
     sx_report report;
     SX_TRY(sx_report_write(results, &options, &report, error));
     for (size_t i = 0; i < report.notes.count; i++)
-        note("%s", report.notes.text[i]);
-    for (size_t i = 0; i < report.count; i++)
-        puts(report.paths[i]);
+        note("%s", report.notes.at[i]);
+    for (size_t i = 0; i < report.paths.count; i++)
+        puts(report.paths.at[i]);
     return SX_OK;
 }
 

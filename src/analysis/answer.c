@@ -85,7 +85,12 @@ static void add_verdicts(sx_arena *arena, sx_comparison *comparison) {
                     sx_phrase_speedup(arena, total->best), list);
 }
 
-static void add_note(sx_arena *arena, sx_comparison *comparison, const char *sentence) {
+SX_PRINTF(3, 4)
+static void add_note(sx_arena *arena, sx_comparison *comparison, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *sentence = sx_or_empty(sx_arena_vprintf(arena, format, arguments));
+    va_end(arguments);
     sx_sentence(&comparison->answer, arena, "%s", sentence);
     sx_sentence(&comparison->notes, arena, "%s", sentence);
 }
@@ -93,12 +98,12 @@ static void add_note(sx_arena *arena, sx_comparison *comparison, const char *sen
 /* Sides that were interleaved shared one run, and so its conditions. */
 static void add_conditions(sx_arena *arena, sx_comparison *comparison) {
     if (comparison->run.count > 0) {
-        add_note(arena, comparison, sx_phrase_conditions(arena, "the run", comparison->run));
+        add_note(arena, comparison, "%s", sx_phrase_conditions(arena, "the run", comparison->run));
         return;
     }
-    add_note(arena, comparison,
+    add_note(arena, comparison, "%s",
              sx_phrase_conditions(arena, comparison->base, comparison->base_rows));
-    add_note(arena, comparison,
+    add_note(arena, comparison, "%s",
              sx_phrase_conditions(arena, comparison->other, comparison->other_rows));
 }
 
@@ -121,30 +126,26 @@ static void add_allowances(sx_arena *arena, sx_comparison *comparison) {
     double timed = comparison->total.speedup.value * exp(drifts.mean);
     if (fabs(drifts.mean) > notable_drift)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "The CPU's clock ran %.0f%% %s for %s. The ratios allow for that; as "
-                           "timed, it was %s.",
-                           100 * fabs(expm1(drifts.mean)), drifts.mean > 0 ? "faster" : "slower",
-                           comparison->other, factor_phrase(arena, timed)));
+                 "The CPU's clock ran %.0f%% %s for %s. The ratios allow for that; as "
+                 "timed, it was %s.",
+                 100 * fabs(expm1(drifts.mean)), drifts.mean > 0 ? "faster" : "slower",
+                 comparison->other, factor_phrase(arena, timed));
     if (fabs(shifts.mean) > threshold / 2 || 20 * differing >= comparison->total.count)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "With no fit set aside (fit_all_s), which is what was delivered, %s "
-                           "measured %s; the two views are over %g%% apart in %s.",
-                           comparison->other, factor_phrase(arena, timed * exp(shifts.mean)),
-                           100 * comparison->threshold, sx_counted(arena, differing, "cell")));
+                 "With no fit set aside (fit_all_s), which is what was delivered, %s "
+                 "measured %s; the two views are over %g%% apart in %s.",
+                 comparison->other, factor_phrase(arena, timed * exp(shifts.mean)),
+                 100 * comparison->threshold, sx_counted(arena, differing, "cell"));
     if (resampled > 0)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "The two were sampled by different methods in %s, so a verdict there "
-                           "must hold both with and without the disturbed fits.",
-                           sx_counted(arena, resampled, "cell")));
+                 "The two were sampled by different methods in %s, so a verdict there "
+                 "must hold both with and without the disturbed fits.",
+                 sx_counted(arena, resampled, "cell"));
     if (moved > 0)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "The cores were much further apart in one run, as when a host moves "
-                           "virtual CPUs, which leaves %s unsure.",
-                           sx_counted(arena, moved, "cell")));
+                 "The cores were much further apart in one run, as when a host moves "
+                 "virtual CPUs, which leaves %s unsure.",
+                 sx_counted(arena, moved, "cell"));
 }
 
 static void add_work(sx_arena *arena, sx_comparison *comparison) {
@@ -154,10 +155,9 @@ static void add_work(sx_arena *arena, sx_comparison *comparison) {
         sx_phrase_count(arena, list, works[SX_WORK_TOLERANCE], "equal to the solver's tolerance");
     list = sx_phrase_count(arena, list, works[SX_WORK_UNKNOWN], "with no model to check");
     if (works[SX_WORK_DIFFERENT] > 0)
-        add_note(arena, comparison,
-                 SX_PHRASE(arena, "NOT the same work: the model differs in %zu of %s%s.",
-                           works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
-                           *list ? SX_PHRASE(arena, " (%s)", list) : ""));
+        add_note(arena, comparison, "NOT the same work: the model differs in %zu of %s%s.",
+                 works[SX_WORK_DIFFERENT], sx_counted(arena, count, "cell"),
+                 *list ? SX_PHRASE(arena, " (%s)", list) : "");
     else if (works[SX_WORK_SAME] == count)
         sx_sentence(&comparison->answer, arena,
                     "Both did the same work: every model is identical, bit for bit.");
@@ -212,20 +212,18 @@ void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const ch
     add_work(arena, comparison);
     if (other_data > 0)
         add_note(arena, comparison,
-                 SX_PHRASE(arena,
-                           "This leaves out %s whose data differs, which is NOT the same work.",
-                           sx_counted(arena, other_data, "cell")));
+                 "This leaves out %s whose data differs, which is NOT the same work.",
+                 sx_counted(arena, other_data, "cell"));
     if (!comparison->modes) /* whose table by workload has every cell */
         sx_sentence(&comparison->answer, arena, "%s", sx_phrase_losses(arena, comparison));
     if (comparison->pairing.left_out_count > 0)
-        add_note(arena, comparison,
-                 SX_PHRASE(arena, "This leaves out %s without a time on both %s and %s.",
-                           sx_counted(arena, comparison->pairing.left_out_count, "cell"),
-                           comparison->base, comparison->other));
+        add_note(arena, comparison, "This leaves out %s without a time on both %s and %s.",
+                 sx_counted(arena, comparison->pairing.left_out_count, "cell"), comparison->base,
+                 comparison->other);
     if (comparison->modes) {
         sx_sentence(&comparison->answer, arena, "%s",
                     sx_phrase_bottlenecks(arena, comparison->base, comparison->base_rows));
-        add_note(arena, comparison,
+        add_note(arena, comparison, "%s",
                  sx_phrase_bottlenecks(arena, comparison->other, comparison->other_rows));
     }
 }

@@ -9,8 +9,11 @@
  * says which, oldest first: "iris.csv (version 2)". */
 sx_rows sx_with_file_versions(sx_arena *arena, sx_rows rows);
 
-/* That, and `machine` made distinct where one name stands for times that must not be pooled:
- * another CPU, number of cores, version or number of jobs. */
+/* Likewise, with a long `data` path cut to its file's name unless another path has that too. */
+sx_rows sx_with_short_paths(sx_arena *arena, sx_rows rows);
+
+/* File versions, and `machine` made distinct where one name stands for times that must not be
+ * pooled: another CPU, number of cores, version or number of jobs. */
 sx_rows sx_with_unique_names(sx_arena *arena, sx_rows rows);
 
 /* Each cell of a machine once, unless its runs differ in a column of `apart`. A cell that ran

@@ -15,7 +15,6 @@ typedef struct {
     sx_arena *arena;
     const sx_compare_options *options;
     sx_comparisons list;
-    size_t capacity;
     const char *mismatch; /* why the first sides that share no cell do not */
     bool shares_cells;
     sx_rows run; /* for the comparisons that are being added */
@@ -38,9 +37,8 @@ static void retime_row(sx_row *row, sx_column column, const char *absent) {
 }
 
 static sx_status choose_time(sx_arena *arena, const char *name, sx_rows *rows, sx_error *error) {
-    size_t index;
-    SX_TRY(sx_column_find(name, &index, error));
-    sx_column column = sx_column_at(index);
+    sx_column column;
+    SX_TRY(sx_column_named(name, &column, error));
     if (column.type != SX_COLUMN_SECONDS)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--time takes fit_s, fit_all_s, predict_s or cpu_s, not %s", name);
@@ -60,12 +58,6 @@ static sx_status choose_time(sx_arena *arena, const char *name, sx_rows *rows, s
 
 static side side_of(sx_arena *arena, const char *name, sx_rows runs) {
     return (side){name, sx_pooled(arena, runs, (sx_columns){.count = 0})};
-}
-
-static sx_groups machines_of(sx_arena *arena, sx_rows rows) {
-    sx_columns columns;
-    columns.count = sx_machine_columns(columns.at);
-    return sx_grouped(arena, rows, &columns);
 }
 
 static bool has_common_cell(const sx_pairing *pairing) {
@@ -90,74 +82,48 @@ static const char *mismatch_of(sx_arena *arena, side base, side other, sx_settin
 }
 
 static void add_comparison(builder *build, sx_comparison comparison) {
-    sx_comparisons *list = &build->list;
-    if (list->count == build->capacity) {
-        sx_comparison *grown = SX_NEW(build->arena, sx_comparison, 2 * list->count + 4);
-        if (!grown)
-            return;
-        for (size_t i = 0; i < list->count; i++)
-            grown[i] = list->at[i];
-        list->at = grown;
-        build->capacity = 2 * list->count + 4;
-    }
     comparison.threshold = build->options->threshold;
     comparison.run = build->run;
     sx_comparison_conclude(build->arena, &comparison, build->options->time);
-    list->at[list->count++] = comparison;
+    SX_APPEND(build->arena, build->list.at, build->list.count, comparison);
 }
 
-/* One of a side's machines. A cell that the side lacks is counted with its first. */
-typedef struct {
-    sx_groups machines;
-    size_t index;
-} machine_choice;
-
-static bool ran_on(const sx_row *row, machine_choice choice) {
-    return row ? sx_same_machine(row, choice.machines.at[choice.index].at[0]) : choice.index == 0;
+/* A cell that a side lacks is counted with its first machine. */
+static bool ran_on(const sx_row *row, sx_groups machines, size_t index) {
+    return row ? sx_same_machine(row, machines.at[index].at[0]) : index == 0;
 }
 
-static const char *name_on(sx_arena *arena, const char *name, machine_choice choice) {
-    if (choice.machines.count == 1)
-        return name;
-    const char *machine = choice.machines.at[choice.index].at[0]->machine;
-    return sx_arena_printf(arena, "%s (machine %zu, %s)", name, choice.index + 1,
-                           machine ? machine : "unnamed");
-}
-
-static void add_part(builder *build, const sx_comparison *whole, machine_choice base,
-                     machine_choice other) {
-    const sx_pairing *all = &whole->pairing;
-    sx_arena_mark mark = sx_arena_here(build->arena);
-    sx_comparison part = {
-        .base = name_on(build->arena, whole->base, base),
-        .other = name_on(build->arena, whole->other, other),
-        .pairing = {.pairs = SX_NEW(build->arena, sx_pair, all->pair_count),
-                    .left_out = SX_NEW(build->arena, sx_unpaired, all->left_out_count)}};
-    if (build->arena->failed)
-        return;
-    for (size_t i = 0; i < all->pair_count; i++)
-        if (ran_on(all->pairs[i].base, base) && ran_on(all->pairs[i].other, other))
-            part.pairing.pairs[part.pairing.pair_count++] = all->pairs[i];
-    for (size_t i = 0; i < all->left_out_count; i++)
-        if (ran_on(all->left_out[i].base, base) && ran_on(all->left_out[i].other, other))
-            part.pairing.left_out[part.pairing.left_out_count++] = all->left_out[i];
-    if (part.pairing.pair_count + part.pairing.left_out_count > 0)
-        add_comparison(build, part);
-    else
-        sx_arena_rewind(build->arena, mark);
+static const char *name_on(sx_arena *arena, const char *name, sx_groups machines, size_t index) {
+    const char *machine = machines.at[index].at[0]->machine;
+    return machines.count == 1 ? name
+                               : SX_PHRASE(arena, "%s (machine %zu, %s)", name, index + 1,
+                                           machine ? machine : "unnamed");
 }
 
 /* Shards may have run on unlike machines, whose ratios must not be averaged. */
-static void add_by_machine(builder *build, side base, side other, sx_pairing pairing) {
-    const sx_comparison whole = {base.name, other.name, .pairing = pairing};
-    machine_choice a = {machines_of(build->arena, base.rows), 0};
-    machine_choice b = {machines_of(build->arena, other.rows), 0};
-    if (a.machines.count * b.machines.count <= 1)
-        add_comparison(build, whole);
-    else
-        for (a.index = 0; a.index < a.machines.count; a.index++)
-            for (b.index = 0; b.index < b.machines.count; b.index++)
-                add_part(build, &whole, a, b);
+static void add_by_machine(builder *build, side base, side other, sx_pairing all) {
+    sx_arena *arena = build->arena;
+    sx_groups bases = sx_grouped(arena, base.rows, sx_machine_identity());
+    sx_groups others = sx_grouped(arena, other.rows, sx_machine_identity());
+    if (bases.count * others.count <= 1) {
+        add_comparison(build, (sx_comparison){base.name, other.name, .pairing = all});
+        return;
+    }
+    for (size_t n = 0; n < bases.count * others.count; n++) {
+        size_t a = n / others.count, b = n % others.count;
+        sx_pairing part = {0};
+        for (const sx_pair *pair = all.pairs; pair < all.pairs + all.pair_count; pair++)
+            if (ran_on(pair->base, bases, a) && ran_on(pair->other, others, b))
+                SX_APPEND(arena, part.pairs, part.pair_count, *pair);
+        for (const sx_unpaired *cell = all.left_out; cell < all.left_out + all.left_out_count;
+             cell++)
+            if (ran_on(cell->base, bases, a) && ran_on(cell->other, others, b))
+                SX_APPEND(arena, part.left_out, part.left_out_count, *cell);
+        if (part.pair_count + part.left_out_count > 0)
+            add_comparison(build,
+                           (sx_comparison){name_on(arena, base.name, bases, a),
+                                           name_on(arena, other.name, others, b), .pairing = part});
+    }
 }
 
 static sx_pairing pair_sides(builder *build, side base, side other) {
@@ -244,10 +210,9 @@ static size_t find_value(sx_groups groups, sx_column column, const char *value) 
 
 /* A bare number would make no sentence: "2 is 1.9x faster than 1". */
 static side side_with_value(sx_arena *arena, sx_rows rows, sx_column column) {
-    char buffer[SX_NUMBER_TEXT];
     bool bare =
         sx_same_column(column, SX_SETTING(BACKEND)) || sx_same_column(column, SX_COLUMN(machine));
-    const char *value = SX_PHRASE(arena, "%s", sx_row_text(rows.at[0], column, buffer));
+    const char *value = sx_text_in(arena, rows.at[0], column);
     return side_of(arena, sx_joined(arena, bare ? "" : column.name, "=", value), rows);
 }
 
@@ -255,8 +220,7 @@ static side side_with_value(sx_arena *arena, sx_rows rows, sx_column column) {
 static void compare_values(builder *build, sx_rows rows, sx_column column) {
     sx_arena *arena = build->arena;
     const char *wanted = build->options->base;
-    sx_groups values =
-        sx_grouped(arena, sx_keep_filled(arena, rows, column), &(sx_columns){{column}, 1});
+    sx_groups values = sx_grouped(arena, sx_keep_filled(arena, rows, column), SX_COLUMNS(column));
     bool has_rivals = !wanted && sx_same_column(column, SX_SETTING(BACKEND)) &&
                       find_value(values, column, "simd") < values.count;
     size_t chosen = wanted || has_rivals ? find_value(values, column, wanted ? wanted : "simd") : 0;
@@ -277,9 +241,8 @@ static void compare_values(builder *build, sx_rows rows, sx_column column) {
 
 static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     const sx_compare_options *options = build->options;
-    size_t index;
-    SX_TRY(sx_column_find(options->by, &index, error));
-    sx_column column = sx_column_at(index);
+    sx_column column;
+    SX_TRY(sx_column_named(options->by, &column, error));
     sx_setting_id setting = sx_column_setting(column);
     bool within_machine = SX_METHOD_SETTINGS & SX_SETTING_BIT(setting);
     if (!within_machine && column.offset < offsetof(sx_row, machine))
@@ -292,7 +255,7 @@ static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     sx_groups machines = {&rows, 1};
     if (within_machine) {
         SX_TRY(sx_check_settings_intact(build->arena, rows, error));
-        machines = machines_of(build->arena, rows);
+        machines = sx_grouped(build->arena, rows, sx_machine_identity());
     }
     for (size_t m = 0; m < machines.count; m++) {
         build->run = within_machine ? machines.at[m] : (sx_rows){0};

@@ -3,7 +3,6 @@
 #define SX_ANALYSIS_COMPARISON_H
 
 #include "analysis/pair.h"
-#include "analysis/selection.h"
 #include "analysis/sentences.h"
 
 /* Some pairs, summed up. All zeros is none. */
@@ -38,24 +37,20 @@ typedef struct sx_comparison {
     const sx_speedups *modes; /* one for each sx_mode; NULL unless the sweep is of that kind */
     /* The headline, then whatever a reader must know to trust it: the verdicts, whether the work
      * was the same, a disturbed run, and with `modes` what limits each workload. */
-    sx_sentences answer;
-    sx_sentences notes; /* those of them that a line in a table of comparisons does not replace */
+    sx_texts answer;
+    sx_texts notes; /* those of them that a line in a table of comparisons does not replace */
     /* Where the base is each cell's fastest other backend: the comparison with each of those. */
     const struct sx_comparison *rivals;
     size_t rival_count;
 } sx_comparison;
 
-/* A comparison's rivals or, if it has none, itself. */
-static inline const sx_comparison *sx_comparison_parts(const sx_comparison *comparison,
-                                                       size_t *count) {
-    *count = comparison->rivals ? comparison->rival_count : 1;
-    return comparison->rivals ? comparison->rivals : comparison;
-}
-
 typedef struct {
     sx_comparison *at;
     size_t count;
 } sx_comparisons;
+
+/* The same, with each that has rivals replaced by those. */
+sx_comparisons sx_parts_of(sx_arena *arena, sx_comparisons all);
 
 typedef struct {
     const char *by;   /* the column whose values are compared; NULL compares the files */
@@ -78,7 +73,7 @@ sx_pairing sx_pair_with_fastest(sx_arena *arena, const sx_comparison *rivals, si
  * the column that was compared, or NULL for fit_s. */
 void sx_comparison_conclude(sx_arena *arena, sx_comparison *comparison, const char *time);
 
-/* A comparison's pairs, grouped by the other side's values in some columns, in order of first
+/* A comparison's pairs, grouped by the other side's values in some settings, in order of first
  * appearance. A group's values are those of its `worst->other`. */
 typedef struct {
     sx_speedups *at;
@@ -87,10 +82,7 @@ typedef struct {
 } sx_breakdown;
 
 sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_comparison *comparison,
-                             const sx_columns *columns);
-
-/* By algorithm and kernel. */
-sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *comparison);
+                             sx_setting_set settings);
 
 /* A sentence that names the cells in which the other side is slowest; "" if it loses in none. */
 const char *sx_phrase_losses(sx_arena *arena, const sx_comparison *comparison);

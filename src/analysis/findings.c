@@ -3,6 +3,7 @@
 #include "analysis/algorithms.h"
 #include "analysis/cells.h"
 #include "analysis/machines.h"
+#include "analysis/wording.h"
 
 /* Empty if there is nothing to compare. */
 static sx_comparisons compared(sx_arena *arena, const sx_results_file *files, size_t count,
@@ -25,29 +26,29 @@ static bool holds_only_copies(const sx_comparisons *comparisons) {
     return true;
 }
 
-static void add_families(sx_arena *arena, const sx_comparison *comparison, sx_sentences *findings) {
-    sx_breakdown families = sx_breakdown_by_family(arena, comparison);
-    const char **each = SX_NEW(arena, const char *, families.count);
-    for (size_t f = 0; each && f < families.count; f++)
-        each[f] = SX_PHRASE(arena, "%s for %s%s", sx_phrase_mean_speedup(arena, &families.at[f]),
-                            sx_family_title(arena, families.at[f].worst->other),
-                            families.at[f].verdict == SX_UNSURE ? " (unsure)" : "");
-    if (each && families.count > 1)
-        sx_sentence(findings, arena, "The speedup of %s is %s.", comparison->other,
-                    sx_listed(arena, each, families.count));
+static void add_families(sx_arena *arena, const sx_comparison *comparison, sx_texts *findings) {
+    sx_breakdown families = sx_breakdown_by(arena, comparison, SX_FAMILY_SETTINGS);
+    sx_texts each = {0};
+    for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++)
+        sx_sentence(&each, arena, "%s for %s%s", sx_phrase_mean_speedup(arena, sum),
+                    sx_family_title(arena, sum->worst->other),
+                    sum->verdict == SX_UNSURE ? " (unsure)" : "");
+    if (each.count > 1)
+        sx_sentence(findings, arena, "The speedup of %s over %s is %s.", comparison->other,
+                    comparison->base, sx_listed(arena, each.at, each.count));
 }
 
 /* The first comparison is given in full, and of a few others the headline, notes and any loss. */
 static void add_comparisons(sx_arena *arena, const sx_comparisons *comparisons,
                             sx_analysis *found) {
     enum { MOST_COMPARISONS = 6 };
-    sx_sentences *findings = &found->findings;
+    sx_texts *findings = &found->findings;
     for (size_t m = 0, given = 0; m < comparisons->count && given < MOST_COMPARISONS; m++) {
         const sx_comparison *comparison = &comparisons->at[m];
         bool in_full = findings->count == 0;
         if (comparison->total.count == 0 || arena->failed)
             continue;
-        sx_add_new_sentences(findings, arena, (sx_sentences){comparison->answer.at, 1});
+        sx_add_new_sentences(findings, arena, (sx_texts){comparison->answer.at, 1});
         if (in_full || comparison->modes)
             sx_add_new_sentences(findings, arena, in_full ? comparison->answer : comparison->notes);
         else if (comparison->total.works[SX_WORK_DIFFERENT] > 0)
@@ -67,11 +68,14 @@ static void add_comparisons(sx_arena *arena, const sx_comparisons *comparisons,
 sx_analysis sx_analyse(sx_arena *arena, const sx_results_file *files, size_t file_count) {
     const sx_column factors[SX_BY_COUNT] = {SX_COLUMN(machine), SX_SETTING(BACKEND),
                                             SX_SETTING(ISA), SX_SETTING(THREADS)};
-    sx_analysis found = {
-        .runs = sx_with_unique_names(arena, sx_rows_of_files(arena, files, file_count))};
+    sx_rows rows = sx_with_short_paths(arena, sx_rows_of_files(arena, files, file_count));
+    sx_analysis found = {.runs = sx_with_unique_names(arena, rows)};
     found.cells = sx_cells_once(arena, found.runs, (sx_columns){0});
-    if (file_count > 1)
-        found.comparisons[SX_BY_MACHINE] = compared(arena, files, file_count, NULL);
+    sx_results_file *named = SX_NEW(arena, sx_results_file, file_count);
+    for (size_t f = 0, start = 0; !arena->failed && f < file_count; start += files[f++].rows.count)
+        named[f] = (sx_results_file){files[f].path, .rows = {rows.at + start, files[f].rows.count}};
+    if (file_count > 1 && !arena->failed)
+        found.comparisons[SX_BY_MACHINE] = compared(arena, named, file_count, NULL);
     if (holds_only_copies(&found.comparisons[SX_BY_MACHINE]))
         found.comparisons[SX_BY_MACHINE] = (sx_comparisons){0};
     const sx_results_file whole = {.path = "", .rows = found.runs};

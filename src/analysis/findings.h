@@ -14,7 +14,7 @@ typedef struct {
     sx_comparisons comparisons[SX_BY_COUNT];
     /* In order of importance: the comparisons' answers and slowest cells, so that the first is
      * `bench compare`'s headline; which algorithm is fastest and most accurate; how fits ended. */
-    sx_sentences findings;
+    sx_texts findings;
     size_t leading; /* how many of them a reader must see before anything else */
 } sx_analysis;
 

@@ -47,12 +47,9 @@ static void count_comparison(gate_counts *counts, const sx_comparison *compariso
 
 sx_gate sx_gate_of(sx_arena *arena, const sx_comparisons *comparisons) {
     gate_counts counts = {0};
-    for (size_t m = 0; m < comparisons->count; m++) {
-        size_t count;
-        const sx_comparison *parts = sx_comparison_parts(&comparisons->at[m], &count);
-        for (size_t p = 0; p < count; p++)
-            count_comparison(&counts, &parts[p]);
-    }
+    sx_comparisons parts = sx_parts_of(arena, *comparisons);
+    for (size_t p = 0; p < parts.count; p++)
+        count_comparison(&counts, &parts.at[p]);
     const char *worse = sx_phrase_count(arena, "", counts.slower, "slower");
     worse =
         sx_phrase_count(arena, worse, counts.all.works[SX_WORK_DIFFERENT], "with different work");

@@ -12,7 +12,7 @@ sx_mode sx_mode_of(const sx_row *row) {
 
 static const char *workload_name(sx_arena *arena, const sx_row *row, sx_rows rows,
                                  sx_setting_set work) {
-    sx_rows siblings = sx_keep_experiment(arena, rows, row);
+    sx_rows siblings = sx_keep_like(arena, rows, row, SX_COLUMNS(SX_COLUMN(experiment)));
     sx_columns keys = sx_columns_of(sx_distinguishing_settings(arena, siblings, work));
     const char *name = sx_or_empty(row->experiment);
     for (size_t c = 0; c < keys.count; c++)
@@ -20,17 +20,16 @@ static const char *workload_name(sx_arena *arena, const sx_row *row, sx_rows row
     return *name ? name : sx_phrase_family(arena, row);
 }
 
-sx_named_groups sx_workloads_of(sx_arena *arena, sx_rows rows) {
+sx_numbering sx_workloads_of(sx_arena *arena, sx_rows rows) {
     sx_setting_set work =
         sx_cell_settings() & ~(SX_ONLY(THREADS) | SX_ONLY(COPIES) | SX_ONLY(SUSTAIN));
-    sx_columns columns = sx_columns_of(work);
-    sx_numbering numbers = sx_numbered(arena, rows, &columns);
+    sx_numbering numbers = sx_numbered(arena, rows, sx_columns_of(work));
     const char **names = SX_ZEROS(arena, const char *, numbers.count);
     for (size_t i = 0; !arena->failed && i < rows.count; i++)
         if (!names[numbers.of[i]])
             names[numbers.of[i]] = workload_name(arena, rows.at[i], rows, work);
-    return arena->failed ? (sx_named_groups){0}
-                         : (sx_named_groups){numbers.of, numbers.count, names};
+    numbers.names = names;
+    return arena->failed ? (sx_numbering){0} : numbers;
 }
 
 void sx_add_mode_ratios(sx_arena *arena, sx_comparison *comparison) {
@@ -45,15 +44,13 @@ void sx_add_mode_ratios(sx_arena *arena, sx_comparison *comparison) {
     if (!modes || modes[SX_ONE_CORE].count == 0 || modes[SX_COPIES].count == 0)
         return;
     comparison->modes = modes;
-    const char *ratios[SX_MODE_COUNT];
-    size_t count = 0;
+    sx_texts ratios = {0};
     for (sx_mode mode = 0; mode < SX_MODE_COUNT; mode++)
         if (modes[mode].count > 0)
-            ratios[count++] =
-                SX_PHRASE(arena, "%s %s%s", sx_phrase_mean_speedup(arena, &modes[mode]),
-                          names[mode], modes[mode].verdict == SX_UNSURE ? " (unsure)" : "");
+            sx_sentence(&ratios, arena, "%s %s%s", sx_phrase_mean_speedup(arena, &modes[mode]),
+                        names[mode], modes[mode].verdict == SX_UNSURE ? " (unsure)" : "");
     sx_sentence(&comparison->answer, arena, "The speedup of %s over %s is %s.", comparison->other,
-                comparison->base, sx_listed(arena, ratios, count));
+                comparison->base, sx_listed(arena, ratios.at, ratios.count));
 }
 
 /* The finished row of each mode, or NULL. */
@@ -102,7 +99,7 @@ const char *sx_phrase_bottlenecks(sx_arena *arena, const char *name, sx_rows cel
     static const char *const causes[CAUSE_COUNT] = {"arithmetic", "memory", "a serial part"};
     if (cells.count > MOST_CELLS)
         return "";
-    sx_named_groups groups = sx_workloads_of(arena, cells);
+    sx_numbering groups = sx_workloads_of(arena, cells);
     workload loads[MOST_CELLS] = {0}, *end = loads + groups.count;
     for (size_t i = 0; groups.of && i < cells.count; i++)
         if (sx_row_finished(cells.at[i]))
@@ -131,7 +128,7 @@ const char *sx_phrase_bottlenecks(sx_arena *arena, const char *name, sx_rows cel
 }
 
 void sx_add_for_each_machine(sx_arena *arena, sx_rows cells, sx_machine_phrase *phrase,
-                             sx_sentences *sentences) {
+                             sx_texts *sentences) {
     sx_groups machines = sx_values(arena, cells, SX_COLUMN(machine));
     for (const sx_rows *own = machines.at; own < machines.at + machines.count; own++)
         sx_sentence(sentences, arena, "%s", phrase(arena, own->at[0]->machine, *own));

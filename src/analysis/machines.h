@@ -10,7 +10,7 @@ sx_mode sx_mode_of(const sx_row *row);
 
 /* The rows that differ only in mode, each group named by its experiment and, where that has other
  * workloads too, its settings. */
-sx_named_groups sx_workloads_of(sx_arena *arena, sx_rows rows);
+sx_numbering sx_workloads_of(sx_arena *arena, sx_rows rows);
 
 /* If cells were timed both on one core and as copies, sets the comparison's `modes` and adds a
  * sentence with the speedup in each to its answer. */
@@ -22,6 +22,6 @@ const char *sx_phrase_bottlenecks(sx_arena *arena, const char *name, sx_rows cel
 /* Adds what `phrase` has to say of each machine. Their names must be unique: see cells.h. */
 typedef const char *sx_machine_phrase(sx_arena *arena, const char *name, sx_rows cells);
 void sx_add_for_each_machine(sx_arena *arena, sx_rows cells, sx_machine_phrase *phrase,
-                             sx_sentences *sentences);
+                             sx_texts *sentences);
 
 #endif

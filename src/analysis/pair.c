@@ -117,10 +117,6 @@ static bool rule_fits(match_rule rule, const sx_row *row) {
     return rule != BY_MEANS || row->settings[SX_SETTING_MEANS];
 }
 
-static bool may_pair(const matching *match, match_rule rule, const sx_row *a, const sx_row *b) {
-    return rule == BY_ID || (rule_fits(rule, a) && run_alike(match, a, b));
-}
-
 /* Gives each row that has no partner the first from the other side that agrees in the columns. */
 static void match_by(matching *match, match_rule rule, sx_columns columns) {
     size_t count = match->rows.count, single = 0;
@@ -129,7 +125,7 @@ static void match_by(matching *match, match_rule rule, sx_columns columns) {
         single++;
     if (single == count)
         return;
-    sx_numbering groups = sx_numbered(match->arena, match->rows, &columns);
+    sx_numbering groups = sx_numbered(match->arena, match->rows, columns);
     /* For each group and side, a list of its rows in order. */
     size_t *heads = SX_NEW(match->arena, size_t, 2 * groups.count);
     size_t *next = SX_NEW(match->arena, size_t, count);
@@ -145,15 +141,10 @@ static void match_by(matching *match, match_rule rule, sx_columns columns) {
     for (size_t i = 0; i < count; i++) {
         size_t j = heads[2 * (size_t)groups.of[i] + (i < match->base_count)];
         for (; j != NONE && match->partners[i] == NONE; j = next[j])
-            if (may_pair(match, rule, match->rows.at[i], match->rows.at[j]))
+            if (rule == BY_ID || (rule_fits(rule, match->rows.at[i]) &&
+                                  run_alike(match, match->rows.at[i], match->rows.at[j])))
                 match->partners[i] = j;
     }
-}
-
-static sx_columns settings_and(sx_setting_set settings, sx_column column) {
-    sx_columns columns = sx_columns_of(settings);
-    sx_columns_add(&columns, column);
-    return columns;
 }
 
 /* Two experiments may hold the same cell, so a row's own experiment is tried first. */
@@ -161,10 +152,10 @@ static void match_rows(matching *match) {
     sx_setting_set work = sx_cell_settings() & ~SX_METHOD_SETTINGS;
     for (size_t i = 0; i < match->rows.count; i++)
         match->partners[i] = NONE;
-    match_by(match, BY_ID, (sx_columns){{SX_COLUMN(cell), SX_COLUMN(experiment)}, 2});
-    match_by(match, BY_ID, (sx_columns){{SX_COLUMN(cell)}, 1});
+    match_by(match, BY_ID, SX_COLUMNS(SX_COLUMN(cell), SX_COLUMN(experiment)));
+    match_by(match, BY_ID, SX_COLUMNS(SX_COLUMN(cell)));
     if (match->ignored) { /* which changes a cell's id, so the other settings stand in for that */
-        match_by(match, BY_SETTINGS, settings_and(work, SX_COLUMN(experiment)));
+        match_by(match, BY_SETTINGS, sx_columns_with(sx_columns_of(work), SX_COLUMN(experiment)));
         match_by(match, BY_SETTINGS, sx_columns_of(work));
         /* A separation that follows from `means` has more digits than a spreadsheet keeps. */
         match_by(match, BY_MEANS, sx_columns_of(work & ~SX_ONLY(SEPARATION)));
@@ -172,7 +163,8 @@ static void match_rows(matching *match) {
     /* A file may have another path, or other bytes for the same rows, such as Windows line ends,
      * and other settings may choose the same columns. */
     sx_setting_set reading = SX_FILE_SETTINGS | SX_ONLY(LABEL) | SX_ONLY(KEEP);
-    match_by(match, BY_CONTENT, settings_and(work & ~reading, SX_COLUMN(data_hash)));
+    match_by(match, BY_CONTENT,
+             sx_columns_with(sx_columns_of(work & ~reading), SX_COLUMN(data_hash)));
 }
 
 static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *other,

@@ -1,5 +1,6 @@
 /* Several runs of one cell on one machine, as one row. */
 #include "analysis/cells.h"
+#include "analysis/lists.h"
 
 static bool is_copy(sx_rows runs, size_t index) {
     const sx_column samples = SX_COLUMN(fit_samples_s);
@@ -11,14 +12,12 @@ static bool is_copy(sx_rows runs, size_t index) {
 
 /* Gives the row the samples of one kind from all the runs. */
 static void pool_times(sx_arena *arena, sx_rows runs, sx_time_kind kind, sx_row *row) {
-    size_t most = 0, count = 0;
-    for (size_t i = 0; i < runs.count; i++)
-        most += sx_row_samples(runs.at[i], kind).count;
-    double *values = SX_NEW(arena, double, most);
-    for (size_t i = 0; values && i < runs.count; i++) {
+    double *values = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < runs.count; i++) {
         sx_samples own = is_copy(runs, i) ? (sx_samples){0} : sx_row_samples(runs.at[i], kind);
         for (size_t j = 0; j < own.count; j++)
-            values[count++] = own.values[j];
+            SX_APPEND(arena, values, count, own.values[j]);
     }
     if (count > 0 && !sx_row_set_times(row, kind, (sx_samples){values, count}))
         arena->failed = true;
@@ -35,17 +34,16 @@ static const sx_row *pool_runs(sx_arena *arena, sx_rows runs) {
     *row = *runs.at[first];
     for (sx_time_kind kind = 0; kind < SX_TIME_COUNT; kind++)
         pool_times(arena, runs, kind, row);
-    sx_tally disturbed = sx_rows_tally(runs, SX_COLUMN(disturbed));
-    row->disturbed = sx_tally_mean(&disturbed);
+    row->disturbed = sx_rows_mean(runs, SX_COLUMN(disturbed));
     return row;
 }
 
 sx_rows sx_pooled(sx_arena *arena, sx_rows runs, sx_columns apart) {
-    sx_columns identity = {{SX_COLUMN(cell), SX_COLUMN(jobs)}, 2};
+    sx_columns identity = SX_COLUMNS(SX_COLUMN(cell), SX_COLUMN(jobs));
     identity.count += sx_machine_columns(identity.at + identity.count);
     for (size_t i = 0; i < apart.count; i++)
         sx_columns_add(&identity, apart.at[i]);
-    sx_groups cells = sx_grouped(arena, runs, &identity);
+    sx_groups cells = sx_grouped(arena, runs, identity);
     const sx_row **at = SX_NEW(arena, const sx_row *, cells.count);
     for (size_t i = 0; at && i < cells.count; i++)
         at[i] = cells.at[i].count > 1 ? pool_runs(arena, cells.at[i]) : cells.at[i].at[0];
@@ -53,15 +51,14 @@ sx_rows sx_pooled(sx_arena *arena, sx_rows runs, sx_columns apart) {
 }
 
 sx_rows sx_cells_once(sx_arena *arena, sx_rows runs, sx_columns apart) {
-    sx_columns_add(&apart, SX_COLUMN(experiment));
-    return sx_pooled(arena, runs, apart);
+    return sx_pooled(arena, runs, sx_columns_with(apart, SX_COLUMN(experiment)));
 }
 
 sx_status sx_check_settings_intact(sx_arena *arena, sx_rows rows, sx_error *error) {
     sx_columns columns;
     columns.count = sx_replicate_columns(columns.at);
     columns.count += sx_setting_columns(SX_REPLICATE_SETTINGS, columns.at + columns.count);
-    sx_groups alike = sx_grouped(arena, rows, &columns);
+    sx_groups alike = sx_grouped(arena, rows, columns);
     for (const sx_rows *runs = alike.at; runs < alike.at + alike.count; runs++)
         for (size_t i = 1; i < runs->count; i++)
             if (!sx_rows_agree(runs->at[0], runs->at[i], SX_COLUMN(cell)))

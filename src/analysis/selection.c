@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lists.h"
 #include "data/settings.h"
 
 bool sx_columns_have(const sx_columns *columns, sx_column column) {
@@ -18,28 +19,42 @@ void sx_columns_add(sx_columns *columns, sx_column column) {
         columns->at[columns->count++] = column;
 }
 
+sx_columns sx_columns_with(sx_columns columns, sx_column column) {
+    sx_columns_add(&columns, column);
+    return columns;
+}
+
 sx_columns sx_columns_of(sx_setting_set settings) {
     sx_columns columns;
     columns.count = sx_setting_columns(settings, columns.at);
     return columns;
 }
 
-sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns) {
-    sx_groups groups;
-    if (sx_group_by(rows, columns->at, columns->count, arena, &groups, NULL) == SX_OK)
-        return groups;
-    arena->failed = true;
-    return (sx_groups){0};
+sx_columns sx_machine_identity(void) {
+    sx_columns columns;
+    columns.count = sx_machine_columns(columns.at);
+    return columns;
 }
 
-sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, const sx_columns *columns) {
+sx_status sx_column_named(const char *name, sx_column *column, sx_error *error) {
+    size_t index;
+    SX_TRY(sx_column_find(name, &index, error));
+    *column = sx_column_at(index);
+    return SX_OK;
+}
+
+sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns) {
+    sx_groups groups;
+    arena->failed |= sx_group_by(rows, columns.at, columns.count, arena, &groups, NULL) != SX_OK;
+    return arena->failed ? (sx_groups){0} : groups;
+}
+
+sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns) {
     uint32_t *numbers = SX_NEW(arena, uint32_t, rows.count);
-    size_t count;
-    if (numbers &&
-        sx_number_groups(rows, columns->at, columns->count, numbers, &count, NULL) == SX_OK)
-        return (sx_numbering){numbers, count};
-    arena->failed = true;
-    return (sx_numbering){0};
+    sx_numbering groups = {.of = numbers};
+    arena->failed |= !numbers || sx_number_groups(rows, columns.at, columns.count, numbers,
+                                                  &groups.count, NULL) != SX_OK;
+    return arena->failed ? (sx_numbering){0} : groups;
 }
 
 typedef struct {
@@ -56,7 +71,7 @@ static int by_number_then_place(const void *first, const void *second) {
 }
 
 sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column) {
-    sx_groups groups = sx_grouped(arena, rows, &(sx_columns){{column}, 1});
+    sx_groups groups = sx_grouped(arena, rows, SX_COLUMNS(column));
     ranked_group *ranked = SX_NEW(arena, ranked_group, groups.count);
     if (!ranked)
         return (sx_groups){0};
@@ -71,11 +86,9 @@ sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column) {
 }
 
 sx_rows sx_concatenated(sx_arena *arena, sx_groups groups) {
-    sx_rows rows = {0};
-    if (sx_rows_join(groups.at, groups.count, arena, &rows, NULL) == SX_OK)
-        return rows;
-    arena->failed = true;
-    return (sx_rows){0};
+    sx_rows rows;
+    arena->failed |= sx_rows_join(groups.at, groups.count, arena, &rows, NULL) != SX_OK;
+    return arena->failed ? (sx_rows){0} : rows;
 }
 
 sx_rows sx_rows_of_files(sx_arena *arena, const sx_results_file *files, size_t count) {
@@ -111,12 +124,38 @@ sx_rows sx_keep_run(sx_arena *arena, sx_rows rows) {
     return sx_keep(arena, rows, was_run, NULL);
 }
 
-static bool same_experiment(const sx_row *row, const void *other) {
-    return sx_rows_agree(row, other, SX_COLUMN(experiment));
+sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_columns columns) {
+    const sx_row **kept = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        if (sx_rows_agree_in(rows.at[i], member, columns.at, columns.count))
+            SX_APPEND(arena, kept, count, rows.at[i]);
+    return (sx_rows){kept, count};
 }
 
-sx_rows sx_keep_experiment(sx_arena *arena, sx_rows rows, const sx_row *member) {
-    return sx_keep(arena, rows, same_experiment, member);
+bool sx_rows_differ(sx_rows rows, sx_column column) {
+    for (size_t i = 1; i < rows.count; i++)
+        if (!sx_rows_agree(rows.at[0], rows.at[i], column))
+            return true;
+    return false;
+}
+
+size_t sx_count_status(sx_rows rows, sx_row_status status) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        count += rows.at[i]->status == status;
+    return count;
+}
+
+double sx_rows_mean(sx_rows rows, sx_column column) {
+    sx_tally tally = sx_rows_tally(rows, column);
+    return sx_tally_mean(&tally);
+}
+
+const char *sx_text_in(sx_arena *arena, const sx_row *row, sx_column column) {
+    char buffer[SX_NUMBER_TEXT];
+    const char *text = sx_row_text(row, column, buffer);
+    return text == buffer ? SX_PHRASE(arena, "%s", buffer) : sx_or_empty(text);
 }
 
 bool sx_row_has(const sx_row *row, sx_column column) {
@@ -127,6 +166,28 @@ bool sx_row_reads(const sx_row *row, sx_column column, const char *text) {
     char buffer[SX_NUMBER_TEXT];
     const char *value = sx_row_text(row, column, buffer);
     return value && strcmp(value, text) == 0;
+}
+
+bool sx_column_applies(const sx_row *row, sx_column column) {
+    sx_setting_set optional = SX_ONLY(FOLDS) | SX_ONLY(COPIES) | SX_ONLY(SUSTAIN);
+    if (column.type != SX_COLUMN_SETTING || sx_row_has(row, column))
+        return true;
+    if (row->settings[SX_SETTING_C])
+        optional |= SX_ONLY(CLASS_WEIGHT);
+    if (sx_row_is(row, SX_SETTING_DATA, "gaussian"))
+        optional |= SX_ONLY(MEANS);
+    else if (sx_row_reads_file(row))
+        optional |= SX_FILE_SETTINGS | SX_ONLY(LABEL) | SX_ONLY(POSITIVE) | SX_ONLY(NEGATIVE) |
+                    SX_ONLY(DROP) | SX_ONLY(KEEP) | SX_ONLY(ENCODING);
+    return optional & SX_SETTING_BIT(sx_column_setting(column));
+}
+
+bool sx_choice_varies(sx_rows rows, sx_column column) {
+    const sx_row *first = sx_rows_first_with(rows, column);
+    for (size_t i = 0; first && i < rows.count; i++)
+        if (!sx_rows_agree(first, rows.at[i], column) && sx_column_applies(rows.at[i], column))
+            return true;
+    return false;
 }
 
 bool sx_row_reads_file(const sx_row *row) {
@@ -163,8 +224,7 @@ sx_setting_set sx_distinguishing_settings(sx_arena *arena, sx_rows rows,
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT && group_count < rows.count; id++) {
         if (!(candidates & SX_SETTING_BIT(id)))
             continue;
-        sx_columns columns = sx_columns_of(chosen | SX_SETTING_BIT(id));
-        size_t count = sx_numbered(arena, rows, &columns).count;
+        size_t count = sx_numbered(arena, rows, sx_columns_of(chosen | SX_SETTING_BIT(id))).count;
         if (count > group_count) {
             group_count = count;
             chosen |= SX_SETTING_BIT(id);

@@ -18,31 +18,32 @@ typedef struct {
     size_t count;
 } sx_columns;
 
+#define SX_COLUMNS(...) ((sx_columns){{__VA_ARGS__}, SX_COUNT(((sx_column[]){__VA_ARGS__}))})
+
 bool sx_columns_have(const sx_columns *columns, sx_column column);
 void sx_columns_add(sx_columns *columns, sx_column column); /* unless it is there */
+sx_columns sx_columns_with(sx_columns columns, sx_column column);
 sx_columns sx_columns_of(sx_setting_set settings);
+sx_columns sx_machine_identity(void);
+
+/* As sx_column_find. */
+sx_status sx_column_named(const char *name, sx_column *column, sx_error *error);
 
 static inline bool sx_same_column(sx_column a, sx_column b) {
     return a.offset == b.offset;
 }
 
 /* In order of first appearance. */
-sx_groups sx_grouped(sx_arena *arena, sx_rows rows, const sx_columns *columns);
+sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns);
 
 /* The same groups as a number for each row, from 0. */
 typedef struct {
     const uint32_t *of;
-    size_t count; /* of the groups */
+    size_t count;             /* of the groups */
+    const char *const *names; /* of the groups, if they have been given any */
 } sx_numbering;
 
-sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, const sx_columns *columns);
-
-/* The same with a name for each group. */
-typedef struct {
-    const uint32_t *of;
-    size_t count;
-    const char *const *names;
-} sx_named_groups;
+sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns);
 
 /* The groups' rows in one list. */
 sx_rows sx_concatenated(sx_arena *arena, sx_groups groups);
@@ -61,10 +62,29 @@ sx_rows sx_keep_filled(sx_arena *arena, sx_rows rows, sx_column column);
 /* The rows that finished or timed out. */
 sx_rows sx_keep_run(sx_arena *arena, sx_rows rows);
 
-sx_rows sx_keep_experiment(sx_arena *arena, sx_rows rows, const sx_row *member);
+/* The rows that agree with `member` in some columns. */
+sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_columns columns);
+
+/* As sx_rows_vary, but an empty value counts as one too. */
+bool sx_rows_differ(sx_rows rows, sx_column column);
+
+size_t sx_count_status(sx_rows rows, sx_row_status status);
+
+/* NaN if the column is empty. */
+double sx_rows_mean(sx_rows rows, sx_column column);
+
+/* As sx_row_text, but "" for an empty value. */
+const char *sx_text_in(sx_arena *arena, const sx_row *row, sx_column column);
 
 bool sx_row_has(const sx_row *row, sx_column column);
 bool sx_row_reads(const sx_row *row, sx_column column, const char *text);
+
+/* A setting is empty where it does not apply, but an optional one also where it was not given. That
+ * is a choice like any other, as `class_weight = none` is beside `balanced`. */
+bool sx_column_applies(const sx_row *row, sx_column column);
+
+/* True if the rows that a column applies to differ in it. */
+bool sx_choice_varies(sx_rows rows, sx_column column);
 
 /* False for generated data. */
 bool sx_row_reads_file(const sx_row *row);

@@ -1,54 +1,25 @@
 #include "analysis/sentences.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "analysis/selection.h"
 #include "base/text.h"
-
-void sx_sentence(sx_sentences *list, sx_arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = sx_or_empty(sx_arena_vprintf(arena, format, arguments));
-    va_end(arguments);
-    bool full = (list->count & (list->count - 1)) == 0; /* it doubles at each power of two */
-    const char **at = full ? SX_NEW(arena, const char *, sx_max(1, 2 * list->count)) : list->at;
-    if (!at || !*text)
-        return;
-    for (size_t i = 0; full && i < list->count; i++)
-        at[i] = list->at[i];
-    at[list->count++] = text;
-    list->at = at;
-}
-
-void sx_add_new_sentences(sx_sentences *list, sx_arena *arena, sx_sentences more) {
-    for (size_t m = 0; m < more.count; m++) {
-        size_t i = 0;
-        while (i < list->count && strcmp(list->at[i], more.at[m]) != 0)
-            i++;
-        if (i == list->count)
-            sx_sentence(list, arena, "%s", more.at[m]);
-    }
-}
 
 const char *sx_phrase_measure(sx_arena *arena, sx_column column, double value) {
     char text[SX_HUMAN_TEXT];
     if (isnan(value))
         return NULL;
     if (column.type == SX_COLUMN_SECONDS)
-        sx_human_seconds(value, text);
-    else if (column.type == SX_COLUMN_BYTES)
-        sx_human_bytes(value, text);
-    else if (column.offset == offsetof(sx_row, test_auc))
-        snprintf(text, sizeof text, "%.3f", value);
-    else if (column.type == SX_COLUMN_SHARE)
-        snprintf(text, sizeof text, "%.1f%%", 100 * value);
-    else if (fabs(value) >= 1000 && fabs(value) < 1e10)
-        snprintf(text, sizeof text, "%.0f", value);
-    else
-        snprintf(text, sizeof text, "%.4g", value);
-    return sx_arena_text(arena, text, strlen(text));
+        return SX_PHRASE(arena, "%s", sx_human_seconds(value, text));
+    if (column.type == SX_COLUMN_BYTES)
+        return SX_PHRASE(arena, "%s", sx_human_bytes(value, text));
+    if (sx_same_column(column, SX_COLUMN(test_auc)))
+        return SX_PHRASE(arena, "%.3f", value);
+    if (column.type == SX_COLUMN_SHARE && value >= 0.9995 && value < 1) /* nearly all is not all */
+        return SX_PHRASE(arena, "%g%%", floor(1e5 * value + 1e-6) / 1e3);
+    if (column.type == SX_COLUMN_SHARE)
+        return SX_PHRASE(arena, "%.1f%%", 100 * value);
+    return SX_PHRASE(arena, fabs(value) >= 1000 && fabs(value) < 1e10 ? "%.0f" : "%.4g", value);
 }
 
 const char *sx_phrase_ratio(sx_arena *arena, double ratio) {
@@ -83,56 +54,35 @@ const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_se
     return list;
 }
 
-const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column) {
-    enum { MOST = 4 };
-    sx_groups values = sx_grouped(arena, rows, &(sx_columns){{column}, 1});
+const char *sx_phrase_groups(sx_arena *arena, sx_groups groups, sx_column column, size_t most) {
     const char *list = "";
     size_t count = 0;
-    for (size_t i = 0; i < values.count; i++) {
-        char buffer[SX_NUMBER_TEXT];
-        const char *value = sx_row_text(values.at[i].at[0], column, buffer);
-        if (value && count++ < MOST)
-            list = sx_joined(arena, list, ", ", SX_PHRASE(arena, "%s", value));
-    }
-    return count > MOST ? SX_PHRASE(arena, "%s and %zu more", list, count - MOST) : list;
+    for (size_t i = 0; i < groups.count; i++)
+        if (sx_row_has(groups.at[i].at[0], column) && count++ < most)
+            list = sx_joined(arena, list, ", ", sx_text_in(arena, groups.at[i].at[0], column));
+    return count > most ? SX_PHRASE(arena, "%s and %zu more", list, count - most) : list;
 }
 
-typedef struct {
-    struct {
-        const char *text;
-        size_t length, count;
-    } at[12]; /* more than the program knows */
-    size_t count;
-} warning_counts;
-
-static void count_warnings(warning_counts *counts, const char *text, size_t rows) {
-    while (text && *text) {
-        size_t length = strcspn(text, ";"), i = 0;
-        while (i < counts->count &&
-               (counts->at[i].length != length || memcmp(counts->at[i].text, text, length) != 0))
-            i++;
-        if (i < SX_COUNT(counts->at)) {
-            counts->count += i == counts->count;
-            counts->at[i].text = text;
-            counts->at[i].length = length;
-            counts->at[i].count += rows;
-        }
-        text += length + strspn(text + length, "; ");
-    }
+const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column) {
+    return sx_phrase_groups(arena, sx_grouped(arena, rows, SX_COLUMNS(column)), column, 4);
 }
 
 const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows) {
-    const sx_column column = SX_COLUMN(warnings);
-    sx_groups alike = sx_grouped(arena, rows, &(sx_columns){{column}, 1});
-    warning_counts counts = {0};
-    for (size_t i = 0; i < alike.count; i++)
-        count_warnings(&counts, alike.at[i].at[0]->warnings, alike.at[i].count);
-    const char *list = "";
-    for (size_t i = 0; i < counts.count; i++)
+    size_t counts[12] = {0}; /* more kinds than the program knows */
+    sx_texts kinds = {0};
+    sx_groups alike = sx_grouped(arena, rows, SX_COLUMNS(SX_COLUMN(warnings)));
+    for (const sx_rows *own = alike.at; own < alike.at + alike.count; own++)
+        for (const char *text = sx_or_empty(own->at[0]->warnings);
+             *text && kinds.count < SX_COUNT(counts);) {
+            size_t length = strcspn(text, ";");
+            counts[sx_place_of(&kinds, arena, SX_PHRASE(arena, "%.*s", (int)length, text))] +=
+                own->count;
+            text += length + strspn(text + length, "; ");
+        }
+    const char *list = "", *cells = sx_counted(arena, rows.count, "cell");
+    for (size_t i = 0; i < kinds.count; i++)
         list = sx_joined(arena, list, "; ",
-                         SX_PHRASE(arena, "%.*s (%zu of %s)", (int)counts.at[i].length,
-                                   counts.at[i].text, counts.at[i].count,
-                                   sx_counted(arena, rows.count, "cell")));
+                         SX_PHRASE(arena, "%s (%zu of %s)", kinds.at[i], counts[i], cells));
     return list;
 }
 
@@ -171,11 +121,8 @@ const char *sx_phrase_count(sx_arena *arena, const char *list, size_t count, con
 const char *sx_phrase_outcomes(sx_arena *arena, sx_rows rows) {
     static const char *const verbs[SX_ROW_STATUS_COUNT] = {"converged", "stopped at a limit",
                                                            "timed out", "skipped", "failed"};
-    size_t counts[SX_ROW_STATUS_COUNT] = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        counts[rows.at[i]->status]++;
     const char *list = "";
     for (sx_row_status status = 0; status < SX_ROW_STATUS_COUNT; status++)
-        list = sx_phrase_count(arena, list, counts[status], verbs[status]);
+        list = sx_phrase_count(arena, list, sx_count_status(rows, status), verbs[status]);
     return list;
 }

@@ -3,20 +3,8 @@
 #ifndef SX_ANALYSIS_SENTENCES_H
 #define SX_ANALYSIS_SENTENCES_H
 
-#include "base/prose.h"
-#include "results/group.h"
-
-/* All zeros is none. */
-typedef struct {
-    const char **at;
-    size_t count;
-} sx_sentences;
-
-/* Adds one, unless it is empty. */
-void sx_sentence(sx_sentences *list, sx_arena *arena, const char *format, ...) SX_PRINTF(3, 4);
-
-/* Adds those that the list does not have yet. */
-void sx_add_new_sentences(sx_sentences *list, sx_arena *arena, sx_sentences more);
+#include "analysis/lists.h"
+#include "analysis/selection.h"
 
 /* A measured value as people read it: "12.3 us", "93.1%", "1.25 MiB". NULL for NaN. */
 const char *sx_phrase_measure(sx_arena *arena, sx_column column, double value);
@@ -36,6 +24,9 @@ const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_se
 
 /* The values that a column takes, as "a, b, c" or "a, b, c and 5 more"; "" if there are none. */
 const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column);
+
+/* The same for groups by that column, of which it names `most`. */
+const char *sx_phrase_groups(sx_arena *arena, sx_groups groups, sx_column column, size_t most);
 
 /* "on battery (12 of 40 cells); ...": each warning with how often it was given; "" if none was. */
 const char *sx_phrase_warnings(sx_arena *arena, sx_rows rows);

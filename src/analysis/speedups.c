@@ -48,19 +48,14 @@ void sx_speedups_add(sx_speedups *sum, const sx_pair *pair, double threshold) {
 }
 
 sx_breakdown sx_breakdown_by(sx_arena *arena, const sx_comparison *comparison,
-                             const sx_columns *columns) {
-    sx_numbering groups = sx_numbered(arena, comparison->other_rows, columns);
+                             sx_setting_set settings) {
+    sx_numbering groups = sx_numbered(arena, comparison->other_rows, sx_columns_of(settings));
     sx_speedups *sums = SX_ZEROS(arena, sx_speedups, groups.count);
     if (arena->failed)
         return (sx_breakdown){0};
     for (size_t i = 0; i < comparison->other_rows.count; i++)
         sx_speedups_add(&sums[groups.of[i]], &comparison->pairing.pairs[i], comparison->threshold);
     return (sx_breakdown){sums, groups.count, groups.of};
-}
-
-sx_breakdown sx_breakdown_by_family(sx_arena *arena, const sx_comparison *comparison) {
-    sx_columns columns = sx_columns_of(SX_FAMILY_SETTINGS);
-    return sx_breakdown_by(arena, comparison, &columns);
 }
 
 static const char *bounded(sx_arena *arena, double ratio, bool at_least, bool at_most) {
@@ -83,7 +78,8 @@ const char *sx_phrase_mean_speedup(sx_arena *arena, const sx_speedups *sum) {
 }
 
 const char *sx_phrase_pair(sx_arena *arena, const sx_comparison *comparison, const sx_pair *pair) {
-    sx_rows siblings = sx_keep_experiment(arena, comparison->other_rows, pair->other);
+    sx_rows siblings =
+        sx_keep_like(arena, comparison->other_rows, pair->other, SX_COLUMNS(SX_COLUMN(experiment)));
     sx_setting_set keys = sx_distinguishing_settings(arena, siblings, sx_cell_settings());
     const char *settings =
         sx_phrase_settings(arena, pair->other, keys ? keys : SX_ONLY(DATA) | SX_ONLY(ALGORITHM));

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/selection.h"
 #include "analysis/sentences.h"
 #include "base/text.h"
 #include "settings/list.h"
@@ -16,6 +15,7 @@ typedef struct {
 } wanted_value;
 
 typedef struct {
+    sx_arena *arena;
     sx_column column;
     unsigned accepted; /* how a row's value may stand to the wanted one */
     wanted_value *values;
@@ -57,21 +57,18 @@ static sx_status parse_setting_values(sx_arena *arena, const char *text, conditi
                                       sx_error *error) {
     sx_list list;
     SX_TRY(sx_list_parse(arena, sx_column_setting(c->column), text, &list, error));
-    c->values = SX_NEW(arena, wanted_value, list.count);
-    for (; c->values && c->count < list.count; c->count++)
-        c->values[c->count] = value_of(list.values[c->count].text);
+    for (size_t i = 0; i < list.count; i++)
+        SX_APPEND(arena, c->values, c->count,
+                  value_of(list.values[i].text ? list.values[i].text : "none"));
     return SX_OK;
 }
 
 /* The whole text is one of the values too, for a name with commas or quotes in it. */
 static void split_values(sx_arena *arena, const char *text, condition *c) {
-    c->values = SX_NEW(arena, wanted_value, strlen(text) + 2);
-    if (!c->values)
-        return;
-    c->values[c->count++] = value_of(text);
+    SX_APPEND(arena, c->values, c->count, value_of(text));
     for (const char *item = strchr(text, ',') ? text : ""; *item;) {
         size_t length = strcspn(item, ",");
-        c->values[c->count++] = value_of(trimmed(arena, item, length));
+        SX_APPEND(arena, c->values, c->count, value_of(trimmed(arena, item, length)));
         item += length + (item[length] == ',');
     }
 }
@@ -83,15 +80,15 @@ static sx_status parse(sx_arena *arena, const char *text, condition *c, sx_error
     } relations[] = {{"!=", BELOW | ABOVE}, {"<=", BELOW | EQUAL}, {">=", ABOVE | EQUAL},
                      {"==", EQUAL},         {"=", EQUAL},          {"<", BELOW},
                      {">", ABOVE}};
-    size_t length = strcspn(text, "!<>="), relation = 0, index;
+    size_t length = strcspn(text, "!<>="), relation = 0;
     while (relation < SX_COUNT(relations) &&
            strncmp(text + length, relations[relation].sign, strlen(relations[relation].sign)) != 0)
         relation++;
     if (relation == SX_COUNT(relations))
         return SX_FAIL(error, SX_ERR_INPUT,
                        "write a column, one of = != < <= > >=, and a value, as in dims=2");
-    SX_TRY(sx_column_find(trimmed(arena, text, length), &index, error));
-    *c = (condition){.column = sx_column_at(index), .accepted = relations[relation].accepted};
+    *c = (condition){arena, .accepted = relations[relation].accepted};
+    SX_TRY(sx_column_named(trimmed(arena, text, length), &c->column, error));
 
     const char *rest = text + length + strlen(relations[relation].sign);
     const char *values = trimmed(arena, rest, strlen(rest));
@@ -101,9 +98,21 @@ static sx_status parse(sx_arena *arena, const char *text, condition *c, sx_error
         split_values(arena, values, c);
     if (arena->failed)
         return SX_OUT_OF_MEMORY(error);
+    if (c->column.type == SX_COLUMN_SHARE && c->values->number > 1)
+        return SX_FAIL(error, SX_ERR_INPUT, "%s runs from 0 to 1; write 0.9 or 90%%",
+                       c->column.name);
     if (is_ordering(c) && (c->count != 1 || isnan(c->values->number)))
         return SX_FAIL(error, SX_ERR_INPUT, "%s takes one number", relations[relation].sign);
     return SX_OK;
+}
+
+/* A measured value also equals what a table shows for it. */
+static double as_shown(const condition *c, double number) {
+    sx_arena_mark mark = sx_arena_here(c->arena);
+    if (sx_column_holds_number(c->column))
+        number = value_of(sx_phrase_measure(c->arena, c->column, number)).number;
+    sx_arena_rewind(c->arena, mark);
+    return number;
 }
 
 static bool meets(const sx_row *row, const void *argument) {
@@ -115,11 +124,14 @@ static bool meets(const sx_row *row, const void *argument) {
                                                 : number > bound ? ABOVE
                                                                  : EQUAL);
     }
-    char buffer[SX_NUMBER_TEXT];
-    const char *text = isnan(number) ? sx_row_text(row, c->column, buffer) : NULL;
+    const char *text = isnan(number) ? sx_text_in(c->arena, row, c->column) : "";
+    if (isnan(number) && !*text && c->column.type == SX_COLUMN_SETTING &&
+        sx_column_applies(row, c->column))
+        text = "none";
+    double shown = as_shown(c, number);
     bool listed = false, of_setting = c->column.type == SX_COLUMN_SETTING;
     for (const wanted_value *value = c->values; value < c->values + c->count && !listed; value++)
-        listed = !text        ? number == value->number
+        listed = !*text       ? number == value->number || shown == value->number
                  : of_setting ? strcmp(text, value->text) == 0 /* canonical, or a path */
                               : sx_same_word(text, value->text);
     return listed == (c->accepted == EQUAL);
@@ -128,53 +140,33 @@ static bool meets(const sx_row *row, const void *argument) {
 static bool meets_or_is_spared(const sx_row *row, const void *argument) {
     const condition *c = argument;
     sx_setting_id id = sx_column_setting(c->column);
-    bool of_solver =
-        id != SX_SETTING_COUNT && id != SX_SETTING_COPIES && !sx_setting_shapes_data(id);
-    return (of_solver && !sx_row_has(row, c->column)) || meets(row, c);
+    bool of_solver = id != SX_SETTING_COUNT && !sx_setting_shapes_data(id);
+    return (of_solver && !sx_column_applies(row, c->column)) || meets(row, c);
 }
 
-static sx_status refuse_unmet(sx_arena *arena, sx_rows rows, sx_column column, sx_error *error) {
-    sx_groups values = sx_values(arena, sx_keep_filled(arena, rows, column), column);
-    const char *list = "";
-    for (size_t i = 0; i < sx_min(values.count, MOST_VALUES_LISTED); i++) {
-        char buffer[SX_NUMBER_TEXT];
-        const char *text = sx_or_empty(sx_row_text(values.at[i].at[0], column, buffer));
-        list = sx_joined(arena, list, ", ", SX_PHRASE(arena, "%s", text));
-    }
-    return SX_FAIL(error, SX_ERR_INPUT, "no row meets it; %s is %s%s", column.name,
-                   *list ? list : "empty", values.count > MOST_VALUES_LISTED ? ", ..." : "");
-}
-
-static sx_status narrow(sx_arena *arena, const char *text, sx_rows *rows, sx_error *error) {
+static sx_status narrow(sx_results *results, const char *text, sx_error *error) {
+    sx_arena *arena = &results->arena;
     condition c;
     SX_TRY(parse(arena, text, &c, error));
-    sx_rows kept = sx_keep(arena, *rows, meets_or_is_spared, &c);
-    bool met = sx_keep(arena, kept, meets, &c).count > 0;
-    if (arena->failed)
-        return SX_OUT_OF_MEMORY(error);
-    if (!met)
-        return refuse_unmet(arena, *rows, c.column, error);
-    *rows = kept;
-    return SX_OK;
-}
-
-sx_status sx_rows_where(sx_arena *arena, const char *text, sx_rows *rows, sx_error *error) {
-    sx_status status = narrow(arena, text, rows, error);
-    if (status != SX_OK)
-        sx_error_prefix(error, "--where %s: ", text);
-    return status;
+    if (sx_keep(arena, results->rows, meets, &c).count == 0 && !arena->failed) {
+        const char *values = sx_phrase_groups(arena, sx_values(arena, results->rows, c.column),
+                                              c.column, MOST_VALUES_LISTED);
+        return SX_FAIL(error, SX_ERR_INPUT, "no row meets it; %s is %s", c.column.name,
+                       *values ? values : "empty");
+    }
+    for (size_t f = 0; f < results->file_count; f++)
+        results->files[f].rows = sx_keep(arena, results->files[f].rows, meets_or_is_spared, &c);
+    results->rows = sx_rows_of_files(arena, results->files, results->file_count);
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
 }
 
 sx_status sx_results_where(sx_results *results, const char *const *conditions, size_t count,
                            sx_error *error) {
-    sx_arena *arena = &results->arena;
-    for (size_t i = 0; i < count; i++) {
-        condition c;
-        SX_TRY(sx_rows_where(arena, conditions[i], &results->rows, error));
-        SX_TRY(parse(arena, conditions[i], &c, error));
-        for (sx_results_file *file = results->files; file < results->files + results->file_count;
-             file++)
-            file->rows = sx_keep(arena, file->rows, meets_or_is_spared, &c);
+    sx_status status = SX_OK;
+    for (size_t i = 0; i < count && status == SX_OK; i++) {
+        status = narrow(results, conditions[i], error);
+        if (status != SX_OK)
+            sx_error_prefix(error, "--where %s: ", conditions[i]);
     }
-    return arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+    return status;
 }

@@ -4,11 +4,9 @@
 
 #include "results/results.h"
 
-/* Narrows `rows`, in the arena. A solver's setting spares the rows that it does not apply to, so
- * that "C=1" keeps PLA. A condition that no row meets is an error, which lists the values. */
-sx_status sx_rows_where(sx_arena *arena, const char *text, sx_rows *rows, sx_error *error);
-
-/* Narrows the results, and each of their files, by all of the conditions. */
+/* Narrows the results, and each of their files, by all of the conditions. A solver's setting spares
+ * the rows that it does not apply to, so that "C=1" keeps PLA. A condition that no row meets is an
+ * error, which lists the values. */
 sx_status sx_results_where(sx_results *results, const char *const *conditions, size_t count,
                            sx_error *error);
 

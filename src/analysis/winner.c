@@ -77,10 +77,9 @@ static void fill_table(score_table *table, sx_groups candidates, sx_candidate *r
     for (size_t e = 0; e < candidates.count; e++)
         varying |= sx_varying_settings(candidates.at[e]) & sx_data_shaping_settings();
     sx_rows all = sx_concatenated(arena, candidates);
-    sx_columns columns = sx_columns_of(varying);
-    sx_numbering sets = sx_numbered(arena, all, &columns);
-    columns = sx_columns_of(varying & ~SX_REPLICATE_SETTINGS);
-    sx_numbering problems = sx_numbered(arena, all, &columns);
+    sx_numbering sets = sx_numbered(arena, all, sx_columns_of(varying));
+    sx_numbering problems =
+        sx_numbered(arena, all, sx_columns_of(varying & ~SX_REPLICATE_SETTINGS));
     table->set_count = sets.count;
     table->problem_count = problems.count;
     table->problem_of = SX_NEW(arena, uint32_t, sets.count);

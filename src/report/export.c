@@ -5,62 +5,50 @@
 
 #include "base/text.h"
 
-struct sx_export {
-    sx_document *document;
-    sx_csv csv;
-    bool json, naming;
-    size_t fields; /* of this record so far */
-};
-
-/* True if the field's value is to follow. */
-static bool start_field(sx_export *out, const char *name) {
-    if (out->naming)
-        sx_csv_text(&out->csv, name);
-    if (out->json)
-        fprintf(out->document->stream, "%s\"%s\": ", out->fields++ ? ", " : "{", name);
-    return !out->naming;
+sx_export sx_export_start(sx_document *document, const char *list) {
+    sx_export out = {document, document->format == SX_AS_JSON, .csv = {.stream = document->stream}};
+    sx_export_list(&out, list);
+    return out;
 }
 
-static void put_json_text(sx_document *document, const char *text) {
-    json_t *value = text ? json_string(sx_valid_utf8(document->arena, text)) : json_null();
-    document->arena->failed |= !value;
-    json_dumpf(value, document->stream, JSON_ENCODE_ANY);
+void sx_export_list(sx_export *out, const char *list) {
+    if (out->json)
+        fprintf(out->csv.stream, "%s\"%s\": [", out->lists++ ? "\n],\n" : "{", list);
+    out->records = 0;
+}
+
+static void put_json_name(sx_export *out, const char *name) {
+    const char *before = out->fields++ ? ", " : out->records ? ",\n  {" : "\n  {";
+    fprintf(out->csv.stream, "%s\"%s\": ", before, name);
+}
+
+static void put_json_text(sx_export *out, const char *text) {
+    sx_arena *arena = out->document->arena;
+    json_t *value = text ? json_string(sx_valid_utf8(arena, text)) : json_null();
+    arena->failed |= !value;
+    json_dumpf(value, out->csv.stream, JSON_ENCODE_ANY);
     json_decref(value);
 }
 
 void sx_export_text(sx_export *out, const char *name, const char *text) {
-    if (!start_field(out, name))
-        return;
-    if (out->json)
-        put_json_text(out->document, text);
-    else
-        sx_csv_text(&out->csv, text);
+    if (out->json) {
+        put_json_name(out, name);
+        put_json_text(out, text);
+    } else {
+        sx_csv_text(&out->csv, out->records ? text : name);
+    }
 }
 
 void sx_export_number(sx_export *out, const char *name, double value) {
-    char text[SX_NUMBER_TEXT] = "null";
-    if (!start_field(out, name))
-        return;
-    if (out->json && isfinite(value))
-        sx_format_double(value, text);
-    if (out->json)
-        fputs(text, out->document->stream);
-    else
+    char text[SX_NUMBER_TEXT];
+    if (!isfinite(value) || (!out->json && out->records == 0)) {
+        sx_export_text(out, name, NULL);
+    } else if (out->json) {
+        put_json_name(out, name);
+        fwrite(text, 1, sx_format_double(value, text), out->csv.stream);
+    } else {
         sx_csv_number(&out->csv, value);
-}
-
-void sx_export_list(sx_document *document, sx_sentences list) {
-    fputc('[', document->stream);
-    for (size_t i = 0; i < list.count; i++) {
-        fputs(i ? ", " : "", document->stream);
-        put_json_text(document, list.at[i]);
     }
-    fputc(']', document->stream);
-}
-
-void sx_export_sentences(sx_export *out, const char *name, sx_sentences list) {
-    start_field(out, name);
-    sx_export_list(out->document, list);
 }
 
 void sx_export_column(sx_export *out, const sx_row *row, sx_column column) {
@@ -74,28 +62,27 @@ void sx_export_column(sx_export *out, const sx_row *row, sx_column column) {
         sx_export_text(out, column.name, sx_row_text(row, column, buffer));
 }
 
-void sx_export_records(sx_document *document, sx_record_writer *write, const void *records,
-                       size_t count, size_t size, const void *blank) {
-    sx_export out = {
-        document, {.stream = document->stream}, .json = document->format == SX_AS_JSON};
-    if (out.json) {
-        fputc('[', document->stream);
-    } else {
-        out.naming = true;
-        write(&out, blank);
-        sx_csv_end_line(&out.csv);
-        out.naming = false;
+void sx_export_end_record(sx_export *out) {
+    if (out->json)
+        fputc('}', out->csv.stream);
+    else
+        sx_csv_end_line(&out->csv);
+    out->records++;
+    out->fields = 0;
+}
+
+void sx_export_texts(sx_export *out, const char *name, sx_texts texts) {
+    bool is_field = out->fields > 0;
+    (is_field ? put_json_name : sx_export_list)(out, name);
+    fputs(is_field ? "[" : "", out->csv.stream);
+    for (size_t i = 0; i < texts.count; i++) {
+        fputs(i ? ", " : "", out->csv.stream);
+        put_json_text(out, texts.at[i]);
     }
-    for (size_t i = 0; i < count; i++) {
-        out.fields = 0;
-        if (out.json)
-            fputs(i ? ",\n  " : "\n  ", document->stream);
-        write(&out, (const char *)records + i * size);
-        if (out.json)
-            fputc('}', document->stream);
-        else
-            sx_csv_end_line(&out.csv);
-    }
-    if (out.json)
-        fputs("\n]", document->stream);
+    fputs(is_field ? "]" : "", out->csv.stream);
+}
+
+void sx_export_finish(sx_export *out) {
+    if (out->json)
+        fputs("\n]}\n", out->csv.stream);
 }

@@ -1,9 +1,10 @@
 #include "report/markup.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-#include "base/prose.h"
 #include "base/text.h"
 
 enum { LONGEST_ESCAPE = 18 };
@@ -68,4 +69,46 @@ const char *sx_marked_up(sx_arena *arena, sx_report_format format, const char *t
     }
     *out = '\0';
     return marked;
+}
+
+/* Adds the width of the first character, and returns its bytes. */
+static size_t step_over(const char *text, size_t *width) {
+    utf8proc_int32_t character;
+    utf8proc_ssize_t bytes = utf8proc_iterate((const uint8_t *)text, -1, &character);
+    *width += (size_t)utf8proc_charwidth(character);
+    return (size_t)bytes;
+}
+
+size_t sx_text_width(const char *text) {
+    size_t width = 0;
+    while (*text)
+        text += step_over(text, &width);
+    return width;
+}
+
+size_t sx_line_length(const char *text, size_t columns) {
+    size_t length = 0, space = 0, width = 0;
+    while (text[length]) {
+        space = text[length] == ' ' ? length : space;
+        size_t bytes = step_over(text + length, &width);
+        if (width > columns && length > 0)
+            return space ? space : length;
+        length += bytes;
+    }
+    return length;
+}
+
+bool sx_capture_start(sx_capture *capture, sx_arena *arena) {
+    *capture = (sx_capture){0};
+    capture->stream = open_memstream(&capture->bytes, &capture->size);
+    arena->failed |= !capture->stream;
+    return capture->stream != NULL;
+}
+
+const char *sx_capture_end(sx_capture *capture, sx_arena *arena) {
+    arena->failed |= ferror(capture->stream) != 0;
+    arena->failed |= fclose(capture->stream) != 0 || !capture->bytes;
+    const char *text = arena->failed ? "" : sx_arena_text(arena, capture->bytes, capture->size);
+    free(capture->bytes);
+    return sx_or_empty(text);
 }

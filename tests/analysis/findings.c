@@ -11,7 +11,7 @@ static sx_analysis analysis_of(sx_rows rows) {
 }
 
 static const char *findings_of(sx_rows rows) {
-    sx_sentences findings = analysis_of(rows).findings;
+    sx_texts findings = analysis_of(rows).findings;
     const char *text = "";
     for (size_t i = 0; i < findings.count; i++)
         text = text_of("%s%s\n", text, findings.at[i]);

@@ -3,7 +3,7 @@
 #include "support/made_up_rows.h"
 
 static sx_rows cells_of(sx_rows runs, const sx_column *apart) {
-    return sx_pooled(test_arena(), runs, apart ? (sx_columns){{*apart}, 1} : (sx_columns){0});
+    return sx_pooled(test_arena(), runs, apart ? SX_COLUMNS(*apart) : (sx_columns){0});
 }
 
 Test(pool, another_run_adds_its_samples_and_a_copy_does_not) {

@@ -75,7 +75,7 @@ Test(cli_plot_page, two_machines_with_odd_names) {
         "size = 3: 216 “size = 3” is not understood",
         "fast: 216 “fast” is not understood for fit_s, and is not applied.\n",
         "after Back: the same 24 rows, first 1.87 us\n",
-        "cells.csv: 25 lines, then pla,0.00000186506,",
+        "cells.csv: 25 lines, then pla,1.86506e-06,",
         "speedup-machines.svg: &lt;?xml",
         "speedup-machines.csv: panel,series,cells,speedup,",
         "speedup-machines.png: PNG",

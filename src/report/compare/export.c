@@ -5,11 +5,6 @@
 
 #include "report/compare/parts.h"
 
-typedef struct {
-    const sx_comparison *comparison;
-    const sx_pair *pair;
-} pair_record;
-
 static void write_speedup(sx_export *out, const sx_comparison *comparison, sx_estimate speedup) {
     sx_export_text(out, "base", comparison->base);
     sx_export_text(out, "other", comparison->other);
@@ -22,9 +17,7 @@ static const char *bound_name(bool at_least, bool at_most) {
     return at_least && at_most ? "roughly" : at_least ? "at least" : at_most ? "at most" : NULL;
 }
 
-static void write_pair(sx_export *out, const void *record) {
-    const sx_comparison *comparison = ((const pair_record *)record)->comparison;
-    const sx_pair *pair = ((const pair_record *)record)->pair;
+static void write_pair(sx_export *out, const sx_comparison *comparison, const sx_pair *pair) {
     sx_export_text(out, "cell", pair->base->cell);
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         sx_export_column(out, pair->base, sx_setting_column(id));
@@ -40,6 +33,7 @@ static void write_pair(sx_export *out, const void *record) {
     sx_export_text(out, "other_cell", pair->other->cell);
     sx_export_number(out, "speedup_all", pair->speedup_all.value);
     sx_export_text(out, "fastest_rival", pair->fastest_rival ? "yes" : NULL);
+    sx_export_end_record(out);
 }
 
 static void write_sum(sx_export *out, const sx_comparison *comparison, const sx_speedups *sum) {
@@ -53,31 +47,22 @@ static void write_sum(sx_export *out, const sx_comparison *comparison, const sx_
     sx_export_number(out, "different_work", (double)sum->works[SX_WORK_DIFFERENT]);
 }
 
-typedef struct {
-    sx_arena *arena;
-    const sx_comparison *comparison;
-    const sx_speedups *sum;
-} family_record;
-
-static void write_family(sx_export *out, const void *record) {
-    const family_record *family = record;
-    const sx_speedups *sum = family->sum;
+static void write_family(sx_export *out, const sx_comparison *comparison, const sx_speedups *sum) {
     sx_export_column(out, sum->worst->other, SX_SETTING(ALGORITHM));
     sx_export_column(out, sum->worst->other, SX_SETTING(KERNEL));
-    write_sum(out, family->comparison, sum);
+    write_sum(out, comparison, sum);
     sx_export_number(out, "worst", sum->worst->speedup.value);
-    sx_export_text(out, "worst_cell",
-                   sx_phrase_pair(family->arena, family->comparison, sum->worst));
+    sx_export_text(out, "worst_cell", sx_phrase_pair(out->document->arena, comparison, sum->worst));
     sx_export_text(out, "worst_backend", sum->worst->base->settings[SX_SETTING_BACKEND]);
     sx_export_number(out, "best", sum->best->speedup.value);
     sx_export_number(out, "least_accuracy_gain", sum->least_accuracy_gain);
     sx_export_number(out, "most_objective_excess", sum->most_objective_excess);
+    sx_export_end_record(out);
 }
 
-static void write_comparison(sx_export *out, const void *record) {
+static void write_comparison(sx_export *out, const sx_comparison *comparison) {
     static const char *const modes[SX_MODE_COUNT] = {"one_core", "all_cores", "fits_a_second",
                                                      "sustained"};
-    const sx_comparison *comparison = record;
     sx_speedups total = comparison->total;
     total.works[SX_WORK_DIFFERENT] += comparison->pairing.pair_count - total.count;
     write_sum(out, comparison, &total);
@@ -86,53 +71,32 @@ static void write_comparison(sx_export *out, const void *record) {
         if (comparison->modes[mode].count > 0)
             sx_export_number(out, modes[mode], comparison->modes[mode].speedup.value);
     sx_export_text(out, "headline", comparison->answer.at[0]);
-    sx_export_sentences(out, "answer", comparison->answer);
+    sx_export_texts(out, "answer", comparison->answer);
+    sx_export_end_record(out);
 }
 
-static void export_families(sx_document *document, const sx_comparisons *comparisons,
-                            size_t pair_count) {
-    family_record *records = SX_NEW(document->arena, family_record, pair_count);
-    size_t count = 0;
-    for (size_t m = 0; records && m < comparisons->count; m++) {
-        sx_breakdown families = sx_breakdown_by_family(document->arena, &comparisons->at[m]);
+static void write_sums(sx_export *out, const sx_comparisons *all) {
+    sx_export_list(out, "comparisons");
+    for (size_t m = 0; m < all->count; m++)
+        write_comparison(out, &all->at[m]);
+    sx_export_list(out, "algorithms");
+    for (const sx_comparison *one = all->at; one < all->at + all->count; one++) {
+        sx_breakdown families = sx_breakdown_by(out->document->arena, one, SX_FAMILY_SETTINGS);
         for (size_t f = 0; f < families.count; f++)
-            records[count++] =
-                (family_record){document->arena, &comparisons->at[m], &families.at[f]};
+            write_family(out, one, &families.at[f]);
     }
-    sx_export_records(document, write_family, records, count, sizeof *records, NULL);
-}
-
-/* Lists the pairs in `records`, unless that is NULL, and counts them. */
-static size_t list_pairs(const sx_comparisons *comparisons, pair_record *records) {
-    size_t total = 0;
-    for (size_t m = 0, count; m < comparisons->count; m++) {
-        const sx_comparison *parts = sx_comparison_parts(&comparisons->at[m], &count);
-        for (const sx_comparison *part = parts; part < parts + count; part++)
-            for (size_t i = 0; i < part->pairing.pair_count; i++, total++)
-                if (records)
-                    records[total] = (pair_record){part, &part->pairing.pairs[i]};
-    }
-    return total;
 }
 
 void sx_export_comparisons(sx_document *document, const sx_comparisons *comparisons) {
-    size_t count = list_pairs(comparisons, NULL);
-    pair_record *records = SX_NEW(document->arena, pair_record, count);
-    if (!records)
-        return;
+    sx_export out = sx_export_start(document, "pairs");
     const sx_row empty = sx_row_empty();
-    const pair_record blank = {&(sx_comparison){0}, &(sx_pair){.base = &empty, .other = &empty}};
-    bool json = document->format == SX_AS_JSON;
-    if (json) {
-        fputs("{\"comparisons\": ", document->stream);
-        sx_export_records(document, write_comparison, comparisons->at, comparisons->count,
-                          sizeof(sx_comparison), NULL);
-        fputs(",\n\"algorithms\": ", document->stream);
-        export_families(document, comparisons, count);
-        fputs(",\n\"pairs\": ", document->stream);
-    }
-    sx_export_records(document, write_pair, records, list_pairs(comparisons, records),
-                      sizeof *records, &blank);
-    if (json)
-        fputs("}\n", document->stream);
+    if (!out.json)
+        write_pair(&out, &(sx_comparison){0}, &(sx_pair){.base = &empty, .other = &empty});
+    sx_comparisons parts = sx_parts_of(document->arena, *comparisons);
+    for (const sx_comparison *part = parts.at; part < parts.at + parts.count; part++)
+        for (size_t i = 0; i < part->pairing.pair_count; i++)
+            write_pair(&out, part, &part->pairing.pairs[i]);
+    if (out.json)
+        write_sums(&out, comparisons);
+    sx_export_finish(&out);
 }

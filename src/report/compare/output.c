@@ -23,11 +23,6 @@ static void print_tables(sx_document *document, const sx_comparison *comparison,
         sx_print_differences(document, comparison);
 }
 
-static void print_sentences(sx_document *document, sx_sentences sentences) {
-    for (size_t i = 0; i < sentences.count; i++)
-        (i == 0 ? sx_say_heading : sx_say)(document, "%s", sentences.at[i]);
-}
-
 /* Of several, sets aside those with no ratio, as for too many threads, and names their sides. */
 static sx_comparisons with_ratios(sx_arena *arena, const sx_comparisons *all, const char **names) {
     sx_comparisons kept = {SX_NEW(arena, sx_comparison, all->count), 0};
@@ -49,24 +44,24 @@ static void print_comparisons(sx_document *document, const sx_comparisons *all,
     const sx_comparison *end = timed.at + timed.count;
     bool in_full = layout->details || layout->every_cell;
     bool tabulated = timed.count > MOST_ANSWERS && !in_full;
-    sx_sentences notes = {0};
+    sx_texts notes = {0};
     for (const sx_comparison *comparison = timed.at; comparison < end; comparison++) {
         if (tabulated)
             sx_add_new_sentences(&notes, document->arena, comparison->notes);
         else
-            print_sentences(document, comparison->answer);
+            sx_say_each(document, SX_HEADING, comparison->answer);
     }
     if (tabulated || (timed.count > 1 && document->format == SX_AS_LATEX))
         sx_print_comparison_table(document, &timed);
-    print_sentences(document, notes);
+    sx_say_each(document, SX_HEADING, notes);
     if (*untimed)
-        sx_say_heading(document, "No cell has a time both in the base and for %s.", untimed);
+        sx_say(document, SX_HEADING, "No cell has a time both in the base and for %s.", untimed);
     for (const sx_comparison *comparison = timed.at; comparison < end; comparison++)
         if (in_full || timed.count == 1)
             print_tables(document, comparison, layout);
     if (!in_full && document->format == SX_AS_TEXT)
-        sx_say_heading(document,
-                       "--details adds more tables and what differed; --cells, every cell.");
+        sx_say(document, SX_HEADING,
+               "--details adds more tables and what differed; --cells, every cell.");
 }
 
 sx_status sx_print_comparisons(FILE *stream, const sx_comparisons *comparisons,

@@ -72,7 +72,7 @@ static void print_modes(sx_document *document, const sx_comparisons *comparisons
 
 void sx_print_comparison_table(sx_document *document, const sx_comparisons *comparisons) {
     const sx_comparison *end = comparisons->at + comparisons->count, *one = comparisons->at;
-    sx_say_heading(document, "Speedup over each base (? is unsure):");
+    sx_say(document, SX_HEADING, "Speedup over each base (? is unsure):");
     while (one < end && one->modes)
         one++;
     if (one == end) {
@@ -87,35 +87,35 @@ void sx_print_comparison_table(sx_document *document, const sx_comparisons *comp
 
 void sx_print_by_algorithm(sx_document *document, const sx_comparison *comparison, bool by_rival) {
     sx_arena *arena = document->arena;
-    size_t count = 1;
-    const sx_comparison *parts = by_rival ? sx_comparison_parts(comparison, &count) : comparison;
-    sx_say_heading(document, "Speedup of %s by %s (? is unsure):", comparison->other,
-                   by_rival ? "rival" : "algorithm");
+    size_t count = by_rival ? comparison->rival_count : 1;
+    const sx_comparison *parts = by_rival ? comparison->rivals : comparison;
+    sx_say(document, SX_HEADING, "Speedup of %s by %s (? is unsure):", comparison->other,
+           by_rival ? "rival" : "algorithm");
     sx_tabular table = table_of_sums(document, "backend", "algorithm");
     for (const sx_comparison *part = parts; part < parts + count; part++) {
-        sx_breakdown families = sx_breakdown_by_family(arena, part);
+        sx_breakdown families = sx_breakdown_by(arena, part, SX_FAMILY_SETTINGS);
         for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++)
             add_sum(&table, by_rival ? part->base : NULL,
                     sx_phrase_family(arena, sum->worst->other), sum, comparison->rivals);
     }
     sx_tabular_print(&table);
     if (comparison->rivals && !by_rival)
-        sx_say_item(document,
-                    "Quality is %s's less the rival's, in its worst cell: accuracy in points (+ is "
-                    "better), objective as a share (- is better).",
-                    comparison->other);
+        sx_say(document, SX_ITEM,
+               "Quality is %s's less the rival's, in its worst cell: accuracy in points (+ is "
+               "better), objective as a share (- is better).",
+               comparison->other);
 }
 
 /* The mean speedup of the pairs that each line and each column have in common. */
 static void print_grid(sx_document *document, const sx_comparison *comparison, const char *corner,
-                       sx_named_groups lines, sx_named_groups columns) {
+                       sx_numbering lines, sx_numbering columns) {
     sx_speedups *grid = SX_ZEROS(document->arena, sx_speedups, lines.count * columns.count);
     if (document->arena->failed)
         return;
     for (size_t i = 0; i < comparison->total.count; i++)
         sx_speedups_add(&grid[lines.of[i] * columns.count + columns.of[i]],
                         &comparison->pairing.pairs[i], comparison->threshold);
-    sx_say_heading(document, "Speedup of %s by %s (? is unsure):", comparison->other, corner);
+    sx_say(document, SX_HEADING, "Speedup of %s by %s (? is unsure):", comparison->other, corner);
     sx_tabular table = {document, .key_count = 1};
     sx_tabular_heading(&table, corner);
     add_headings(&table, columns.names, columns.count);
@@ -133,39 +133,39 @@ void sx_print_by_workload(sx_document *document, const sx_comparison *comparison
     for (size_t i = 0; modes && i < rows.count; i++)
         modes[i] = sx_mode_of(rows.at[i]);
     print_grid(document, comparison, "workload", sx_workloads_of(document->arena, rows),
-               (sx_named_groups){modes, SX_COUNT(mode_headings), mode_headings});
+               (sx_numbering){modes, SX_COUNT(mode_headings), mode_headings});
 }
 
 /* The rows' values in a column, in the order of sx_values. */
-static sx_named_groups values_of(sx_arena *arena, sx_rows rows, sx_column column) {
+static sx_numbering values_of(sx_arena *arena, sx_rows rows, sx_column column) {
     sx_groups values = sx_values(arena, rows, column);
     const char **names = SX_NEW(arena, const char *, values.count);
     uint32_t *numbers = SX_ZEROS(arena, uint32_t, rows.count);
     if (arena->failed || values.count > MOST_LINES)
-        return (sx_named_groups){0};
+        return (sx_numbering){0};
     for (uint32_t v = 0; v < values.count; v++) {
         const char *name = sx_phrase_key(values.at[v].at[0], column);
         names[v] = name ? name : "(none)";
         for (size_t i = 0; i < rows.count; i++)
             numbers[i] = sx_rows_agree(rows.at[i], values.at[v].at[0], column) ? v : numbers[i];
     }
-    return (sx_named_groups){numbers, values.count, names};
+    return (sx_numbering){numbers, values.count, names};
 }
 
 void sx_print_by_settings(sx_document *document, const sx_comparison *comparison) {
     sx_arena *arena = document->arena;
-    sx_breakdown families = sx_breakdown_by_family(arena, comparison);
+    sx_breakdown families = sx_breakdown_by(arena, comparison, SX_FAMILY_SETTINGS);
     const char **names = SX_NEW(arena, const char *, families.count);
     for (size_t f = 0; names && f < families.count; f++)
         names[f] = sx_phrase_family(arena, families.at[f].worst->other);
-    sx_columns keys = {{SX_COLUMN(experiment)}, 1};
+    sx_columns keys = SX_COLUMNS(SX_COLUMN(experiment));
     keys.count += sx_setting_columns(
         comparison->keys & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS), keys.at + 1);
     for (const sx_column *key = keys.at; key < keys.at + keys.count; key++) {
-        sx_named_groups lines = values_of(arena, comparison->other_rows, *key);
+        sx_numbering lines = values_of(arena, comparison->other_rows, *key);
         if (lines.count > 1)
             print_grid(document, comparison, key->name, lines,
-                       (sx_named_groups){families.numbers, families.count, names});
+                       (sx_numbering){families.numbers, families.count, names});
     }
 }
 
@@ -181,8 +181,8 @@ static void print_cells_of(sx_document *document, const sx_comparison *compariso
                                            "speedup", "verdict", "accuracy"};
     sx_arena *arena = document->arena;
     sx_columns keys = sx_columns_of(sx_distinguishing_settings(arena, rows, sx_cell_settings()));
-    sx_say_heading(document, "%s (* stopped at a limit):",
-                   sx_joined(arena, "Cell by cell", " in ", sx_or_empty(rows.at[0]->experiment)));
+    sx_say(document, SX_HEADING, "%s (* stopped at a limit):",
+           sx_joined(arena, "Cell by cell", " in ", sx_or_empty(rows.at[0]->experiment)));
     sx_tabular table = sx_tabular_keyed(document, &keys);
     table.key_count++;
     add_headings(&table, headings, SX_COUNT(headings));

@@ -3,7 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-static void add_note(sx_panel *panel, const char *sentence) {
+SX_PRINTF(2, 3)
+static void add_note(sx_panel *panel, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *sentence = sx_or_empty(sx_arena_vprintf(panel->arena, format, arguments));
+    va_end(arguments);
     panel->note = sx_joined(panel->arena, sx_or_empty(panel->note), " ", sentence);
 }
 
@@ -12,12 +17,11 @@ static sx_panel *add_panel(sx_figure *figure, const char *title, const sx_decisi
     for (size_t i = 0; i < 2; i++)
         axes[i] = (sx_axis){map->axes[i].name, .low = map->axes[i].low, .high = map->axes[i].high};
     if (map->dims == 1)
-        axes[1] = (sx_axis){.names = map->class_names, .value_count = map->class_count};
+        axes[1] = (sx_axis){.names = {map->class_names, map->class_count}};
     sx_panel *panel = sx_figure_add_panel(figure, title, axes[0], axes[1]);
     panel->square = map->dims == 2;
     if (map->row_count < map->train_rows)
-        add_note(panel, SX_PHRASE(panel->arena, "%zu of %zu training rows shown.", map->row_count,
-                                  map->train_rows));
+        add_note(panel, "%zu of %zu training rows shown.", map->row_count, map->train_rows);
     return panel;
 }
 
@@ -46,8 +50,7 @@ static void add_rows(sx_panel *panel, const sx_decision_map *map) {
                 sx_layer_add(layer, (sx_point){.x = row->x, .y = row->y});
     }
     if (colours < map->class_count)
-        add_note(panel, SX_PHRASE(panel->arena, "The %zu classes share %zu colours.",
-                                  map->class_count, colours));
+        add_note(panel, "The %zu classes share %zu colours.", map->class_count, colours);
 }
 
 static void add_support_vectors(sx_panel *panel, const sx_decision_map *map, const bool *supports,
@@ -84,8 +87,7 @@ static void show_identical(sx_panel *panel, const sx_decision_map *map,
             0) {
             add_contour(panel, own, 0, NULL,
                         (sx_style){labels[i].style.colour, .width = 2.2, .dash = SX_DASHED});
-            add_note(panel, SX_PHRASE(panel->arena, "%s and %s coincide.", labels[i].name,
-                                      labels[model].name));
+            add_note(panel, "%s and %s coincide.", labels[i].name, labels[model].name);
             return;
         }
 }
@@ -104,9 +106,8 @@ static void add_boundaries(sx_panel *panel, const sx_decision_map *map,
         sx_style line = {labels[i].style.colour, .width = 2.2, .dash = labels[i].style.dash};
         bool only_svm = surface->supports && svms == 1;
         if (!crosses(surface, 0)) {
-            add_note(panel,
-                     SX_PHRASE(panel->arena, "%s has no boundary here: it calls everything %s.",
-                               labels[i].name, map->class_names[surface->values[0] > 0]));
+            add_note(panel, "%s has no boundary here: it calls everything %s.", labels[i].name,
+                     map->class_names[surface->values[0] > 0]);
             continue;
         }
         add_contour(panel, surface, 0, labels[i].name, line);
@@ -143,14 +144,11 @@ static void add_regions(sx_panel *panel, const sx_decision_map *map, const sx_su
 }
 
 static void note_limits(sx_panel *panel, const sx_model_label *labels, size_t count) {
-    const char *names[SX_MAX_SURFACES];
-    size_t stopped = 0;
+    sx_texts names = {0};
     for (size_t i = 0; i < count; i++)
-        if (labels[i].at_limit)
-            names[stopped++] = labels[i].name;
-    if (stopped > 0)
-        add_note(panel, SX_PHRASE(panel->arena, "%s stopped at a limit.",
-                                  sx_listed(panel->arena, names, stopped)));
+        sx_sentence(&names, panel->arena, "%s", labels[i].at_limit ? labels[i].name : "");
+    if (names.count > 0)
+        add_note(panel, "%s stopped at a limit.", sx_listed(panel->arena, names.at, names.count));
 }
 
 void sx_add_boundary_panels(sx_figure *figure, const char *title, const sx_decision_map *map,

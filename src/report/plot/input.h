@@ -4,7 +4,6 @@
 
 #include "analysis/decision_map.h"
 #include "analysis/findings.h"
-#include "data/notes.h"
 
 /* A report knows only rows. For a picture of boundaries, it asks its caller for the decision map of
  * some cells that share their data, with a surface for each. An error leaves the picture out, and
@@ -18,7 +17,7 @@ typedef struct {
     sx_arena *arena;
     sx_analysis analysis;
     sx_decision_map_source decision_maps;
-    sx_notes notes; /* what was left out */
+    sx_texts notes; /* what was left out */
 } sx_report_input;
 
 #endif

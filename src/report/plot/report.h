@@ -27,9 +27,8 @@ typedef struct {
 } sx_report_options;
 
 typedef struct {
-    const char *paths[SX_MAX_FIGURES + 1]; /* of the files written, the page last */
-    size_t count;
-    sx_notes notes; /* what was left out */
+    sx_texts paths; /* of the files written, the page last */
+    sx_texts notes; /* what was left out */
 } sx_report;
 
 /* Everything is drawn, and every name checked, before the first file is written. There is at least

@@ -23,6 +23,7 @@ static void add_errors(sx_figure *figure, const sx_learning_curve *curve, sx_mod
         (sx_axis){.title = "training error", .unit = SX_UNIT_SHARE, .from_zero = true});
     sx_model_label current = {"current weights (PLA)", .style = sx_algorithm_style("pla", false)};
     current.style.width = curve->count > 200 ? 0.8 : current.style.width;
+    current.name = isnan(curve->points->current_error) ? NULL : current.name;
     sx_plot_layer *thin = add_line(panel, curve, current), *line = add_line(panel, curve, label);
     for (const struct sx_curve_point *at = curve->points; at < curve->points + curve->count; at++) {
         sx_layer_add(line, (sx_point){.x = at->update, .y = at->error});

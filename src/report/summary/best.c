@@ -20,9 +20,8 @@ static const char *candidate_phrase(sx_arena *arena, sx_groups candidates,
 }
 
 static void add_winner(sx_arena *arena, const sx_section *section, sx_rows problem,
-                       sx_column column, sx_sentences *winners) {
-    sx_columns keys = sx_columns_of(section->keys);
-    sx_groups candidates = sx_grouped(arena, problem, &keys);
+                       sx_column column, sx_texts *winners) {
+    sx_groups candidates = sx_grouped(arena, problem, sx_columns_of(section->keys));
     sx_ranking ranking = sx_ranking_of(arena, candidates, column);
     if (ranking.count == 0)
         return;
@@ -48,14 +47,14 @@ static void add_winner(sx_arena *arena, const sx_section *section, sx_rows probl
 }
 
 void sx_add_winners(sx_arena *arena, const sx_section *section, sx_column column, size_t most,
-                    sx_sentences *winners) {
+                    sx_texts *winners) {
     if (section->keys && !(section->keys & ~problem_settings())) {
         sx_sentence(winners, arena,
                     "No best %s: only the data varies, and data sets are not rivals.", column.name);
         return;
     }
-    sx_columns keys = sx_columns_of(section->keys & problem_settings());
-    sx_groups problems = sx_grouped(arena, section->rows, &keys);
+    sx_groups problems =
+        sx_grouped(arena, section->rows, sx_columns_of(section->keys & problem_settings()));
     for (size_t p = 0; p < sx_min(problems.count, most); p++)
         add_winner(arena, section, problems.at[p], column, winners);
     if (problems.count > most)

@@ -18,30 +18,21 @@ typedef struct {
     const char *means[SX_MAX_COLUMNS], *errors[SX_MAX_COLUMNS];
 } group_fields;
 
-typedef struct {
-    const group_fields *fields;
-    sx_rows rows;
-} group_record;
-
-static void write_group(sx_export *out, const void *record) {
-    const group_fields *fields = ((const group_record *)record)->fields;
-    sx_rows group = ((const group_record *)record)->rows;
+static void write_group(sx_export *out, const group_fields *fields, sx_rows group) {
     for (size_t k = 0; k < fields->keys.count; k++)
         sx_export_column(out, group.at[0], fields->keys.at[k]);
     sx_export_number(out, "cells", (double)group.count);
-    double counts[SX_ROW_STATUS_COUNT] = {0};
-    for (size_t i = 0; i < group.count; i++)
-        counts[group.at[i]->status]++;
     for (sx_row_status status = 0; status < SX_ROW_STATUS_COUNT; status++)
-        sx_export_number(out, sx_row_status_name(status), counts[status]);
+        sx_export_number(out, sx_row_status_name(status), (double)sx_count_status(group, status));
     for (size_t c = 0; c < fields->averaged.count; c++) {
         sx_tally tally = sx_rows_tally(group, fields->averaged.at[c]);
         sx_export_number(out, fields->means[c], sx_tally_mean(&tally));
         sx_export_number(out, fields->errors[c], sx_tally_error(&tally));
     }
+    sx_export_end_record(out);
 }
 
-void sx_export_summary(sx_document *document, sx_groups groups, sx_sentences winners) {
+void sx_export_summary(sx_document *document, sx_rows cells, sx_texts winners) {
     group_fields fields = {0};
     fields.keys.count = sx_replicate_columns(fields.keys.at);
     for (size_t i = 0; i < sx_column_count(); i++) {
@@ -52,20 +43,14 @@ void sx_export_summary(sx_document *document, sx_groups groups, sx_sentences win
         fields.errors[fields.averaged.count] = SX_PHRASE(document->arena, "%s_se", column.name);
         sx_columns_add(&fields.averaged, column);
     }
-    group_record *records = SX_NEW(document->arena, group_record, groups.count);
-    if (!records)
-        return;
-    for (size_t g = 0; g < groups.count; g++)
-        records[g] = (group_record){&fields, groups.at[g]};
+    sx_groups groups = sx_grouped(document->arena, cells, fields.keys);
+    sx_export out = sx_export_start(document, "groups");
     const sx_row empty = sx_row_empty(), *only = &empty;
-    bool json = document->format == SX_AS_JSON;
-    if (json) {
-        fputs("{\"winners\": ", document->stream);
-        sx_export_list(document, winners);
-        fputs(",\n\"groups\": ", document->stream);
-    }
-    sx_export_records(document, write_group, records, groups.count, sizeof *records,
-                      &(group_record){&fields, {&only, 1}});
-    if (json)
-        fputs("}\n", document->stream);
+    if (!out.json)
+        write_group(&out, &fields, (sx_rows){&only, 1});
+    for (size_t g = 0; g < groups.count; g++)
+        write_group(&out, &fields, groups.at[g]);
+    if (out.json)
+        sx_export_texts(&out, "winners", winners);
+    sx_export_finish(&out);
 }

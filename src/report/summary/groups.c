@@ -57,21 +57,14 @@ const char *sx_column_headed(const char *heading) {
     return heading;
 }
 
-/* The worst status in a group and, unless all have it, how many do. NULL if all converged. */
-static const char *worst_status(sx_arena *arena, sx_rows group) {
-    sx_row_status worst = SX_ROW_CONVERGED;
-    size_t count = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        if (group.at[i]->status > worst) {
-            worst = group.at[i]->status;
-            count = 0;
-        }
-        count += group.at[i]->status == worst;
+const char *sx_worst_status(sx_arena *arena, sx_rows group) {
+    for (sx_row_status status = SX_ROW_FAILED; status > SX_ROW_CONVERGED; status--) {
+        size_t count = sx_count_status(group, status);
+        const char *name = sx_row_status_name(status);
+        if (count > 0)
+            return count == group.count ? name : SX_PHRASE(arena, "%zu %s", count, name);
     }
-    if (worst == SX_ROW_CONVERGED)
-        return NULL;
-    const char *name = sx_row_status_name(worst);
-    return count == group.count ? name : SX_PHRASE(arena, "%zu %s", count, name);
+    return NULL;
 }
 
 static bool equal_sizes(sx_groups groups) {
@@ -97,88 +90,7 @@ void sx_print_groups(sx_document *document, const sx_section *section, const sx_
         sx_tabular_cell(&table, with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
         for (size_t c = 0; c < shown->count; c++)
             sx_tabular_cell(&table, sx_phrase_mean(arena, group, shown->at[c]));
-        sx_tabular_cell(&table, worst_status(arena, group));
+        sx_tabular_cell(&table, sx_worst_status(arena, group));
     }
     sx_tabular_print(&table);
-}
-
-/* There is no room for a status, so a star marks a group in which not every fit converged. */
-static bool add_side(sx_tabular *table, sx_rows group, const sx_columns *shown) {
-    sx_arena *arena = table->document->arena;
-    const char *status = worst_status(arena, group);
-    bool starred = false;
-    for (size_t c = 0; c < shown->count; c++) {
-        const char *mean = sx_phrase_mean(arena, group, shown->at[c]);
-        starred |= mean && status;
-        sx_tabular_cell(table, mean && status  ? sx_joined(arena, mean, "", "*")
-                               : mean || c > 0 ? mean
-                                               : status);
-    }
-    return starred;
-}
-
-/* Divides the settings that tell groups apart between the lines and the headings. One that some
- * value of `across` lacks, as PLA lacks a kernel, goes to the headings, where it leaves no gaps. */
-static void divide_keys(sx_arena *arena, const sx_section *section, sx_column across,
-                        sx_columns *lines, sx_columns *headings) {
-    sx_groups sides = sx_values(arena, section->firsts, across);
-    sx_setting_set keys = section->keys;
-    for (size_t s = 0; s < sides.count; s++)
-        keys |= sx_distinguishing_settings(arena, sides.at[s],
-                                           sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
-    sx_columns all = sx_columns_of(keys);
-    *lines = (sx_columns){0};
-    *headings = (sx_columns){{across}, 1};
-    for (const sx_column *key = all.at; key < all.at + all.count; key++) {
-        bool shared = !sx_same_column(*key, across);
-        for (size_t s = 0; s < sides.count; s++)
-            shared &= sx_rows_first_with(sides.at[s], *key) != NULL;
-        sx_columns_add(shared ? lines : headings, *key);
-    }
-}
-
-/* "smo rbf C=10": words stand alone, and numbers do not. */
-static const char *side_name(sx_arena *arena, const sx_row *row, const sx_columns *headings) {
-    const char *name = "";
-    for (const sx_column *key = headings->at; key < headings->at + headings->count; key++) {
-        const char *value =
-            key == headings->at ? sx_phrase_key(row, *key) : sx_held_text(row, *key);
-        if (value && (strcmp(value, "none") == 0 || !isnan(sx_row_number(row, *key))))
-            value = sx_joined(arena, key->name, "=", value);
-        name = sx_joined(arena, name, " ", sx_or_empty(value));
-    }
-    return *name ? name : sx_joined(arena, "no", " ", headings->at->name);
-}
-
-void sx_print_across(sx_document *document, const sx_section *section, const sx_columns *shown,
-                     sx_column across) {
-    sx_arena *arena = document->arena;
-    sx_columns keys, headings;
-    divide_keys(arena, section, across, &keys, &headings);
-    sx_rows ordered = sx_concatenated(arena, sx_values(arena, section->rows, across));
-    sx_groups sides = sx_grouped(arena, ordered, &headings);
-    sx_tabular table = sx_tabular_keyed(document, &keys);
-    for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++)
-        for (size_t c = 0; c < shown->count; c++)
-            sx_tabular_heading(&table,
-                               sx_joined(arena, side_name(arena, side->at[0], &headings), " ",
-                                         shown->count > 1 ? sx_short_heading(shown->at[c]) : ""));
-    sx_groups lines = sx_grouped(arena, section->rows, &keys);
-    bool starred = false;
-    for (size_t line = 0; line < lines.count && !arena->failed; line++) {
-        sx_groups own = sx_grouped(arena, lines.at[line], &headings);
-        sx_tabular_keys(&table, lines.at[line].at[0], &keys);
-        for (const sx_rows *side = sides.at; side < sides.at + sides.count; side++) {
-            size_t i = 0;
-            while (i < own.count &&
-                   !sx_rows_agree_in(own.at[i].at[0], side->at[0], headings.at, headings.count))
-                i++;
-            starred |= add_side(&table, i < own.count ? own.at[i] : (sx_rows){0}, shown);
-        }
-    }
-    sx_tabular_print(&table);
-    if (shown->count == 1)
-        sx_say_item(document, "The table shows %s.", shown->at->name);
-    if (starred)
-        sx_say_item(document, "* Some fits stopped at a limit, or gave no result.");
 }

@@ -2,8 +2,6 @@
 #ifndef SX_REPORT_SUMMARY_PARTS_H
 #define SX_REPORT_SUMMARY_PARTS_H
 
-#include "analysis/selection.h"
-#include "analysis/sentences.h"
 #include "report/document.h"
 
 /* One experiment on one machine. */
@@ -18,6 +16,9 @@ typedef struct {
 /* "83.3% +-1.2", "12.3 us +-4%": the mean, and the standard error if there is one. A time-out
  * counts as its limit, which makes a time a lower bound: ">30.5 s". NULL without a value. */
 const char *sx_phrase_mean(sx_arena *arena, sx_rows group, sx_column column);
+
+/* The worst status in a group and, unless all have it, how many do. NULL if all converged. */
+const char *sx_worst_status(sx_arena *arena, sx_rows group);
 
 /* "time" for fit_s, and the other way round. Most columns are headed by their name. */
 const char *sx_short_heading(sx_column column);
@@ -35,9 +36,9 @@ void sx_print_overview(sx_document *document, const sx_section *section, size_t 
 
 /* Adds a sentence on the winning group of each data set, for at most `most` of them. */
 void sx_add_winners(sx_arena *arena, const sx_section *section, sx_column column, size_t most,
-                    sx_sentences *winners);
+                    sx_texts *winners);
 
 /* As JSON or CSV. */
-void sx_export_summary(sx_document *document, sx_groups groups, sx_sentences winners);
+void sx_export_summary(sx_document *document, sx_rows cells, sx_texts winners);
 
 #endif

@@ -28,10 +28,10 @@ static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
                             "fit_s,train_accuracy,test_accuracy,%s,updates,update_bound", accuracy);
     }
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
-        size_t length = strcspn(list, ", "), index;
+        size_t length = strcspn(list, ", ");
         const char *name = SX_PHRASE(out->arena, "%.*s", (int)length, list);
-        SX_TRY(sx_column_find(sx_column_headed(name), &index, error));
-        sx_column column = sx_column_at(index);
+        sx_column column;
+        SX_TRY(sx_column_named(sx_column_headed(name), &column, error));
         if (!sx_column_holds_number(column))
             return SX_FAIL(error, SX_ERR_INPUT, "%s is not measured, so it has no mean to show",
                            column.name);
@@ -44,9 +44,7 @@ static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
 }
 
 static sx_status choose_across(summary *out, const char *name, sx_rows rows, sx_error *error) {
-    size_t index;
-    SX_TRY(sx_column_find(name, &index, error));
-    out->across = sx_column_at(index);
+    SX_TRY(sx_column_named(name, &out->across, error));
     sx_setting_set spreadable = sx_cell_settings() & ~SX_REPLICATE_SETTINGS;
     if (!(spreadable & SX_SETTING_BIT(sx_column_setting(out->across))) &&
         !sx_same_column(out->across, SX_COLUMN(machine)))
@@ -60,9 +58,7 @@ static sx_status choose_across(summary *out, const char *name, sx_rows rows, sx_
 }
 
 static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_error *error) {
-    size_t index;
-    SX_TRY(sx_column_find(name, &index, error));
-    out->best = sx_column_at(index);
+    SX_TRY(sx_column_named(name, &out->best, error));
     if (out->best.best == SX_BEST_NEITHER) {
         const char *names = "";
         for (size_t i = 0; i < sx_column_count(); i++)
@@ -83,9 +79,8 @@ static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_er
 static const char *section_name(sx_arena *arena, const sx_row *row, const sx_columns *varying) {
     const char *name = sx_or_empty(row->experiment);
     for (size_t c = 0; c < varying->count; c++) {
-        char buffer[SX_NUMBER_TEXT];
-        const char *value = sx_row_text(row, varying->at[c], buffer);
-        if (value)
+        const char *value = sx_text_in(arena, row, varying->at[c]);
+        if (*value)
             name = sx_joined(arena, name, ", ", sx_joined(arena, varying->at[c].name, " ", value));
     }
     return name;
@@ -135,15 +130,14 @@ static void print_title(sx_document *document, const sx_section *section, bool e
     }
     fixed = sx_joined(arena, fixed, "; ", data_phrase(arena, section->firsts));
     const char *cells = sx_counted(arena, section->rows.count, "cell");
-    sx_say_heading(document, "%s%s%s%s%s", sx_joined(arena, section->name, ": ", cells),
-                   *fixed ? " (" : "", fixed, *fixed ? ")" : "",
-                   replicate_phrase(arena, section, errors));
+    sx_say(document, SX_HEADING, "%s%s%s%s%s", sx_joined(arena, section->name, ": ", cells),
+           *fixed ? " (" : "", fixed, *fixed ? ")" : "", replicate_phrase(arena, section, errors));
 }
 
 /* Whoever cross-validates several choices in a sweep wants to know which is best. */
-static sx_sentences winners_of(const summary *out, const sx_section *section) {
+static sx_texts winners_of(const summary *out, const sx_section *section) {
     const sx_summary_options *options = out->options;
-    sx_sentences winners = {0};
+    sx_texts winners = {0};
     bool choosing = options->brief && section->groups.count > 1 &&
                     sx_rows_first_with(section->firsts, SX_SETTING(FOLDS));
     if (options->best || choosing)
@@ -162,20 +156,18 @@ static void print_section(summary *out, const sx_section *section, size_t lines)
         sx_print_overview(&out->document, section, lines);
     else
         sx_print_groups(&out->document, section, &out->shown);
-    sx_sentences winners = winners_of(out, section);
-    for (size_t i = 0; i < winners.count; i++)
-        sx_say_item(&out->document, "%s", winners.at[i]);
+    sx_say_each(&out->document, SX_ITEM, winners_of(out, section));
 }
 
 /* A section for each experiment and, unless they are to stand side by side, each machine. */
 static sx_status divide(const summary *out, sx_rows cells, sx_section **sections, size_t *count,
                         sx_error *error) {
     sx_arena *arena = out->arena;
-    sx_columns dividing = {{SX_COLUMN(experiment), SX_COLUMN(jobs)}, 2}, varying = {0};
+    sx_columns dividing = SX_COLUMNS(SX_COLUMN(experiment), SX_COLUMN(jobs)), varying = {0};
     dividing.count += sx_machine_columns(dividing.at + dividing.count);
     if (out->options->across && sx_same_column(out->across, SX_COLUMN(machine)))
         dividing.count = 1;
-    sx_groups parts = sx_grouped(arena, cells, &dividing);
+    sx_groups parts = sx_grouped(arena, cells, dividing);
     sx_rows firsts;
     SX_TRY(sx_groups_firsts(parts, arena, &firsts, error));
     for (size_t c = 1; c < dividing.count; c++)
@@ -196,41 +188,39 @@ static sx_status divide(const summary *out, sx_rows cells, sx_section **sections
 
 static void print_reasons(sx_document *document, sx_rows cells) {
     sx_groups reasons =
-        sx_grouped(document->arena, cells, &(sx_columns){{SX_COLUMN(status), SX_COLUMN(note)}, 2});
+        sx_grouped(document->arena, cells, SX_COLUMNS(SX_COLUMN(status), SX_COLUMN(note)));
     size_t count = 0;
     for (sx_row_status status = SX_ROW_FAILED; status > SX_ROW_LIMIT; status--) {
         for (size_t r = 0; r < reasons.count; r++) {
             const sx_row *row = reasons.at[r].at[0];
             if (row->status == status && count++ < MOST_REASONS)
-                sx_say_item(document, "%zu %s: %s", reasons.at[r].count, sx_row_status_name(status),
-                            row->note ? row->note : "no reason given");
+                sx_say(document, SX_ITEM, "%zu %s: %s", reasons.at[r].count,
+                       sx_row_status_name(status), row->note ? row->note : "no reason given");
         }
     }
     if (count > MOST_REASONS)
-        sx_say_item(document, "The note column has %s.",
-                    sx_counted(document->arena, count - MOST_REASONS, "more reason"));
+        sx_say(document, SX_ITEM, "The note column has %s.",
+               sx_counted(document->arena, count - MOST_REASONS, "more reason"));
 }
 
 static void print_ending(sx_document *document, sx_rows runs, sx_rows cells) {
     sx_arena *arena = document->arena;
-    sx_say_heading(document, "%s on %s: %s.", sx_counted(arena, cells.count, "cell"),
-                   sx_phrase_values(arena, cells, SX_COLUMN(machine)),
-                   sx_phrase_outcomes(arena, cells));
+    sx_say(document, SX_HEADING, "%s on %s: %s.", sx_counted(arena, cells.count, "cell"),
+           sx_phrase_values(arena, cells, SX_COLUMN(machine)), sx_phrase_outcomes(arena, cells));
     print_reasons(document, cells);
     if (cells.count < runs.count)
-        sx_say(document,
+        sx_say(document, SX_PARAGRAPH,
                "Further runs of the same cells on the same machine (%s) added their samples; "
                "`bench compare` tells runs apart.",
                sx_counted(arena, runs.count - cells.count, "row"));
     const char *signs = sx_phrase_disturbances(arena, runs);
     if (*signs)
-        sx_say(document, "Warning, times may be off: %s.", signs);
-    sx_sentences limits = {0};
+        sx_say(document, SX_PARAGRAPH, "Warning, times may be off: %s.", signs);
+    sx_texts limits = {0};
     if (sx_rows_first_with(cells, SX_SETTING(COPIES)))
         sx_add_for_each_machine(arena, sx_with_unique_names(arena, cells), sx_phrase_bottlenecks,
                                 &limits);
-    for (size_t i = 0; i < limits.count; i++)
-        sx_say(document, "%s", limits.at[i]);
+    sx_say_each(document, SX_PARAGRAPH, limits);
 }
 
 static void print_sections(summary *out, const sx_section *sections, size_t count) {
@@ -238,23 +228,19 @@ static void print_sections(summary *out, const sx_section *sections, size_t coun
     for (size_t s = 0; s < shown; s++)
         print_section(out, &sections[s], BRIEF_LINES / shown);
     if (shown < count)
-        sx_say_heading(&out->document, "`bench summary` on the results file has %s.",
-                       sx_counted(out->arena, count - shown, "more experiment"));
+        sx_say(&out->document, SX_HEADING, "`bench summary` on the results file has %s.",
+               sx_counted(out->arena, count - shown, "more experiment"));
 }
 
-static sx_status export_sections(summary *out, sx_rows cells, const sx_section *sections,
-                                 size_t count, sx_error *error) {
-    sx_sentences all = {0};
+static sx_texts all_winners(const summary *out, const sx_section *sections, size_t count) {
+    sx_texts all = {0};
     for (size_t s = 0; s < count && out->document.format == SX_AS_JSON; s++) {
-        sx_sentences own = winners_of(out, &sections[s]);
+        sx_texts own = winners_of(out, &sections[s]);
         for (size_t i = 0; i < own.count; i++)
             sx_sentence(&all, out->arena, "%s",
                         sx_joined(out->arena, sections[s].name, ": ", own.at[i]));
     }
-    sx_groups groups;
-    SX_TRY(sx_group_replicates(cells, out->arena, &groups, error));
-    sx_export_summary(&out->document, groups, all);
-    return SX_OK;
+    return all;
 }
 
 static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
@@ -272,13 +258,14 @@ static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
     /* The ending counts what did not run, so a brief table spends no lines on it. */
     bool brief = options->brief && options->format < SX_AS_JSON;
     SX_TRY(divide(out, brief ? sx_keep_run(out->arena, cells) : cells, &sections, &count, error));
-    if (options->format >= SX_AS_JSON)
-        return export_sections(out, cells, sections, count, error);
-    print_sections(out, sections, count);
-    if (cells.count > 0)
+    if (options->format >= SX_AS_JSON) {
+        sx_export_summary(&out->document, cells, all_winners(out, sections, count));
+    } else if (cells.count > 0) {
+        print_sections(out, sections, count);
         print_ending(&out->document, rows, cells);
-    else
-        sx_say(&out->document, "No cells.");
+    } else {
+        sx_say(&out->document, SX_PARAGRAPH, "No cells.");
+    }
     return SX_OK;
 }
 

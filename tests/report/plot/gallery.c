@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/where.h"
 #include "report/plot/figures/custom.h"
 #include "support/made_up_sweeps.h"
 #include "support/support.h"
@@ -27,15 +26,15 @@ static sx_gallery gallery_of(sx_rows rows, bool all) {
 static const char *names_in(sx_gallery gallery) {
     const char *names = "";
     for (size_t i = 0; i < gallery.count; i++)
-        names = sx_joined(test_arena(), names, " ", gallery.at[i].name);
+        names = sx_joined(test_arena(), names, " ", gallery.at[i]->name);
     return names;
 }
 
 static const sx_figure *figure_named(sx_rows rows, const char *name) {
     sx_gallery gallery = gallery_of(rows, true);
     for (size_t i = 0; i < gallery.count; i++)
-        if (strcmp(gallery.at[i].name, name) == 0)
-            return gallery.at[i].figure;
+        if (strcmp(gallery.at[i]->name, name) == 0)
+            return gallery.at[i];
     cr_assert_fail("no %s among %s", name, names_in(gallery));
     return NULL;
 }
@@ -148,7 +147,7 @@ Test(plot_gallery, many_lines_of_one_algorithm_have_colours_of_their_own) {
     sx_rows rows = made_up_rows(
         "m", "algorithm = smo\ndims = 4\nkernel = rbf\nC = 1, 2, 3\ngamma = 1..6\n", NULL);
     const sx_panel *panel = figure_named(rows, "accuracy")->panels;
-    cr_assert_eq(panel->layer_count, 6);
+    cr_assert(panel->layers[5].count == 3 && panel->layers[6].count == 0);
     for (size_t i = 0; i < 6; i++)
         for (size_t j = 0; j < i; j++)
             cr_assert_neq(panel->layers[i].style.colour, panel->layers[j].style.colour);
@@ -162,13 +161,13 @@ Test(plot_gallery, data_files_are_named_and_never_joined_by_a_line) {
     sx_rows rows = made_up_rows("m", "algorithm = smo\ndims = 4, 8, 16\nbackend = blas, simd\n",
                                 name_file_by_width);
     cr_assert_str_eq(names_in(gallery_of(rows, true)), "speedup-backends time accuracy");
-    cr_assert_str_eq(figure_named(rows, "time")->panels->x.names[2], "16.csv");
+    cr_assert_str_eq(figure_named(rows, "time")->panels->x.names.at[2], "16.csv");
     assert_contains(sx_figure_points(figure_named(rows, "speedup-backends")), "SMO, 16.csv");
     sx_report_input input = input_of(rows);
     sx_gallery gallery;
     sx_error error;
     assert_ok(sx_custom_gallery(&input, (sx_figure_request){.x = "dims"}, &gallery, &error));
-    cr_assert_str_eq(gallery.at[0].figure->panels->x.names[2], "16.csv, 16 features");
+    cr_assert_str_eq(gallery.at[0]->panels->x.names.at[2], "16.csv, 16 features");
 }
 
 static void run_twice_as_fast(sx_row *row) {
@@ -201,7 +200,7 @@ Test(plot_gallery, machines_are_drawn_by_their_three_ratios_and_then_by_workload
     const sx_panel *workloads = figure_named(rows, "speedup-workloads")->panels;
     const char *const modes[] = {"one core", "one fit on all cores", "fits a second"};
     for (size_t i = 0; i < SX_COUNT(modes); i++) {
-        cr_assert_str_eq(ratios->x.names[i], modes[i]);
+        cr_assert_str_eq(ratios->x.names.at[i], modes[i]);
         cr_assert_float_eq(layer_named(ratios, "b over a")->points[i].y, 2 << i, 1e-9);
         cr_assert_eq(layer_named(workloads, modes[i])->count, 2);
         cr_assert_float_eq(layer_named(workloads, modes[i])->points[1].y, 2 << i, 1e-9);
@@ -260,11 +259,11 @@ Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
     sx_error error;
     assert_ok(
         sx_custom_gallery(&input, (sx_figure_request){"rows", NULL, "dims"}, &gallery, &error));
-    const sx_figure *figure = gallery.at[0].figure;
+    const sx_figure *figure = gallery.at[0];
     cr_assert_str_eq(figure->panels[1].title, "Pocket");
     cr_assert_float_eq(layer_named(&figure->panels[1], "4 features")->points->y, 12e-6, 1e-15);
     assert_ok(sx_custom_gallery(&input, (sx_figure_request){.x = "updates"}, &gallery, &error));
-    cr_assert_eq(layer_named(gallery.at[0].figure->panels, "SMO")->count, 18 * 13);
+    cr_assert_eq(layer_named(gallery.at[0]->panels, "SMO")->count, 18 * 13);
 
     const struct {
         sx_figure_request request;
@@ -279,31 +278,51 @@ Test(plot_gallery, a_request_gives_its_figure_or_its_reason) {
     }
 }
 
-Test(plot_gallery, conditions_choose_rows) {
-    sx_rows all = made_up_rows("a, b", SCALING "C = 1, 2\n", NULL);
-    const struct {
-        const char *condition;
-        size_t count;
-    } cases[] = {{"rows=10k", 24},
-                 {"Rows >= 10000.0", 48},
-                 {"separation!=1,2", 24},
-                 {"algorithm=SMO", 36},
-                 {"C=2", 54},
-                 {"fit_s>0.01", 12},
-                 {"machine=a, b", 72},
-                 {"status=limit,converged", 72}};
-    sx_error error;
-    for (size_t i = 0; i < SX_COUNT(cases); i++) {
-        sx_rows rows = all;
-        assert_ok(sx_rows_where(test_arena(), cases[i].condition, &rows, &error));
-        cr_expect_eq(rows.count, cases[i].count, "%s: %zu", cases[i].condition, rows.count);
-    }
-    const char *const refused[][2] = {{"dims", "as in dims=2"},
-                                      {"dims=3", "dims is 4, 16"},
-                                      {"C=3", "C is 1, 2"},
-                                      {"fit_s<x", "one number"}};
-    for (size_t i = 0; i < SX_COUNT(refused); i++) {
-        cr_assert_eq(sx_rows_where(test_arena(), refused[i][0], &all, &error), SX_ERR_INPUT);
-        assert_contains(error.message, refused[i][1]);
-    }
+static void weigh_some(sx_row *row) {
+    row->test_balanced_accuracy = row->settings[SX_SETTING_CLASS_WEIGHT] ? 0.9 : 0.5;
+}
+
+Test(plot_gallery, a_setting_that_was_not_given_is_never_averaged_with_one_that_was) {
+    sx_rows rows = made_up_rows("m",
+                                "algorithm = smo\ndims = 4\nkernel = rbf\nC = 1, 2, 3\ngamma = "
+                                "1..6\nclass_weight = none, balanced\n",
+                                weigh_some);
+    const char *points = sx_figure_points(figure_named(rows, "accuracy"));
+    cr_assert(strstr(points, ",0.5,") && strstr(points, ",0.9,") && !strstr(points, ",0.7,"), "%s",
+              points);
+}
+
+static void put_in_long_folders(sx_row *row) {
+    bool wide = sx_row_is(row, SX_SETTING_DIMS, "16");
+    row->settings[SX_SETTING_DATA] = text_of("a-folder-with-a-long-name/%s/%s.csv",
+                                             row->settings[SX_SETTING_DIMS], wide ? "own" : "data");
+}
+
+Test(plot_gallery, a_long_path_is_shortened_only_if_that_tells_it_apart) {
+    sx_rows rows = made_up_rows("m", "algorithm = smo\ndims = 4, 8, 16\n", put_in_long_folders);
+    sx_texts names = figure_named(rows, "time")->panels->x.names;
+    cr_assert_str_eq(
+        sx_listed(test_arena(), names.at, names.count),
+        "a-folder-with-a-long-name/4/data.csv, a-folder-with-a-long-name/8/data.csv and own.csv");
+}
+
+Test(plot_gallery, a_speedup_says_so_if_its_rivals_ran_other_cells) {
+    sx_rows rows = made_up_rows("m",
+                                "dims = 4\nalgorithm = pla\n[a]\nbackend = simd, "
+                                "blas\n[b]\nbackend = simd, reference\nrows = 1k, 2k\n",
+                                NULL);
+    assert_contains(figure_named(rows, "speedup-backends")->caption,
+                    "1 for simd over blas, 2 for simd over reference.");
+}
+
+static void hold_out_nothing(sx_row *row) {
+    row->test_accuracy = NAN;
+}
+
+Test(plot_gallery, a_sweep_of_machines_explains_copies_and_draws_no_training_accuracy) {
+    sx_rows rows = made_up_rows(
+        "m", "dims = 4\nalgorithm = smo\nkernel = rbf\ncopies = none, all\n", hold_out_nothing);
+    cr_assert_str_eq(names_in(gallery_of(rows, true)), "time");
+    assert_contains(figure_named(rows, "time")->sentence, "Copies run at once");
+    assert_contains(figure_named(rows, "time")->caption, "rbf kernel");
 }

@@ -9,7 +9,7 @@
 
 static sx_status digest_script(const sx_figure *figure, uint64_t *digest, sx_error *error) {
     const char *script;
-    SX_TRY(sx_lay_out(figure, (sx_plot_layout){0}, &script, error));
+    SX_TRY(sx_figure_script(figure, (sx_plot_layout){0}, &script, error));
     *digest = sx_hash(*digest, script, strlen(script));
     return SX_OK;
 }
@@ -22,12 +22,11 @@ static sx_status describe_report(const void *rows, uint64_t *digest, sx_error *e
         .analysis =
             sx_analyse(&arena, &(sx_results_file){.path = "", .rows = *(const sx_rows *)rows}, 1)};
     sx_gallery gallery = sx_gallery_of(&input, true);
-    FILE *page = fopen("/dev/null", "w");
-    sx_status status = sx_page_write(page, &(sx_page){&input, .sources = ""}, error);
-    fclose(page);
+    sx_image page;
+    sx_status status = sx_page_text(&(sx_page){&input, .sources = ""}, &page, error);
     *digest = gallery.count;
     if (status == SX_OK)
-        status = digest_script(gallery.at[0].figure, digest, error);
+        status = digest_script(gallery.at[0], digest, error);
     sx_arena_free(&arena);
     return status;
 }

@@ -2,35 +2,22 @@
 #ifndef SX_REPORT_PLOT_DRAW_AXIS_H
 #define SX_REPORT_PLOT_DRAW_AXIS_H
 
-#include <math.h>
-
 #include "report/plot/draw/figure.h"
 
-enum { SX_MAX_TICKS = 64 };
+enum { SX_MAX_TICKS = 32 };
 
-/* The least and the greatest of some values. */
-typedef struct {
-    double low, high;
-} sx_extent;
-
-#define SX_NO_EXTENT ((sx_extent){INFINITY, -INFINITY})
-
-/* Passes over what is not finite. */
-void sx_extent_add(sx_extent *extent, double value);
-
-typedef struct {
-    double value;
-    const char *label;
-} sx_tick;
-
+/* Start with {axis}, cover each value, and then fit it. */
 typedef struct {
     const sx_axis *axis;
     double low, high;
-    sx_tick ticks[SX_MAX_TICKS]; /* ascending */
+    double ticks[SX_MAX_TICKS]; /* ascending once it is fitted; until then, the first values */
     size_t tick_count;
 } sx_fitted_axis;
 
-sx_fitted_axis sx_fit_axis(sx_arena *arena, const sx_axis *axis, sx_extent data);
+void sx_axis_cover(sx_fitted_axis *fitted, double value);
+void sx_axis_fit(sx_fitted_axis *fitted);
+
+const char *sx_tick_label(sx_arena *arena, const sx_fitted_axis *fitted, size_t tick);
 
 /* False for a value that the axis has no place for, such as 0 on a log axis. */
 bool sx_axis_can_show(const sx_axis *axis, double value);

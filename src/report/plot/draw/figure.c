@@ -1,10 +1,9 @@
 #include "report/plot/draw/figure.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
+#include "report/markup.h"
 #include "results/csv.h"
 
 sx_figure *sx_figure_new(sx_arena *arena, const char *title) {
@@ -31,27 +30,12 @@ sx_plot_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style,
 }
 
 void sx_layer_add(sx_plot_layer *layer, sx_point point) {
-    if (layer->count == layer->capacity) {
-        size_t capacity = sx_max(16, 2 * layer->capacity);
-        sx_point *points = SX_NEW(layer->arena, sx_point, capacity);
-        if (!points)
-            return;
-        if (layer->count > 0)
-            memcpy(points, layer->points, layer->count * sizeof *points);
-        layer->points = points;
-        layer->capacity = capacity;
-    }
-    layer->points[layer->count++] = point;
-}
-
-double sx_panel_lane(sx_panel *panel, size_t category, size_t lane, size_t lanes) {
-    panel->lanes = sx_max(panel->lanes, lanes);
-    return (double)category + ((double)lane - (double)(lanes - 1) / 2) / ((double)lanes + 0.8);
+    SX_APPEND(layer->arena, layer->points, layer->count, point);
 }
 
 static void write_place(sx_csv *csv, sx_arena *arena, const sx_axis *axis, double value) {
-    if (axis->names)
-        sx_csv_text(csv, sx_printable(arena, axis->names[lround(value)]));
+    if (axis->names.count > 0)
+        sx_csv_text(csv, sx_printable(arena, axis->names.at[lround(value)]));
     else
         sx_csv_number(csv, value);
 }
@@ -71,13 +55,9 @@ static void write_point(sx_csv *csv, const sx_panel *panel, const char *series,
 
 static void write_points(sx_csv *csv, const sx_figure *figure) {
     const sx_axis *x = &figure->panels->x, *y = &figure->panels->y;
-    const char *const headings[] = {"panel",
-                                    "series",
-                                    x->column ? x->column : x->title,
-                                    y->column ? y->column : y->title,
-                                    "low",
-                                    "high",
-                                    "status"};
+    const char *x_name = x->column ? x->column : x->title,
+               *y_name = y->column ? y->column : y->title;
+    const char *const headings[] = {"panel", "series", x_name, y_name, "low", "high", "status"};
     for (size_t i = 0; i < SX_COUNT(headings); i++)
         sx_csv_text(csv, sx_printable(figure->arena, sx_or_empty(headings[i])));
     sx_csv_end_line(csv);
@@ -92,16 +72,9 @@ static void write_points(sx_csv *csv, const sx_figure *figure) {
 }
 
 const char *sx_figure_points(const sx_figure *figure) {
-    char *text = NULL;
-    size_t size;
-    sx_csv csv = {.stream = open_memstream(&text, &size)};
-    if (csv.stream) {
-        write_points(&csv, figure);
-        figure->arena->failed |= ferror(csv.stream) != 0;
-        figure->arena->failed |= fclose(csv.stream) != 0;
-    }
-    figure->arena->failed |= !text;
-    const char *points = SX_PHRASE(figure->arena, "%s", sx_or_empty(text));
-    free(text);
-    return points;
+    sx_capture text;
+    if (!sx_capture_start(&text, figure->arena))
+        return "";
+    write_points(&(sx_csv){.stream = text.stream}, figure);
+    return sx_capture_end(&text, figure->arena);
 }

@@ -6,7 +6,7 @@
 #ifndef SX_REPORT_PLOT_DRAW_FIGURE_H
 #define SX_REPORT_PLOT_DRAW_FIGURE_H
 
-#include "report/plot/draw/quantity.h"
+#include "analysis/wording.h"
 #include "report/plot/draw/style.h"
 
 enum { SX_MAX_PANELS = 9, SX_MAX_LAYERS = 64 };
@@ -18,11 +18,8 @@ typedef struct {
     bool log;
     bool from_zero;
     double low, high; /* the range, if low < high; otherwise it follows the data */
-    /* Ticks at these values, ascending, in place of round ones, unless they crowd. With `names` the
-     * axis is a list of categories, which stand at 0, 1, 2, ... */
-    const double *values;
-    const char *const *names;
-    size_t value_count;
+    bool at_points;   /* ticks stand at the points, in place of round numbers, unless they crowd */
+    sx_texts names;   /* if any, the axis is a list of categories, which stand at 0, 1, 2, ... */
 } sx_axis;
 
 typedef enum { SX_END_NEITHER, SX_END_LOW, SX_END_HIGH } sx_axis_end;
@@ -54,7 +51,7 @@ typedef struct {
     size_t grid_side;
     double level;
     sx_point *points;
-    size_t count, capacity;
+    size_t count;
     sx_arena *arena;
 } sx_plot_layer;
 
@@ -63,8 +60,9 @@ typedef struct {
     const char *note;  /* likewise; written under the panel */
     sx_axis x, y;
     bool square;
-    bool sideways; /* x, a list of categories, runs down the page, so that long names fit */
-    size_t lanes;  /* sideways: the lines of text that one category needs */
+    /* x, a list of categories, runs down the page, so that long names fit. Each marker has a lane
+     * of its own in its category, and a line without markers is a stroke across it. */
+    bool sideways;
     /* Drawn in order. The last takes what is past the limit, and is not drawn. */
     sx_plot_layer layers[SX_MAX_LAYERS + 1];
     size_t layer_count;
@@ -72,6 +70,7 @@ typedef struct {
 } sx_panel;
 
 typedef struct {
+    const char *name; /* of its file, without the ending: letters, digits and '-' */
     const char *title;
     const char *sentence; /* what it shows, in plain words; may be NULL */
     const char *caption;  /* what is held fixed, and how to read the marks */
@@ -87,9 +86,6 @@ sx_figure *sx_figure_new(sx_arena *arena, const char *title);
 sx_panel *sx_figure_add_panel(sx_figure *figure, const char *title, sx_axis x, sx_axis y);
 sx_plot_layer *sx_panel_add_layer(sx_panel *panel, sx_mark mark, sx_style style, const char *name);
 void sx_layer_add(sx_plot_layer *layer, sx_point point);
-
-/* The place of the `lane`th of several points that share one category of a sideways panel. */
-double sx_panel_lane(sx_panel *panel, size_t category, size_t lane, size_t lanes);
 
 /* The plotted points at full precision, as CSV in the figure's arena. */
 const char *sx_figure_points(const sx_figure *figure);

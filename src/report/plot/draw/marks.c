@@ -1,4 +1,26 @@
-#include "report/plot/draw/marks.h"
+/* A panel's layers as gnuplot's data blocks and plot styles. */
+#include <math.h>
+
+#include "report/plot/draw/panel.h"
+
+sx_lane sx_lane_of(const sx_panel *panel, const sx_point *point) {
+    sx_lane lane = {0};
+    for (const sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count;
+         layer++)
+        for (const sx_point *other = layer->points; other < layer->points + layer->count; other++) {
+            lane.offset = other == point ? lane.count : lane.offset;
+            lane.count +=
+                other->x == point->x && (panel->sideways ? layer->style.marker != SX_MARKER_NONE
+                                                         : other->timed_out != SX_END_NEITHER);
+        }
+    lane.offset -= (lane.count - 1) / 2;
+    return lane;
+}
+
+double sx_lane_x(const sx_panel *panel, const sx_point *point) {
+    sx_lane lane = panel->sideways ? sx_lane_of(panel, point) : (sx_lane){0};
+    return point->x + lane.offset / (lane.count + 0.8);
+}
 
 typedef struct {
     const sx_script *script;
@@ -18,17 +40,13 @@ static void write_points(const plotting *p, size_t block, const sx_plot_layer *l
     FILE *out = p->script->out;
     fprintf(out, "$layer%zu << END\n", block);
     for (const sx_point *point = layer->points; point < layer->points + layer->count; point++) {
-        double low = point->y, high = point->y;
-        if (point->low < point->high && layer->mark == SX_MARK_POINTS) {
-            low = fmax(point->low, p->y->low);
-            high = fmin(point->high, p->y->high);
-        } else if (layer->mark != SX_MARK_POINTS) {
-            low = point->low;
-            high = point->high;
-        }
+        const sx_fitted_axis *along = layer->mark == SX_MARK_POINTS ? p->y : p->x;
+        bool spans = point->low < point->high;
+        double low = spans ? fmax(point->low, along->low) : point->y;
+        double high = spans ? fmin(point->high, along->high) : point->y;
+        double x = layer->style.marker != SX_MARKER_NONE ? sx_lane_x(p->panel, point) : point->x;
         if (sx_axis_can_show(p->x->axis, point->x) && sx_axis_can_show(p->y->axis, point->y))
-            fprintf(out, "%.15e %.15e %.15e %.15e %d", point->x, point->y, low, high,
-                    point->at_limit);
+            fprintf(out, "%.15e %.15e %.15e %.15e %d", x, point->y, low, high, point->at_limit);
         fputc('\n', out); /* an empty line breaks the curve */
     }
     fputs("END\n", out);
@@ -53,7 +71,8 @@ static void plot_points(plotting *p, size_t block, const sx_plot_layer *layer) {
         add_plot(p, block, sideways ? "3:1:($4-$3):(0)" : "1:3:(0):($4-$3)", "vectors nohead",
                  sx_script_line(script, whisker));
     if (style.width > 0)
-        add_plot(p, block, sideways ? "2:1" : "1:2", "lines", sx_script_line(script, style));
+        add_plot(p, block, sideways ? "2:($1-0.5):(0):(1)" : "1:2",
+                 sideways ? "vectors nohead" : "lines", sx_script_line(script, style));
     if (style.marker == SX_MARKER_NONE)
         return;
     add_plot(p, block, sideways ? "2:1" : "1:2", "points", sx_script_marker(script, style));

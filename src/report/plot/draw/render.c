@@ -56,23 +56,19 @@ sx_status sx_gnuplot_present(sx_error *error) {
     return status;
 }
 
-static sx_status keep_image(sx_arena *arena, sx_received out, sx_image *image, sx_error *error) {
-    if (out.size == 0)
-        return SX_FAIL(error, SX_ERR_SYSTEM, "gnuplot drew nothing");
-    *image = (sx_image){sx_arena_text(arena, out.bytes, out.size), out.size};
-    return image->bytes ? SX_OK : SX_OUT_OF_MEMORY(error);
-}
-
 sx_status sx_render(const sx_figure *figure, sx_plot_layout layout, sx_image *image,
                     sx_error *error) {
     const char *script;
-    SX_TRY(sx_lay_out(figure, layout, &script, error));
+    SX_TRY(sx_figure_script(figure, layout, &script, error));
     sx_process gnuplot = {0};
     sx_status status = run_gnuplot(&gnuplot, script, error);
-    if (status == SX_OK)
-        status = keep_image(figure->arena, gnuplot.out, image, error);
+    sx_received out = gnuplot.out;
+    *image = (sx_image){sx_arena_text(figure->arena, sx_or_empty(out.bytes), out.size), out.size};
     sx_process_free(&gnuplot);
-    return status;
+    SX_TRY(status);
+    if (image->size == 0)
+        return SX_FAIL(error, SX_ERR_SYSTEM, "gnuplot drew nothing");
+    return image->bytes ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 sx_status sx_image_save(sx_image image, const char *path, bool replace, sx_error *error) {

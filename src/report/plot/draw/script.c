@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/text.h"
 
@@ -80,45 +79,30 @@ const char *sx_script_marker(const sx_script *script, sx_style style) {
         [SX_MARKER_NABLA] = {11, 10, 1.1},  [SX_MARKER_PENTAGON] = {15, 14, 1.1},
         [SX_MARKER_CROSS] = {2, 2, 1.15},
     };
-    return SX_PHRASE(script->arena, "linecolor '#%08x' linewidth 1.4 pointtype %d pointsize %.2f",
-                     faded_colour(style),
+    style.width = style.width > 0 ? style.width : 1.4;
+    return SX_PHRASE(script->arena, "%s pointtype %d pointsize %.2f", sx_script_line(script, style),
                      style.hollow ? types[style.marker].hollow : types[style.marker].filled,
                      script->zoom * style.radius * types[style.marker].scale / MARKER_RADIUS);
 }
 
-/* The bytes of the first line of valid UTF-8, which has at least one character. */
-static size_t first_line(const char *text, double most, double *width) {
-    size_t length = 0, space = 0;
-    double width_at_space = 0;
-    for (*width = 0; text[length];) {
-        utf8proc_int32_t character;
-        utf8proc_ssize_t bytes = utf8proc_iterate((const uint8_t *)text + length, -1, &character);
-        if (character == ' ' && length > 0) {
-            space = length;
-            width_at_space = *width;
-        }
-        double wider = *width + utf8proc_charwidth(character) * SX_CHARACTER_WIDTH;
-        if (wider > most && length > 0) {
-            *width = space ? width_at_space : *width;
-            return space ? space : length;
-        }
-        *width = wider;
-        length += (size_t)bytes;
-    }
-    return length;
-}
-
-sx_wrapped sx_wrap(sx_arena *arena, const char *text, double width, size_t most_lines) {
-    sx_wrapped wrapped = {.text = ""};
-    text = sx_or_empty(sx_printable(arena, sx_or_empty(text)));
-    while (*text && wrapped.lines < most_lines) {
-        double used;
-        size_t length = first_line(text, width, &used);
-        bool cut = ++wrapped.lines == most_lines && text[length];
-        wrapped.text = sx_joined(arena, wrapped.text, "\n",
-                                 SX_PHRASE(arena, "%.*s%s", (int)length, text, cut ? "…" : ""));
-        wrapped.width = fmax(wrapped.width, used);
+sx_texts sx_wrap(sx_arena *arena, const char *text, double width, size_t most_lines) {
+    sx_texts lines = {0};
+    for (text = sx_or_empty(sx_printable(arena, sx_or_empty(text))); *text;) {
+        size_t length = sx_line_length(text, (size_t)fmax(width / SX_CHARACTER_WIDTH, 1));
+        sx_sentence(&lines, arena, "%.*s", (int)length, text);
         text += length + strspn(text + length, " ");
     }
-    return wrapped;
+    if (lines.count > most_lines) {
+        lines.at[most_lines - 1] = lines.at[lines.count - 1];
+        lines.at[most_lines - 2] = SX_PHRASE(arena, "%s…", lines.at[most_lines - 2]);
+        lines.count = most_lines;
+    }
+    return lines;
+}
+
+const char *sx_script_lines(const sx_script *script, sx_texts lines) {
+    const char *text = "";
+    for (size_t i = 0; i < lines.count; i++)
+        text = sx_joined(script->arena, text, "\n", lines.at[i]);
+    return sx_script_string(script, text);
 }

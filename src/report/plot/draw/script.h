@@ -3,14 +3,10 @@
 #ifndef SX_REPORT_PLOT_DRAW_SCRIPT_H
 #define SX_REPORT_PLOT_DRAW_SCRIPT_H
 
-#include <stdio.h>
+#include "report/markup.h"
+#include "report/plot/draw/render.h"
 
-#include "base/prose.h"
-#include "report/plot/draw/style.h"
-
-typedef enum { SX_IMAGE_SVG, SX_IMAGE_PNG, SX_IMAGE_PDF, SX_IMAGE_FORMAT_COUNT } sx_image_format;
-
-/* gnuplot measures text by its number of characters, and so do we. */
+/* gnuplot lays out text on a grid of characters. */
 enum { SX_FONT_SIZE = 12, SX_LINE_HEIGHT = 18 };
 #define SX_CHARACTER_WIDTH 7.2
 
@@ -30,17 +26,15 @@ const char *sx_script_string(const sx_script *script, const char *text);
 
 const char *sx_script_font(const sx_script *script, int size, bool bold);
 
-/* The properties of a style's line, and of its marker. */
+/* The properties of a style's line, and those with its marker's. */
 const char *sx_script_line(const sx_script *script, sx_style style);
 const char *sx_script_marker(const sx_script *script, sx_style style);
 
-typedef struct {
-    const char *text; /* printable, but for the newlines between its lines */
-    size_t lines;
-    double width;
-} sx_wrapped;
+/* Printable lines of at most a width, from text that may be NULL. Of too many, the last but one
+ * ends in an ellipsis: names often differ only at their end. */
+sx_texts sx_wrap(sx_arena *arena, const char *text, double width, size_t most_lines);
 
-/* Breaks text, which may be NULL, at spaces where it can. What exceeds `most_lines` is cut. */
-sx_wrapped sx_wrap(sx_arena *arena, const char *text, double width, size_t most_lines);
+/* A string constant of some lines. */
+const char *sx_script_lines(const sx_script *script, sx_texts lines);
 
 #endif

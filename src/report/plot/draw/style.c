@@ -3,28 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/error.h"
-
-typedef struct {
-    const char *name, *title;
-    uint32_t colour;
-    sx_marker marker, second_marker;
-} algorithm_entry;
-
-static const algorithm_entry algorithms[] = {
-    {"pla", "PLA", 0x0072B2, SX_MARKER_CIRCLE, SX_MARKER_PENTAGON},
-    {"pocket", "Pocket", 0xD55E00, SX_MARKER_SQUARE, SX_MARKER_DIAMOND},
-    {"smo", "SMO", 0x009E73, SX_MARKER_TRIANGLE, SX_MARKER_NABLA},
-    {"smo-simplified", "simplified SMO", 0xCC79A7, SX_MARKER_DIAMOND, SX_MARKER_SQUARE},
-};
-
-static algorithm_entry entry_of(const char *name) {
-    for (size_t i = 0; i < SX_COUNT(algorithms); i++)
-        if (strcmp(algorithms[i].name, name) == 0)
-            return algorithms[i];
-    return (algorithm_entry){name, name, SX_MUTED, SX_MARKER_PENTAGON, SX_MARKER_CIRCLE};
-}
-
 static sx_style line_style(uint32_t colour, sx_marker marker, sx_dash dash) {
     /* A circle shows around the square that covers it, as Pocket's often does PLA's. */
     double radius = marker == SX_MARKER_CIRCLE ? 4.7 : 4;
@@ -42,10 +20,21 @@ uint32_t sx_mix_colours(uint32_t colour, uint32_t other, double share) {
 }
 
 sx_style sx_algorithm_style(const char *algorithm, bool second) {
-    algorithm_entry entry = entry_of(algorithm);
-    return second
-               ? line_style(sx_mix_colours(entry.colour, 0, 0.45), entry.second_marker, SX_DASHED)
-               : line_style(entry.colour, entry.marker, SX_SOLID);
+    static const struct {
+        const char *name;
+        uint32_t colour;
+        sx_marker marker, second_marker;
+    } styles[] = {{"pla", 0x0072B2, SX_MARKER_CIRCLE, SX_MARKER_PENTAGON},
+                  {"pocket", 0xD55E00, SX_MARKER_SQUARE, SX_MARKER_DIAMOND},
+                  {"smo", 0x009E73, SX_MARKER_TRIANGLE, SX_MARKER_NABLA},
+                  {"smo-simplified", 0xCC79A7, SX_MARKER_DIAMOND, SX_MARKER_SQUARE},
+                  {NULL, SX_MUTED, SX_MARKER_PENTAGON, SX_MARKER_CIRCLE}};
+    size_t i = 0;
+    while (styles[i].name && strcmp(styles[i].name, algorithm) != 0)
+        i++;
+    return second ? line_style(sx_mix_colours(styles[i].colour, 0, 0.45), styles[i].second_marker,
+                               SX_DASHED)
+                  : line_style(styles[i].colour, styles[i].marker, SX_SOLID);
 }
 
 sx_style sx_series_style(size_t index) {
@@ -59,8 +48,4 @@ sx_style sx_series_style(size_t index) {
 
 sx_style sx_guide_style(void) {
     return (sx_style){.colour = SX_MUTED, .width = 1.3, .dash = SX_DASHED};
-}
-
-const char *sx_algorithm_title(const char *algorithm) {
-    return entry_of(algorithm).title;
 }

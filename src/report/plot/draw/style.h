@@ -52,7 +52,4 @@ uint32_t sx_mix_colours(uint32_t colour, uint32_t other, double share);
 /* For a limit or an ideal to compare with. */
 sx_style sx_guide_style(void);
 
-/* An algorithm's name in prose: "Pocket" for "pocket". */
-const char *sx_algorithm_title(const char *algorithm);
-
 #endif

@@ -3,7 +3,6 @@
 #include "report/plot/boundary.h"
 #include "report/plot/figures/kinds.h"
 #include "report/plot/figures/slice.h"
-#include "report/plot/wording.h"
 
 /* A decision map takes a new fit of each cell, which should not keep anyone waiting. */
 static const double MOST_FIT_SECONDS = 5, MOST_ROWS = 1e6;
@@ -24,7 +23,7 @@ static bool can_refit(const sx_row *row, const void *unused) {
 static void add_problem(sx_report_input *input, sx_figure *figure, const sx_slice *slice,
                         sx_rows rows) {
     sx_arena *arena = input->arena;
-    sx_groups fits = sx_grouped(arena, rows, &slice->series_columns);
+    sx_groups fits = sx_grouped(arena, rows, slice->series_columns);
     const sx_row *cells[SX_MAX_SERIES];
     sx_model_label labels[SX_MAX_SERIES];
     for (size_t i = 0; i < fits.count; i++) {
@@ -41,10 +40,9 @@ static void add_problem(sx_report_input *input, sx_figure *figure, const sx_slic
         sx_add_boundary_panels(figure, sx_values_phrase(arena, rows.at[0], &slice->panel_columns),
                                &map, labels);
     else
-        sx_note_once(&input->notes, arena,
-                     SX_PHRASE(arena, "No picture of %s: %s.",
-                               sx_value_phrase(arena, rows.at[0], SX_SETTING(DATA)),
-                               error.message));
+        sx_place_of(&input->notes, arena,
+                    SX_PHRASE(arena, "No picture of %s: %s.",
+                              sx_value_phrase(arena, rows.at[0], SX_SETTING(DATA)), error.message));
 }
 
 sx_figure *sx_figure_boundaries(sx_report_input *input, sx_rows rows) {
@@ -52,16 +50,13 @@ sx_figure *sx_figure_boundaries(sx_report_input *input, sx_rows rows) {
     sx_rows planar = sx_keep(arena, rows, fits_a_plane, NULL);
     rows = sx_keep(arena, planar, can_refit, NULL);
     if (rows.count == 0 && planar.count > 0)
-        sx_note_once(&input->notes, arena,
-                     "Boundaries are not drawn for outside solvers, fits of over 5 s, or "
-                     "over a million rows.");
-    sx_slicing slicing = {.series = {{SX_SETTING(ALGORITHM)}, 1},
-                          .most_series = 6,
-                          .most_panels = 6,
-                          .one_fit = true};
+        sx_place_of(&input->notes, arena,
+                    "Boundaries are not drawn for outside solvers, fits of over 5 s, or "
+                    "over a million rows.");
+    sx_slicing slicing = {.most_series = 6, .one_fit = true};
     /* Sizes of one problem all look alike. */
     rows = sx_hold_fixed(arena, rows, SX_SETTING(ROWS),
-                         &(sx_columns){{SX_SETTING(ALGORITHM), SX_SETTING(DATA)}, 2}, true);
+                         &SX_COLUMNS(SX_SETTING(ALGORITHM), SX_SETTING(DATA)), true);
     sx_slice slice = sx_slice_of(arena, rows, &slicing);
     sx_figure *figure = sx_figure_new(arena, "Where does each model divide the classes?");
     if (!figure)

@@ -4,7 +4,7 @@
 
 #include "report/plot/figures/kinds.h"
 
-enum { MOST_EXPERIMENTS = 6 }; /* that one kind is drawn for */
+enum { USUAL_FIGURES = 6, MOST_EXPERIMENTS = 6 /* that one kind is drawn for */ };
 
 typedef struct {
     const char *name;
@@ -50,14 +50,11 @@ static const char *slug_of(sx_arena *arena, const char *text) {
 }
 
 void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure) {
-    if (gallery->count == SX_MAX_FIGURES)
-        return;
-    name = slug_of(figure->arena, name);
+    figure->name = slug_of(figure->arena, name);
     for (size_t i = 0; i < gallery->count; i++)
-        if (strcmp(gallery->at[i].name, name) == 0)
-            name = SX_PHRASE(figure->arena, "%s-%zu", name, gallery->count + 1);
-    gallery->at[gallery->count].name = name;
-    gallery->at[gallery->count++].figure = figure;
+        if (strcmp(gallery->at[i]->name, figure->name) == 0)
+            figure->name = SX_PHRASE(figure->arena, "%s-%zu", figure->name, gallery->count + 1);
+    SX_APPEND(figure->arena, gallery->at, gallery->count, figure);
 }
 
 /* One kind's figures, an experiment each. */
@@ -122,9 +119,9 @@ static candidates candidates_of(sx_report_input *input, const kind *which) {
     for (size_t i = 0; i < experiments.count; i++) {
         sx_figure *figure = which->of_rows(input, experiments.at[i]);
         if (figure && made.count == MOST_EXPERIMENTS) {
-            sx_note_once(&input->notes, input->arena,
-                         "Some figures are drawn for the first few experiments only; "
-                         "--where experiment=NAME draws those of any other.");
+            sx_place_of(&input->notes, input->arena,
+                        "Some figures are drawn for the first few experiments only; "
+                        "--where experiment=NAME draws those of any other.");
             break;
         }
         if (figure) {
@@ -158,7 +155,7 @@ static void add_chosen(const sx_report_input *input, const kind *which, const ca
 /* Each kind gets one figure before any gets a second. */
 sx_gallery sx_gallery_of(sx_report_input *input, bool all) {
     candidates made[SX_COUNT(kinds)] = {0};
-    size_t room = all ? SX_MAX_FIGURES : SX_USUAL_FIGURES;
+    size_t room = all ? SIZE_MAX : USUAL_FIGURES;
     for (size_t turn = 0; turn < MOST_EXPERIMENTS; turn++)
         for (size_t k = 0; k < SX_COUNT(kinds) && room > 0; k++) {
             if (turn == 0 && (all || !kinds[k].extra))

@@ -5,13 +5,8 @@
 #include "report/plot/draw/figure.h"
 #include "report/plot/input.h"
 
-enum { SX_USUAL_FIGURES = 6, SX_MAX_FIGURES = 64 };
-
 typedef struct {
-    struct {
-        const char *name; /* of its file, without the extension: letters, digits and '-' */
-        sx_figure *figure;
-    } at[SX_MAX_FIGURES];
+    sx_figure **at;
     size_t count;
 } sx_gallery;
 
@@ -19,7 +14,7 @@ typedef struct {
  */
 sx_gallery sx_gallery_of(sx_report_input *input, bool all);
 
-/* Makes `name` safe for a file, and unlike those before it. */
+/* Names the figure, in a way that is safe for a file and unlike those before it. */
 void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure);
 
 #endif

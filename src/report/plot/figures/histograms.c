@@ -3,9 +3,7 @@
 
 #include "analysis/algorithms.h"
 #include "report/plot/figures/kinds.h"
-#include "report/plot/figures/measure.h"
 #include "report/plot/figures/slice.h"
-#include "report/plot/wording.h"
 
 enum { FEWEST_SEEDS = 20, MOST_BINS = 30 };
 
@@ -30,14 +28,15 @@ static bins bins_for(sx_samples sorted, sx_unit unit) {
     return (bins){start, width, count};
 }
 
-static void add_histogram(sx_figure *figure, const char *title, sx_style style, sx_measure measure,
+static void add_histogram(sx_figure *figure, const char *title, sx_style style, sx_column measure,
                           sx_rows rows, bins shape) {
     sx_arena *arena = figure->arena;
     sx_samples values = sx_measure_values(arena, measure, rows);
     if (values.count == 0)
         return;
     sx_panel *panel = sx_figure_add_panel(
-        figure, title, (sx_axis){measure.title, measure.column.name, .unit = measure.unit},
+        figure, title,
+        (sx_axis){sx_column_title(arena, measure), measure.name, .unit = sx_column_unit(measure)},
         (sx_axis){.title = "runs", .unit = SX_UNIT_COUNT, .from_zero = true});
     sx_plot_layer *bars = sx_panel_add_layer(panel, SX_MARK_BARS, style, NULL);
     for (size_t bin = 0, next = 0; bin < shape.count; bin++) {
@@ -48,16 +47,10 @@ static void add_histogram(sx_figure *figure, const char *title, sx_style style, 
         sx_layer_add(
             bars, (sx_point){(low + high) / 2, (double)(next - first), .low = low, .high = high});
     }
-    size_t limits = 0;
-    sx_tally all = {0};
-    for (size_t i = 0; i < values.count; i++)
-        sx_tally_add(&all, values.values[i]);
-    for (size_t i = 0; i < rows.count; i++)
-        limits += rows.at[i]->status == SX_ROW_LIMIT;
-    const char *note =
-        SX_PHRASE(arena, "Mean %s over %s", sx_quantity(arena, all.mean, measure.unit, 3),
-                  sx_counted(arena, values.count, "run"));
-    note = sx_phrase_count(arena, note, limits, "stopped at a limit");
+    const char *note = SX_PHRASE(arena, "Mean %s over %s",
+                                 sx_phrase_measure(arena, measure, sx_rows_mean(rows, measure)),
+                                 sx_counted(arena, values.count, "run"));
+    note = sx_phrase_count(arena, note, sx_count_status(rows, SX_ROW_LIMIT), "stopped at a limit");
     panel->note = SX_PHRASE(
         arena, "%s.", sx_phrase_count(arena, note, rows.count - values.count, "more timed out"));
 }
@@ -67,10 +60,9 @@ static bool is_spread(sx_samples sorted) {
 }
 
 /* The algorithms of one problem share their bins, so that their panels compare. */
-static void add_problem(sx_figure *figure, const sx_slice *slice, sx_measure measure,
-                        sx_rows rows) {
+static void add_problem(sx_figure *figure, const sx_slice *slice, sx_column measure, sx_rows rows) {
     sx_arena *arena = figure->arena;
-    sx_groups series = sx_grouped(arena, rows, &slice->series_columns);
+    sx_groups series = sx_grouped(arena, rows, slice->series_columns);
     bool worthwhile = false;
     for (size_t i = 0; i < series.count; i++)
         worthwhile |= is_spread(sx_measure_values(arena, measure, series.at[i]));
@@ -82,21 +74,21 @@ static void add_problem(sx_figure *figure, const sx_slice *slice, sx_measure mea
         const sx_series *own = &slice->series[sx_slice_series(slice, series.at[i].at[0])];
         /* One algorithm's updates say nothing of another's. */
         sx_samples scale =
-            measure.unit == SX_UNIT_SHARE ? all : sx_measure_values(arena, measure, series.at[i]);
+            measure.type == SX_COLUMN_SHARE ? all : sx_measure_values(arena, measure, series.at[i]);
         if (is_spread(scale))
             add_histogram(figure, sx_joined(arena, own->name, ", ", problem), own->style, measure,
-                          series.at[i], bins_for(scale, measure.unit));
+                          series.at[i], bins_for(scale, sx_column_unit(measure)));
     }
 }
 
-static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_measure measure) {
+static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_column measure) {
     if (rows.count < FEWEST_SEEDS || !sx_rows_vary(rows, SX_SETTING(SEED)))
         return NULL;
-    sx_slicing slicing = {
-        .series = {{SX_SETTING(ALGORITHM)}, 1}, .most_series = 3, .most_panels = 3};
+    sx_slicing slicing = {.most_series = 3, .most_panels = 3};
     sx_slice slice = sx_slice_of(arena, sx_measured_rows(arena, measure, rows), &slicing);
-    sx_figure *figure = sx_figure_new(
-        arena, SX_PHRASE(arena, "How much does the seed change the %s?", measure.title));
+    sx_figure *figure =
+        sx_figure_new(arena, SX_PHRASE(arena, "How much does the seed change the %s?",
+                                       sx_column_title(arena, measure)));
     if (!figure)
         return NULL;
     figure->sentence =
@@ -109,9 +101,9 @@ static sx_figure *histograms(sx_arena *arena, sx_rows rows, sx_measure measure) 
 }
 
 sx_figure *sx_figure_accuracy_histograms(sx_report_input *input, sx_rows rows) {
-    return histograms(input->arena, rows, sx_measure_of(input->arena, sx_accuracy_column(rows)));
+    return histograms(input->arena, rows, sx_accuracy_column(rows));
 }
 
 sx_figure *sx_figure_update_histograms(sx_report_input *input, sx_rows rows) {
-    return histograms(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(updates)));
+    return histograms(input->arena, rows, SX_COLUMN(updates));
 }

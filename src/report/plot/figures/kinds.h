@@ -22,6 +22,6 @@ sx_speedup_kind sx_figure_speedup, sx_figure_speedup_detail, sx_figure_speedup_w
 
 /* What to spread a measure along when nothing else is asked for: the first setting that takes
  * several numbers, or else the first factor that varies, or else the algorithm. */
-sx_column sx_natural_axis(sx_arena *arena, sx_rows rows, sx_measure measure);
+sx_column sx_natural_axis(sx_arena *arena, sx_rows rows, sx_column measure);
 
 #endif

@@ -2,25 +2,15 @@
 
 #include <math.h>
 
-#include "report/plot/wording.h"
-
 sx_columns sx_factors(void) {
-    sx_columns factors = {{SX_COLUMN(experiment), SX_SETTING(ALGORITHM), SX_COLUMN(machine),
-                           SX_SETTING(KERNEL), SX_SETTING(DATA), SX_SETTING(MEANS),
-                           SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
-                           SX_SETTING(BACKEND)},
-                          10};
+    sx_columns factors =
+        SX_COLUMNS(SX_COLUMN(experiment), SX_SETTING(ALGORITHM), SX_COLUMN(machine),
+                   SX_SETTING(KERNEL), SX_SETTING(DATA), SX_SETTING(MEANS), SX_SETTING(DIMS),
+                   SX_SETTING(ROWS), SX_SETTING(SEPARATION), SX_SETTING(BACKEND));
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (!sx_settings[id].effort && id != SX_SETTING_SEED && id != SX_SETTING_FOLD)
             sx_columns_add(&factors, sx_setting_column(id));
     return factors;
-}
-
-bool sx_rows_differ(sx_rows rows, sx_column column) {
-    for (size_t i = 1; i < rows.count; i++)
-        if (!sx_rows_agree(rows.at[0], rows.at[i], column))
-            return true;
-    return false;
 }
 
 bool sx_factor_only_costs(sx_column column) {
@@ -41,15 +31,9 @@ typedef struct {
     sx_column column;
 } held_value;
 
-/* An empty setting is one that does not apply, but an empty `copies` is a choice: one fit. */
-static bool is_exempt(const sx_row *row, sx_column column) {
-    return column.type == SX_COLUMN_SETTING && !sx_row_has(row, column) &&
-           !sx_same_column(column, SX_SETTING(COPIES));
-}
-
 static bool matches(const sx_row *row, const void *argument) {
     const held_value *held = argument;
-    return is_exempt(row, held->column) || sx_rows_agree(row, held->row, held->column);
+    return !sx_column_applies(row, held->column) || sx_rows_agree(row, held->row, held->column);
 }
 
 /* Higher is more usual. */
@@ -71,9 +55,9 @@ sx_rows sx_hold_fixed(sx_arena *arena, sx_rows rows, sx_column column, const sx_
     double best_preference = 0;
     for (size_t i = 0; i < values.count; i++) {
         const sx_row *row = values.at[i].at[0];
-        if (is_exempt(row, column))
+        if (!sx_column_applies(row, column))
             continue;
-        size_t cover = sx_grouped(arena, values.at[i], keys).count;
+        size_t cover = sx_grouped(arena, values.at[i], *keys).count;
         double preferred = preference(row, column, prefer_small);
         if (cover > best_cover || (cover == best_cover && preferred > best_preference)) {
             best.row = row;
@@ -86,39 +70,33 @@ sx_rows sx_hold_fixed(sx_arena *arena, sx_rows rows, sx_column column, const sx_
 
 /* The most values that a column takes within one group by `keys`. */
 static size_t most_values(sx_arena *arena, sx_rows rows, const sx_columns *keys, sx_column column) {
-    sx_groups groups = sx_grouped(arena, rows, keys);
+    sx_groups groups = sx_grouped(arena, rows, *keys);
     size_t most = 1;
     for (size_t i = 0; i < groups.count; i++)
         if (sx_rows_differ(groups.at[i], column))
-            most = sx_max(most, sx_grouped(arena, groups.at[i], &(sx_columns){{column}, 1}).count);
+            most = sx_max(most, sx_grouped(arena, groups.at[i], SX_COLUMNS(column)).count);
     return most;
 }
 
-static bool splits_series(sx_arena *arena, const sx_slice *slice, const sx_slicing *slicing,
-                          sx_column column) {
-    if (!is_way_of_fitting(column))
-        return false;
-    sx_columns wider = slice->series_columns;
-    sx_columns_add(&wider, column);
-    return sx_grouped(arena, slice->rows, &wider).count <= slicing->most_series;
+static size_t lines_with(sx_arena *arena, const sx_slice *slice, sx_column column) {
+    return sx_numbered(arena, slice->rows, sx_columns_with(slice->series_columns, column)).count;
 }
 
 /* A panel without some of the lines would mislead, so the column must apply to every row. */
 static bool makes_panels(sx_arena *arena, const sx_slice *slice, const sx_slicing *slicing,
                          sx_column column) {
-    return slice->panel_columns.count == 0 &&
-           sx_keep_filled(arena, slice->rows, column).count == slice->rows.count &&
-           sx_values(arena, slice->rows, column).count <= slicing->most_panels;
+    for (size_t i = 0; i < slice->rows.count; i++)
+        if (!sx_column_applies(slice->rows.at[i], column))
+            return false;
+    return slice->panel_columns.count == 0 && sx_values(arena, slice->rows, column).count <=
+                                                  (slicing->most_panels ? slicing->most_panels : 6);
 }
 
 /* Where each backend has all of several lines, a panel each is easier to read than more lines. */
 static bool repeats_every_line(sx_arena *arena, const sx_slice *slice, sx_column column) {
-    sx_columns wider = slice->series_columns;
-    sx_columns_add(&wider, column);
-    size_t lines = sx_grouped(arena, slice->rows, &slice->series_columns).count;
+    size_t lines = sx_grouped(arena, slice->rows, slice->series_columns).count;
     return lines > 1 && sx_same_column(column, SX_SETTING(BACKEND)) &&
-           sx_grouped(arena, slice->rows, &wider).count ==
-               lines * sx_values(arena, slice->rows, column).count;
+           lines_with(arena, slice, column) == lines * sx_values(arena, slice->rows, column).count;
 }
 
 /* The keys within which a column must have one value. A shard or an unfinished sweep has gaps, so
@@ -151,7 +129,8 @@ static void assign_role(sx_arena *arena, sx_slice *slice, const sx_slicing *slic
         return;
     may_show &= slicing->cost || !sx_factor_only_costs(column);
     bool panels = may_show && makes_panels(arena, slice, slicing, column);
-    if (may_show && splits_series(arena, slice, slicing, column) &&
+    if (may_show && is_way_of_fitting(column) &&
+        lines_with(arena, slice, column) <= slicing->most_series &&
         !(panels && repeats_every_line(arena, slice, column)))
         sx_columns_add(&slice->series_columns, column);
     else if (panels)
@@ -161,25 +140,21 @@ static void assign_role(sx_arena *arena, sx_slice *slice, const sx_slicing *slic
     sx_columns_add(keys, column);
 }
 
-static const char *series_name(sx_arena *arena, const sx_slice *slice, const sx_row *row) {
-    const char *name = sx_values_phrase(arena, row, &slice->series_columns);
-    return *name ? name : "the rest";
-}
-
 /* An algorithm's lines stand together, whichever file they came from. They have its colour unless
  * that would leave them hard to tell apart. */
 static void list_series(sx_arena *arena, sx_slice *slice) {
     sx_column algorithm = SX_SETTING(ALGORITHM);
     bool by_algorithm = sx_columns_have(&slice->series_columns, algorithm);
-    sx_groups families = sx_grouped(arena, slice->rows, &(sx_columns){{algorithm}, by_algorithm});
+    sx_groups families = sx_grouped(arena, slice->rows, (sx_columns){{algorithm}, by_algorithm});
     bool own_colours = by_algorithm;
     for (size_t f = 0; f < families.count; f++) {
-        sx_groups lines = sx_grouped(arena, families.at[f], &slice->series_columns);
+        sx_groups lines = sx_grouped(arena, families.at[f], slice->series_columns);
         own_colours &= lines.count <= (families.count > 1 ? 2 : 1);
         for (size_t i = 0; i < lines.count; i++) {
             const sx_row *row = lines.at[i].at[0];
+            const char *name = sx_values_phrase(arena, row, &slice->series_columns);
             slice->series[slice->series_count++] =
-                (sx_series){row, series_name(arena, slice, row),
+                (sx_series){row, *name ? name : "the rest",
                             sx_algorithm_style(sx_or_empty(sx_held_text(row, algorithm)), i > 0)};
         }
     }
@@ -203,21 +178,18 @@ static void describe_experiments(sx_slice *slice, const sx_slicing *slicing) {
 
 /* Names the problem, and whatever else the whole of `all` does not share. */
 static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows all, bool cost) {
-    const sx_columns always = {{SX_COLUMN(machine), SX_SETTING(ALGORITHM), SX_SETTING(DATA),
-                                SX_SETTING(DIMS), SX_SETTING(ROWS), SX_SETTING(SEPARATION),
-                                SX_SETTING(BACKEND), SX_SETTING(MAX_UPDATES), SX_SETTING(C)},
-                               9};
-    bool limited = false;
-    for (size_t i = 0; i < slice->rows.count; i++)
-        limited |= slice->rows.at[i]->status == SX_ROW_LIMIT;
-    sx_columns factors = sx_factors();
-    sx_columns_add(&factors, SX_SETTING(SEED));
+    const sx_columns always =
+        SX_COLUMNS(SX_COLUMN(machine), SX_SETTING(ALGORITHM), SX_SETTING(DATA), SX_SETTING(DIMS),
+                   SX_SETTING(ROWS), SX_SETTING(SEPARATION), SX_SETTING(BACKEND),
+                   SX_SETTING(MAX_UPDATES), SX_SETTING(KERNEL), SX_SETTING(C));
+    bool limited = sx_count_status(slice->rows, SX_ROW_LIMIT) > 0;
+    sx_columns factors = sx_columns_with(sx_factors(), SX_SETTING(SEED));
     const char *problem = "", *means = "";
     for (size_t i = 0; i < factors.count; i++) {
         sx_column column = factors.at[i];
         const sx_row *row = sx_rows_first_with(slice->rows, column);
         if (!row || sx_columns_have(&slice->series_columns, column) ||
-            sx_rows_vary(slice->rows, column))
+            sx_choice_varies(slice->rows, column))
             continue;
         bool expected = sx_columns_have(&always, column) && !sx_row_reads(row, column, "none") &&
                         !sx_row_reads(row, column, "all");
@@ -227,7 +199,7 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
             expected = sx_same_column(column, SX_SETTING(BACKEND)) &&
                        !sx_row_reads(row, column, "simd") && sx_rows_vary(all, column);
         else
-            expected |= sx_rows_vary(all, column);
+            expected |= sx_choice_varies(all, column);
         if (!expected)
             continue;
         const char *phrase = sx_value_phrase(arena, row, column);
@@ -245,10 +217,13 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
 }
 
 static sx_slice assign_roles(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
-    sx_slice slice = {.rows = rows, .series_columns = slicing->series};
+    sx_slice slice = {.rows = rows,
+                      .series_columns = slicing->series.count > 0
+                                            ? slicing->series
+                                            : SX_COLUMNS(SX_SETTING(ALGORITHM))};
     sx_columns keys = slicing->axes, factors = sx_factors();
-    for (size_t i = 0; i < slicing->series.count; i++)
-        sx_columns_add(&keys, slicing->series.at[i]);
+    for (size_t i = 0; i < slice.series_columns.count; i++)
+        sx_columns_add(&keys, slice.series_columns.at[i]);
     sx_column experiment = SX_COLUMN(experiment);
     if (!sx_columns_have(&keys, experiment) && sx_rows_differ(rows, experiment) &&
         makes_panels(arena, &slice, slicing, experiment)) {
@@ -269,21 +244,38 @@ sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing) {
     sx_slice slice = assign_roles(arena, rows, slicing);
     /* If the held values leave one experiment, its panels are better spent on something else. */
     if (slice.rows.count > 0 && sx_columns_have(&slice.panel_columns, experiment) &&
-        !sx_rows_differ(slice.rows, experiment)) {
-        held_value only = {slice.rows.at[0], experiment};
-        slice = assign_roles(arena, sx_keep(arena, rows, matches, &only), slicing);
-    }
-    sx_groups series = sx_grouped(arena, slice.rows, &slice.series_columns);
-    if (series.count > SX_MAX_SERIES)
+        !sx_rows_differ(slice.rows, experiment))
+        slice = assign_roles(
+            arena, sx_keep_like(arena, rows, slice.rows.at[0], SX_COLUMNS(experiment)), slicing);
+    if (sx_numbered(arena, slice.rows, slice.series_columns).count > SX_MAX_SERIES)
         return (sx_slice){.caption = ""};
     list_series(arena, &slice);
     slice.panels = slice.panel_columns.count > 0
                        ? sx_values(arena, slice.rows, slice.panel_columns.at[0])
-                       : sx_grouped(arena, slice.rows, &slice.panel_columns);
+                       : sx_grouped(arena, slice.rows, slice.panel_columns);
     if (sx_columns_have(&slice.panel_columns, experiment))
         describe_experiments(&slice, slicing);
     slice.caption = caption_of(arena, &slice, rows, slicing->cost);
     return arena->failed ? (sx_slice){.caption = ""} : slice;
+}
+
+sx_figure *sx_slice_figure(sx_arena *arena, const sx_slice *slice, sx_axis x, sx_axis y) {
+    sx_figure *figure = slice->rows.count > 0 ? sx_figure_new(arena, NULL) : NULL;
+    if (!figure)
+        return NULL;
+    figure->shared = true;
+    figure->caption = slice->caption;
+    for (size_t p = 0; p < slice->panels.count; p++) {
+        const char *title =
+            sx_values_phrase(arena, slice->panels.at[p].at[0], &slice->panel_columns);
+        if (!*title && slice->panel_columns.count > 0)
+            title = sx_joined(arena, "no", " ", slice->panel_columns.at->name);
+        sx_panel *panel = sx_figure_add_panel(figure, title, x, y);
+        for (size_t i = 0; i < slice->series_count; i++)
+            sx_panel_add_layer(panel, SX_MARK_POINTS, slice->series[i].style,
+                               slice->series[i].name);
+    }
+    return figure;
 }
 
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {

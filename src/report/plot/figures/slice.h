@@ -4,17 +4,16 @@
 #ifndef SX_REPORT_PLOT_FIGURES_SLICE_H
 #define SX_REPORT_PLOT_FIGURES_SLICE_H
 
-#include "analysis/selection.h"
-#include "report/plot/draw/style.h"
+#include "report/plot/draw/figure.h"
 
 typedef struct {
     sx_columns axes;    /* what the figure spreads out itself */
-    sx_columns series;  /* what tells its lines apart */
+    sx_columns series;  /* what tells its lines apart; none is the algorithm */
     size_t most_series; /* further settings may split the lines, up to this many */
-    size_t most_panels;
-    bool cost;    /* machines, backends and threads change what it shows */
-    bool one_fit; /* hold seed and fold too, and prefer small data to large */
-    bool pooled;  /* hold nothing: a point stands for all its cells, with a panel an experiment */
+    size_t most_panels; /* 0 is six */
+    bool cost;          /* machines, backends and threads change what it shows */
+    bool one_fit;       /* hold seed and fold too, and prefer small data to large */
+    bool pooled; /* hold nothing: a point stands for all its cells, with a panel an experiment */
 } sx_slicing;
 
 typedef struct {
@@ -36,15 +35,16 @@ typedef struct {
 /* Empty without memory, and if there would be more than SX_MAX_SERIES lines. */
 sx_slice sx_slice_of(sx_arena *arena, sx_rows rows, const sx_slicing *slicing);
 
+/* A figure with the slice's caption and panels on shared axes, and in each an empty layer for each
+ * series. NULL if the slice is empty. */
+sx_figure *sx_slice_figure(sx_arena *arena, const sx_slice *slice, sx_axis x, sx_axis y);
+
 /* The index of the series of one of the slice's rows. */
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row);
 
 /* What rows may differ in, seed and fold aside: the experiment, the machine and the settings, in
  * the order in which a figure would rather show than hold them. */
 sx_columns sx_factors(void);
-
-/* As sx_rows_vary, but an empty value counts as one too. */
-bool sx_rows_differ(sx_rows rows, sx_column column);
 
 /* True for what changes a fit's time but not its model. */
 bool sx_factor_only_costs(sx_column column);

@@ -1,144 +1,114 @@
 /* A map of who wins, over two of separation, rows and features. */
 #include <math.h>
+#include <string.h>
 
 #include "analysis/algorithms.h"
 #include "analysis/winner.h"
 #include "report/plot/figures/kinds.h"
-#include "report/plot/figures/measure.h"
 #include "report/plot/figures/slice.h"
-#include "report/plot/wording.h"
 
 enum { MOST_TILES_A_SIDE = 12 };
 
-typedef struct {
-    sx_arena *arena;
-    sx_measure measure;
-    sx_slice slice;
-    sx_column columns[2]; /* across, and up */
-    sx_groups values[2];
-    sx_axis axes[2];
-} map;
-
-static bool by_time(const map *m) {
-    return m->measure.unit == SX_UNIT_SECONDS;
-}
-
 /* A long list of values is thinned evenly. */
-static void set_axis(map *m, size_t side) {
-    sx_groups all = sx_values(m->arena, m->slice.rows, m->columns[side]);
-    size_t stride = all.count / (MOST_TILES_A_SIDE + 1) + 1, count = 0;
-    const char **names = SX_NEW(m->arena, const char *, all.count);
-    for (size_t i = 0; names && i < all.count; i += stride, count++) {
-        all.at[count] = all.at[i];
-        names[count] = sx_value_text(m->arena, all.at[i].at[0], m->columns[side]);
-    }
-    m->values[side] = (sx_groups){all.at, count};
-    m->axes[side] = (sx_axis){
-        .title = sx_column_title(m->arena, m->columns[side]), .names = names, .value_count = count};
+static sx_axis tile_axis(sx_arena *arena, sx_rows rows, sx_column column) {
+    sx_groups values = sx_values(arena, rows, column);
+    sx_axis axis = {.title = sx_column_title(arena, column)};
+    for (size_t i = 0; i < values.count; i += values.count / (MOST_TILES_A_SIDE + 1) + 1)
+        sx_place_of(&axis.names, arena, sx_value_text(arena, values.at[i].at[0], column));
+    return axis;
 }
 
-static double place_on(const map *m, size_t side, const sx_row *row) {
-    for (size_t i = 0; i < m->values[side].count; i++)
-        if (sx_rows_agree(row, m->values[side].at[i].at[0], m->columns[side]))
+static double place_on(sx_arena *arena, const sx_axis *axis, const sx_row *row, sx_column column) {
+    for (size_t i = 0; i < axis->names.count; i++)
+        if (strcmp(axis->names.at[i], sx_value_text(arena, row, column)) == 0)
             return (double)i;
     return NAN;
 }
 
-static void add_tile(const map *m, sx_panel *panel, sx_rows rows) {
-    sx_arena *arena = m->arena;
-    double x = place_on(m, 0, rows.at[0]), y = place_on(m, 1, rows.at[0]);
-    sx_groups candidates = sx_grouped(arena, rows, &m->slice.series_columns);
-    sx_ranking ranking = sx_ranking_of(arena, candidates, m->measure.column);
-    if (isnan(x) || isnan(y) || ranking.count < 2)
-        return;
-    sx_point tile = {x, y, x - 0.48, x + 0.48, .text = ranking.at->timed_out ? "timed out" : "tie"};
-    size_t layer = m->slice.series_count;
-    if (ranking.clear) {
-        layer = sx_slice_series(&m->slice, candidates.at[ranking.at->index].at[0]);
-        tile.at_limit = ranking.at->at_limit;
-        tile.text =
-            SX_PHRASE(arena, "%s%s%s",
-                      !by_time(m)               ? "+"
-                      : ranking.at[1].timed_out ? ">"
-                                                : "",
-                      by_time(m) ? sx_quantity(arena, ranking.lead, SX_UNIT_RATIO, 2)
-                                 : sx_quantity(arena, 100 * ranking.lead, SX_UNIT_NUMBER, 2),
-                      tile.at_limit ? "*" : "");
-    }
-    sx_layer_add(&panel->layers[layer], tile);
+static const char *lead_text(sx_arena *arena, sx_ranking ranking, sx_column measure) {
+    bool time = measure.type == SX_COLUMN_SECONDS;
+    double lead = time ? ranking.lead : 100 * ranking.lead;
+    const char *sign = !time ? "+" : ranking.at[1].timed_out ? ">" : "";
+    return SX_PHRASE(arena, lead < 10 ? "%s%.2g%s%s" : "%s%.0f%s%s", sign, lead, time ? "x" : "",
+                     ranking.at->at_limit ? "*" : "");
 }
 
 /* Its layers are the series in order, then one for no winner. Returns the number of tiles. */
-static size_t add_panel(const map *m, sx_figure *figure, sx_rows rows) {
-    sx_panel *panel =
-        sx_figure_add_panel(figure, sx_values_phrase(m->arena, rows.at[0], &m->slice.panel_columns),
-                            m->axes[0], m->axes[1]);
-    for (size_t i = 0; i < m->slice.series_count; i++)
-        sx_panel_add_layer(panel, SX_MARK_CELLS,
-                           (sx_style){.colour = m->slice.series[i].style.colour, .fade = 0.58},
-                           m->slice.series[i].name);
-    sx_panel_add_layer(panel, SX_MARK_CELLS, (sx_style){.colour = SX_GRID}, "no clear winner");
-    sx_groups tiles = sx_grouped(m->arena, rows, &(sx_columns){{m->columns[0], m->columns[1]}, 2});
-    for (size_t i = 0; i < tiles.count; i++)
-        add_tile(m, panel, tiles.at[i]);
+static size_t fill_panel(sx_panel *panel, const sx_slice *slice, sx_groups tiles,
+                         const sx_column sides[2], sx_column measure) {
+    sx_arena *arena = panel->arena;
+    sx_panel_add_layer(panel, SX_MARK_CELLS, (sx_style){.colour = SX_RULE}, "no clear winner");
+    for (sx_plot_layer *layer = panel->layers; layer < panel->layers + panel->layer_count; layer++)
+        *layer = (sx_plot_layer){SX_MARK_CELLS,
+                                 {layer->style.colour, .fade = 0.58},
+                                 layer->name,
+                                 .cell_height = 0.94,
+                                 .arena = arena};
     size_t count = 0;
-    for (size_t i = 0; i < panel->layer_count; i++) {
-        panel->layers[i].cell_height = 0.94;
-        count += panel->layers[i].count;
+    for (const sx_rows *rows = tiles.at; rows < tiles.at + tiles.count; rows++) {
+        double x = place_on(arena, &panel->x, rows->at[0], sides[0]),
+               y = place_on(arena, &panel->y, rows->at[0], sides[1]);
+        sx_groups candidates = sx_grouped(arena, *rows, slice->series_columns);
+        sx_ranking ranking = sx_ranking_of(arena, candidates, measure);
+        if (isnan(x) || isnan(y) || ranking.count < 2)
+            continue;
+        const char *text = ranking.clear           ? lead_text(arena, ranking, measure)
+                           : ranking.at->timed_out ? "timeout"
+                                                   : "tie";
+        size_t layer = ranking.clear
+                           ? sx_slice_series(slice, candidates.at[ranking.at->index].at[0])
+                           : slice->series_count;
+        sx_layer_add(&panel->layers[layer],
+                     (sx_point){x, y, x - 0.48, x + 0.48, text,
+                                .at_limit = ranking.clear && ranking.at->at_limit});
+        count++;
     }
     return count;
 }
 
-static bool choose_sides(map *m, sx_rows rows) {
-    const sx_column candidates[] = {SX_SETTING(SEPARATION), SX_SETTING(ROWS), SX_SETTING(DIMS)};
-    size_t found = 0;
-    for (size_t i = 0; i < SX_COUNT(candidates) && found < 2; i++)
-        if (sx_rows_vary(rows, candidates[i]))
-            m->columns[found++] = candidates[i];
-    return found == 2;
-}
-
-static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_measure measure, sx_column candidate,
+static sx_figure *winner_map(sx_arena *arena, sx_rows rows, sx_column measure, sx_column candidate,
                              const char *title) {
-    map m = {.arena = arena, .measure = measure};
-    if (!sx_rows_vary(rows, candidate) || !choose_sides(&m, rows))
+    const sx_column sizes[] = {SX_SETTING(SEPARATION), SX_SETTING(ROWS), SX_SETTING(DIMS)};
+    sx_slicing slicing = {.series = SX_COLUMNS(candidate), .cost = sx_measure_is_cost(measure)};
+    const sx_column *sides = slicing.axes.at;
+    for (size_t i = 0; i < SX_COUNT(sizes) && slicing.axes.count < 2; i++)
+        if (sx_rows_vary(rows, sizes[i]))
+            sx_columns_add(&slicing.axes, sizes[i]);
+    if (!sx_rows_vary(rows, candidate) || slicing.axes.count < 2)
         return NULL;
-    rows = sx_keep_filled(arena, sx_measured_rows(arena, measure, rows), m.columns[0]);
-    sx_slicing slicing = {.axes = {{m.columns[0], m.columns[1]}, 2},
-                          .series = {{candidate}, 1},
-                          .most_panels = 6,
-                          .cost = by_time(&m)};
-    m.slice = sx_slice_of(arena, rows, &slicing);
-    set_axis(&m, 0);
-    set_axis(&m, 1);
-    sx_figure *figure = sx_figure_new(arena, title);
-    if (!figure || m.values[0].count < 2 || m.values[1].count < 2)
+    rows = sx_keep_filled(arena, sx_measured_rows(arena, measure, rows), sides[0]);
+    sx_slice slice = sx_slice_of(arena, rows, &slicing);
+    sx_axis x = tile_axis(arena, slice.rows, sides[0]), y = tile_axis(arena, slice.rows, sides[1]);
+    sx_figure *figure = sx_slice_figure(arena, &slice, x, y);
+    if (!figure || x.names.count < 2 || y.names.count < 2)
         return NULL;
-    figure->shared = true;
-    figure->stacked = m.values[0].count > 5;
-    figure->sentence =
-        SX_PHRASE(arena,
-                  "Each tile has the winner's colour, and its lead over the next%s%s. A "
-                  "lead within noise is a tie, and a * marks a winner that stopped at a limit.",
-                  by_time(&m) ? "" : " in points of ", by_time(&m) ? "" : measure.title);
-    figure->caption = m.slice.caption;
-    for (size_t i = 0; i < m.slice.panels.count; i++)
-        if (add_panel(&m, figure, m.slice.panels.at[i]) == 0)
-            figure->panel_count--;
-    return figure->panel_count > 0 ? figure : NULL;
+    figure->title = title;
+    figure->stacked = x.names.count > 5;
+    figure->sentence = SX_PHRASE(
+        arena,
+        "Each tile has the winner's colour, and its lead over the next%s%s. A "
+        "lead within noise is a tie, and a * marks a winner that stopped at a limit.",
+        slicing.cost ? "" : " in points of ", slicing.cost ? "" : sx_column_title(arena, measure));
+    size_t kept = 0;
+    for (size_t p = 0; p < figure->panel_count; p++)
+        if (fill_panel(&figure->panels[p], &slice,
+                       sx_grouped(arena, slice.panels.at[p], slicing.axes), sides, measure) > 0)
+            figure->panels[kept++] = figure->panels[p];
+    figure->panel_count = kept;
+    return kept > 0 ? figure : NULL;
 }
 
 sx_figure *sx_figure_fastest_algorithm(sx_report_input *input, sx_rows rows) {
-    return winner_map(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(fit_s)),
-                      SX_SETTING(ALGORITHM), "Which algorithm is the fastest?");
+    return winner_map(input->arena, rows, SX_COLUMN(fit_s), SX_SETTING(ALGORITHM),
+                      "Which algorithm is the fastest?");
 }
 
 sx_figure *sx_figure_fastest_backend(sx_report_input *input, sx_rows rows) {
-    return winner_map(input->arena, rows, sx_measure_of(input->arena, SX_COLUMN(fit_s)),
-                      SX_SETTING(BACKEND), "Which backend is the fastest?");
+    return winner_map(input->arena, rows, SX_COLUMN(fit_s), SX_SETTING(BACKEND),
+                      "Which backend is the fastest?");
 }
 
 sx_figure *sx_figure_most_accurate(sx_report_input *input, sx_rows rows) {
-    return winner_map(input->arena, rows, sx_measure_of(input->arena, sx_accuracy_column(rows)),
-                      SX_SETTING(ALGORITHM), "Which algorithm is the most accurate?");
+    return winner_map(input->arena, rows, sx_accuracy_column(rows), SX_SETTING(ALGORITHM),
+                      "Which algorithm is the most accurate?");
 }

@@ -1,15 +1,15 @@
 #include "report/plot/page/page.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "analysis/algorithms.h"
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/path.h"
+#include "report/markup.h"
 #include "report/plot/figures/measure.h"
-#include "report/plot/page/table.h"
-#include "report/plot/wording.h"
 
-/* report.html has a {{slot}} for each part below. */
+enum { PHONE_WIDTH = 380 };
+
 extern const char sx_asset_report_html[], sx_asset_report_css[], sx_asset_report_js[];
 
 typedef struct {
@@ -33,7 +33,7 @@ static void write_escaped(FILE *out, const char *text, const char *special, cons
 /* Safe between tags and inside a quoted attribute. */
 static void write_text(const page *p, const char *before, const char *text, const char *after) {
     fputs(before, p->out);
-    write_escaped(p->out, sx_or_empty(sx_printable(p->arena, text)), "&<>\"'", "&#%u;");
+    write_escaped(p->out, sx_marked_up(p->arena, SX_AS_TEXT, text, false), "&<>\"'", "&#%u;");
     fputs(after, p->out);
 }
 
@@ -45,21 +45,9 @@ static void write_scope(const page *p) {
     write_text(p, "", p->content->sources, "");
 }
 
-static void write_items(const page *p, const char *const *texts, size_t first, size_t end) {
+static void write_items(const page *p, const char **texts, size_t first, size_t end) {
     for (size_t i = first; i < end; i++)
         write_text(p, "<li>", texts[i], "</li>\n");
-}
-
-static void write_findings(const page *p) {
-    const sx_analysis *analysis = &p->content->input->analysis;
-    write_items(p, analysis->findings.at, 0, analysis->leading);
-}
-
-static void write_more_findings(const page *p) {
-    const sx_report_input *input = p->content->input;
-    write_items(p, input->analysis.findings.at, input->analysis.leading,
-                input->analysis.findings.count);
-    write_items(p, input->notes.text, 0, input->notes.count);
 }
 
 /* Of a measured number the highest, and of the start times the first. */
@@ -68,9 +56,9 @@ static const char *fact_of(sx_arena *arena, sx_rows rows, sx_column column) {
         return sx_phrase_warnings(arena, rows);
     if (sx_same_column(column, SX_COLUMN(started)))
         return SX_PHRASE(arena, "%.10s", sx_or_empty(rows.at[0]->started));
-    sx_samples values = sx_measure_values(arena, sx_measure_of(arena, column), rows);
+    sx_samples values = sx_measure_values(arena, column, rows);
     return values.count > 0 && sx_column_holds_number(column)
-               ? sx_quantity(arena, values.values[values.count - 1], SX_UNIT_NUMBER, 3)
+               ? sx_phrase_measure(arena, column, values.values[values.count - 1])
                : sx_phrase_values(arena, rows, column);
 }
 
@@ -103,65 +91,107 @@ static void write_image(const page *p, const char *before, sx_image svg) {
     fputc('"', p->out);
 }
 
-static void write_figure(const page *p, const sx_page_figure *shown) {
-    const sx_figure *figure = shown->figure;
-    write_text(p, "<figure id=\"", shown->name, "\" data-points=\"");
+static sx_status write_figure(const page *p, const sx_figure *figure, const sx_report_file *own,
+                              sx_error *error) {
+    sx_image wide, narrow;
+    SX_TRY(sx_render(figure, (sx_plot_layout){.bare = true}, &wide, error));
+    SX_TRY(sx_render(figure, (sx_plot_layout){.width = PHONE_WIDTH, .bare = true}, &narrow, error));
+    write_text(p, "<figure id=\"", figure->name, "\" data-points=\"");
     write_escaped(p->out, sx_figure_points(figure), "&<>\"\r", "&#%u;");
     write_text(p, "\"><h3>", figure->title, "</h3>");
     write_text(p, "<p>", sx_or_empty(figure->sentence), "</p>");
-    write_image(p,
-                "<picture><source media=\"screen and (max-width: 640px)\" srcset=", shown->narrow);
-    write_image(p, "><img src=", shown->wide);
+    write_image(p, "<picture><source media=\"screen and (max-width: 640px)\" srcset=", narrow);
+    write_image(p, "><img src=", wide);
     write_text(p, " alt=\"", figure->title, "\"></picture>");
     write_text(p, "<p class=\"notes\">", sx_or_empty(figure->caption), "</p>");
     char hash[SX_HASH_TEXT];
-    sx_hash_text(sx_hash(0, shown->own.bytes, shown->own.size), hash);
-    write_text(p, SX_CAPTION_START, hash, "\">");
-    write_text(p, "", sx_or_empty(shown->file), "</figcaption></figure>\n");
+    write_text(p, SX_CAPTION_START,
+               own ? sx_hash_text(sx_hash(0, own->content.bytes, own->content.size), hash) : "",
+               "\">");
+    write_text(p, "", own ? sx_base_name(own->path) : "", "</figcaption></figure>\n");
+    return SX_OK;
 }
 
-static void write_figures(const page *p) {
-    for (size_t i = 0; i < p->content->figure_count; i++)
-        write_figure(p, &p->content->figures[i]);
+/* The main results come before the settings, so that a phone shows them without scrolling. */
+static sx_columns columns_to_show(sx_rows rows) {
+    const sx_column details[] = {SX_COLUMN(fit_lo_s),        SX_COLUMN(fit_hi_s),
+                                 SX_COLUMN(train_accuracy),  SX_COLUMN(test_balanced_accuracy),
+                                 SX_COLUMN(test_auc),        SX_COLUMN(updates),
+                                 SX_COLUMN(support_vectors), SX_COLUMN(note),
+                                 SX_COLUMN(warnings)};
+    sx_columns shown = SX_COLUMNS(SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_column(rows),
+                                  SX_COLUMN(status));
+    sx_columns factors = SX_COLUMNS(SX_COLUMN(machine), SX_SETTING(BACKEND), SX_COLUMN(experiment));
+    factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
+    sx_columns_add(&factors, SX_COLUMN(classes));
+    for (size_t i = 0; i < factors.count; i++)
+        if (sx_choice_varies(rows, factors.at[i]))
+            sx_columns_add(&shown, factors.at[i]);
+    for (size_t i = 0; i < SX_COUNT(details); i++)
+        if (sx_rows_first_with(rows, details[i]))
+            sx_columns_add(&shown, details[i]);
+    return shown;
 }
 
-/* With no "<" in it, nothing in the data can end its script element. */
+/* For the script, a line for each column: its name, meaning, type and values, between tabs. */
 static void write_cells(const page *p) {
-    char *json = sx_table_json(p->arena, p->cells);
-    if (json)
-        write_escaped(p->out, json, "<", "\\u%04x");
-    else
-        p->arena->failed = true;
-    free(json);
-}
-
-static void write_style(const page *p) {
-    fputs(sx_asset_report_css, p->out);
-}
-
-static void write_script(const page *p) {
-    fputs(sx_asset_report_js, p->out);
-}
-
-sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error) {
-    static const struct {
-        const char *slot;
-        void (*write)(const page *p);
-    } parts[] = {{"{{scope}}", write_scope},       {"{{style}}", write_style},
-                 {"{{findings}}", write_findings}, {"{{machines}}", write_machines},
-                 {"{{figures}}", write_figures},   {"{{more}}", write_more_findings},
-                 {"{{cells}}", write_cells},       {"{{script}}", write_script}};
-    page p = {stream, content->input->arena, content, content->input->analysis.cells};
-    for (const char *rest = sx_asset_report_html; *rest;) {
-        size_t i = 0;
-        while (i < SX_COUNT(parts) && strncmp(rest, parts[i].slot, strlen(parts[i].slot)) != 0)
-            i++;
-        if (i < SX_COUNT(parts)) {
-            parts[i].write(&p);
-            rest += strlen(parts[i].slot);
-        } else {
-            fputc(*rest++, stream);
-        }
+    sx_columns columns = columns_to_show(p->cells);
+    for (const sx_column *column = columns.at; column < columns.at + columns.count; column++) {
+        sx_unit unit = sx_column_unit(*column);
+        write_text(p, column == columns.at ? "" : "\n", column->name, "\t");
+        write_text(p, "", column->meaning, "\t");
+        fputs(!sx_column_holds_number(*column) ? "text"
+              : unit == SX_UNIT_SECONDS        ? "seconds"
+              : unit == SX_UNIT_SHARE          ? "share"
+                                               : "number",
+              p->out);
+        char buffer[SX_NUMBER_TEXT];
+        for (size_t i = 0; i < p->cells.count; i++)
+            write_text(p, "\t", sx_or_empty(sx_row_text(p->cells.at[i], *column, buffer)), "");
     }
-    return p.arena->failed ? SX_OUT_OF_MEMORY(error) : SX_OK;
+}
+
+/* Writes what a {{slot}} of report.html stands for. */
+static sx_status fill_slot(const page *p, const char *slot, sx_error *error) {
+    const sx_page *content = p->content;
+    const sx_analysis *analysis = &content->input->analysis;
+    if (strcmp(slot, "scope") == 0) {
+        write_scope(p);
+    } else if (strcmp(slot, "findings") == 0) {
+        write_items(p, analysis->findings.at, 0, analysis->leading);
+    } else if (strcmp(slot, "figures") == 0) {
+        for (size_t i = 0; i < content->gallery.count; i++)
+            SX_TRY(write_figure(p, content->gallery.at[i],
+                                content->files ? &content->files[i] : NULL, error));
+    } else if (strcmp(slot, "more") == 0) {
+        write_items(p, analysis->findings.at, analysis->leading, analysis->findings.count);
+        write_items(p, content->input->notes.at, 0, content->input->notes.count);
+    } else if (strcmp(slot, "machines") == 0) {
+        write_machines(p);
+    } else if (strcmp(slot, "cells") == 0) {
+        write_cells(p);
+    } else {
+        fputs(strcmp(slot, "style") == 0 ? sx_asset_report_css : sx_asset_report_js, p->out);
+    }
+    return SX_OK;
+}
+
+sx_status sx_page_text(const sx_page *content, sx_image *text, sx_error *error) {
+    sx_arena *arena = content->input->arena;
+    sx_capture html;
+    if (!sx_capture_start(&html, arena))
+        return SX_OUT_OF_MEMORY(error);
+    page p = {html.stream, arena, content, content->input->analysis.cells};
+    const char *rest = sx_asset_report_html;
+    sx_status status = SX_OK;
+    for (const char *slot; status == SX_OK && (slot = strstr(rest, "{{"));
+         rest = strchr(slot, '}') + 2) {
+        fwrite(rest, 1, (size_t)(slot - rest), p.out);
+        status =
+            fill_slot(&p, SX_PHRASE(arena, "%.*s", (int)strcspn(slot + 2, "}"), slot + 2), error);
+    }
+    fputs(rest, p.out);
+    text->bytes = sx_capture_end(&html, arena);
+    text->size = html.size;
+    return arena->failed ? SX_OUT_OF_MEMORY(error) : status;
 }

@@ -3,27 +3,27 @@
 #define SX_REPORT_PLOT_PAGE_PAGE_H
 
 #include "report/plot/draw/render.h"
-#include "report/plot/input.h"
+#include "report/plot/figures/gallery.h"
 
 typedef struct {
-    const sx_figure *figure;
-    const char *name;
-    const char *file;      /* the name of its own file, beside the page; NULL if it has none */
-    sx_image own;          /* what that file holds */
-    sx_image wide, narrow; /* bare SVG */
-} sx_page_figure;
+    const char *path;
+    sx_image content;
+} sx_report_file;
 
 typedef struct {
     const sx_report_input *input;
     const char *sources; /* the files and conditions that the rows came from */
-    const sx_page_figure *figures;
-    size_t figure_count;
+    sx_gallery gallery;
+    const sx_report_file *files; /* each figure's own, beside the page; NULL if they have none */
 } sx_page;
+
+sx_status sx_page_text(const sx_page *page, sx_image *text, sx_error *error);
 
 /* A figure's own file is named by this, the file's hash, `">` and its name. */
 #define SX_CAPTION_START "<figcaption data-hash=\""
 
-/* Failed writes are left for whoever closes the stream to find. */
-sx_status sx_page_write(FILE *stream, const sx_page *content, sx_error *error);
+/* `paths` are about to be written, the page last. Gives the other files that the page now in its
+ * place names, if they still hold the very bytes that were written with it. */
+sx_texts sx_stale_files(sx_arena *arena, sx_texts paths);
 
 #endif

@@ -8,11 +8,14 @@ const PAPER_WIDTH = 940; // of A4 or Letter in landscape, in pixels, less the ma
 const UNITS = {
   seconds: { "": 1, s: 1, ms: 1e-3, us: 1e-6, ns: 1e-9, min: 60 },
   share: { "": 1, "%": 0.01 },
-  "": { "": 1, k: 1e3, m: 1e6, g: 1e9 },
+  number: { "": 1, k: 1e3, m: 1e6, g: 1e9 },
 };
 
 const byId = (id) => document.getElementById(id);
-const columns = JSON.parse(byId("columns").textContent);
+const columns = byId("columns").content.textContent.split("\n").map((line) => {
+  const [name, meaning, type, ...cells] = line.split("\t");
+  return { name, meaning, cells, unit: type === "text" ? "number" : type, texts: type === "text" && [...new Set(cells)] };
+});
 const statuses = columns.find((column) => column.name === "status");
 const everyRow = Array.from(statuses.cells.keys());
 const controls = new Map(); // from each to what turns its value into a test of a row
@@ -41,12 +44,9 @@ function shareText(share) {
   return `${percent === "100.0" && share < 1 ? Math.floor(1e5 * share) / 1e3 : percent}%`;
 }
 
-const exactText = (column, row) => String(column.texts?.[column.cells[row]] ?? column.cells[row] ?? "");
-
-function cellText(column, row) {
-  const cell = column.cells[row];
-  if (column.texts || cell === null || !column.unit) return settingText(exactText(column, row));
-  return column.unit === "seconds" ? secondsText(cell) : shareText(cell);
+function cellText({ cells, unit }, row) {
+  if (cells[row] === "" || unit === "number") return settingText(cells[row]);
+  return (unit === "seconds" ? secondsText : shareText)(Number(cells[row]));
 }
 
 // Of "2.46 us", "93%" or "100k", in lower case. NaN if it is no quantity in the column's unit.
@@ -55,19 +55,10 @@ function quantityIn(text, { unit }) {
   return rounded(number * UNITS[unit][unit === "share" && number > 1 ? suffix || "%" : suffix], 12);
 }
 
-// The indices of a column's texts: numbers by value, then words.
-function textOrder({ texts }) {
+// Compares two indices into some texts: numbers by value, then words.
+function orderOf(texts) {
   const numbers = texts.map((text) => (Number.isNaN(numberIn(text)) ? Infinity : Number(text)));
-  return Array.from(texts.keys()).sort(
-    (a, b) => numbers[a] - numbers[b] || texts[a].localeCompare(texts[b]));
-}
-
-// A number for each row to sort by, and null for an empty cell.
-function sortKeys(column) {
-  if (!column.texts) return column.cells;
-  const ranks = new Array(column.texts.length);
-  textOrder(column).forEach((text, rank) => { ranks[text] = column.texts[text] ? rank : null; });
-  return column.cells.map((text) => ranks[text]);
+  return (a, b) => numbers[a] - numbers[b] || (texts[a] === texts[b] ? 0 : texts[a].localeCompare(texts[b]));
 }
 
 // Empty cells go last either way. The sort is stable, so the previous order breaks ties.
@@ -77,10 +68,9 @@ function sortBy(name, descending) {
   sorts = [...sorts.filter(([earlier]) => earlier !== name), [name, descending]];
   for (const heading of byId("headings").children) heading.removeAttribute("aria-sort");
   byId("headings").children[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
-  const keys = sortKeys(columns[index]);
-  const sign = descending ? -1 : 1;
-  sorted = [...sorted].sort(
-    (a, b) => (keys[a] === null) - (keys[b] === null) || sign * (keys[a] - keys[b]));
+  const { cells } = columns[index];
+  const order = orderOf(cells);
+  sorted = [...sorted].sort((a, b) => !cells[a] - !cells[b] || (descending ? -1 : 1) * order(a, b));
 }
 
 const plain = (text) => text.trim().toLowerCase().replace(/[µμ]/g, "u");
@@ -90,7 +80,7 @@ const containsTest = (column, query) => (row) => plain(cellText(column, row)).in
 function comparisonTest(column, relation, bound) {
   const accepted = { "": "=", "==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=" }[relation] ?? relation;
   return (row) => {
-    const value = numberIn(exactText(column, row));
+    const value = numberIn(column.cells[row]);
     const equal = value === bound || quantityIn(plain(cellText(column, row)), column) === bound;
     return !Number.isNaN(value) && accepted.includes(equal ? "=" : value < bound ? "<" : ">");
   };
@@ -195,7 +185,7 @@ function csvField(text) {
 }
 
 function saveTable() {
-  const lines = [columns.map((column) => column.name), ...shown.map((row) => columns.map((column) => exactText(column, row)))];
+  const lines = [columns.map((column) => column.name), ...shown.map((row) => columns.map((column) => column.cells[row]))];
   save("cells.csv", lines.map((fields) => `${fields.map(csvField).join(",")}\n`).join(""), "text/csv");
 }
 
@@ -232,10 +222,10 @@ function addColumn(column) {
   const listed = column.texts && column.texts.length <= MOST_CHOICES;
   const control = append(append(byId("filters"), "td"), listed ? "select" : "input", { name: column.name, autocomplete: "off" });
   control.setAttribute("aria-label", `Filter by ${column.name}`);
-  controls.set(control, (query) => (listed ? (row) => column.cells[row] === Number(query) : queryTest(column, query)));
+  controls.set(control, (query) => (listed ? (row) => column.cells[row] === column.texts[query] : queryTest(column, query)));
   if (!listed) return;
   append(control, "option", { value: "", textContent: "any" });
-  for (const text of textOrder(column)) {
+  for (const text of [...column.texts.keys()].sort(orderOf(column.texts))) {
     append(control, "option", { value: text, textContent: settingText(column.texts[text]) || "(empty)" });
   }
 }

@@ -1,18 +1,30 @@
-#include "report/plot/wording.h"
+#include "analysis/wording.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "analysis/algorithms.h"
-#include "base/path.h"
-#include "report/plot/draw/style.h"
-
-enum { SHORT_PATH = 24 };
+const char *sx_quantity(sx_arena *arena, double value, sx_unit unit, int digits) {
+    /* Each suffix stands for a thousand times the one before it. */
+    static const struct {
+        double least;
+        const char *suffixes[5];
+    } units[] = {[SX_UNIT_NUMBER] = {1, {""}},
+                 [SX_UNIT_COUNT] = {1, {"", "k", "M", "G"}},
+                 [SX_UNIT_SECONDS] = {1e-9, {" ns", " us", " ms", " s"}},
+                 [SX_UNIT_BYTES] = {1, {" B", " kB", " MB", " GB"}},
+                 [SX_UNIT_SHARE] = {0.01, {"%"}},
+                 [SX_UNIT_RATIO] = {1, {"x"}}};
+    if (value == 0)
+        return unit == SX_UNIT_SHARE ? "0%" : "0";
+    const char *const *suffix = units[unit].suffixes;
+    for (value /= units[unit].least; suffix[1] && fabs(value) > 999.999999; suffix++)
+        value /= 1000;
+    return SX_PHRASE(arena, "%.*g%s", digits, value, *suffix);
+}
 
 typedef struct {
     const char *column, *title;
     const char *noun; /* what its numbers count */
-    bool plain;       /* its values need no introduction */
 } column_words;
 
 static column_words words_of(sx_column column) {
@@ -33,19 +45,18 @@ static column_words words_of(sx_column column) {
         {"threads", .noun = "thread"},
         {"cores", .noun = "core"},
         {"jobs", .noun = "job"},
-        {"experiment", .plain = true},
-        {"machine", .plain = true},
-        {"cpu", .plain = true},
-        {"data", .plain = true},
-        {"algorithm", .plain = true},
-        {"backend", .plain = true},
-        {"kernel", .plain = true},
-        {"order", .plain = true},
     };
     for (size_t i = 0; i < SX_COUNT(words); i++)
         if (strcmp(words[i].column, column.name) == 0)
             return words[i];
     return (column_words){0};
+}
+
+static bool needs_no_introduction(sx_column column) {
+    const sx_columns plain = SX_COLUMNS(SX_COLUMN(experiment), SX_COLUMN(machine), SX_COLUMN(cpu),
+                                        SX_SETTING(DATA), SX_SETTING(ALGORITHM),
+                                        SX_SETTING(BACKEND), SX_SETTING(KERNEL), SX_SETTING(ORDER));
+    return sx_columns_have(&plain, column);
 }
 
 const char *sx_column_title(sx_arena *arena, sx_column column) {
@@ -60,42 +71,41 @@ const char *sx_column_title(sx_arena *arena, sx_column column) {
 }
 
 sx_unit sx_column_unit(sx_column column) {
+    static const sx_unit units[SX_COLUMN_SETTING + 1] = {[SX_COLUMN_COUNT] = SX_UNIT_COUNT,
+                                                         [SX_COLUMN_SECONDS] = SX_UNIT_SECONDS,
+                                                         [SX_COLUMN_SHARE] = SX_UNIT_SHARE,
+                                                         [SX_COLUMN_BYTES] = SX_UNIT_BYTES};
     sx_setting_id id = sx_column_setting(column);
-    switch (column.type) {
-    case SX_COLUMN_COUNT:
-        return SX_UNIT_COUNT;
-    case SX_COLUMN_SECONDS:
-        return SX_UNIT_SECONDS;
-    case SX_COLUMN_SHARE:
-        return SX_UNIT_SHARE;
-    case SX_COLUMN_BYTES:
-        return SX_UNIT_BYTES;
-    case SX_COLUMN_SETTING:
-        return id != SX_SETTING_SEED && sx_settings[id].type < SX_TYPE_REAL ? SX_UNIT_COUNT
-                                                                            : SX_UNIT_NUMBER;
-    default:
-        return SX_UNIT_NUMBER;
-    }
+    bool counts =
+        id != SX_SETTING_COUNT && id != SX_SETTING_SEED && sx_settings[id].type < SX_TYPE_REAL;
+    return counts ? SX_UNIT_COUNT : units[column.type];
+}
+
+const char *sx_algorithm_title(const char *algorithm) {
+    static const char *const titles[][2] = {
+        {"pla", "PLA"}, {"pocket", "Pocket"}, {"smo", "SMO"}, {"smo-simplified", "simplified SMO"}};
+    for (size_t i = 0; i < SX_COUNT(titles); i++)
+        if (strcmp(titles[i][0], algorithm) == 0)
+            return titles[i][1];
+    return algorithm;
+}
+
+const char *sx_family_title(sx_arena *arena, const sx_row *row) {
+    const char *kernel = sx_text_in(arena, row, SX_SETTING(KERNEL));
+    return sx_joined(arena, strcmp(kernel, "rbf") == 0 ? "RBF" : kernel, " ",
+                     sx_value_text(arena, row, SX_SETTING(ALGORITHM)));
 }
 
 const char *sx_value_text(sx_arena *arena, const sx_row *row, sx_column column) {
-    char buffer[SX_NUMBER_TEXT];
-    const char *text = sx_or_empty(sx_row_text(row, column, buffer));
+    const char *text = sx_text_in(arena, row, column);
     sx_setting_id id = sx_column_setting(column);
-    bool setting = id != SX_SETTING_COUNT;
     double number = sx_row_number(row, column);
-    if (!isnan(number) && (setting ? sx_setting_is_numeric(id) : sx_column_holds_number(column))) {
-        /* A setting is exact: round ones are shortened, and the others written out. */
-        sx_unit unit = sx_column_unit(column);
-        if (setting && (id == SX_SETTING_SEED || (unit == SX_UNIT_COUNT && fmod(number, 100) != 0)))
-            return text;
-        return sx_quantity(arena, number, unit, setting && unit == SX_UNIT_COUNT ? 13 : 4);
-    }
-    if (id == SX_SETTING_ALGORITHM)
-        return sx_algorithm_title(text);
-    /* A short path stays whole, since its folder may be what tells two files apart. */
-    bool long_path = setting && sx_settings[id].type == SX_TYPE_PATH && strlen(text) > SHORT_PATH;
-    return SX_PHRASE(arena, "%s", long_path ? sx_base_name(text) : text);
+    if (isnan(number) || id == SX_SETTING_COUNT || !sx_setting_is_numeric(id))
+        return id == SX_SETTING_ALGORITHM ? sx_algorithm_title(text) : text;
+    if (sx_column_unit(column) == SX_UNIT_COUNT)
+        return fmod(number, 100) == 0 ? sx_quantity(arena, number, SX_UNIT_COUNT, 13) : text;
+    /* Only a computed value is rounded, such as the separation of two means. */
+    return id != SX_SETTING_SEED && strlen(text) > 12 ? SX_PHRASE(arena, "%.4g", number) : text;
 }
 
 const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column) {
@@ -103,7 +113,7 @@ const char *sx_value_phrase(sx_arena *arena, const sx_row *row, sx_column column
     const char *value = sx_value_text(arena, row, column);
     if (sx_same_column(column, SX_SETTING(KERNEL)) && *value)
         return SX_PHRASE(arena, "%s kernel", value);
-    if (!*value || words.plain)
+    if (!*value || needs_no_introduction(column))
         return value;
     if (words.noun && strcmp(value, "auto") != 0)
         return SX_PHRASE(arena, "%s %s%s", value, words.noun, strcmp(value, "1") == 0 ? "" : "s");
@@ -123,7 +133,7 @@ const char *sx_values_phrase(sx_arena *arena, const sx_row *row, const sx_column
 }
 
 const char *sx_column_explanation(sx_arena *arena, sx_rows rows, sx_column column) {
-    if (column.type != SX_COLUMN_SETTING || words_of(column).noun || words_of(column).plain)
+    if (column.type != SX_COLUMN_SETTING || words_of(column).noun || needs_no_introduction(column))
         return "";
     if (!sx_same_column(column, SX_SETTING(SEPARATION)))
         return SX_PHRASE(arena, "The setting %s: %s.", column.name,
