@@ -26,10 +26,11 @@ static sx_status merge(const command_line *line, const request *asked, sx_result
     SX_TRY(sx_output_allowed(asked->out, asked->force, paths, path_count, error));
     SX_TRY(sx_results_read(paths, path_count, results, error));
     sx_rows rows;
-    sx_groups machines;
     SX_TRY(sx_results_merge(results, &rows, error));
-    SX_TRY(sx_group_machines(rows, &results->arena, &machines, error));
+    sx_numbering machines = sx_numbered(&results->arena, rows, sx_machine_identity());
     const char *missing = sx_missing_shards(rows, &results->arena);
+    if (results->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
     if (missing && !asked->partial)
         return SX_FAIL(error, SX_ERR_INPUT, "%s. --partial merges them all the same", missing);
     SX_TRY(write_rows(rows, asked->out, asked->force, error));

@@ -26,12 +26,8 @@ static sx_rows on_equal_terms(sx_arena *arena, sx_rows rows, const char **terms)
         chosen = merit > best ? options.at[w] : chosen;
         best = sx_max(best, merit);
     }
-    *terms = "";
-    for (size_t c = 0; chosen.count > 0 && c < columns.count; c++)
-        if (sx_rows_vary(rows, columns.at[c]) && sx_row_has(chosen.at[0], columns.at[c]))
-            *terms = sx_joined(arena, *terms, ", ",
-                               sx_joined(arena, columns.at[c].name, " ",
-                                         sx_held_text(chosen.at[0], columns.at[c])));
+    columns = sx_varying_columns(rows, columns);
+    *terms = chosen.count > 0 ? sx_phrase_columns(arena, chosen.at[0], &columns) : "";
     return chosen;
 }
 

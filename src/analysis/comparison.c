@@ -38,7 +38,7 @@ static void retime_row(sx_row *row, sx_column column, const char *absent) {
 
 static sx_status choose_time(sx_arena *arena, const char *name, sx_rows *rows, sx_error *error) {
     sx_column column;
-    SX_TRY(sx_column_named(name, &column, error));
+    SX_TRY(sx_column_find(name, &column, error));
     if (column.type != SX_COLUMN_SECONDS)
         return SX_FAIL(error, SX_ERR_INPUT,
                        "--time takes fit_s, fit_all_s, predict_s or cpu_s, not %s", name);
@@ -242,7 +242,7 @@ static void compare_values(builder *build, sx_rows rows, sx_column column) {
 static sx_status compare_by(builder *build, sx_rows rows, sx_error *error) {
     const sx_compare_options *options = build->options;
     sx_column column;
-    SX_TRY(sx_column_named(options->by, &column, error));
+    SX_TRY(sx_column_find(options->by, &column, error));
     sx_setting_id setting = sx_column_setting(column);
     bool within_machine = SX_METHOD_SETTINGS & SX_SETTING_BIT(setting);
     if (!within_machine && column.offset < offsetof(sx_row, machine))

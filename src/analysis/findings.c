@@ -17,11 +17,12 @@ static sx_comparisons compared(sx_arena *arena, const sx_results_file *files, si
 
 /* As when a file is given twice, or beside one that it was merged into. */
 static bool holds_only_copies(const sx_comparisons *comparisons) {
-    const sx_column run[] = {SX_COLUMN(machine), SX_COLUMN(started), SX_COLUMN(fit_samples_s)};
+    const sx_columns run =
+        SX_COLUMNS(SX_COLUMN(machine), SX_COLUMN(started), SX_COLUMN(fit_samples_s));
     for (const sx_comparison *one = comparisons->at; one < comparisons->at + comparisons->count;
          one++)
         for (size_t i = 0; i < one->base_rows.count; i++)
-            if (!sx_rows_agree_in(one->base_rows.at[i], one->other_rows.at[i], run, SX_COUNT(run)))
+            if (!sx_rows_agree_in(one->base_rows.at[i], one->other_rows.at[i], &run))
                 return false;
     return true;
 }

@@ -180,8 +180,8 @@ static void add_pair(sx_pairing *pairing, const sx_row *base, const sx_row *othe
 
 sx_pairing sx_pair_rows(sx_arena *arena, sx_rows base, sx_rows other) {
     size_t count = base.count + other.count;
-    matching match = {arena, sx_concatenated(arena, (sx_groups){(sx_rows[]){base, other}, 2}),
-                      base.count, ignored_settings(base, other), SX_NEW(arena, size_t, count)};
+    matching match = {arena, sx_rows_join(arena, (sx_rows[]){base, other}, 2), base.count,
+                      ignored_settings(base, other), SX_NEW(arena, size_t, count)};
     sx_pairing pairing = {.pairs = SX_NEW(arena, sx_pair, count),
                           .left_out = SX_NEW(arena, sx_unpaired, count),
                           .ignored = match.ignored};

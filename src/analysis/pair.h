@@ -41,7 +41,7 @@ typedef struct {
 } sx_pairing;
 
 /* Pairs rows by cell. Where each side holds at most one value of a method setting, that one is
- * ignored. So the sides may be two files, or two of the groups that sx_group_by makes of one
+ * ignored. So the sides may be two files, or two of the groups that sx_grouped makes of one
  * machine's rows by one of those settings. The result lives in the arena, whose `failed` is set
  * without memory. */
 sx_pairing sx_pair_rows(sx_arena *arena, sx_rows base, sx_rows other);

@@ -39,8 +39,8 @@ static const sx_row *pool_runs(sx_arena *arena, sx_rows runs) {
 }
 
 sx_rows sx_pooled(sx_arena *arena, sx_rows runs, sx_columns apart) {
-    sx_columns identity = SX_COLUMNS(SX_COLUMN(cell), SX_COLUMN(jobs));
-    identity.count += sx_machine_columns(identity.at + identity.count);
+    sx_columns identity =
+        sx_columns_with(sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs)), SX_COLUMN(cell));
     for (size_t i = 0; i < apart.count; i++)
         sx_columns_add(&identity, apart.at[i]);
     sx_groups cells = sx_grouped(arena, runs, identity);
@@ -55,10 +55,8 @@ sx_rows sx_cells_once(sx_arena *arena, sx_rows runs, sx_columns apart) {
 }
 
 sx_status sx_check_settings_intact(sx_arena *arena, sx_rows rows, sx_error *error) {
-    sx_columns columns;
-    columns.count = sx_replicate_columns(columns.at);
-    columns.count += sx_setting_columns(SX_REPLICATE_SETTINGS, columns.at + columns.count);
-    sx_groups alike = sx_grouped(arena, rows, columns);
+    sx_groups alike =
+        sx_grouped(arena, rows, sx_columns_and(sx_replicate_columns(), SX_REPLICATE_SETTINGS));
     for (const sx_rows *runs = alike.at; runs < alike.at + alike.count; runs++)
         for (size_t i = 1; i < runs->count; i++)
             if (!sx_rows_agree(runs->at[0], runs->at[i], SX_COLUMN(cell)))

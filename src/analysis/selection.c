@@ -7,54 +7,21 @@
 #include "analysis/lists.h"
 #include "data/settings.h"
 
-bool sx_columns_have(const sx_columns *columns, sx_column column) {
-    for (size_t i = 0; i < columns->count; i++)
-        if (sx_same_column(columns->at[i], column))
-            return true;
-    return false;
-}
-
-void sx_columns_add(sx_columns *columns, sx_column column) {
-    if (!sx_columns_have(columns, column))
-        columns->at[columns->count++] = column;
-}
-
 sx_columns sx_columns_with(sx_columns columns, sx_column column) {
     sx_columns_add(&columns, column);
     return columns;
 }
 
 sx_columns sx_columns_of(sx_setting_set settings) {
-    sx_columns columns;
-    columns.count = sx_setting_columns(settings, columns.at);
-    return columns;
+    return sx_columns_and((sx_columns){0}, settings);
 }
 
-sx_columns sx_machine_identity(void) {
-    sx_columns columns;
-    columns.count = sx_machine_columns(columns.at);
-    return columns;
-}
-
-sx_status sx_column_named(const char *name, sx_column *column, sx_error *error) {
-    size_t index;
-    SX_TRY(sx_column_find(name, &index, error));
-    *column = sx_column_at(index);
-    return SX_OK;
-}
-
-sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns) {
-    sx_groups groups;
-    arena->failed |= sx_group_by(rows, columns.at, columns.count, arena, &groups, NULL) != SX_OK;
-    return arena->failed ? (sx_groups){0} : groups;
-}
-
-sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns) {
-    uint32_t *numbers = SX_NEW(arena, uint32_t, rows.count);
-    sx_numbering groups = {.of = numbers};
-    arena->failed |= !numbers || sx_number_groups(rows, columns.at, columns.count, numbers,
-                                                  &groups.count, NULL) != SX_OK;
-    return arena->failed ? (sx_numbering){0} : groups;
+sx_columns sx_replicate_columns(void) {
+    sx_columns columns = SX_COLUMNS(SX_COLUMN(experiment)), machine = sx_machine_identity();
+    for (size_t i = 0; i < machine.count; i++)
+        sx_columns_add(&columns, machine.at[i]);
+    sx_columns_add(&columns, SX_COLUMN(jobs));
+    return sx_columns_and(columns, sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
 }
 
 typedef struct {
@@ -83,12 +50,6 @@ sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column) {
     for (size_t i = 0; i < groups.count; i++)
         groups.at[i] = ranked[i].rows;
     return groups;
-}
-
-sx_rows sx_concatenated(sx_arena *arena, sx_groups groups) {
-    sx_rows rows;
-    arena->failed |= sx_rows_join(groups.at, groups.count, arena, &rows, NULL) != SX_OK;
-    return arena->failed ? (sx_rows){0} : rows;
 }
 
 sx_rows sx_rows_of_files(sx_arena *arena, const sx_results_file *files, size_t count) {
@@ -128,7 +89,7 @@ sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_col
     const sx_row **kept = NULL;
     size_t count = 0;
     for (size_t i = 0; i < rows.count; i++)
-        if (sx_rows_agree_in(rows.at[i], member, columns.at, columns.count))
+        if (sx_rows_agree_in(rows.at[i], member, &columns))
             SX_APPEND(arena, kept, count, rows.at[i]);
     return (sx_rows){kept, count};
 }
@@ -138,6 +99,14 @@ bool sx_rows_differ(sx_rows rows, sx_column column) {
         if (!sx_rows_agree(rows.at[0], rows.at[i], column))
             return true;
     return false;
+}
+
+sx_columns sx_varying_columns(sx_rows rows, sx_columns columns) {
+    sx_columns varying = {0};
+    for (size_t i = 0; i < columns.count; i++)
+        if (sx_choice_varies(rows, columns.at[i]))
+            sx_columns_add(&varying, columns.at[i]);
+    return varying;
 }
 
 size_t sx_count_status(sx_rows rows, sx_row_status status) {

@@ -12,41 +12,19 @@
 #define SX_FILE_SETTINGS (SX_ONLY(DATA) | SX_ONLY(TEST) | SX_ONLY(LABELS) | SX_ONLY(TEST_LABELS))
 #define SX_REPLICATE_SETTINGS (SX_ONLY(SEED) | SX_ONLY(FOLD))
 
-/* A list of columns. All zeros is none. */
-typedef struct {
-    sx_column at[SX_MAX_COLUMNS];
-    size_t count;
-} sx_columns;
-
-#define SX_COLUMNS(...) ((sx_columns){{__VA_ARGS__}, SX_COUNT(((sx_column[]){__VA_ARGS__}))})
-
-bool sx_columns_have(const sx_columns *columns, sx_column column);
-void sx_columns_add(sx_columns *columns, sx_column column); /* unless it is there */
 sx_columns sx_columns_with(sx_columns columns, sx_column column);
 sx_columns sx_columns_of(sx_setting_set settings);
-sx_columns sx_machine_identity(void);
 
-/* As sx_column_find. */
-sx_status sx_column_named(const char *name, sx_column *column, sx_error *error);
+/* Those in which the rows of one experiment and machine agree if only seed or fold differs. */
+sx_columns sx_replicate_columns(void);
 
 static inline bool sx_same_column(sx_column a, sx_column b) {
     return a.offset == b.offset;
 }
 
-/* In order of first appearance. */
-sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns);
-
-/* The same groups as a number for each row, from 0. */
-typedef struct {
-    const uint32_t *of;
-    size_t count;             /* of the groups */
-    const char *const *names; /* of the groups, if they have been given any */
-} sx_numbering;
-
-sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns);
-
-/* The groups' rows in one list. */
-sx_rows sx_concatenated(sx_arena *arena, sx_groups groups);
+static inline sx_rows sx_concatenated(sx_arena *arena, sx_groups groups) {
+    return sx_rows_join(arena, groups.at, groups.count);
+}
 
 /* One group for each value of a column: numbers ascending, then the rest as they first appear. */
 sx_groups sx_values(sx_arena *arena, sx_rows rows, sx_column column);
@@ -67,6 +45,9 @@ sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_col
 
 /* As sx_rows_vary, but an empty value counts as one too. */
 bool sx_rows_differ(sx_rows rows, sx_column column);
+
+/* Those of the columns for which sx_choice_varies. */
+sx_columns sx_varying_columns(sx_rows rows, sx_columns columns);
 
 size_t sx_count_status(sx_rows rows, sx_row_status status);
 

@@ -54,6 +54,15 @@ const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_se
     return list;
 }
 
+const char *sx_phrase_columns(sx_arena *arena, const sx_row *row, const sx_columns *columns) {
+    const char *list = "";
+    for (const sx_column *column = columns->at; column < columns->at + columns->count; column++)
+        if (sx_row_has(row, *column))
+            list = sx_joined(arena, list, ", ",
+                             sx_joined(arena, column->name, " ", sx_text_in(arena, row, *column)));
+    return list;
+}
+
 const char *sx_phrase_groups(sx_arena *arena, sx_groups groups, sx_column column, size_t most) {
     const char *list = "";
     size_t count = 0;

@@ -22,6 +22,9 @@ const char *sx_phrase_key(const sx_row *row, sx_column column);
 /* "algorithm = smo, C = 10": the row's values in some settings, empty ones aside. */
 const char *sx_phrase_settings(sx_arena *arena, const sx_row *row, sx_setting_set settings);
 
+/* "algorithm smo, cores 8": the same for any columns, with no word for what was not given. */
+const char *sx_phrase_columns(sx_arena *arena, const sx_row *row, const sx_columns *columns);
+
 /* The values that a column takes, as "a, b, c" or "a, b, c and 5 more"; "" if there are none. */
 const char *sx_phrase_values(sx_arena *arena, sx_rows rows, sx_column column);
 

@@ -88,7 +88,7 @@ static sx_status parse(sx_arena *arena, const char *text, condition *c, sx_error
         return SX_FAIL(error, SX_ERR_INPUT,
                        "write a column, one of = != < <= > >=, and a value, as in dims=2");
     *c = (condition){arena, .accepted = relations[relation].accepted};
-    SX_TRY(sx_column_named(trimmed(arena, text, length), &c->column, error));
+    SX_TRY(sx_column_find(trimmed(arena, text, length), &c->column, error));
 
     const char *rest = text + length + strlen(relations[relation].sign);
     const char *values = trimmed(arena, rest, strlen(rest));

@@ -45,29 +45,29 @@ void sx_say_each(sx_document *document, sx_block_kind kind, sx_texts sentences) 
         sx_say(document, i > 0 && kind == SX_HEADING ? SX_PARAGRAPH : kind, "%s", sentences.at[i]);
 }
 
-void sx_tabular_heading(sx_tabular *table, const char *text) {
-    table->column_count++;
-    sx_tabular_cell(table, text);
+static void add_cell(sx_tabular *table, const char *heading, const char *text, bool figure) {
+    sx_arena *arena = table->document->arena;
+    sx_report_format format = table->document->format;
+    if (table->line_count == 1)
+        SX_APPEND(arena, table->headings.at, table->headings.count,
+                  sx_marked_up(arena, format, heading, false));
+    SX_APPEND(arena, table->cells.at, table->cells.count,
+              sx_marked_up(arena, format, sx_or_empty(text), figure));
 }
 
-void sx_tabular_cell(sx_tabular *table, const char *text) {
-    sx_document *document = table->document;
-    size_t place = table->cells.count;
-    bool figure = place >= table->column_count && place % table->column_count >= table->key_count;
-    text = sx_marked_up(document->arena, document->format, sx_or_empty(text), figure);
-    SX_APPEND(document->arena, table->cells.at, table->cells.count, text);
+void sx_tabular_key(sx_tabular *table, const char *heading, const char *text) {
+    table->key_count += table->line_count == 1;
+    add_cell(table, heading, text, false);
 }
 
-sx_tabular sx_tabular_keyed(sx_document *document, const sx_columns *keys) {
-    sx_tabular table = {document, .key_count = keys->count};
-    for (size_t k = 0; k < keys->count; k++)
-        sx_tabular_heading(&table, keys->at[k].name);
-    return table;
+void sx_tabular_cell(sx_tabular *table, const char *heading, const char *text) {
+    add_cell(table, heading, text, true);
 }
 
-void sx_tabular_keys(sx_tabular *table, const sx_row *row, const sx_columns *keys) {
-    for (size_t k = 0; k < keys->count; k++)
-        sx_tabular_cell(table, sx_phrase_key(row, keys->at[k]));
+void sx_tabular_line(sx_tabular *table, const sx_row *row, const sx_columns *keys) {
+    table->line_count++;
+    for (size_t k = 0; keys && k < keys->count; k++)
+        sx_tabular_key(table, keys->at[k].name, sx_phrase_key(row, keys->at[k]));
 }
 
 /* What a format puts around the cells of a line. */
@@ -82,13 +82,14 @@ typedef struct {
     size_t lifted; /* the keys before this one have lines of their own */
 } table_layout;
 
+/* Line 0 has the headings. */
 static const char *const *line_at(const sx_tabular *table, size_t line) {
-    return table->cells.at + line * table->column_count;
+    return line ? table->cells.at + (line - 1) * table->headings.count : table->headings.at;
 }
 
-static void measure_columns(table_layout *layout, size_t line_count) {
-    for (size_t line = line_count; line-- > 0;) {
-        for (size_t c = 0; c < layout->table->column_count; c++) {
+static void measure_columns(table_layout *layout) {
+    for (size_t line = layout->table->line_count + 1; line-- > 0;) {
+        for (size_t c = 0; c < layout->table->headings.count; c++) {
             const char *cell = line_at(layout->table, line)[c];
             if (line > 0 || layout->widths[c] > 0)
                 layout->widths[c] = sx_max(layout->widths[c], sx_text_width(cell));
@@ -98,7 +99,7 @@ static void measure_columns(table_layout *layout, size_t line_count) {
 
 static bool fits(const table_layout *layout, size_t gap) {
     size_t total = INDENT;
-    for (size_t c = layout->lifted; c < layout->table->column_count; c++)
+    for (size_t c = layout->lifted; c < layout->table->headings.count; c++)
         total += layout->widths[c] ? layout->widths[c] + gap : 0;
     return total <= WIDTH + gap;
 }
@@ -121,8 +122,8 @@ static void print_lifted(const table_layout *layout, size_t line) {
     const char *title = "";
     for (size_t c = 0; changed && c < layout->lifted; c++)
         if (*cells[c])
-            title =
-                sx_joined(arena, title, ", ", sx_joined(arena, table->cells.at[c], " ", cells[c]));
+            title = sx_joined(arena, title, ", ",
+                              sx_joined(arena, table->headings.at[c], " ", cells[c]));
     if (*title)
         wrap(table->document->stream, " ", "   ", sx_joined(arena, title, "", ":"));
 }
@@ -131,7 +132,7 @@ static void print_line(const table_layout *layout, const char *const *cells) {
     const sx_tabular *table = layout->table;
     const char *before = layout->marks.start;
     bool open = !*layout->marks.end; /* so blanks would be the last on the line */
-    size_t end = table->column_count;
+    size_t end = table->headings.count;
     while (open && end > 0 && !*cells[end - 1])
         end--;
     for (size_t c = layout->lifted; c < end; c++) {
@@ -151,27 +152,27 @@ static void print_alignment(const table_layout *layout, const char *start, const
                             const char *right, const char *end) {
     const sx_tabular *table = layout->table;
     fputs(start, table->document->stream);
-    for (size_t c = 0; c < table->column_count; c++)
+    for (size_t c = 0; c < table->headings.count; c++)
         if (layout->widths[c] > 0)
             fputs(c < table->key_count ? left : right, table->document->stream);
     fputs(end, table->document->stream);
 }
 
-static void print_table(table_layout *layout, size_t line_count) {
+static void print_table(table_layout *layout) {
     const sx_tabular *table = layout->table;
     sx_document *document = table->document;
-    measure_columns(layout, line_count);
+    measure_columns(layout);
     start_block(document, SX_TABLE_BLOCK);
     if (document->format == SX_AS_TEXT)
         fit_to_terminal(layout);
     if (document->format == SX_AS_LATEX)
         print_alignment(layout, "\\begin{tabular}{", "l", "r", "}\n\\hline\n");
-    print_line(layout, table->cells.at);
+    print_line(layout, table->headings.at);
     if (document->format == SX_AS_MARKDOWN)
         print_alignment(layout, "|", " :-- |", " --: |", "\n");
     if (document->format == SX_AS_LATEX)
         fputs("\\hline\n", document->stream);
-    for (size_t line = 1; line < line_count; line++) {
+    for (size_t line = 1; line <= table->line_count; line++) {
         print_lifted(layout, line);
         print_line(layout, line_at(table, line));
     }
@@ -183,8 +184,8 @@ void sx_tabular_print(const sx_tabular *table) {
     static const punctuation marks[] = {[SX_AS_TEXT] = {"  ", "  ", ""},
                                         [SX_AS_MARKDOWN] = {"| ", " | ", " |"},
                                         [SX_AS_LATEX] = {"", " & ", " \\\\"}};
-    table_layout layout = {table, SX_ZEROS(table->document->arena, size_t, table->column_count),
+    table_layout layout = {table, SX_ZEROS(table->document->arena, size_t, table->headings.count),
                            .marks = marks[table->document->format]};
-    if (layout.widths && table->cells.count > table->column_count)
-        print_table(&layout, table->cells.count / table->column_count);
+    if (!table->document->arena->failed && table->line_count > 0)
+        print_table(&layout);
 }

@@ -26,21 +26,21 @@ typedef struct {
 void sx_say(sx_document *document, sx_block_kind kind, const char *format, ...) SX_PRINTF(3, 4);
 void sx_say_each(sx_document *document, sx_block_kind kind, sx_texts sentences);
 
-/* The first `key_count` columns say what a line is about, and are set flush left. The others hold
- * figures, in which "+-", "us" and the "x" of a ratio become symbols where a format has them. */
+/* Start with {document}, and add the same columns to each line. */
 typedef struct {
     sx_document *document;
-    size_t key_count, column_count;
-    sx_texts cells;
+    size_t key_count, line_count;
+    sx_texts headings, cells;
 } sx_tabular;
 
-/* Add all the headings, then the cells line by line. Both are borrowed, and NULL is empty. */
-void sx_tabular_heading(sx_tabular *table, const char *text);
-void sx_tabular_cell(sx_tabular *table, const char *text);
+/* Keys say what a line is about, come first, and are set flush left. The other cells hold figures,
+ * in which "+-", "us" and the "x" of a ratio become symbols where a format has them. Both texts are
+ * borrowed, and NULL is empty. */
+void sx_tabular_key(sx_tabular *table, const char *heading, const char *text);
+void sx_tabular_cell(sx_tabular *table, const char *heading, const char *text);
 
-/* Starts a table whose keys are some columns of text, and adds a row's values in them. */
-sx_tabular sx_tabular_keyed(sx_document *document, const sx_columns *keys);
-void sx_tabular_keys(sx_tabular *table, const sx_row *row, const sx_columns *keys);
+/* Starts a line, with a row's values in some columns of text as its first keys. */
+void sx_tabular_line(sx_tabular *table, const sx_row *row, const sx_columns *keys);
 
 /* Columns without a value are left out. While plain text is too wide,
  * the first key goes to lines of its own, printed whenever it changes. */

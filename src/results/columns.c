@@ -126,10 +126,10 @@ sx_column sx_column_of(size_t offset) {
     return sx_column_at(index);
 }
 
-sx_status sx_column_find(const char *name, size_t *index, sx_error *error) {
+sx_status sx_column_find(const char *name, sx_column *column, sx_error *error) {
     for (size_t i = 0; i < sx_column_count(); i++) {
         if (sx_same_word(name, sx_column_at(i).name)) {
-            *index = i;
+            *column = sx_column_at(i);
             return SX_OK;
         }
     }

@@ -38,8 +38,8 @@ enum { SX_MAX_COLUMNS = 160 };
 size_t sx_column_count(void);
 sx_column sx_column_at(size_t index);
 
-/* The index of a column, ignoring case and taking '-' for '_'. The error suggests a near one. */
-sx_status sx_column_find(const char *name, size_t *index, sx_error *error);
+/* A column by its name, ignoring case and taking '-' for '_'. The error suggests a near one. */
+sx_status sx_column_find(const char *name, sx_column *column, sx_error *error);
 
 /* The column of a member of sx_row: SX_COLUMN(fit_s), SX_COLUMN(settings[SX_SETTING_ROWS]). */
 #define SX_COLUMN(member) sx_column_of(offsetof(sx_row, member))

@@ -26,9 +26,9 @@ static uint64_t value_hash(const sx_row *row, sx_column column, recent_text *rec
     return isnan(number) || number == 0 ? 0 : sx_hash(0, &number, sizeof number);
 }
 
-bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        sx_column column = columns[i];
+bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *columns) {
+    for (size_t i = 0; i < columns->count; i++) {
+        sx_column column = columns->at[i];
         bool shared =
             sx_column_holds_text(column) && sx_held_text(a, column) == sx_held_text(b, column);
         if (!shared && !sx_rows_agree(a, b, column))
@@ -42,14 +42,13 @@ enum { AHEAD = 8 };
 
 typedef struct {
     sx_rows rows;
-    const sx_column *columns;
-    size_t column_count;
+    const sx_columns *columns;
     uint64_t *hashes;
 } keys;
 
 static void fetch_early(const keys *key, const sx_row *row) {
-    for (size_t c = 0; c < key->column_count; c++)
-        __builtin_prefetch((const char *)row + key->columns[c].offset);
+    for (size_t c = 0; c < key->columns->count; c++)
+        __builtin_prefetch((const char *)row + key->columns->at[c].offset);
 }
 
 static void hash_rows(void *work, sx_member me) {
@@ -60,8 +59,8 @@ static void hash_rows(void *work, sx_member me) {
         if (i + AHEAD < share.end)
             fetch_early(key, key->rows.at[i + AHEAD]);
         uint64_t hash = 0;
-        for (size_t c = 0; c < key->column_count; c++)
-            hash = 31 * hash + value_hash(key->rows.at[i], key->columns[c], &recent[c]);
+        for (size_t c = 0; c < key->columns->count; c++)
+            hash = 31 * hash + value_hash(key->rows.at[i], key->columns->at[c], &recent[c]);
         key->hashes[i] = hash;
     }
 }
@@ -78,9 +77,8 @@ static size_t number_rows(const keys *key, uint32_t *slots, size_t mask, uint32_
             fetch_early(key, rows[earlier - 1]);
         }
         size_t at = key->hashes[i] & mask;
-        while (slots[at] &&
-               (key->hashes[slots[at] - 1] != key->hashes[i] ||
-                !sx_rows_agree_in(rows[slots[at] - 1], rows[i], key->columns, key->column_count)))
+        while (slots[at] && (key->hashes[slots[at] - 1] != key->hashes[i] ||
+                             !sx_rows_agree_in(rows[slots[at] - 1], rows[i], key->columns)))
             at = (at + 1) & mask;
         numbers[i] = slots[at] ? numbers[slots[at] - 1] : count++;
         if (!slots[at])
@@ -89,73 +87,79 @@ static size_t number_rows(const keys *key, uint32_t *slots, size_t mask, uint32_
     return count;
 }
 
-sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column_count,
-                           uint32_t *numbers, size_t *group_count, sx_error *error) {
+sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns) {
     const double seconds_a_value = 5e-9;
-    size_t slot_count = 2;
+    size_t slot_count = 2, count = 0;
     while (slot_count < 2 * rows.count)
         slot_count *= 2;
-    keys key = {rows, columns, column_count, malloc(sx_max(rows.count, 1) * sizeof(uint64_t))};
-    uint32_t *slots = calloc(slot_count, sizeof *slots);
-    bool allocated = key.hashes && slots;
-    if (allocated) {
-        double seconds = seconds_a_value * (double)(rows.count * column_count);
+    keys key = {rows, &columns, malloc(sx_max(rows.count, 1) * sizeof(uint64_t))};
+    uint32_t *slots = calloc(slot_count, sizeof *slots),
+             *numbers = SX_NEW(arena, uint32_t, rows.count);
+    if (key.hashes && slots && numbers) {
+        double seconds = seconds_a_value * (double)(rows.count * columns.count);
         sx_team_run(NULL, sx_team_size(NULL, seconds), hash_rows, &key);
-        *group_count = number_rows(&key, slots, slot_count - 1, numbers);
+        count = number_rows(&key, slots, slot_count - 1, numbers);
     }
+    arena->failed |= !key.hashes || !slots;
     free(key.hashes);
     free(slots);
-    return allocated ? SX_OK : SX_OUT_OF_MEMORY(error);
+    return arena->failed ? (sx_numbering){0} : (sx_numbering){numbers, .count = count};
 }
 
-sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_count, sx_arena *arena,
-                      sx_groups *groups, sx_error *error) {
-    uint32_t *numbers = SX_NEW(arena, uint32_t, rows.count);
+sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns) {
+    sx_numbering numbers = sx_numbered(arena, rows, columns);
     const sx_row **members = SX_NEW(arena, const sx_row *, rows.count);
-    if (!numbers || !members)
-        return SX_OUT_OF_MEMORY(error);
-    SX_TRY(sx_number_groups(rows, columns, column_count, numbers, &groups->count, error));
-    groups->at = SX_ZEROS(arena, sx_rows, groups->count);
-    if (!groups->at)
-        return SX_OUT_OF_MEMORY(error);
-
+    sx_rows *groups = SX_ZEROS(arena, sx_rows, numbers.count);
+    if (!numbers.of || !members || !groups)
+        return (sx_groups){0};
     for (size_t i = 0; i < rows.count; i++)
-        groups->at[numbers[i]].count++;
-    for (size_t g = 0, start = 0; g < groups->count; g++) {
-        size_t size = groups->at[g].count;
-        groups->at[g] = (sx_rows){members + start, 0};
+        groups[numbers.of[i]].count++;
+    for (size_t g = 0, start = 0; g < numbers.count; g++) {
+        size_t size = groups[g].count;
+        groups[g] = (sx_rows){members + start, 0};
         start += size;
     }
     for (size_t i = 0; i < rows.count; i++) {
-        sx_rows *group = &groups->at[numbers[i]];
+        sx_rows *group = &groups[numbers.of[i]];
         members[(size_t)(group->at - members) + group->count++] = rows.at[i];
     }
-    return SX_OK;
+    return (sx_groups){groups, numbers.count};
 }
 
-sx_status sx_groups_firsts(sx_groups groups, sx_arena *arena, sx_rows *firsts, sx_error *error) {
+sx_rows sx_firsts(sx_arena *arena, sx_groups groups) {
     const sx_row **at = SX_NEW(arena, const sx_row *, groups.count);
-    if (!at)
-        return SX_OUT_OF_MEMORY(error);
-    for (size_t g = 0; g < groups.count; g++)
+    for (size_t g = 0; at && g < groups.count; g++)
         at[g] = groups.at[g].at[0];
-    *firsts = (sx_rows){at, groups.count};
-    return SX_OK;
+    return (sx_rows){at, at ? groups.count : 0};
 }
 
-size_t sx_machine_columns(sx_column *columns) {
-    const sx_column identity[] = {SX_COLUMN(machine), SX_COLUMN(cpu), SX_COLUMN(cores),
-                                  SX_COLUMN(efficiency_cores), SX_COLUMN(version)};
-    memcpy(columns, identity, sizeof identity);
-    return SX_COUNT(identity);
+bool sx_columns_have(const sx_columns *columns, sx_column column) {
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->at[i].offset == column.offset)
+            return true;
+    return false;
 }
 
-size_t sx_setting_columns(sx_setting_set settings, sx_column *columns) {
-    size_t count = 0;
+void sx_columns_add(sx_columns *columns, sx_column column) {
+    if (!sx_columns_have(columns, column))
+        columns->at[columns->count++] = column;
+}
+
+sx_columns sx_columns_and(sx_columns columns, sx_setting_set settings) {
     for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
         if (settings & SX_SETTING_BIT(id))
-            columns[count++] = sx_setting_column(id);
-    return count;
+            sx_columns_add(&columns, sx_setting_column(id));
+    return columns;
+}
+
+sx_columns sx_machine_identity(void) {
+    return SX_COLUMNS(SX_COLUMN(machine), SX_COLUMN(cpu), SX_COLUMN(cores),
+                      SX_COLUMN(efficiency_cores), SX_COLUMN(version));
+}
+
+bool sx_same_machine(const sx_row *a, const sx_row *b) {
+    sx_columns identity = sx_machine_identity();
+    return sx_rows_agree_in(a, b, &identity);
 }
 
 sx_setting_set sx_cell_settings(void) {
@@ -164,30 +168,6 @@ sx_setting_set sx_cell_settings(void) {
         if (!sx_settings[id].effort)
             settings |= SX_SETTING_BIT(id);
     return settings;
-}
-
-sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error) {
-    sx_column columns[SX_MAX_COLUMNS];
-    return sx_group_by(rows, columns, sx_machine_columns(columns), arena, groups, error);
-}
-
-bool sx_same_machine(const sx_row *a, const sx_row *b) {
-    sx_column columns[SX_MAX_COLUMNS];
-    return sx_rows_agree_in(a, b, columns, sx_machine_columns(columns));
-}
-
-size_t sx_replicate_columns(sx_column *columns) {
-    size_t count = 0;
-    columns[count++] = SX_COLUMN(experiment);
-    count += sx_machine_columns(columns + count);
-    columns[count++] = SX_COLUMN(jobs);
-    sx_setting_set settings = sx_cell_settings() & ~(SX_ONLY(SEED) | SX_ONLY(FOLD));
-    return count + sx_setting_columns(settings, columns + count);
-}
-
-sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error) {
-    sx_column columns[SX_MAX_COLUMNS];
-    return sx_group_by(rows, columns, sx_replicate_columns(columns), arena, groups, error);
 }
 
 static bool is_empty(const sx_row *row, sx_column column) {

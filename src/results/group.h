@@ -1,9 +1,27 @@
-/* Rows that agree in some columns. Everything returned lives in the arena. */
+/* Rows that agree in some columns. Everything returned lives in the arena. Without memory it is
+ * empty and the arena's `failed` is set, so that a caller tests it once. */
 #ifndef SX_RESULTS_GROUP_H
 #define SX_RESULTS_GROUP_H
 
 #include "results/results.h"
 #include "results/statistics.h"
+
+/* A list of columns. All zeros is none. */
+typedef struct {
+    sx_column at[SX_MAX_COLUMNS];
+    size_t count;
+} sx_columns;
+
+#define SX_COLUMNS(...) ((sx_columns){{__VA_ARGS__}, SX_COUNT(((sx_column[]){__VA_ARGS__}))})
+
+bool sx_columns_have(const sx_columns *columns, sx_column column);
+
+/* These add only what the list lacks. */
+void sx_columns_add(sx_columns *columns, sx_column column);
+sx_columns sx_columns_and(sx_columns columns, sx_setting_set settings);
+
+/* Times may be pooled only within one machine name, CPU, number of cores and version. */
+sx_columns sx_machine_identity(void);
 
 /* In order of first appearance; within a group, rows keep their order. */
 typedef struct {
@@ -11,30 +29,22 @@ typedef struct {
     size_t count;
 } sx_groups;
 
-bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_column *columns, size_t count);
+/* The same groups as a number for each row, from 0. */
+typedef struct {
+    const uint32_t *of;
+    size_t count;             /* of the groups */
+    const char *const *names; /* of the groups, if they have been given any */
+} sx_numbering;
 
-/* Linear in the rows. */
-sx_status sx_group_by(sx_rows rows, const sx_column *columns, size_t column_count, sx_arena *arena,
-                      sx_groups *groups, sx_error *error);
-
-/* Groups whose times may be pooled: one machine name, CPU, number of cores and version each. */
-sx_status sx_group_machines(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
+bool sx_rows_agree_in(const sx_row *a, const sx_row *b, const sx_columns *columns);
 bool sx_same_machine(const sx_row *a, const sx_row *b);
 
-/* Rows of one experiment and machine that differ only in `seed` or `fold`. */
-sx_status sx_group_replicates(sx_rows rows, sx_arena *arena, sx_groups *groups, sx_error *error);
+/* Both are linear in the rows. */
+sx_groups sx_grouped(sx_arena *arena, sx_rows rows, sx_columns columns);
+sx_numbering sx_numbered(sx_arena *arena, sx_rows rows, sx_columns columns);
 
 /* The first row of each group. */
-sx_status sx_groups_firsts(sx_groups groups, sx_arena *arena, sx_rows *firsts, sx_error *error);
-
-/* Only numbers each row's group, from 0 in order of first appearance. */
-sx_status sx_number_groups(sx_rows rows, const sx_column *columns, size_t column_count,
-                           uint32_t *numbers, size_t *group_count, sx_error *error);
-
-/* Each writes the columns to group by, at most SX_MAX_COLUMNS in all, and returns how many. */
-size_t sx_machine_columns(sx_column *columns);
-size_t sx_replicate_columns(sx_column *columns);
-size_t sx_setting_columns(sx_setting_set settings, sx_column *columns);
+sx_rows sx_firsts(sx_arena *arena, sx_groups groups);
 
 /* The settings that say what a cell is, as opposed to how long to measure it. */
 sx_setting_set sx_cell_settings(void);

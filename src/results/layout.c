@@ -17,14 +17,14 @@ static sx_status place_columns(const sx_records *records, sx_layout *file, sx_er
     file->width = records->count;
     file->column_count = 0;
     file->foreign[0] = '\0';
-    for (size_t field = 0, index, earlier; field < records->count; field++) {
+    for (size_t field = 0, earlier; field < records->count; field++) {
         const char *name = records->fields[field].text;
-        if (sx_column_find(name, &index, NULL) != SX_OK) {
+        sx_column column;
+        if (sx_column_find(name, &column, NULL) != SX_OK) {
             if (!file->foreign[0])
                 snprintf(file->foreign, sizeof file->foreign, "%s", name);
             continue;
         }
-        sx_column column = sx_column_at(index);
         if (has_column(file, column, &earlier))
             return SX_FAIL_AT(file->source, records->start, error,
                               "columns %zu and %zu are both named %s; remove one", earlier + 1,

@@ -43,13 +43,13 @@ static sx_status refuse_conflict(const sx_results *results, sx_rows cell, sx_err
 }
 
 sx_status sx_results_merge(sx_results *results, sx_rows *merged, sx_error *error) {
-    const sx_column identity[] = {SX_COLUMN(experiment), SX_COLUMN(cell)};
-    sx_groups cells;
-    SX_TRY(
-        sx_group_by(results->rows, identity, SX_COUNT(identity), &results->arena, &cells, error));
+    sx_groups cells = sx_grouped(&results->arena, results->rows,
+                                 SX_COLUMNS(SX_COLUMN(experiment), SX_COLUMN(cell)));
     for (size_t i = 0; i < cells.count; i++)
         SX_TRY(refuse_conflict(results, cells.at[i], error));
-    SX_TRY(sx_groups_firsts(cells, &results->arena, merged, error));
+    *merged = sx_firsts(&results->arena, cells);
+    if (results->arena.failed)
+        return SX_OUT_OF_MEMORY(error);
     return results->file_count > 1 ? sx_rows_order(merged, &results->arena, error) : SX_OK;
 }
 
@@ -76,9 +76,7 @@ static const char *absent_shards(sx_rows rows, size_t shards, sx_arena *arena) {
 
 const char *sx_missing_shards(sx_rows rows, sx_arena *arena) {
     const double most_cells = 1e9;
-    sx_groups sweeps;
-    if (sx_group_by(rows, (sx_column[]){SX_COLUMN(sweep_cells)}, 1, arena, &sweeps, NULL) != SX_OK)
-        return NULL;
+    sx_groups sweeps = sx_grouped(arena, rows, SX_COLUMNS(SX_COLUMN(sweep_cells)));
     /* A merged file may have been completed by --resume, whose rows are of no shard. */
     size_t unsharded = 0;
     for (size_t i = 0; i < rows.count; i++)

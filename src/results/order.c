@@ -30,14 +30,12 @@ static double rank_of(const sx_row *row, sx_column column) {
  * that "first appears" means the same in every pass. */
 static sx_status sort_by(sx_rows rows, sx_column column, uint32_t *order, sx_arena *arena,
                          sx_error *error) {
-    uint32_t *numbers = SX_NEW(arena, uint32_t, rows.count);
+    sx_numbering groups = sx_numbered(arena, rows, SX_COLUMNS(column));
+    const uint32_t *numbers = groups.of;
     uint32_t *before = SX_NEW(arena, uint32_t, rows.count);
-    if (!numbers || !before)
-        return SX_OUT_OF_MEMORY(error);
-    size_t count;
-    SX_TRY(sx_number_groups(rows, &column, 1, numbers, &count, error));
+    size_t count = groups.count;
     bucket *buckets = SX_ZEROS(arena, bucket, count), **ranked = SX_NEW(arena, bucket *, count);
-    if (!buckets || !ranked)
+    if (!numbers || !before || !buckets || !ranked)
         return SX_OUT_OF_MEMORY(error);
 
     for (size_t i = 0; i < rows.count; i++) {
@@ -61,12 +59,11 @@ sx_status sx_rows_order(sx_rows *rows, sx_arena *arena, sx_error *error) {
         return SX_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; i < rows->count; i++)
         order[i] = i;
-    sx_column columns[1 + SX_SETTING_COUNT] = {SX_COLUMN(experiment)};
-    size_t count =
-        1 + sx_setting_columns(sx_varying_settings(*rows) & sx_cell_settings(), columns + 1);
+    sx_columns columns = sx_columns_and(SX_COLUMNS(SX_COLUMN(experiment)),
+                                        sx_varying_settings(*rows) & sx_cell_settings());
     sx_arena_mark mark = sx_arena_here(arena);
-    while (count-- > 0) {
-        SX_TRY(sort_by(*rows, columns[count], order, arena, error));
+    while (columns.count-- > 0) {
+        SX_TRY(sort_by(*rows, columns.at[columns.count], order, arena, error));
         sx_arena_rewind(arena, mark);
     }
     for (size_t i = 0; i < rows->count; i++)

@@ -75,10 +75,10 @@ static sx_status check_id(const char *path, const sx_row *row, const sx_cell *ce
 /* Each cell of an experiment once, however many runs or machines the file holds. */
 static sx_status distinct_cells(sx_results *results, sx_groups *cells, sx_plan_row **rows,
                                 sx_error *error) {
-    const sx_column identity[] = {SX_COLUMN(experiment), SX_COLUMN(cell)};
-    SX_TRY(sx_group_by(results->rows, identity, SX_COUNT(identity), &results->arena, cells, error));
+    *cells = sx_grouped(&results->arena, results->rows,
+                        SX_COLUMNS(SX_COLUMN(experiment), SX_COLUMN(cell)));
     *rows = SX_NEW(&results->arena, sx_plan_row, cells->count);
-    if (!*rows)
+    if (results->arena.failed)
         return SX_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < cells->count; i++) {
         const sx_row *row = cells->at[i].at[0];

@@ -167,7 +167,8 @@ static sx_status join_parts(const part *parts, size_t count, sx_arena *arena, sx
             return SX_FAIL(error, parts[i].status, "%s", parts[i].error.message);
         pieces[i] = (sx_rows){parts[i].rows, parts[i].count};
     }
-    return sx_rows_join(pieces, count, arena, rows, error);
+    *rows = sx_rows_join(arena, pieces, count);
+    return rows->at ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 static sx_status read_in_parts(const sx_layout *file, size_t count, sx_results *results,
@@ -222,7 +223,8 @@ sx_status sx_results_read(const char *const *paths, size_t count, sx_results *re
         results->files[results->file_count++].path = paths[i];
         pieces[i] = results->files[i].rows;
     }
-    return sx_rows_join(pieces, count, &results->arena, &results->rows, error);
+    results->rows = sx_rows_join(&results->arena, pieces, count);
+    return results->rows.at ? SX_OK : SX_OUT_OF_MEMORY(error);
 }
 
 void sx_results_free(sx_results *results) {
@@ -232,17 +234,14 @@ void sx_results_free(sx_results *results) {
     *results = (sx_results){0};
 }
 
-sx_status sx_rows_join(const sx_rows *pieces, size_t count, sx_arena *arena, sx_rows *joined,
-                       sx_error *error) {
+sx_rows sx_rows_join(sx_arena *arena, const sx_rows *pieces, size_t count) {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         total += pieces[i].count;
     const sx_row **at = SX_NEW(arena, const sx_row *, total);
-    if (!at)
-        return SX_OUT_OF_MEMORY(error);
-    *joined = (sx_rows){at, total};
-    for (size_t i = 0; i < count; i++)
+    sx_rows joined = {at, 0};
+    for (size_t i = 0; at && i < count; i++)
         for (size_t j = 0; j < pieces[i].count; j++)
-            *at++ = pieces[i].at[j];
-    return SX_OK;
+            at[joined.count++] = pieces[i].at[j];
+    return joined;
 }

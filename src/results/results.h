@@ -11,9 +11,8 @@ typedef struct {
     size_t count;
 } sx_rows;
 
-/* The pieces' rows in one list, which lives in the arena. */
-sx_status sx_rows_join(const sx_rows *pieces, size_t count, sx_arena *arena, sx_rows *joined,
-                       sx_error *error);
+/* The pieces' rows in one list, which lives in the arena. Empty without memory. */
+sx_rows sx_rows_join(sx_arena *arena, const sx_rows *pieces, size_t count);
 
 enum { SX_RESULTS_READERS = 16 }; /* the most threads that read one file */
 

@@ -159,10 +159,9 @@ static bool files_have_changed(const sx_row *row, sx_arena *arena) {
 
 /* Carrying on would leave rows of two data sets under one name. */
 static sx_status refuse_changed_files(sx_sweep_state *state, const char *path, sx_error *error) {
-    const sx_column files[] = {SX_COLUMN(file_hash), sx_setting_column(SX_SETTING_DATA),
-                               sx_setting_column(SX_SETTING_TEST)};
-    sx_groups groups;
-    SX_TRY(sx_group_by(state->unmatched, files, SX_COUNT(files), &state->arena, &groups, error));
+    sx_columns files =
+        sx_columns_and(SX_COLUMNS(SX_COLUMN(file_hash)), SX_ONLY(DATA) | SX_ONLY(TEST));
+    sx_groups groups = sx_grouped(&state->arena, state->unmatched, files);
     for (size_t i = 0; i < groups.count; i++) {
         const sx_row *row = groups.at[i].at[0];
         const char *const *texts = row->settings;

@@ -80,10 +80,22 @@ void sx_state_review(sx_sweep_state *state) {
     }
 }
 
+/* A cell's id does not cover its paths, so its files may have moved since the row was written. */
+static const sx_row *with_current_paths(sx_arena *arena, const sx_row *row, const sx_cell *cell) {
+    sx_row *copy = cell->data.contents.data ? SX_NEW(arena, sx_row, 1) : NULL;
+    if (!copy)
+        return row;
+    *copy = *row;
+    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
+        if (sx_settings[id].type == SX_TYPE_PATH)
+            copy->settings[id] = cell->text[id];
+    return copy;
+}
+
 void sx_state_adopt(sx_sweep_state *state, sx_sweep_cell *entry, const sx_row *row) {
     sx_cell cell;
     sx_plan_cell(state->plan, entry->index, &cell);
-    entry->earlier = row;
+    entry->earlier = row = with_current_paths(&state->arena, row, &cell);
     entry->stopped = row->status == SX_ROW_TIMEOUT && cell.time_limit > 0 &&
                      cell.time_limit <= sx_row_time_limit(row);
     if (sx_row_finished(row) && row->fit_samples_s.count > 0) {

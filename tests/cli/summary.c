@@ -182,3 +182,16 @@ Test(cli_summary, the_brief_keeps_kernels_apart) {
     assert_contains(summary("a.csv --brief"),
                     "pla test smo linear test smo rbf test 100 1.00 s 75.0% 2.00 s 75.0% 3.00 s");
 }
+
+Test(cli_summary, nearly_all_is_not_shown_as_all) {
+    results_file("a.csv", ROWS(scored("C=1 fold=1", 1, 0.9996), scored("C=2 fold=1", 1, 1)));
+    const char *text = summary("a.csv --show test_accuracy");
+    assert_contains(text, " 1 99.96% 2 100.0% ");
+}
+
+Test(cli_summary, wide_characters_keep_their_columns_in_line) {
+    results_file("a.csv", ROWS(scored("data=日本.csv", 1, 1), scored("data=abcd.csv", 1, 1)));
+    const char *text = run("bench summary a.csv --show fit_s").out;
+    assert_contains(text, "  日本.csv  1.00 s\n  abcd.csv  1.00 s\n");
+    assert_contains(text, "  data        time\n");
+}

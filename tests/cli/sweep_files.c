@@ -48,6 +48,17 @@ Test(sweep_files, resuming_after_an_edit_is_refused_and_changes_nothing) {
     cr_assert_str_eq(file_text(scratch_path("a.csv")), before);
 }
 
+Test(sweep_files, resumed_rows_name_a_file_where_it_now_is) {
+    scratch_file("t.csv", first_table);
+    run_to(0, SWEEP " --repeats 1 && mv t.csv u.csv");
+    run_to(0, "bench sweep --data u.csv --test-fraction 0 --algorithm pla --out a.csv --repeats 1 "
+              "--seed 1,2 --resume");
+    sx_rows rows = rows_in("a.csv");
+    cr_assert_eq(rows.count, 2);
+    for (size_t i = 0; i < rows.count; i++)
+        cr_assert_str_eq(rows.at[i]->settings[SX_SETTING_DATA], "u.csv");
+}
+
 /* Release 0.1.0 wrote these two shards, of PLA, Pocket, and linear and RBF SMO on 100 generated
  * rows and on zero-one.csv. */
 static sx_rows merge_first_release(void) {

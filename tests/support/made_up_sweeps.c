@@ -62,10 +62,7 @@ sx_rows made_up_rows(const char *machine, const char *sweep, void (*adjust)(sx_r
 }
 
 sx_rows both(sx_rows first, sx_rows second) {
-    sx_error error;
-    sx_rows joined;
-    assert_ok(sx_rows_join((sx_rows[]){first, second}, 2, test_arena(), &joined, &error));
-    return joined;
+    return sx_rows_join(test_arena(), (sx_rows[]){first, second}, 2);
 }
 
 void time_out(sx_row *row) {

@@ -4,24 +4,23 @@
 
 #include "report/compare/parts.h"
 
-static const char *fact_difference(sx_arena *arena, const sx_comparison *comparison,
-                                   sx_column column) {
+/* Measurements never quite agree, so they count only beyond the threshold. "" if the sides agree.
+ */
+static const char *difference_in(sx_arena *arena, const sx_comparison *comparison,
+                                 sx_column column) {
+    if (sx_column_holds_number(column) && column.type != SX_COLUMN_COUNT) {
+        double base = sx_rows_mean(comparison->base_rows, column);
+        double other = sx_rows_mean(comparison->other_rows, column);
+        if (!(fabs(log(base / other)) > log1p(comparison->threshold)))
+            return "";
+        return SX_PHRASE(arena, "%s -> %s", sx_phrase_measure(arena, column, base),
+                         sx_phrase_measure(arena, column, other));
+    }
     const char *base = sx_phrase_values(arena, comparison->base_rows, column);
     const char *other = sx_phrase_values(arena, comparison->other_rows, column);
     if (strcmp(base, other) == 0)
         return "";
     return SX_PHRASE(arena, "%s -> %s", *base ? base : "(none)", *other ? other : "(none)");
-}
-
-/* Measurements never quite agree, so they count only beyond the threshold. */
-static const char *measure_difference(sx_arena *arena, const sx_comparison *comparison,
-                                      sx_column column) {
-    double base = sx_rows_mean(comparison->base_rows, column);
-    double other = sx_rows_mean(comparison->other_rows, column);
-    if (!(fabs(log(base / other)) > log1p(comparison->threshold)))
-        return "";
-    return SX_PHRASE(arena, "%s -> %s", sx_phrase_measure(arena, column, base),
-                     sx_phrase_measure(arena, column, other));
 }
 
 static void print_warnings(sx_document *document, const char *name, sx_rows rows) {
@@ -46,9 +45,7 @@ void sx_print_differences(sx_document *document, const sx_comparison *comparison
     sx_say(document, SX_HEADING, "What differed (%s -> %s):", comparison->base, comparison->other);
     size_t found = 0;
     for (const sx_column *column = columns; column < columns + SX_COUNT(columns); column++) {
-        bool measured = sx_column_holds_number(*column) && column->type != SX_COLUMN_COUNT;
-        const char *difference =
-            (measured ? measure_difference : fact_difference)(document->arena, comparison, *column);
+        const char *difference = difference_in(document->arena, comparison, *column);
         if (*difference)
             sx_say(document, SX_ITEM, "%s: %s", column->name, difference);
         found += *difference != '\0';

@@ -9,11 +9,6 @@ enum { MOST_LINES = 32 };
 static const char *const mode_headings[SX_MODE_COUNT + 1] = {"one core", "all cores", "fits/s",
                                                              "sustained", "other"};
 
-static void add_headings(sx_tabular *table, const char *const *headings, size_t count) {
-    for (size_t h = 0; h < count; h++)
-        sx_tabular_heading(table, headings[h]);
-}
-
 static const char *count_cell(sx_arena *arena, size_t count) {
     return count ? SX_PHRASE(arena, "%zu", count) : NULL;
 }
@@ -31,57 +26,40 @@ static const char *marked_mean(sx_arena *arena, const sx_speedups *sum) {
     return mean && sum->verdict == SX_UNSURE ? sx_joined(arena, mean, "", "?") : mean;
 }
 
-/* Each line is some pairs of a comparison, under two keys. */
-static sx_tabular table_of_sums(sx_document *document, const char *first, const char *second) {
-    const char *const headings[] = {first,    second,   "cells", "worst",  "mean",     "best",
-                                    "faster", "slower", "same",  "unsure", "accuracy", "objective"};
-    sx_tabular table = {document, .key_count = 2};
-    add_headings(&table, headings, SX_COUNT(headings));
-    return table;
-}
-
 /* There is room for either the counts of verdicts or the worst differences in quality. */
-static void add_sum(sx_tabular *table, const char *first, const char *second,
-                    const sx_speedups *sum, bool quality) {
+static void add_sum(sx_tabular *table, const sx_speedups *sum, bool quality) {
     static const sx_verdict verdicts[] = {SX_FASTER, SX_SLOWER, SX_SAME, SX_UNSURE};
     sx_arena *arena = table->document->arena;
-    sx_tabular_cell(table, first);
-    sx_tabular_cell(table, second);
-    sx_tabular_cell(table, count_cell(arena, sum->count));
-    sx_tabular_cell(table, sx_phrase_speedup(arena, sum->worst));
-    sx_tabular_cell(table, marked_mean(arena, sum));
-    sx_tabular_cell(table, sx_phrase_speedup(arena, sum->best));
-    for (size_t v = 0; v < SX_COUNT(verdicts); v++)
-        sx_tabular_cell(table, quality ? NULL : count_cell(arena, sum->verdicts[verdicts[v]]));
-    sx_tabular_cell(table, quality ? points_cell(arena, sum->least_accuracy_gain) : NULL);
-    sx_tabular_cell(table, quality ? objective_cell(arena, sum->most_objective_excess) : NULL);
-}
-
-static void print_modes(sx_document *document, const sx_comparisons *comparisons) {
-    sx_tabular table = {document, .key_count = 2};
-    add_headings(&table, (const char *[]){"other", "base"}, table.key_count);
-    add_headings(&table, mode_headings, SX_MODE_COUNT);
-    for (size_t c = 0; c < comparisons->count && comparisons->at[c].modes; c++) {
-        sx_tabular_cell(&table, comparisons->at[c].other);
-        sx_tabular_cell(&table, comparisons->at[c].base);
-        for (sx_mode mode = 0; mode < SX_MODE_COUNT; mode++)
-            sx_tabular_cell(&table, marked_mean(document->arena, &comparisons->at[c].modes[mode]));
+    sx_tabular_cell(table, "cells", count_cell(arena, sum->count));
+    sx_tabular_cell(table, "worst", sx_phrase_speedup(arena, sum->worst));
+    sx_tabular_cell(table, "mean", marked_mean(arena, sum));
+    sx_tabular_cell(table, "best", sx_phrase_speedup(arena, sum->best));
+    for (size_t v = 0; v < SX_COUNT(verdicts) && !quality; v++)
+        sx_tabular_cell(table, sx_verdict_name(verdicts[v]),
+                        count_cell(arena, sum->verdicts[verdicts[v]]));
+    if (quality) {
+        sx_tabular_cell(table, "accuracy", points_cell(arena, sum->least_accuracy_gain));
+        sx_tabular_cell(table, "objective", objective_cell(arena, sum->most_objective_excess));
     }
-    sx_tabular_print(&table);
 }
 
 void sx_print_comparison_table(sx_document *document, const sx_comparisons *comparisons) {
-    const sx_comparison *end = comparisons->at + comparisons->count, *one = comparisons->at;
+    const sx_comparison *end = comparisons->at + comparisons->count;
+    bool by_mode = true;
+    for (const sx_comparison *one = comparisons->at; one < end; one++)
+        by_mode &= one->modes != NULL;
     sx_say(document, SX_HEADING, "Speedup over each base (? is unsure):");
-    while (one < end && one->modes)
-        one++;
-    if (one == end) {
-        print_modes(document, comparisons);
-        return;
+    sx_tabular table = {.document = document};
+    for (const sx_comparison *one = comparisons->at; one < end; one++) {
+        sx_tabular_line(&table, NULL, NULL);
+        sx_tabular_key(&table, "other", one->other);
+        sx_tabular_key(&table, "base", one->base);
+        for (sx_mode mode = 0; by_mode && mode < SX_MODE_COUNT; mode++)
+            sx_tabular_cell(&table, mode_headings[mode],
+                            marked_mean(document->arena, &one->modes[mode]));
+        if (!by_mode)
+            add_sum(&table, &one->total, false);
     }
-    sx_tabular table = table_of_sums(document, "other", "base");
-    for (one = comparisons->at; one < end; one++)
-        add_sum(&table, one->other, one->base, &one->total, false);
     sx_tabular_print(&table);
 }
 
@@ -91,12 +69,15 @@ void sx_print_by_algorithm(sx_document *document, const sx_comparison *compariso
     const sx_comparison *parts = by_rival ? comparison->rivals : comparison;
     sx_say(document, SX_HEADING, "Speedup of %s by %s (? is unsure):", comparison->other,
            by_rival ? "rival" : "algorithm");
-    sx_tabular table = table_of_sums(document, "backend", "algorithm");
+    sx_tabular table = {.document = document};
     for (const sx_comparison *part = parts; part < parts + count; part++) {
         sx_breakdown families = sx_breakdown_by(arena, part, SX_FAMILY_SETTINGS);
-        for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++)
-            add_sum(&table, by_rival ? part->base : NULL,
-                    sx_phrase_family(arena, sum->worst->other), sum, comparison->rivals);
+        for (const sx_speedups *sum = families.at; sum < families.at + families.count; sum++) {
+            sx_tabular_line(&table, NULL, NULL);
+            sx_tabular_key(&table, "backend", by_rival ? part->base : NULL);
+            sx_tabular_key(&table, "algorithm", sx_phrase_family(arena, sum->worst->other));
+            add_sum(&table, sum, comparison->rivals);
+        }
     }
     sx_tabular_print(&table);
     if (comparison->rivals && !by_rival)
@@ -116,13 +97,13 @@ static void print_grid(sx_document *document, const sx_comparison *comparison, c
         sx_speedups_add(&grid[lines.of[i] * columns.count + columns.of[i]],
                         &comparison->pairing.pairs[i], comparison->threshold);
     sx_say(document, SX_HEADING, "Speedup of %s by %s (? is unsure):", comparison->other, corner);
-    sx_tabular table = {document, .key_count = 1};
-    sx_tabular_heading(&table, corner);
-    add_headings(&table, columns.names, columns.count);
+    sx_tabular table = {.document = document};
     for (size_t line = 0; line < lines.count; line++) {
-        sx_tabular_cell(&table, lines.names[line]);
+        sx_tabular_line(&table, NULL, NULL);
+        sx_tabular_key(&table, corner, lines.names[line]);
         for (size_t c = 0; c < columns.count; c++)
-            sx_tabular_cell(&table, marked_mean(document->arena, &grid[line * columns.count + c]));
+            sx_tabular_cell(&table, columns.names[c],
+                            marked_mean(document->arena, &grid[line * columns.count + c]));
     }
     sx_tabular_print(&table);
 }
@@ -158,9 +139,9 @@ void sx_print_by_settings(sx_document *document, const sx_comparison *comparison
     const char **names = SX_NEW(arena, const char *, families.count);
     for (size_t f = 0; names && f < families.count; f++)
         names[f] = sx_phrase_family(arena, families.at[f].worst->other);
-    sx_columns keys = SX_COLUMNS(SX_COLUMN(experiment));
-    keys.count += sx_setting_columns(
-        comparison->keys & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS), keys.at + 1);
+    sx_columns keys =
+        sx_columns_and(SX_COLUMNS(SX_COLUMN(experiment)),
+                       comparison->keys & ~(SX_FAMILY_SETTINGS | SX_REPLICATE_SETTINGS));
     for (const sx_column *key = keys.at; key < keys.at + keys.count; key++) {
         sx_numbering lines = values_of(arena, comparison->other_rows, *key);
         if (lines.count > 1)
@@ -177,28 +158,25 @@ static const char *time_cell(sx_arena *arena, const sx_row *row) {
 }
 
 static void print_cells_of(sx_document *document, const sx_comparison *comparison, sx_rows rows) {
-    static const char *const headings[] = {"rival",   "base",    "other",
-                                           "speedup", "verdict", "accuracy"};
     sx_arena *arena = document->arena;
     sx_columns keys = sx_columns_of(sx_distinguishing_settings(arena, rows, sx_cell_settings()));
     sx_say(document, SX_HEADING, "%s (* stopped at a limit):",
            sx_joined(arena, "Cell by cell", " in ", sx_or_empty(rows.at[0]->experiment)));
-    sx_tabular table = sx_tabular_keyed(document, &keys);
-    table.key_count++;
-    add_headings(&table, headings, SX_COUNT(headings));
+    sx_tabular table = {.document = document};
     for (size_t i = 0; i < comparison->total.count; i++) {
         const sx_pair *pair = &comparison->pairing.pairs[i];
         bool rivals = comparison->rivals;
         if (!sx_rows_agree(pair->other, rows.at[0], SX_COLUMN(experiment)))
             continue;
-        sx_tabular_keys(&table, pair->other, &keys);
-        sx_tabular_cell(&table, rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
-        sx_tabular_cell(&table, time_cell(arena, pair->base));
-        sx_tabular_cell(&table, time_cell(arena, pair->other));
-        sx_tabular_cell(&table, sx_phrase_speedup(arena, pair));
-        sx_tabular_cell(&table,
+        sx_tabular_line(&table, pair->other, &keys);
+        sx_tabular_key(&table, "rival", rivals ? pair->base->settings[SX_SETTING_BACKEND] : NULL);
+        sx_tabular_cell(&table, "base", time_cell(arena, pair->base));
+        sx_tabular_cell(&table, "other", time_cell(arena, pair->other));
+        sx_tabular_cell(&table, "speedup", sx_phrase_speedup(arena, pair));
+        sx_tabular_cell(&table, "verdict",
                         sx_verdict_name(sx_verdict_of(pair->speedup, comparison->threshold)));
-        sx_tabular_cell(&table, rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
+        sx_tabular_cell(&table, "accuracy",
+                        rivals ? points_cell(arena, sx_accuracy_gain(pair)) : NULL);
     }
     sx_tabular_print(&table);
 }

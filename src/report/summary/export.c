@@ -33,8 +33,7 @@ static void write_group(sx_export *out, const group_fields *fields, sx_rows grou
 }
 
 void sx_export_summary(sx_document *document, sx_rows cells, sx_texts winners) {
-    group_fields fields = {0};
-    fields.keys.count = sx_replicate_columns(fields.keys.at);
+    group_fields fields = {.keys = sx_replicate_columns()};
     for (size_t i = 0; i < sx_column_count(); i++) {
         sx_column column = sx_column_at(i);
         if (!is_averaged(column))

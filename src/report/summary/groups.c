@@ -77,20 +77,16 @@ static bool equal_sizes(sx_groups groups) {
 void sx_print_groups(sx_document *document, const sx_section *section, const sx_columns *shown) {
     sx_arena *arena = document->arena;
     sx_columns keys = sx_columns_of(section->keys);
-    sx_tabular table = sx_tabular_keyed(document, &keys);
-    sx_tabular_heading(&table, "n");
-    for (size_t c = 0; c < shown->count; c++)
-        sx_tabular_heading(&table, sx_short_heading(shown->at[c]));
-    sx_tabular_heading(&table, "status");
-
+    sx_tabular table = {.document = document};
     bool with_size = !equal_sizes(section->groups);
     for (size_t g = 0; g < section->groups.count; g++) {
         sx_rows group = section->groups.at[g];
-        sx_tabular_keys(&table, group.at[0], &keys);
-        sx_tabular_cell(&table, with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
-        for (size_t c = 0; c < shown->count; c++)
-            sx_tabular_cell(&table, sx_phrase_mean(arena, group, shown->at[c]));
-        sx_tabular_cell(&table, sx_worst_status(arena, group));
+        sx_tabular_line(&table, group.at[0], &keys);
+        sx_tabular_cell(&table, "n", with_size ? SX_PHRASE(arena, "%zu", group.count) : NULL);
+        for (const sx_column *column = shown->at; column < shown->at + shown->count; column++)
+            sx_tabular_cell(&table, sx_short_heading(*column),
+                            sx_phrase_mean(arena, group, *column));
+        sx_tabular_cell(&table, "status", sx_worst_status(arena, group));
     }
     sx_tabular_print(&table);
 }

@@ -31,7 +31,7 @@ static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
         size_t length = strcspn(list, ", ");
         const char *name = SX_PHRASE(out->arena, "%.*s", (int)length, list);
         sx_column column;
-        SX_TRY(sx_column_named(sx_column_headed(name), &column, error));
+        SX_TRY(sx_column_find(sx_column_headed(name), &column, error));
         if (!sx_column_holds_number(column))
             return SX_FAIL(error, SX_ERR_INPUT, "%s is not measured, so it has no mean to show",
                            column.name);
@@ -44,7 +44,7 @@ static sx_status choose_shown(summary *out, sx_rows rows, sx_error *error) {
 }
 
 static sx_status choose_across(summary *out, const char *name, sx_rows rows, sx_error *error) {
-    SX_TRY(sx_column_named(name, &out->across, error));
+    SX_TRY(sx_column_find(name, &out->across, error));
     sx_setting_set spreadable = sx_cell_settings() & ~SX_REPLICATE_SETTINGS;
     if (!(spreadable & SX_SETTING_BIT(sx_column_setting(out->across))) &&
         !sx_same_column(out->across, SX_COLUMN(machine)))
@@ -58,7 +58,7 @@ static sx_status choose_across(summary *out, const char *name, sx_rows rows, sx_
 }
 
 static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_error *error) {
-    SX_TRY(sx_column_named(name, &out->best, error));
+    SX_TRY(sx_column_find(name, &out->best, error));
     if (out->best.best == SX_BEST_NEITHER) {
         const char *names = "";
         for (size_t i = 0; i < sx_column_count(); i++)
@@ -75,20 +75,9 @@ static sx_status choose_best(summary *out, const char *name, sx_rows rows, sx_er
     return SX_OK;
 }
 
-/* Of the columns that divide sections, those in which this one is not like all the others. */
-static const char *section_name(sx_arena *arena, const sx_row *row, const sx_columns *varying) {
-    const char *name = sx_or_empty(row->experiment);
-    for (size_t c = 0; c < varying->count; c++) {
-        const char *value = sx_text_in(arena, row, varying->at[c]);
-        if (*value)
-            name = sx_joined(arena, name, ", ", sx_joined(arena, varying->at[c].name, " ", value));
-    }
-    return name;
-}
-
 static const char *replicate_phrase(sx_arena *arena, const sx_section *section, bool errors) {
-    bool seeds = sx_rows_vary(section->rows, sx_setting_column(SX_SETTING_SEED));
-    bool folds = sx_rows_vary(section->rows, sx_setting_column(SX_SETTING_FOLD));
+    bool seeds = sx_rows_vary(section->rows, SX_SETTING(SEED));
+    bool folds = sx_rows_vary(section->rows, SX_SETTING(FOLD));
     if (section->groups.count == section->rows.count)
         return "";
     return SX_PHRASE(arena, "; mean%s over %s", errors ? " +- standard error" : "",
@@ -124,9 +113,9 @@ static void print_title(sx_document *document, const sx_section *section, bool e
     for (size_t i = 0; i < notable.count; i++) {
         sx_column column = notable.at[i];
         const sx_row *row = sx_rows_first_with(section->firsts, column);
-        if (row && !sx_rows_vary(section->firsts, column))
-            fixed = sx_joined(arena, fixed, ", ",
-                              sx_joined(arena, column.name, " ", sx_held_text(row, column)));
+        if (row && !sx_choice_varies(section->firsts, column))
+            fixed =
+                sx_joined(arena, fixed, ", ", sx_phrase_columns(arena, row, &SX_COLUMNS(column)));
     }
     fixed = sx_joined(arena, fixed, "; ", data_phrase(arena, section->firsts));
     const char *cells = sx_counted(arena, section->rows.count, "cell");
@@ -160,30 +149,25 @@ static void print_section(summary *out, const sx_section *section, size_t lines)
 }
 
 /* A section for each experiment and, unless they are to stand side by side, each machine. */
-static sx_status divide(const summary *out, sx_rows cells, sx_section **sections, size_t *count,
-                        sx_error *error) {
+static sx_section *divide(const summary *out, sx_rows cells, size_t *count) {
     sx_arena *arena = out->arena;
-    sx_columns dividing = SX_COLUMNS(SX_COLUMN(experiment), SX_COLUMN(jobs)), varying = {0};
-    dividing.count += sx_machine_columns(dividing.at + dividing.count);
+    sx_columns machine = sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs));
     if (out->options->across && sx_same_column(out->across, SX_COLUMN(machine)))
-        dividing.count = 1;
-    sx_groups parts = sx_grouped(arena, cells, dividing);
-    sx_rows firsts;
-    SX_TRY(sx_groups_firsts(parts, arena, &firsts, error));
-    for (size_t c = 1; c < dividing.count; c++)
-        if (sx_rows_vary(firsts, dividing.at[c]))
-            sx_columns_add(&varying, dividing.at[c]);
-    *sections = SX_NEW(arena, sx_section, parts.count);
-    for (*count = 0; *sections && *count < parts.count; ++*count) {
-        sx_section *section = *sections + *count;
-        *section = (sx_section){.name = section_name(arena, firsts.at[*count], &varying),
-                                .rows = parts.at[*count]};
-        SX_TRY(sx_group_replicates(section->rows, arena, &section->groups, error));
-        SX_TRY(sx_groups_firsts(section->groups, arena, &section->firsts, error));
-        section->keys = sx_distinguishing_settings(arena, section->firsts,
-                                                   sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
+        machine.count = 0;
+    sx_groups parts = sx_grouped(arena, cells, sx_columns_with(machine, SX_COLUMN(experiment)));
+    machine = sx_varying_columns(sx_firsts(arena, parts), machine);
+    sx_section *sections = SX_NEW(arena, sx_section, parts.count);
+    for (*count = 0; sections && *count < parts.count; ++*count) {
+        sx_rows rows = parts.at[*count];
+        sx_groups groups = sx_grouped(arena, rows, sx_replicate_columns());
+        sx_rows firsts = sx_firsts(arena, groups);
+        const char *name = sx_joined(arena, sx_or_empty(rows.at[0]->experiment), ", ",
+                                     sx_phrase_columns(arena, rows.at[0], &machine));
+        sx_setting_set keys =
+            sx_distinguishing_settings(arena, firsts, sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
+        sections[*count] = (sx_section){name, rows, groups, firsts, keys};
     }
-    return SX_OK;
+    return sections;
 }
 
 static void print_reasons(sx_document *document, sx_rows cells) {
@@ -253,11 +237,13 @@ static sx_status print_summary(summary *out, sx_rows rows, sx_error *error) {
     rows = (options->across ? sx_with_unique_names : sx_with_file_versions)(out->arena, rows);
     SX_TRY(sx_check_settings_intact(out->arena, rows, error));
     sx_rows cells = sx_cells_once(out->arena, rows, (sx_columns){0});
-    sx_section *sections;
     size_t count;
     /* The ending counts what did not run, so a brief table spends no lines on it. */
     bool brief = options->brief && options->format < SX_AS_JSON;
-    SX_TRY(divide(out, brief ? sx_keep_run(out->arena, cells) : cells, &sections, &count, error));
+    const sx_section *sections =
+        divide(out, brief ? sx_keep_run(out->arena, cells) : cells, &count);
+    if (out->arena->failed)
+        return SX_OUT_OF_MEMORY(error);
     if (options->format >= SX_AS_JSON) {
         sx_export_summary(&out->document, cells, all_winners(out, sections, count));
     } else if (cells.count > 0) {

@@ -13,6 +13,7 @@ typedef struct {
     sx_columns headings; /* what tells the sides apart; may be empty */
     sx_groups sides;
     sx_columns shown;
+    sx_texts titles; /* of the shown columns of each side in turn */
     const char *(*phrase)(sx_arena *arena, sx_rows rows, sx_column column);
     bool starred;
 } sided_table;
@@ -20,21 +21,22 @@ typedef struct {
 /* There is no room for a status, so a star marks a side in which not every fit converged. */
 static void add_sides(sided_table *view, sx_rows line) {
     sx_arena *arena = view->table.document->arena;
-    for (const sx_rows *side = view->sides.at; side < view->sides.at + view->sides.count; side++) {
-        sx_rows own = sx_keep_like(arena, line, side->at[0], view->headings);
-        const char *status = sx_worst_status(arena, own),
-                   *first = view->phrase(arena, own, view->shown.at[0]);
-        view->starred |= first && status;
-        sx_tabular_cell(&view->table,
-                        first ? sx_joined(arena, first, "", status ? "*" : "") : status);
-        for (size_t c = 1; c < view->shown.count; c++)
-            sx_tabular_cell(&view->table, view->phrase(arena, own, view->shown.at[c]));
+    for (size_t s = 0; s < view->sides.count && !arena->failed; s++) {
+        sx_rows own = sx_keep_like(arena, line, view->sides.at[s].at[0], view->headings);
+        const char *status = sx_worst_status(arena, own);
+        for (size_t c = 0; c < view->shown.count; c++) {
+            const char *text = view->phrase(arena, own, view->shown.at[c]);
+            view->starred |= c == 0 && status && text;
+            if (c == 0 && status)
+                text = text ? sx_joined(arena, text, "", "*") : status;
+            sx_tabular_cell(&view->table, view->titles.at[s * view->shown.count + c], text);
+        }
     }
 }
 
 static void add_lines(sided_table *view, sx_groups lines, const sx_columns *keys) {
     for (size_t i = 0; i < lines.count; i++) {
-        sx_tabular_keys(&view->table, lines.at[i].at[0], keys);
+        sx_tabular_line(&view->table, lines.at[i].at[0], keys);
         add_sides(view, lines.at[i]);
     }
 }
@@ -81,17 +83,16 @@ static const char *side_name(sx_arena *arena, const sx_row *row, const sx_column
 void sx_print_across(sx_document *document, const sx_section *section, const sx_columns *shown,
                      sx_column across) {
     sx_arena *arena = document->arena;
-    sided_table view = {.shown = *shown, .phrase = sx_phrase_mean};
+    sided_table view = {{.document = document}, .shown = *shown, .phrase = sx_phrase_mean};
     sx_columns keys;
     divide_keys(arena, section, across, &keys, &view.headings);
     sx_rows ordered = sx_concatenated(arena, sx_values(arena, section->rows, across));
     view.sides = sx_grouped(arena, ordered, view.headings);
-    view.table = sx_tabular_keyed(document, &keys);
     for (const sx_rows *side = view.sides.at; side < view.sides.at + view.sides.count; side++)
         for (size_t c = 0; c < shown->count; c++)
-            sx_tabular_heading(&view.table,
-                               sx_joined(arena, side_name(arena, side->at[0], &view.headings), " ",
-                                         shown->count > 1 ? sx_short_heading(shown->at[c]) : ""));
+            SX_APPEND(arena, view.titles.at, view.titles.count,
+                      sx_joined(arena, side_name(arena, side->at[0], &view.headings), " ",
+                                shown->count > 1 ? sx_short_heading(shown->at[c]) : ""));
     add_lines(&view, sx_grouped(arena, section->rows, keys), &keys);
     print_sides(&view);
     if (shown->count == 1)
@@ -138,7 +139,8 @@ static void add_factor(sided_table *view, sx_rows rows, sx_setting_set factor, s
     size_t count = sx_min(kept, most);
     for (size_t i = 0; i < count; i++) {
         sx_rows level = levels.at[count > 1 ? i * (kept - 1) / (count - 1) : 0];
-        sx_tabular_cell(&view->table, level_name(arena, level.at[0], factor));
+        sx_tabular_line(&view->table, NULL, NULL);
+        sx_tabular_key(&view->table, "", level_name(arena, level.at[0], factor));
         add_sides(view, level);
     }
 }
@@ -159,13 +161,15 @@ void sx_print_overview(sx_document *document, const sx_section *section, size_t 
     sx_columns keys = sx_columns_of(section->keys & ~across);
     sx_groups combinations = sx_grouped(arena, section->rows, keys);
     bool whole = across && combinations.count <= sx_max(lines, LEAST_LINES);
-    sided_table view = {
-        sx_tabular_keyed(document, whole ? &keys : &SX_COLUMNS((sx_column){.name = ""})),
-        sx_columns_of(across), sx_grouped(arena, section->firsts, sx_columns_of(across)),
-        SX_COLUMNS(SX_COLUMN(fit_s), sx_accuracy_column(section->rows)), .phrase = overall_mean};
+    sided_table view = {{.document = document},
+                        sx_columns_of(across),
+                        sx_grouped(arena, section->firsts, sx_columns_of(across)),
+                        SX_COLUMNS(SX_COLUMN(fit_s), sx_accuracy_column(section->rows)),
+                        .phrase = overall_mean};
     for (const sx_rows *side = view.sides.at; side < view.sides.at + view.sides.count; side++) {
-        sx_tabular_heading(&view.table, across ? level_name(arena, side->at[0], across) : "time");
-        sx_tabular_heading(&view.table, sx_short_heading(view.shown.at[1]));
+        SX_APPEND(arena, view.titles.at, view.titles.count,
+                  across ? level_name(arena, side->at[0], across) : "time");
+        SX_APPEND(arena, view.titles.at, view.titles.count, sx_short_heading(view.shown.at[1]));
     }
     if (whole)
         add_lines(&view, combinations, &keys);

@@ -94,10 +94,9 @@ static key key_of(const canvas *page) {
  * columns the longest name's characters and those of a sample, at 0.7 of the font's size. */
 static void add_key(canvas *page) {
     key entries = key_of(page);
-    double saved = 0.15 * (double)entries.longest;
+    double saved = 0.15 * (double)entries.longest - 1; /* as real letters are narrower */
     double column = 0.7 * SX_FONT_SIZE * ((double)entries.longest - saved + 5.5);
-    double rows =
-        ceil((double)entries.names.count / fmax(floor((page->width - page->margin) / column), 1));
+    double rows = ceil((double)entries.names.count / fmax(floor(page->width / column), 1));
     fprintf(
         page->script.out,
         "unset border; unset tics; set margins 0,0,0,0\n"

@@ -145,7 +145,7 @@ static const char *sentence_of(const drawing *d) {
     text = sx_joined(arena, text, " ", sx_or_empty(d->chart->sentence));
     if (sx_measure_is_cost(d->chart->y) && sx_rows_first_with(rows, SX_SETTING(COPIES)))
         text = sx_joined(arena, text, " ",
-                         "Copies run at once, a core each, and share out their time.");
+                         "Copies run at once, a core each, and their time is per fit delivered.");
     bool textbook = false, other_steps = false;
     for (size_t i = 0; i < rows.count; i++) {
         textbook |= sx_row_is(rows.at[i], SX_SETTING_BACKEND, "reference");

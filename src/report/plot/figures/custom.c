@@ -7,7 +7,7 @@
 
 static sx_status find_column(sx_rows rows, const char *option, const char *name, sx_column *column,
                              sx_error *error) {
-    if (sx_column_named(name, column, error) != SX_OK) {
+    if (sx_column_find(name, column, error) != SX_OK) {
         sx_error_prefix(error, "--%s: ", option);
         return SX_ERR_INPUT;
     }

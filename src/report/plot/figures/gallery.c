@@ -57,13 +57,6 @@ void sx_gallery_add(sx_gallery *gallery, const char *name, sx_figure *figure) {
     SX_APPEND(figure->arena, gallery->at, gallery->count, figure);
 }
 
-/* One kind's figures, an experiment each. */
-typedef struct {
-    sx_figure *figures[MOST_EXPERIMENTS];
-    sx_rows rows[MOST_EXPERIMENTS];
-    size_t count, chosen;
-} candidates;
-
 static size_t layers_in(const sx_figure *figure) {
     size_t count = 0;
     for (const sx_panel *panel = figure->panels; panel < figure->panels + figure->panel_count;
@@ -73,22 +66,21 @@ static size_t layers_in(const sx_figure *figure) {
     return count;
 }
 
-/* Small experiments read better side by side in one figure, unless it would show less. */
-static void join(sx_report_input *input, const kind *which, candidates *made) {
+/* Small experiments read better side by side in one figure. NULL if it would show less. */
+static sx_figure *joined(sx_report_input *input, const kind *which, sx_gallery made, sx_rows rows) {
     size_t layers = 0;
-    for (size_t i = 0; i < made->count; i++) {
-        if (made->figures[i]->panel_count > 1 ||
-            strcmp(made->figures[i]->title, made->figures[0]->title) != 0)
-            return;
-        layers += layers_in(made->figures[i]);
+    for (size_t i = 0; i < made.count; i++) {
+        if (made.at[i]->panel_count > 1 || strcmp(made.at[i]->title, made.at[0]->title) != 0)
+            return NULL;
+        layers += layers_in(made.at[i]);
     }
-    sx_figure *figure =
-        which->of_rows(input, sx_concatenated(input->arena, (sx_groups){made->rows, made->count}));
-    if (figure && layers_in(figure) >= layers &&
-        strcmp(figure->title, made->figures[0]->title) == 0)
-        *made = (candidates){{figure}, .count = 1};
+    sx_figure *figure = which->of_rows(input, rows);
+    bool whole =
+        figure && layers_in(figure) >= layers && strcmp(figure->title, made.at[0]->title) == 0;
+    return whole ? figure : NULL;
 }
 
+/* Among several experiments, one point is not worth a figure: the table has it. */
 static bool is_lone_point(const sx_figure *figure) {
     const sx_panel *panel = figure->panels;
     size_t points = 0;
@@ -97,76 +89,62 @@ static bool is_lone_point(const sx_figure *figure) {
     return figure->panel_count == 1 && panel->sideways && points == 1;
 }
 
-/* Among several experiments, one point is not worth a figure: the table has it. */
-static void drop_lone_points(candidates *made) {
-    size_t kept = 0;
-    for (size_t i = 0; i < made->count; i++)
-        if (!is_lone_point(made->figures[i])) {
-            made->figures[kept] = made->figures[i];
-            made->rows[kept++] = made->rows[i];
-        }
-    made->count = kept;
+static sx_gallery gallery_with(sx_figure *figure) {
+    sx_gallery gallery = {0};
+    if (figure)
+        sx_gallery_add(&gallery, "", figure);
+    return gallery;
 }
 
-static candidates candidates_of(sx_report_input *input, const kind *which) {
-    candidates made = {0};
-    if (which->of_comparison) {
-        made.figures[0] = which->of_comparison(input, which->by);
-        made.count = made.figures[0] != NULL;
-        return made;
-    }
-    sx_groups experiments = sx_values(input->arena, input->analysis.cells, SX_COLUMN(experiment));
-    for (size_t i = 0; i < experiments.count; i++) {
-        sx_figure *figure = which->of_rows(input, experiments.at[i]);
+/* One kind's figures, each named after its experiment, if it has one. */
+static sx_gallery candidates_of(sx_report_input *input, const kind *which) {
+    if (which->of_comparison)
+        return gallery_with(which->of_comparison(input, which->by));
+    sx_arena *arena = input->arena;
+    sx_groups experiments = sx_values(arena, input->analysis.cells, SX_COLUMN(experiment));
+    sx_gallery made = {0}, kept = {0};
+    for (const sx_rows *rows = experiments.at; rows < experiments.at + experiments.count; rows++) {
+        sx_figure *figure = which->of_rows(input, *rows);
         if (figure && made.count == MOST_EXPERIMENTS) {
-            sx_place_of(&input->notes, input->arena,
+            sx_place_of(&input->notes, arena,
                         "Some figures are drawn for the first few experiments only; "
                         "--where experiment=NAME draws those of any other.");
             break;
         }
-        if (figure) {
-            made.figures[made.count] = figure;
-            made.rows[made.count++] = experiments.at[i];
-        }
+        if (!figure)
+            continue;
+        figure->name = experiments.count > 1 ? sx_or_empty(rows->at[0]->experiment) : "";
+        experiments.at[made.count] = *rows;
+        SX_APPEND(arena, made.at, made.count, figure);
+        if (!is_lone_point(figure))
+            SX_APPEND(arena, kept.at, kept.count, figure);
     }
-    if (made.count > 1)
-        join(input, which, &made);
-    if (made.count > 1)
-        drop_lone_points(&made);
-    return made;
+    if (made.count < 2)
+        return made;
+    sx_figure *one = joined(input, which, made, sx_rows_join(arena, experiments.at, made.count));
+    return one ? gallery_with(one) : kept;
 }
 
-/* A file's name has the experiment's only where it must. */
-static void add_chosen(const sx_report_input *input, const kind *which, const candidates *made,
-                       sx_gallery *gallery) {
-    sx_arena *arena = input->arena;
-    bool several = sx_rows_vary(input->analysis.cells, SX_COLUMN(experiment));
-    for (size_t i = 0; i < made->chosen; i++) {
-        sx_figure *figure = made->figures[i];
-        const char *experiment =
-            several && made->rows[i].count > 0 ? sx_or_empty(made->rows[i].at[0]->experiment) : "";
-        if (*experiment)
-            figure->caption = SX_PHRASE(arena, "Experiment: %s. %s", experiment, figure->caption);
-        sx_gallery_add(
-            gallery, sx_joined(arena, which->name, "-", made->count > 1 ? experiment : ""), figure);
-    }
-}
-
-/* Each kind gets one figure before any gets a second. */
+/* Each kind gets one figure before any gets a second. A file's name has the experiment's only where
+ * it must. */
 sx_gallery sx_gallery_of(sx_report_input *input, bool all) {
-    candidates made[SX_COUNT(kinds)] = {0};
-    size_t room = all ? SIZE_MAX : USUAL_FIGURES;
+    sx_gallery made[SX_COUNT(kinds)] = {0}, gallery = {0};
+    size_t chosen[SX_COUNT(kinds)] = {0}, room = all ? SIZE_MAX : USUAL_FIGURES;
     for (size_t turn = 0; turn < MOST_EXPERIMENTS; turn++)
         for (size_t k = 0; k < SX_COUNT(kinds) && room > 0; k++) {
             if (turn == 0 && (all || !kinds[k].extra))
                 made[k] = candidates_of(input, &kinds[k]);
-            if (turn < made[k].count) {
-                made[k].chosen++;
-                room--;
-            }
+            chosen[k] += turn < made[k].count;
+            room -= turn < made[k].count;
         }
-    sx_gallery gallery = {0};
     for (size_t k = 0; k < SX_COUNT(kinds); k++)
-        add_chosen(input, &kinds[k], &made[k], &gallery);
+        for (size_t i = 0; i < chosen[k]; i++) {
+            sx_figure *figure = made[k].at[i];
+            if (*figure->name)
+                figure->caption =
+                    SX_PHRASE(input->arena, "Experiment: %s. %s", figure->name, figure->caption);
+            const char *ending = made[k].count > 1 ? figure->name : "";
+            sx_gallery_add(&gallery, sx_joined(input->arena, kinds[k].name, "-", ending), figure);
+        }
     return gallery;
 }

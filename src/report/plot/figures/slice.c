@@ -7,10 +7,7 @@ sx_columns sx_factors(void) {
         SX_COLUMNS(SX_COLUMN(experiment), SX_SETTING(ALGORITHM), SX_COLUMN(machine),
                    SX_SETTING(KERNEL), SX_SETTING(DATA), SX_SETTING(MEANS), SX_SETTING(DIMS),
                    SX_SETTING(ROWS), SX_SETTING(SEPARATION), SX_SETTING(BACKEND));
-    for (sx_setting_id id = 0; id < SX_SETTING_COUNT; id++)
-        if (!sx_settings[id].effort && id != SX_SETTING_SEED && id != SX_SETTING_FOLD)
-            sx_columns_add(&factors, sx_setting_column(id));
-    return factors;
+    return sx_columns_and(factors, sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
 }
 
 bool sx_factor_only_costs(sx_column column) {
@@ -206,6 +203,8 @@ static const char *caption_of(sx_arena *arena, const sx_slice *slice, sx_rows al
         if (sx_same_column(column, SX_SETTING(ROWS)) && row->train_rows < row->test_rows)
             phrase = SX_PHRASE(arena, "%.0f training and %.0f test rows", row->train_rows,
                                row->test_rows);
+        if (sx_same_column(column, SX_SETTING(DATA)) && !sx_row_reads_file(row))
+            phrase = sx_joined(arena, phrase, " ", "data");
         const char **part = sx_factor_only_costs(column) ? &means : &problem;
         *part = sx_joined(arena, *part, ", ", phrase);
     }
@@ -281,8 +280,7 @@ sx_figure *sx_slice_figure(sx_arena *arena, const sx_slice *slice, sx_axis x, sx
 size_t sx_slice_series(const sx_slice *slice, const sx_row *row) {
     size_t index = 0;
     while (index + 1 < slice->series_count &&
-           !sx_rows_agree_in(row, slice->series[index].row, slice->series_columns.at,
-                             slice->series_columns.count))
+           !sx_rows_agree_in(row, slice->series[index].row, &slice->series_columns))
         index++;
     return index;
 }

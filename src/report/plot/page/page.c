@@ -122,11 +122,10 @@ static sx_columns columns_to_show(sx_rows rows) {
     sx_columns shown = SX_COLUMNS(SX_SETTING(ALGORITHM), SX_COLUMN(fit_s), sx_accuracy_column(rows),
                                   SX_COLUMN(status));
     sx_columns factors = SX_COLUMNS(SX_COLUMN(machine), SX_SETTING(BACKEND), SX_COLUMN(experiment));
-    factors.count += sx_setting_columns(sx_cell_settings(), factors.at + factors.count);
-    sx_columns_add(&factors, SX_COLUMN(classes));
+    factors = sx_varying_columns(
+        rows, sx_columns_with(sx_columns_and(factors, sx_cell_settings()), SX_COLUMN(classes)));
     for (size_t i = 0; i < factors.count; i++)
-        if (sx_choice_varies(rows, factors.at[i]))
-            sx_columns_add(&shown, factors.at[i]);
+        sx_columns_add(&shown, factors.at[i]);
     for (size_t i = 0; i < SX_COUNT(details); i++)
         if (sx_rows_first_with(rows, details[i]))
             sx_columns_add(&shown, details[i]);
