@@ -190,7 +190,7 @@ Test(cli_summary, nearly_all_is_not_shown_as_all) {
 }
 
 Test(cli_summary, wide_characters_keep_their_columns_in_line) {
-    results_file("a.csv", ROWS(scored("data=日本.csv", 1, 1), scored("data=abcd.csv", 1, 1)));
+    results_file("a.csv", ROWS(scored("data=日本.csv", 1, 1), scored("data=abcd.csv C=2", 1, 1)));
     const char *text = run("bench summary a.csv --show fit_s").out;
     assert_contains(text, "  日本.csv  1.00 s\n  abcd.csv  1.00 s\n");
     assert_contains(text, "  data        time\n");

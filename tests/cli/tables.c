@@ -96,7 +96,7 @@ Test(cli_tables, the_ending_decides_and_failing_that_the_option) {
     write_results();
     const char *const cases[][3] = {{"--out t.MD", "t.MD", "| :-- |"},
                                     {"--out t.txt", "t.txt", "\n  rows  algorithm"},
-                                    {"--out t.json", "t.json", "{\"winners\""},
+                                    {"--out t.json", "t.json", "{\"groups\""},
                                     {"--out t.dat", "t.dat", ",fit_s_mean,"},
                                     {"--out t.csv --format latex", "t.csv", ",fit_s_mean,"},
                                     {"--out t --format latex", "t", "\\begin{tabular}"}};

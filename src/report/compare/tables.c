@@ -91,7 +91,7 @@ void sx_print_by_algorithm(sx_document *document, const sx_comparison *compariso
 static void print_grid(sx_document *document, const sx_comparison *comparison, const char *corner,
                        sx_numbering lines, sx_numbering columns) {
     sx_speedups *grid = SX_ZEROS(document->arena, sx_speedups, lines.count * columns.count);
-    if (document->arena->failed)
+    if (document->arena->failed || !columns.names)
         return;
     for (size_t i = 0; i < comparison->total.count; i++)
         sx_speedups_add(&grid[lines.of[i] * columns.count + columns.of[i]],

@@ -17,7 +17,7 @@ typedef struct {
     const sx_report_file *files; /* each figure's own, beside the page; NULL if they have none */
 } sx_page;
 
-sx_status sx_page_text(const sx_page *page, sx_image *text, sx_error *error);
+sx_status sx_page_text(const sx_page *content, sx_image *text, sx_error *error);
 
 /* A figure's own file is named by this, the file's hash, `">` and its name. */
 #define SX_CAPTION_START "<figcaption data-hash=\""
