@@ -66,6 +66,27 @@ Test(perceptron_paths, compact) {
     run_alone((trial){&sx_path_pla_compact, NULL, SX_PLA, 0.2, {3, 32, 65, 130}});
 }
 
+/* Large column numbers take half of each word, and must not tip the many scores that tie. */
+Test(perceptron_paths, compact_with_many_columns) {
+    enum { ROWS = 36, USED = 3, APART = 70000, DIMS = USED * APART };
+    static double wide[ROWS * DIMS];
+    enable_only(&sx_path_pla_compact, NULL);
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        sx_matrix matrix = awkward_problem(ROWS, USED, 0.5, seed % 2 ? TENTHS : FEW_VALUES, seed);
+        for (size_t k = 0; k < ROWS * USED; k++)
+            wide[k * APART] = matrix.x[k];
+        matrix.x = wide;
+        matrix.dims = DIMS;
+        sx_data data = data_of(&matrix);
+        sx_params params = sx_params_default(SX_PLA);
+        params.max_epochs = SX_NO_LIMIT;
+        params.max_updates = 30;
+        size_t runs = sx_path_pla_compact.runs;
+        compare_with_reference(&data, true, &params, 1);
+        cr_assert_gt(sx_path_pla_compact.runs, runs);
+    }
+}
+
 /* Rows of 0 and 1 but for some features, spread among them, of an awkward kind. Compact rows take
  * over only where those are too many. */
 Test(perceptron_paths, bits) {
