@@ -1,5 +1,7 @@
 #include "kernels/perceptron/block_margins.h"
 
+enum { WORDS_AHEAD = 1024 };
+
 SX_INLINE void quantise(const double *weights, size_t whole, double scale, sx_word32 *vector) {
     vu_store(vector + last_word(whole),
              round_scaled(weights, whole, vd_load(weights + whole), scale, vector));
@@ -57,6 +59,8 @@ SX_INLINE void block_margins(const sx_word32 *block, size_t words, const sx_word
                              size_t stride, float length, vf margins[BLOCK_VECTORS]) {
     vi sums[BLOCK_VECTORS] = {0};
     for (size_t j = 0; j < words; j++) {
+        if (stride == 1) /* the weights, which meet the block first */
+            __builtin_prefetch(block + j * SX_PLA_BLOCK_ROWS + WORDS_AHEAD);
         vs word = (vs)vu_set(vector[j * stride]);
         SX_EACH(v, BLOCK_VECTORS)
             sums[v] =

@@ -66,8 +66,7 @@ typedef struct {
 
 SX_KERNEL_FAMILY(sx_pla_column_kernels, sx_pla_columns)
 
-/* Blocks of quantised rows suit all other dense data. The
- * last block is padded. */
+/* Blocks of quantised rows suit all other dense data. The last block is padded. */
 enum { SX_PLA_BLOCK_ROWS = 16 };
 
 typedef struct {
