@@ -128,7 +128,7 @@ SX_INLINE void train_block(sx_pla_state *state, size_t end, uint64_t until,
             current.margins[v] += vf_load(blocks->increments[row] + v * VF_LANES);
         current.error += blocks->lengths[row] * precision;
         if (!eager)
-            prefetch_doubles(x, sx_min(shape.dims, 128));
+            prefetch_doubles(x, sx_min(shape.dims, ROW_VALUES_AHEAD));
     }
     apply_queue(&queue, shape, state->weights, state->weights, 0);
 }

@@ -38,6 +38,9 @@ SX_INLINE double signed_score(row_shape shape, const double *weights, const doub
     return sx_score(weights, weights[shape.dims], row, shape.dims);
 }
 
+/* Long rows are fetched this far ahead of their use. */
+enum { ROW_VALUES_AHEAD = 128 };
+
 /* Updates that have yet to reach the weights. */
 typedef struct {
     const double *rows[SX_PLA_BLOCK_ROWS];
@@ -71,6 +74,12 @@ SX_INLINE void apply_queue(update_queue *queue, row_shape shape, const double *f
     if (queue->count == 0)
         return;
     size_t j = 0;
+    for (; j + QUAD + ROW_VALUES_AHEAD <= shape.whole; j += QUAD) {
+        for (size_t i = 0; i < queue->count; i++)
+            SX_EACH(line, (QUAD + LINE_DOUBLES - 1) / LINE_DOUBLES)
+                __builtin_prefetch(queue->rows[i] + j + ROW_VALUES_AHEAD + line * LINE_DOUBLES);
+        apply_to_vectors(queue, j, 4, from, to, stride);
+    }
     for (; j + QUAD <= shape.whole; j += QUAD)
         apply_to_vectors(queue, j, 4, from, to, stride);
     for (; j < shape.whole; j += VD_LANES)
