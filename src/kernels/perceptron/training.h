@@ -110,7 +110,7 @@ typedef struct {
     size_t lanes; /* words in a vector */
 } sx_pla_bits_kernels;
 
-SX_KERNEL_FAMILY(sx_pla_bits_kernels, sx_pla_bits)
+SX_DOT_KERNEL_FAMILY(sx_pla_bits_kernels, sx_pla_bits)
 
 /* A compact copy suits sparse data: y * (x, 1), scaled to a fixed length, in the order of an epoch.
  * A value is one 32-bit integer, whose low bits give way to its column. Each row is padded by zeros
