@@ -1,5 +1,6 @@
 /* The parallel loop, with cancellation. A team stays together for a whole computation: the calling
- * thread runs it, and the other members wait for loops to share. */
+ * thread runs it, and the other members wait for loops to share. A loop goes ahead without a member
+ * that is late, so another program on one core costs about that core's share and no more. */
 #ifndef SX_MACHINE_PARALLEL_H
 #define SX_MACHINE_PARALLEL_H
 
@@ -33,8 +34,7 @@ typedef struct {
     _Atomic sx_status status; /* the first failure, after which loops do nothing */
 
     double unpolled_seconds;
-    sx_loop loop;       /* being shared; one without a body dismisses the team */
-    atomic_size_t next; /* the first item that no member has claimed */
+    struct sx_shared_loop *shared; /* of the team that is running */
 } sx_parallel;
 
 /* Calls `leader` on this thread, with a team of up to `size` for its loops. Returns the status. */

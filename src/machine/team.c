@@ -6,19 +6,24 @@
 
 #include "base/arena.h"
 #include "machine/affinity.h"
-#include "machine/barrier.h"
+#include "machine/event.h"
 
 enum { UNPINNED = -1 };
 
 typedef struct {
-    sx_barrier barrier;
+    _Alignas(64) atomic_int arrived;
+    sx_event released;
+} barrier;
+
+typedef struct {
+    barrier barrier;
     const sx_context *context;
     void (*job)(void *work, sx_member me);
     void *work;
     atomic_uint_least64_t taken[SX_MAX_CPUS / 64]; /* the CPUs that unpinned members are on */
 } team;
 
-static _Thread_local sx_barrier *team_barrier;
+static _Thread_local barrier *team_barrier;
 
 /* A team larger than the list of CPUs goes round it again. */
 static int cpu_for(const sx_context *context, int rank) {
@@ -29,7 +34,7 @@ static int cpu_for(const sx_context *context, int rank) {
 
 /* Ends in our own barrier, so that nobody waits long in OpenMP's. */
 static void take_part(team *t, sx_member me) {
-    sx_barrier *outer = team_barrier;
+    barrier *outer = team_barrier;
     team_barrier = &t->barrier;
     t->job(t->work, me);
     sx_team_barrier(me);
@@ -118,7 +123,7 @@ int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_
     }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_for_forks);
-    team t = {.barrier = SX_BARRIER_START, .context = context, .job = job, .work = work};
+    team t = {.barrier.released = SX_EVENT_START, .context = context, .job = job, .work = work};
     take_current_cpu(&t);
     int granted = 1;
 #pragma omp parallel num_threads(size)
@@ -135,8 +140,15 @@ int sx_team_run(const sx_context *context, int size, void (*job)(void *work, sx_
 }
 
 void sx_team_barrier(sx_member me) {
-    if (me.size > 1)
-        sx_barrier_wait(team_barrier, me.size);
+    if (me.size == 1)
+        return;
+    unsigned phase = team_barrier->released.count;
+    if (++team_barrier->arrived < me.size) {
+        sx_event_wait(&team_barrier->released, phase, 0);
+        return;
+    }
+    atomic_store_explicit(&team_barrier->arrived, 0, memory_order_relaxed);
+    sx_event_signal(&team_barrier->released);
 }
 
 sx_span sx_team_share(sx_member me, size_t count, size_t grain) {
