@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/clock.h"
+#include "machine/event.h"
 #include "machine/scheduler.h"
 #include "machine/team.h"
 
@@ -91,6 +92,7 @@ static void read_before(void *work, sx_member me) {
     ticks.sum_s = ticks.count = 0;
     sx_thread_ticks_start(tick_s, probe_during_run);
     reading->queued_s = seconds_queued(me);
+    reading->stalled_s = sx_event_stalled_seconds();
     reading->sleeps = sx_thread_sleeps();
     double earlier_cpu_s = sx_thread_cpu_seconds();
     reading->probe_s = time_probe_loop(3);
@@ -115,6 +117,7 @@ static void read_after(void *work, sx_member me) {
     bool known = pthread_equal(before->thread, pthread_self()) && lost_s > 0;
     probe->seen[me.rank] =
         (sx_evidence){probe_s, span_s, known ? fmin(lost_s, span_s) : 0, probe->barrier_s};
+    probe->idle_s[me.rank] = span_s - ran_s + sx_event_stalled_seconds() - before->stalled_s;
 }
 
 void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads) {
@@ -123,11 +126,28 @@ void sx_probe_begin(sx_team_probe *probe, const sx_context *context, int threads
         sx_team_run(context, threads < SX_MAX_CPUS ? threads : SX_MAX_CPUS, read_before, probe);
 }
 
+/* While one member is off its CPU, the others take over its work until they have to wait for it. So
+ * a member loses its own time, and as much of its idle time as another's loss can explain. The team
+ * loses the mean of that. */
+static double team_loss(const sx_team_probe *probe, int threads) {
+    double most = 0, second = 0, total = 0;
+    for (int rank = 0; rank < threads; rank++) {
+        second = fmax(second, fmin(most, probe->seen[rank].lost_s));
+        most = fmax(most, probe->seen[rank].lost_s);
+    }
+    for (int rank = 0; rank < threads; rank++) {
+        double own = probe->seen[rank].lost_s, others = own < most ? most : second;
+        total += fmax(own, fmin(probe->idle_s[rank], own + others));
+    }
+    return total / threads;
+}
+
 sx_evidence sx_probe_end(sx_team_probe *probe) {
     int threads = sx_team_run(probe->context, probe->threads, read_after, probe);
     sx_evidence worst = probe->seen[0];
     for (const sx_evidence *one = probe->seen + 1; one < probe->seen + threads; one++)
-        worst = (sx_evidence){fmax(worst.probe_s, one->probe_s), fmax(worst.span_s, one->span_s),
-                              fmax(worst.lost_s, one->lost_s), worst.barrier_s};
+        worst = (sx_evidence){fmax(worst.probe_s, one->probe_s), fmax(worst.span_s, one->span_s), 0,
+                              worst.barrier_s};
+    worst.lost_s = team_loss(probe, threads);
     return worst;
 }

@@ -14,7 +14,7 @@ typedef struct {
      * virtual machine, or the clock falls. */
     double probe_s;
     double span_s; /* between the two probes */
-    double lost_s; /* of the span: the most that one thread was kept off its CPU */
+    double lost_s; /* of the span, because threads were kept off their CPUs */
     /* One barrier of the team before the run; 0 for one thread. It rises when a hypervisor moves a
      * virtual machine's cores apart. */
     double barrier_s;
@@ -23,7 +23,7 @@ typedef struct {
 /* One thread's counters. Those that the system does not keep are NaN. */
 typedef struct {
     pthread_t thread;
-    double probe_s, at, cpu_s, queued_s, sleeps;
+    double probe_s, at, cpu_s, queued_s, stalled_s, sleeps;
 } sx_thread_reading;
 
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     double barrier_s;
     sx_thread_reading before[SX_MAX_CPUS];
     sx_evidence seen[SX_MAX_CPUS];
+    double idle_s[SX_MAX_CPUS]; /* of the span: off the CPU for any reason, or in long waits */
 } sx_team_probe;
 
 /* These two enclose a run, also one that fails, on a team of `threads`, and take about 15
