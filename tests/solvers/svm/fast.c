@@ -290,6 +290,20 @@ Test(smo_fast, stops_at_max_steps_with_a_usable_model) {
     }
 }
 
+Test(smo_fast, a_step_limit_just_short_of_the_tolerance_counts_as_converged) {
+    sx_matrix data = sample((sample_shape){150, 3, 23, .separation = 1.5});
+    for (size_t k = 0; k < SX_COUNT(kernels); k++) {
+        sx_params params = smo(kernels[k], 1);
+        params.steps = SX_STEPS_PAIRS;
+        params.max_steps = solve(&data, params).outcome.updates - 1;
+        cr_assert_eq(solve(&data, params).outcome.stop, SX_STOP_CONVERGED, "kernel %zu", k);
+        for (; params.max_steps > 0; params.max_steps = params.max_steps * 9 / 10) {
+            verdict result = solve(&data, params);
+            cr_assert_eq(result.outcome.stop == SX_STOP_CONVERGED, result.optimality.converged);
+        }
+    }
+}
+
 Test(smo_fast, says_converged_exactly_when_the_check_does) {
     static const double sizes[] = {1e-6, 1e-2, 1, 1e2, 1e5};
     size_t claims = 0;

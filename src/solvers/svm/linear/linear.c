@@ -110,7 +110,7 @@ static void run_methods(sx_job *job, double *alphas, sx_svm_solution *solution) 
     if (solved) {
         double bias = find_bias(&state);
         sx_stop stop = rounding_is_small(&state, bias) ? SX_STOP_CONVERGED : SX_STOP_NO_PROGRESS;
-        *solution = (sx_svm_solution){alphas, state.weights, bias, sx_gap(state.verified), stop};
+        *solution = (sx_svm_solution){alphas, state.weights, bias, stop};
         return;
     }
     double square = state.row_kernels->dot(state.weights, state.weights, state.dims);

@@ -20,12 +20,11 @@ typedef struct {
     double *alphas;  /* one for each row of the view */
     double *weights; /* for the linear kernel, otherwise NULL */
     double bias;
-    double gap; /* the largest KKT violation by a pair (not the duality gap) */
     sx_stop stop;
 } sx_svm_solution;
 
-/* Solves the job's problem, and adds its steps to the job's outcome. Call it from the leader of
- * sx_job_run. False if the job has failed, which sx_job_run then reports. */
+/* Solves the job's problem, and leaves its steps and its last gap in the job. Call it from the
+ * leader of sx_job_run. False if the job has failed, which sx_job_run then reports. */
 bool sx_smo_solve(sx_job *job, sx_smo_request request, sx_svm_solution *solution);
 
 /* Roughly, the work that threads can share, for a typical share of support vectors. */
