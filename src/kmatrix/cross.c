@@ -1,6 +1,7 @@
 #include "kmatrix/cross.h"
 
 #include <assert.h>
+#include <float.h>
 #include <string.h>
 
 #include "kernels/kmatrix/rows.h"
@@ -163,8 +164,20 @@ sx_cross *sx_cross_rough(sx_kmatrix_use use, const sx_view *targets, sx_precisio
                      precision == SX_SINGLE ? longest * longest : use.matrix->widest_square);
 }
 
+/* Short sums are in single precision, and each addition rounds the sum so far. Where the terms have
+ * one sign, as those of one class do, that can outweigh their own errors. */
+static double variance_of_sums(const sx_kmatrix *matrix, sx_subvector coefficients) {
+    double usual_value = matrix->error_share * matrix->error_share, sum = 0, squares = 0;
+    for (size_t i = 0; i < coefficients.count; i++) {
+        sum = (i % SX_SHORT_SUM ? sum : 0) + usual_value * coefficients.values[i];
+        squares += sum * sum;
+    }
+    return (double)(FLT_EPSILON * FLT_EPSILON) / 12 * squares;
+}
+
 double sx_cross_variance(const sx_cross *cross, sx_subvector coefficients) {
-    return sx_kmatrix_variance(cross->use.matrix, cross->precision, coefficients);
+    return sx_kmatrix_variance(cross->use.matrix, cross->precision, coefficients) +
+           variance_of_sums(cross->use.matrix, coefficients);
 }
 
 double sx_cross_seconds(const sx_cross *cross) {

@@ -152,20 +152,43 @@ Test(predict, rough_scores_alone_give_the_exact_classes) {
 }
 
 /* The errors of equal vectors add up, where the estimate takes them to cancel. */
-Test(predict, rough_scores_allow_for_many_equal_vectors) {
-    enum { DIMS = 16 };
-    sample_shape shape = {.rows = 4000, .dims = DIMS, .seed = 2, .separation = 2};
-    sx_model *model = random_kernel_model(SX_KERNEL_RBF, 1.0 / DIMS, shape);
+static sx_model *model_of_equal_vectors(size_t count, size_t dims) {
+    sample_shape shape = {.rows = count, .dims = dims, .seed = 2, .separation = 2};
+    sx_model *model = random_kernel_model(SX_KERNEL_RBF, 1 / (double)dims, shape);
     double *vectors = (double *)model->vectors.values;
     for (size_t s = 0; s < shape.rows; s++) {
-        memmove(vectors + s * DIMS, vectors + s % 4 * DIMS, DIMS * sizeof *vectors);
+        memmove(vectors + s * dims, vectors + s % 4 * dims, dims * sizeof *vectors);
         model->coefficients[s] = s % 2 ? 1 : -1;
     }
-    sx_features rows = {sample((sample_shape){301, DIMS, 3, .scale = 0.5}).x, .rows = 301,
-                        .dims = DIMS};
+    return model;
+}
+
+static sx_features rows_at_the_boundary(const sx_model *model, size_t count) {
+    sx_matrix drawn = sample((sample_shape){count, model->dims, 3, .scale = 0.5});
+    sx_features rows = {drawn.x, .rows = count, .dims = model->dims};
     move_to_the_boundary(model, rows);
-    expect_filter(&sx_path_predict_rough, model, rows);
+    return rows;
+}
+
+Test(predict, rough_scores_allow_for_many_equal_vectors) {
+    sx_model *model = model_of_equal_vectors(4000, 16);
+    expect_filter(&sx_path_predict_rough, model, rows_at_the_boundary(model, 301));
     cr_assert_gt(sx_path_kmatrix_int16.runs, 0);
+    sx_model_free(model);
+}
+
+/* The sample is every second row. Here those are all one row, whose error may be small. */
+Test(predict, rough_scores_allow_for_a_sample_that_misses_the_boundary) {
+    enum { DIMS = 16, ROWS = 8192, NEAR = 101 };
+    static double values[ROWS][DIMS];
+    sx_model *model = model_of_equal_vectors(1000, DIMS);
+    sx_features near = rows_at_the_boundary(model, NEAR);
+    for (size_t usual = 0; usual < 16; usual += 2) {
+        for (size_t i = 0; i < ROWS; i++)
+            memcpy(values[i], near.values + (i % 2 && i < NEAR ? i : usual) * DIMS, sizeof *values);
+        expect_filter(&sx_path_predict_rough, model,
+                      (sx_features){values[0], .rows = ROWS, .dims = DIMS});
+    }
     sx_model_free(model);
 }
 

@@ -25,6 +25,9 @@ enum {
  * error of a probe if that is more. It usually is, about twofold. */
 static const double safety_factor = 8, usual_largest_error = 2;
 
+/* The bounds are widened this much, if that leaves at most this share of the sample open. */
+static const double widening = 32, negligible_share = 1.0 / 128;
+
 sx_fast_path sx_path_predict_series = {.name = "predict.series"};
 sx_fast_path sx_path_predict_rough = {.name = "predict.rough"};
 
@@ -191,14 +194,18 @@ static size_t choose_probes(const filter *f, uint32_t places[MOST_PROBES]) {
     return count;
 }
 
+static void scale_error_bounds(const filter *f, double factor) {
+    for (size_t fit = 0; fit < f->query->model->fit_count; fit++)
+        f->error_bounds[fit] *= factor;
+}
+
 /* The estimate takes the terms' errors to be independent. The probes show when they are not, as
  * when many support vectors are equal. They are answered on the way. */
 static void find_error_bounds(filter *f, const sx_expansion *expansion, sx_cross *exact,
                               sx_cross *rough) {
     size_t fits = f->query->model->fit_count;
     sx_expansion_errors(expansion, rough, f->error_bounds);
-    for (size_t fit = 0; fit < fits; fit++)
-        f->error_bounds[fit] *= safety_factor * usual_largest_error;
+    scale_error_bounds(f, safety_factor * usual_largest_error);
     uint32_t places[MOST_PROBES], rows[MOST_PROBES];
     size_t count = choose_probes(f, places);
     for (size_t k = 0; k < count; k++) {
@@ -213,6 +220,19 @@ static void find_error_bounds(filter *f, const sx_expansion *expansion, sx_cross
                                          f->probe_scores[k * fits + fit]));
         f->error_bounds[fit] = safety_factor * largest;
     }
+}
+
+/* A sample that stays far from the boundary says little about the errors of other rows near it. But
+ * wider bounds then cost little. */
+static void widen_error_bounds(const filter *f) {
+    size_t fits = f->query->model->fit_count, left = 0;
+    size_t most = (size_t)(negligible_share * (double)f->sample);
+    const uint32_t *rows = f->open->rows;
+    scale_error_bounds(f, widening);
+    for (size_t i = 0; i < f->sample && left <= most; i++)
+        left += rows[i] != answered && !answer_roughly(f, rows[i], f->sample_scores + i * fits);
+    if (left > most)
+        scale_error_bounds(f, 1 / widening);
 }
 
 /* Returns the share of the sample that is left open. */
@@ -249,6 +269,8 @@ static void filter_in_precision(filter *f, const sx_expansion *expansion, sx_cro
     sx_expand(expansion, rough, (sx_row_list){f->open->rows, f->sample}, keep_sample, f);
     find_error_bounds(f, expansion, exact, rough);
     sx_row_list rest = {f->open->rows + f->sample, f->open->count - f->sample};
+    if (rest.count > 0)
+        widen_error_bounds(f);
     if (answer_sample(f) < 0.4 && rest.count > 0)
         sx_expand(expansion, rough, rest, answer_block, f);
     drop_answered(f->open);
