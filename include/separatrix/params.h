@@ -22,7 +22,8 @@ typedef enum { SX_STEPS_AUTO, SX_STEPS_PAIRS } sx_steps;
 #define SX_NO_LIMIT UINT64_MAX
 /* For max_updates and max_steps: the limit follows from the order or from the rows. */
 #define SX_AUTO_LIMIT (UINT64_MAX - 1)
-/* For gamma: 1 / (dims * the variance of all training values), which suits data of any scale. */
+/* For gamma: 1 / (dims * the variance of all training values), which suits data of any scale. As in
+ * scikit-learn, rows of weight 0 count in that variance. */
 #define SX_GAMMA_SCALE (-1e300)
 
 typedef struct {

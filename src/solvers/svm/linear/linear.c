@@ -13,6 +13,7 @@
 #include <math.h>
 
 #include "data/compact.h"
+#include "solvers/svm/bounds.h"
 #include "solvers/svm/linear/hessian.h"
 #include "solvers/svm/linear/methods.h"
 
@@ -106,6 +107,9 @@ static void run_methods(sx_job *job, double *alphas, sx_svm_solution *solution) 
     if (!sx_linear_start(&state, job))
         return;
     bool solved = start_is_optimal(&state) || try_coordinate_descent(&state) || try_newton(&state);
+    if (solved && sx_round_to_bounds(state.all.beta, state.all.bound, state.all.count,
+                                     job->params.tolerance / state.largest_square))
+        solved = sx_linear_verify(&state);
     sx_linear_pass(&state, write_alphas, alphas, 2 * (double)state.rows);
     if (solved) {
         double bias = find_bias(&state);

@@ -38,6 +38,7 @@ sx_status sx_textbook_start(sx_textbook *dual, sx_job *job) {
                           .y = view->y,
                           .x = *view,
                           .alpha = SX_ZEROS(arena, double, view->rows),
+                          .C = SX_NEW(arena, double, view->rows),
                           .error = SX_NEW(arena, double, view->rows),
                           .diagonal = SX_NEW(arena, double, view->rows),
                           .row_i = SX_NEW(arena, double, view->rows),
@@ -48,6 +49,7 @@ sx_status sx_textbook_start(sx_textbook *dual, sx_job *job) {
     if (arena->failed)
         return SX_OUT_OF_MEMORY(job->error);
     for (size_t i = 0; i < view->rows; i++) {
+        dual->C[i] = job->params.C * sx_view_weight(view, i);
         dual->error[i] = -view->y[i];
         dual->diagonal[i] = kernel_value(dual, i, i);
     }
@@ -63,7 +65,7 @@ double sx_textbook_curvature(const sx_textbook *dual, size_t i, size_t j, double
 
 /* The bound that a row's alpha reaches when y * alpha goes all the way in a direction, +1 or -1. */
 static double bound(const sx_textbook *dual, size_t i, int direction) {
-    return dual->y[i] == direction ? dual->job->params.C * sx_view_weight(&dual->job->view, i) : 0;
+    return dual->y[i] == direction ? dual->C[i] : 0;
 }
 
 bool sx_textbook_can_rise(const sx_textbook *dual, size_t i) {

@@ -12,6 +12,7 @@ typedef struct {
     sx_view x;              /* the rows; dense ones less their mean, for the linear kernel */
     double *mean, *weights; /* NULL unless the rows are centred */
     double *alpha;
+    double *C;        /* each alpha's upper bound */
     double *error;    /* each row's output without the bias, less its label */
     double *diagonal; /* K(i, i) */
     double *row_i;    /* K(i, .) for the i last given to sx_textbook_load_row */

@@ -1,6 +1,7 @@
 /* SMO as in the textbook: two-variable steps with second-order pair selection, and nothing else. */
 #include <math.h>
 
+#include "solvers/svm/bounds.h"
 #include "solvers/svm/fast.h"
 #include "solvers/svm/reference/pair_step.h"
 
@@ -49,6 +50,13 @@ static bool take_step(sx_textbook *dual, size_t i) {
     return true;
 }
 
+static double largest_kernel_value(const sx_textbook *dual) {
+    double largest = 0;
+    for (size_t i = 0; i < dual->rows; i++)
+        largest = fmax(largest, fabs(dual->diagonal[i]));
+    return largest;
+}
+
 static sx_status fit_reference(sx_job *job) {
     sx_textbook dual;
     SX_TRY(sx_textbook_start(&dual, job));
@@ -63,6 +71,8 @@ static sx_status fit_reference(sx_job *job) {
         }
         SX_TRY(sx_textbook_poll(&dual, job->outcome.updates, gap));
     }
+    sx_round_to_bounds(dual.alpha, dual.C, dual.rows,
+                       job->params.tolerance / largest_kernel_value(&dual));
     return sx_textbook_finish(&dual, find_bias(&dual));
 }
 

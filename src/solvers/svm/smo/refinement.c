@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/fast_path.h"
+#include "solvers/svm/bounds.h"
 #include "solvers/svm/smo/parts.h"
 
 sx_fast_path sx_path_smo_deferred = {.name = "smo.deferred"};
@@ -43,14 +44,18 @@ static double recompute(sx_dual *dual, sx_precision precision, size_t count, boo
     return largest;
 }
 
+/* Holds the bias, which is the middle of this range if no row is free. */
+static sx_bias_range bias_range(sx_dual *dual) {
+    sx_kkt kkt = sx_dual_kkt(dual, dual->count);
+    return (sx_bias_range){fmin(kkt.bottom, kkt.top), fmax(kkt.bottom, kkt.top)};
+}
+
 /* The estimate assumes independent errors, which repeated rows do not have. So below double
  * precision the error is also measured, on a few rows at the margin. */
 static double measured_error(sx_dual *dual) {
     if (dual->precision == SX_DOUBLE || sx_is_linear(dual))
         return 0;
-    sx_kkt kkt = sx_dual_kkt(dual, dual->count);
-    sx_bias_range range = {fmin(kkt.bottom, kkt.top), fmax(kkt.bottom, kkt.top)};
-    size_t count = sx_min(sx_dual_list_violators(dual, range), SX_PROBES);
+    size_t count = sx_min(sx_dual_list_violators(dual, bias_range(dual)), SX_PROBES);
     return 2 * recompute(dual, SX_DOUBLE, count, false);
 }
 
@@ -84,8 +89,8 @@ static bool begin_refinement(refiner *r, double error) {
 
 /* Rows beyond it are no violators, even if their gradient has all of the old error. */
 static sx_bias_range uncertain_range(const refiner *r) {
-    sx_kkt kkt = sx_dual_kkt(r->dual, r->dual->count);
-    return (sx_bias_range){kkt.bottom - 2 * r->old_error, kkt.top + 2 * r->old_error};
+    sx_bias_range range = bias_range(r->dual);
+    return (sx_bias_range){range.low - 2 * r->old_error, range.high + 2 * r->old_error};
 }
 
 /* Recomputes the rows that might be violators and have not been recomputed yet. Returns whether any
@@ -144,6 +149,9 @@ sx_stop sx_solve_and_refine(sx_dual *dual) {
     while (sx_dual_continues(dual, 0)) {
         double gap = sx_decompose(dual, dual->count, 0, defers ? &r.deferred : NULL);
         bool within = gap <= tolerance;
+        if (within)
+            sx_round_to_bounds(dual->beta, dual->bound, dual->count,
+                               tolerance / dual->kmatrix.matrix->largest);
         if ((within || sx_dual_continues(dual, 0)) && !needs_more(&r, gap))
             return within && r.fine_suffices ? SX_STOP_CONVERGED : SX_STOP_NO_PROGRESS;
     }
