@@ -66,7 +66,7 @@ static void write_solution(sx_dual *dual, sx_svm_solution *solution) {
     if (sx_is_linear(dual))
         solution->weights = sx_kmatrix_weights(&dual->kmatrix, sx_dual_support(dual), &shift);
     solution->bias = sx_bias(kkt) + shift;
-    dual->job->gap = sx_gap(kkt);
+    dual->job->gap = sx_gap(kkt) - SX_DEVIATIONS * sqrt(dual->variance); /* the least it can be */
     solution->alphas = dual->gradient;
     for (size_t i = 0; i < dual->count; i++)
         dual->by_row[dual->rows[i]] = fabs(dual->beta[i]);
