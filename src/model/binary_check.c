@@ -27,34 +27,16 @@ static double bound_of(const check *c, size_t row) {
     return c->model->params.C * sx_view_weight(c->view, row);
 }
 
-/* Dense rows have the first support vector subtracted, to avoid cancellation. That changes nothing
- * else, since the coefficients sum to 0. */
-static void add_implied_weights(const sx_model *model, const sx_view *view, double *weights) {
-    for (size_t s = 0; s < model->support_count; s++) {
-        double coefficient = model->coefficients[s];
-        if (sx_view_is_sparse(view)) {
-            sx_sparse_row row = sx_view_sparse_row(view, model->support_rows[s]);
-            for (size_t k = 0; k < row.count; k++)
-                weights[row.columns[k]] += coefficient * row.values[k];
-            continue;
-        }
-        const double *origin = sx_view_dense_row(view, model->support_rows[0]);
-        const double *row = sx_view_dense_row(view, model->support_rows[s]);
-        for (size_t j = 0; j < view->dims; j++)
-            weights[j] += coefficient * (row[j] - origin[j]);
-    }
-}
-
 /* A linear model carries its own weights; the dual is judged by those that its alphas give. */
 static sx_status score_linear(check *c) {
     const sx_model *model = c->model;
     sx_model difference = *model;
     difference.biases = &(double){0};
-    difference.weights = SX_ZEROS(&c->arena, double, model->dims);
+    difference.weights = SX_NEW(&c->arena, double, model->dims);
     c->outputs = SX_NEW(&c->arena, double, c->view->rows);
     if (c->arena.failed)
         return SX_OUT_OF_MEMORY(c->error);
-    add_implied_weights(model, c->view, difference.weights);
+    sx_implied_weights(model, c->view, difference.weights);
     for (size_t j = 0; j < model->dims; j++) {
         c->square += model->weights[j] * model->weights[j];
         c->implied_square += difference.weights[j] * difference.weights[j];

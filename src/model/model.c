@@ -82,22 +82,26 @@ sx_model *sx_model_new(const sx_params *params, size_t dims, size_t class_count,
         return NULL;
     bool linear = sx_params_linear(params);
     size_t fits = sx_fit_count(params, class_count), count = support_count;
-    size_t weights = linear ? fits * dims : 0, coefficients = (class_count - 1) * count;
+    size_t coefficients = (class_count - 1) * count;
+    double *weights = linear ? sx_alloc_large(fits * dims, sizeof(double)) : NULL;
     char *rest = sx_alloc_large(
-        sizeof(sx_model) + (weights + coefficients + fits + class_count) * sizeof(double) +
+        sizeof(sx_model) + (coefficients + fits + class_count) * sizeof(double) +
             fits * sizeof(sx_fit_record) + count * (sizeof(uint32_t) + sizeof(int32_t)),
         1);
-    if (!rest)
+    if (!rest || (linear && !weights)) {
+        free(weights);
+        free(rest);
         return NULL;
+    }
     sx_model *model = cut(&rest, 1, sizeof *model);
     *model = (sx_model){.params = *params,
                         .dims = dims,
                         .class_count = class_count,
                         .fit_count = fits,
+                        .weights = weights,
                         .support_count = count,
                         .vectors.dims = dims};
     model->params.class_weight = NULL;
-    model->weights = linear ? cut(&rest, weights, sizeof(double)) : NULL;
     model->coefficients = cut(&rest, coefficients, sizeof(double));
     model->biases = cut(&rest, fits, sizeof(double));
     model->class_weights = cut(&rest, class_count, sizeof(double));
@@ -111,8 +115,10 @@ sx_model *sx_model_new(const sx_params *params, size_t dims, size_t class_count,
 }
 
 void sx_model_free(sx_model *model) {
-    if (model)
-        free((void *)model->vectors.values);
+    if (!model)
+        return;
+    free((void *)model->vectors.values);
+    free(model->weights);
     free(model);
 }
 
@@ -171,19 +177,19 @@ sx_status sx_model_from_weights(const sx_params *params, size_t dims, const doub
 
 /* The coefficients sum to zero, so dense rows may be measured from any point. Taking one of them
  * keeps data far from the origin from cancelling. */
-static void sum_weights(sx_model *model, const sx_view *view) {
-    memset(model->weights, 0, model->dims * sizeof *model->weights);
+void sx_implied_weights(const sx_model *model, const sx_view *view, double *weights) {
+    memset(weights, 0, model->dims * sizeof *weights);
     for (size_t s = 0; s < model->support_count; s++) {
         if (sx_view_is_sparse(view)) {
             sx_sparse_row row = sx_view_sparse_row(view, model->support_rows[s]);
             for (size_t k = 0; k < row.count; k++)
-                model->weights[row.columns[k]] += model->coefficients[s] * row.values[k];
+                weights[row.columns[k]] += model->coefficients[s] * row.values[k];
             continue;
         }
         const double *origin = sx_view_dense_row(view, model->support_rows[0]);
         const double *row = sx_view_dense_row(view, model->support_rows[s]);
         for (size_t j = 0; j < model->dims; j++)
-            model->weights[j] += model->coefficients[s] * (row[j] - origin[j]);
+            weights[j] += model->coefficients[s] * (row[j] - origin[j]);
     }
 }
 
@@ -205,6 +211,6 @@ sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, con
     if (made->weights && weights)
         memcpy(made->weights, weights, view->dims * sizeof *weights);
     else if (made->weights)
-        sum_weights(made, view);
+        sx_implied_weights(made, view, made->weights);
     return hand_over(made, bias, model, error);
 }

@@ -24,7 +24,7 @@ struct sx_model {
     size_t dims, class_count, fit_count;
 
     double *biases;         /* one for each fit */
-    double *weights;        /* dims values for each fit; NULL for a kernel model */
+    double *weights;        /* dims values for each fit, in a block of their own; NULL for a kernel */
     sx_fit_record *records; /* one for each fit */
     double *class_weights;  /* one for each class: what its C was multiplied by */
 
@@ -74,6 +74,9 @@ sx_status sx_model_from_weights(const sx_params *params, size_t dims, const doub
 sx_status sx_model_from_alphas(const sx_params *params, const sx_view *view, const double *alphas,
                                const double *weights, double bias, sx_model **model,
                                sx_error *error);
+
+/* Writes the weights that a two-class linear model's alphas give, on the view of its fit. */
+void sx_implied_weights(const sx_model *model, const sx_view *view, double *weights);
 
 /* The models above lack their `vectors`, which many a binary fit never needs. These two add them to
  * a kernel model: the support rows of a view, or room to fill. False without memory. */

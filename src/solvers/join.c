@@ -1,7 +1,16 @@
 #include "solvers/join.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
+
+void sx_move_weights(sx_model *part, size_t fit, double *weights) {
+    if (!part || !weights)
+        return;
+    memcpy(weights + fit * part->dims, part->weights, part->dims * sizeof *weights);
+    free(part->weights);
+    part->weights = NULL;
+}
 
 /* Numbers the rows that support any fit from 1, in `places`, and returns how many they are. */
 static size_t number_support(const sx_binary_result *fits, size_t fit_count, uint32_t *places,
@@ -28,8 +37,6 @@ static void copy_fit(const sx_model *part, size_t fit, const uint32_t *places, s
     sx_class_pair classes = sx_fit_classes(&model->params, model->class_count, fit);
     model->biases[fit] = part->biases[0];
     model->records[fit] = part->records[0];
-    if (model->weights)
-        memcpy(model->weights + fit * model->dims, part->weights, model->dims * sizeof(double));
     for (size_t s = 0; s < part->support_count; s++) {
         bool positive = part->support_classes[s];
         int32_t own = positive ? classes.positive : classes.negative;
@@ -41,8 +48,8 @@ static void copy_fit(const sx_model *part, size_t fit, const uint32_t *places, s
     }
 }
 
-sx_model *sx_join_fits(const sx_training_set *set, const sx_params *params, sx_binary_result *fits,
-                       sx_arena *arena) {
+sx_model *sx_join_fits(const sx_training_set *set, const sx_params *params, const sx_binary_result *fits,
+                       double **weights, sx_arena *arena) {
     const sx_data *data = set->data;
     size_t fit_count = sx_fit_count(params, data->class_count);
     uint32_t *places = SX_ZEROS(arena, uint32_t, data->x.rows);
@@ -52,14 +59,15 @@ sx_model *sx_join_fits(const sx_training_set *set, const sx_params *params, sx_b
     sx_model *model = sx_model_new(params, data->x.dims, data->class_count, count);
     if (!model)
         return NULL;
+    free(model->weights);
+    model->weights = *weights;
+    *weights = NULL;
     memset(model->coefficients, 0, (data->class_count - 1) * count * sizeof(double));
     for (size_t f = 0; f < fit_count; f++) {
         if (fits[f].model)
             copy_fit(fits[f].model, f, places, model);
         else
             fill_empty_fit(set, f, model);
-        sx_model_free(fits[f].model); /* at once, since weights can fill much memory */
-        fits[f].model = NULL;
     }
     return model;
 }

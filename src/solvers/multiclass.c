@@ -22,6 +22,7 @@ typedef struct {
     queued_fit *queue;         /* NULL for two classes */
     size_t group_count;        /* of PLA's classes that are fitted together, or 0 */
     sx_binary_result *results; /* their support rows are the data's */
+    double *weights; /* of all the fits, if they are several and linear */
     atomic_int at_once;        /* how many fits run side by side */
     _Atomic uint64_t updates_done; /* by the fits that have ended */
     double next_progress;          /* the calling thread's */
@@ -118,6 +119,7 @@ static sx_status fit_binary(void *work, size_t place, const sx_task_slot *task) 
     relay.view = &job.view;
     sx_status status = solve_binary(all, classes, task->rank, &job);
     all->results[fit] = (sx_binary_result){job.model, job.outcome};
+    sx_move_weights(job.model, fit, all->weights);
     end_job(all, task, &job);
     return status;
 }
@@ -130,6 +132,8 @@ static sx_status fit_group(void *work, size_t group, const sx_task_slot *task) {
     sx_span classes = {group * all->class_count / all->group_count,
                        (group + 1) * all->class_count / all->group_count};
     sx_status status = sx_fit_class_group(&job, all->request->set, classes, all->results);
+    for (size_t c = classes.begin; c < classes.end; c++)
+        sx_move_weights(all->results[c].model, c, all->weights);
     end_job(all, task, &job);
     return status;
 }
@@ -181,6 +185,17 @@ static void queue_fits(fitting *all, sx_arena *arena) {
     qsort(all->queue, all->fit_count, sizeof *all->queue, by_falling_rows);
 }
 
+static void prepare_many_fits(fitting *all, sx_arena *arena) {
+    queue_fits(all, arena);
+    if (sx_params_linear(&all->request->params)) {
+        all->weights =
+            sx_alloc_large(all->fit_count, all->request->set->view.dims * sizeof *all->weights);
+        arena->failed |= !all->weights;
+    } else {
+        all->kmatrices = SX_ZEROS(arena, sx_kmatrix *, all->fit_count);
+    }
+}
+
 static sx_task_list plan_tasks(fitting *all) {
     const sx_fit_request *request = all->request;
     /* `reference` is one thread by definition, and `blas` must size its own team. */
@@ -206,7 +221,7 @@ static sx_status fit_and_join(fitting *all, sx_arena *arena, sx_model **model, s
         all->next_progress = sx_now() + SX_PROGRESS_SECONDS;
     SX_TRY(sx_tasks_run(plan_tasks(all), &request->context, error));
     if (all->fit_count > 1) {
-        *model = sx_join_fits(request->set, &request->params, all->results, arena);
+        *model = sx_join_fits(request->set, &request->params, all->results, &all->weights, arena);
     } else {
         *model = all->results[0].model;
         all->results[0].model = NULL;
@@ -230,9 +245,7 @@ sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outco
     all.fit_count = sx_fit_count(&request->params, all.class_count);
     all.results = all.fit_count == 1 ? &only : SX_ZEROS(&arena, sx_binary_result, all.fit_count);
     if (all.fit_count > 1)
-        queue_fits(&all, &arena);
-    if (all.fit_count > 1 && !sx_params_linear(&request->params))
-        all.kmatrices = SX_ZEROS(&arena, sx_kmatrix *, all.fit_count);
+        prepare_many_fits(&all, &arena);
     sx_status status =
         arena.failed ? SX_OUT_OF_MEMORY(error) : fit_and_join(&all, &arena, model, error);
     *outcome = total_outcome(&all);
@@ -240,6 +253,7 @@ sx_status sx_fit_model(const sx_fit_request *request, sx_model **model, sx_outco
         sx_model_free(all.results[f].model);
     for (size_t rank = 0; all.kmatrices && rank < all.fit_count; rank++)
         sx_kmatrix_free(all.kmatrices[rank]);
+    free(all.weights);
     sx_arena_free(&arena);
     return status;
 }

@@ -1,6 +1,7 @@
 /* Many classes, and weights for classes and rows. */
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "kernels/isa.h"
 #include "model/model_check.h"
@@ -276,4 +277,28 @@ Test(multiclass, stops_when_cancelled_or_out_of_time) {
                  SX_ERR_TIMEOUT);
     assert_contains(error.message, "time limit");
     cr_expect_null(model);
+}
+
+static double peak_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024 * (double)usage.ru_maxrss;
+}
+
+Test(multiclass, the_weights_of_many_fits_are_held_once) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("the sanitizer keeps freed memory");
+#endif
+    sx_data data = class_sample(200, 5, 20, 1);
+    data.x = sparse_form(data.x);
+    data.x.dims = 100000;
+    sx_params params = sx_params_default(SX_SMO);
+    sx_model *model = NULL;
+    void *volatile large = malloc(16 << 20);
+    free(large); /* from now on, malloc keeps freed blocks up to that size */
+    double before = peak_bytes();
+    cr_assert_eq(sx_fit_data(&data, &params, &(sx_context){.threads = 1}, &model, NULL, NULL), SX_OK);
+    double weights = (double)(sx_model_fit_count(model) * data.x.dims * sizeof(double));
+    cr_expect_lt(peak_bytes() - before, 1.3 * weights);
+    sx_model_free(model);
 }
