@@ -48,8 +48,8 @@ static void copy_fit(const sx_model *part, size_t fit, const uint32_t *places, s
     }
 }
 
-sx_model *sx_join_fits(const sx_training_set *set, const sx_params *params, const sx_binary_result *fits,
-                       double **weights, sx_arena *arena) {
+sx_model *sx_join_fits(const sx_training_set *set, const sx_params *params,
+                       const sx_binary_result *fits, double **weights, sx_arena *arena) {
     const sx_data *data = set->data;
     size_t fit_count = sx_fit_count(params, data->class_count);
     uint32_t *places = SX_ZEROS(arena, uint32_t, data->x.rows);

@@ -22,7 +22,7 @@ typedef struct {
     queued_fit *queue;         /* NULL for two classes */
     size_t group_count;        /* of PLA's classes that are fitted together, or 0 */
     sx_binary_result *results; /* their support rows are the data's */
-    double *weights; /* of all the fits, if they are several and linear */
+    double *weights;           /* of all the fits, if they are several and linear */
     atomic_int at_once;        /* how many fits run side by side */
     _Atomic uint64_t updates_done; /* by the fits that have ended */
     double next_progress;          /* the calling thread's */

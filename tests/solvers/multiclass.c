@@ -297,7 +297,8 @@ Test(multiclass, the_weights_of_many_fits_are_held_once) {
     void *volatile large = malloc(16 << 20);
     free(large); /* from now on, malloc keeps freed blocks up to that size */
     double before = peak_bytes();
-    cr_assert_eq(sx_fit_data(&data, &params, &(sx_context){.threads = 1}, &model, NULL, NULL), SX_OK);
+    cr_assert_eq(sx_fit_data(&data, &params, &(sx_context){.threads = 1}, &model, NULL, NULL),
+                 SX_OK);
     double weights = (double)(sx_model_fit_count(model) * data.x.dims * sizeof(double));
     cr_expect_lt(peak_bytes() - before, 1.3 * weights);
     sx_model_free(model);
