@@ -154,19 +154,3 @@ sx_status sx_parallel_run(sx_parallel *parallel, int size, void (*leader)(void *
     parallel->size = 1;
     return parallel->status;
 }
-
-typedef struct {
-    sx_parallel *parallel;
-    sx_loop loop;
-} single_loop;
-
-static void lead_single_loop(void *work) {
-    const single_loop *single = work;
-    sx_parallel_for(single->parallel, single->loop);
-}
-
-sx_status sx_parallel_once(sx_parallel *parallel, int size, sx_loop loop) {
-    size_t calls = sx_round_up(loop.count, loop.grain) / loop.grain;
-    size = (int)sx_min((size_t)size, calls);
-    return sx_parallel_run(parallel, size, lead_single_loop, &(single_loop){parallel, loop});
-}

@@ -44,9 +44,6 @@ sx_status sx_parallel_run(sx_parallel *parallel, int size, void (*leader)(void *
  * outside sx_parallel_run, runs on the calling thread alone. */
 void sx_parallel_for(sx_parallel *parallel, sx_loop loop);
 
-/* One loop on a team of up to `size` that is made for it. Returns the status. */
-sx_status sx_parallel_once(sx_parallel *parallel, int size, sx_loop loop);
-
 /* Notes work done since the last call, and says whether to go on. The leader, whose rank is 0,
  * polls when enough has added up. Long loop bodies call it too, with their own rank. */
 bool sx_parallel_continues(sx_parallel *parallel, int rank, double seconds);

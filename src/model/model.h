@@ -23,8 +23,8 @@ struct sx_model {
     sx_params params; /* gamma and the limits resolved; class_weight is NULL */
     size_t dims, class_count, fit_count;
 
-    double *biases;  /* one for each fit */
-    double *weights; /* dims values for each fit, in a block of their own; NULL for a kernel */
+    double *biases;         /* one for each fit */
+    double *weights;        /* dims values a fit, allocated apart; NULL for a kernel model */
     sx_fit_record *records; /* one for each fit */
     double *class_weights;  /* one for each class: what its C was multiplied by */
 
