@@ -33,7 +33,7 @@ Test(cross, the_estimated_error_covers_sums_of_one_sign) {
                             NULL};
     sx_kmatrix_use exact = rough;
     exact.matrix = sx_kmatrix_new(&sources, &params, context.isa);
-    sx_subvector ones = sx_subvector_new(test_arena(), SOURCES);
+    sx_subvector ones = {(uint32_t[SOURCES]){0}, (double[SOURCES]){0}, SOURCES};
     for (uint32_t i = 0; i < SOURCES; i++) {
         ones.rows[i] = i;
         ones.values[i] = 1;

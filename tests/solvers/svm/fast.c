@@ -304,6 +304,17 @@ Test(smo_fast, a_step_limit_just_short_of_the_tolerance_counts_as_converged) {
     }
 }
 
+/* Far from the origin, the solver's own gap is mostly rounding. */
+Test(smo_fast, a_step_limit_with_an_uncertain_gap_is_left_to_the_check) {
+    const double x[] = {10, 10, 10.5, 10, 10, 10, 10, 10, 10.5};
+    sx_params params = smo(SX_KERNEL_POLY, 10);
+    params.degree = 2;
+    params.gamma = 10;
+    params.max_steps = 10;
+    verdict result = solve(&(sx_matrix){x, (int8_t[]){1, -1, -1}, 3, 3}, params);
+    cr_expect(result.optimality.converged && result.outcome.stop == SX_STOP_CONVERGED);
+}
+
 Test(smo_fast, says_converged_exactly_when_the_check_does) {
     static const double sizes[] = {1e-6, 1e-2, 1, 1e2, 1e5};
     size_t claims = 0;
