@@ -96,22 +96,6 @@ void sx_conditions_read(sx_conditions *conditions, const char *root, int cpu) {
         times_throttled(root, cpu, "core") + times_throttled(root, cpu, "package");
 }
 
-/* A thread's file holds nanoseconds on a CPU, then nanoseconds in the queue for one. */
-double sx_seconds_queued(const char *root) {
-    char folder[PATH_MAX], times[96];
-    snprintf(folder, sizeof folder, "%s/proc/self/task", root);
-    DIR *threads = opendir(folder);
-    if (!threads)
-        return 0;
-    double nanoseconds = 0;
-    for (const struct dirent *entry; (entry = readdir(threads));)
-        if (entry->d_name[0] != '.' &&
-            sx_sysfs_text(times, sizeof times, "%s/%s/schedstat", folder, entry->d_name))
-            nanoseconds += or_zero(sx_word_number(times, 1));
-    closedir(threads);
-    return nanoseconds / 1e9;
-}
-
 /* Independent integer steps, as many a cycle as the core can issue. Unlike multiply-adds, they slow
  * down when anything at all runs on the core's SMT sibling, even in another virtual machine. */
 static void fill_issue_slots(int rounds) {

@@ -23,9 +23,6 @@ typedef struct {
 /* Reads a few small files, in well under a millisecond. `cpu` is one that the work runs on. */
 void sx_conditions_read(sx_conditions *conditions, const char *root, int cpu);
 
-/* A counter of the time that this process's threads have spent ready to run but without a CPU. */
-double sx_seconds_queued(const char *root);
-
 /* Times a fixed piece of arithmetic, of about 0.1 ms, on the calling thread. `slowdown` is such a
  * time near a cell over the least seen in the run. */
 double sx_calibration_seconds(void);

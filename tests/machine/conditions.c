@@ -72,13 +72,6 @@ Test(conditions, powersave_governor_saves_power_only_without_a_preference) {
     cr_assert(read_under(scratch_path(".")).power_saving);
 }
 
-Test(conditions, queued_time_adds_up_over_the_threads) {
-    cr_assert_eq(sx_seconds_queued(scratch_path(".")), 0);
-    scratch_file("proc/self/task/7/schedstat", "900 250000000 3\n");
-    scratch_file("proc/self/task/8/schedstat", "100 500000000 1\n");
-    cr_assert_eq(sx_seconds_queued(scratch_path(".")), 0.75);
-}
-
 Test(conditions, counters_warn_by_their_growth) {
     sx_conditions before = {.at = 10, .waiting_s = 500, .stolen_s = 70, .throttles = 9};
     sx_conditions calm = {.at = 12, .waiting_s = 500.1, .stolen_s = 70.02, .throttles = 9};
