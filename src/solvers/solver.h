@@ -19,7 +19,7 @@ typedef struct {
     sx_outcome outcome;   /* the solver sets stop, epochs, updates and, above 1, threads_used */
     sx_model *model;      /* the solver sets it on success */
     sx_parallel parallel; /* polls this job, and fails once the arena has */
-    double gap;           /* SMO: the largest violating pair, for progress reports */
+    double gap;           /* SMO: the largest KKT violation by a pair (not the duality gap) */
     double deadline, next_progress;
 
     /* SMO may use either of these, and both may be NULL. */
