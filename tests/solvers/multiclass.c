@@ -279,6 +279,7 @@ Test(multiclass, stops_when_cancelled_or_out_of_time) {
     cr_expect_null(model);
 }
 
+#ifndef __SANITIZE_ADDRESS__ /* which keeps freed memory */
 static double peak_bytes(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -286,9 +287,6 @@ static double peak_bytes(void) {
 }
 
 Test(multiclass, the_weights_of_many_fits_are_held_once) {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the sanitizer keeps freed memory");
-#endif
     sx_data data = class_sample(200, 5, 20, 1);
     data.x = sparse_form(data.x);
     data.x.dims = 100000;
@@ -303,3 +301,4 @@ Test(multiclass, the_weights_of_many_fits_are_held_once) {
     cr_expect_lt(peak_bytes() - before, 1.3 * weights);
     sx_model_free(model);
 }
+#endif
