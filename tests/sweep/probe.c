@@ -46,7 +46,8 @@ static sx_evidence run_beside_rival(void (*job)(void *work, sx_member me)) {
 
     static sx_team_probe probe;
     sx_probe_begin(&probe, &context, threads);
-    sx_team_run(&context, threads, job, &(atomic_int){0});
+    atomic_int taken = 0;
+    sx_team_run(&context, threads, job, &taken);
     sx_evidence evidence = sx_probe_end(&probe);
     finished = true;
     pthread_join(rival, NULL);
