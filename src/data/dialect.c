@@ -212,6 +212,20 @@ static void find_start(const sx_sample *sample, sx_dialect *dialect) {
     dialect->start = header->start;
 }
 
+/* "Paris,," may be a title as a spreadsheet pads it, or a row with empty fields. */
+static const char *find_row_like(const sx_sample *sample, const sx_dialect *dialect) {
+    const sx_sampled *typical = typical_row(sample);
+    for (const sx_sampled *record = sample->records; record->start < dialect->start; record++) {
+        bool fits = record->count == typical->count && !is_comment(record->start) &&
+                    !is_prose(record, typical, dialect->delimiter);
+        for (size_t j = 0; fits && j < record->count; j++)
+            fits = record->kinds[j] != SX_WORD || typical->kinds[j] != SX_NUMBER;
+        if (fits)
+            return record->start;
+    }
+    return NULL;
+}
+
 static char find_point(const sx_sample *sample, const char *start) {
     size_t points = 0, commas = 0;
     for (const sx_sampled *row = sample->records; row < sample->records + sample->count; row++)
@@ -236,7 +250,9 @@ static const char *last_top_comment(const char *at, const char *end) {
 
 sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *dialect,
                            sx_error *error) {
-    *dialect = (sx_dialect){delimiter, '.', last_top_comment(source->begin, source->end), false};
+    *dialect = (sx_dialect){.delimiter = delimiter,
+                            .point = '.',
+                            .start = last_top_comment(source->begin, source->end)};
     if (!delimiter)
         dialect->delimiter = find_delimiter(dialect->start, source->end);
     sx_arena arena = {0};
@@ -244,6 +260,7 @@ sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *
     sx_status status = sx_sample_take(source, dialect, &arena, &sample, error);
     if (status == SX_OK && sample.count) {
         find_start(&sample, dialect);
+        dialect->row_like = find_row_like(&sample, dialect);
         dialect->point = find_point(&sample, dialect->start);
     }
     sx_arena_free(&arena);

@@ -18,6 +18,7 @@ typedef struct {
     char point;        /* the decimal mark, '.' or ',': hand it to sx_field_number */
     const char *start; /* the table's first line, header or not, below any titles and comments */
     bool commented; /* that line is a header behind a '#', as NumPy writes it; `start` is past it */
+    const char *row_like; /* the first line above `start` that has the form of a row, or NULL */
 } sx_dialect;
 
 /* `delimiter` is the user's choice, as sx_delimiter_parse gives it, or 0 to find it out. */

@@ -37,6 +37,38 @@ Test(matching, columns_go_by_name_or_else_by_place) {
         assert_contains(read_like(cases[i][0], PLAIN, cases[i][1], PLAIN), cases[i][2]);
 }
 
+#define SIZES \
+    "2020-01-01,,no\n2020-01-02,big,yes\n2020-01-03,,no\n2020-01-04,big,yes\n2020-01-05,,no\n"
+#define COLOURS "no,red,\nyes,blue,big\nno,red,\nyes,blue,big\nno,blue,\n"
+
+Test(matching, empty_categories_lose_no_row_and_shift_no_column) {
+    const char *const cases[][4] = {
+        {SIZES, "3", "2021-02-02,\n", "1 0:?"},
+        {SIZES, "3", "2021-02-02,\"\"\n2021-02-03,\"\"\n", "1 0:? 1 0:?"},
+        {SIZES, "3", "big,\n", "0 1:?"},
+        {COLOURS, "1", "red,\nblue,big\nblue,big\n", "0 1 1 0:? 1 0 0 1:? 1 0 0 1:?"},
+        {COLOURS, "1", "red,big,\n", "0 1 0 1:?"},
+        {COLOURS, "1", "Colours\nblue,big\nblue,big\n", "1 0 0 1:? 1 0 0 1:?"},
+    };
+    for (size_t i = 0; i < SX_COUNT(cases); i++)
+        cr_expect_str_eq(read_like(cases[i][0], WITH(.label = cases[i][1]), cases[i][2], PLAIN),
+                         cases[i][3]);
+}
+
+Test(matching, a_first_line_that_may_be_a_row_is_not_passed_over) {
+    const char *padded = "2021-02-02,\n2021-02-03,big\n2021-02-04,big\n";
+    const char *unknown = "green,small\nblue,big\nblue,big\n";
+    sx_read_options first = {.label = "1"}, last = {.label = "3"},
+                    no_header = {.header = SX_HEADER_NO};
+    assert_contains(read_like(SIZES, last, padded, PLAIN), "could be a title or a row");
+    cr_assert_str_eq(read_like(SIZES, last, padded, no_header), "1 0:? 0 1:? 0 1:?");
+    assert_contains(read_like(COLOURS, first, unknown, PLAIN), "could be a header or data");
+    cr_assert_str_eq(read_like(COLOURS, first, unknown, no_header),
+                     "0 0 0 0:? 1 0 0 1:? 1 0 0 1:?");
+    cr_assert_str_eq(read_like("1,2,0\n3,4,1\n", PLAIN, "Title,\n5,6\n7,8\n", PLAIN),
+                     "5 6:? 7 8:?");
+}
+
 Test(matching, an_extra_column_does_not_pass_for_a_feature) {
     const char *training = "a,b,y\n1,2,0\n3,4,1\n", *ids_first = "101,5,6\n102,7,8\n";
     assert_contains(read_like(training, PLAIN, ids_first, PLAIN),

@@ -172,7 +172,8 @@ static sx_status read_csv(const sx_request *request, const translation *job, con
     for (size_t j = 0; j < job->count; j++)
         nominal[j] = job->attributes[j].nominal;
     rows->reading.format = "ARFF";
-    sx_table table = {request, csv, {',', '.', csv->begin, false}, nominal, .columns = job->count};
+    sx_dialect dialect = {.delimiter = ',', .point = '.', .start = csv->begin};
+    sx_table table = {request, csv, dialect, nominal, .columns = job->count};
     return sx_table_read(&table, rows, error);
 }
 

@@ -70,6 +70,13 @@ sx_status sx_table_read(sx_table *table, sx_raw_rows *rows, sx_error *error);
 /* File. Sets the dialect and the head. */
 sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error);
 
+/* Whether the first record holds a category of the training data in its place, and so is a row. */
+bool sx_table_starts_with_category(const sx_table *table);
+
+/* How many of a row's fields are columns, where those past table->columns are empty in every row.
+ */
+size_t sx_table_columns_by_place(const sx_table *table, size_t fields);
+
 /* Makes the plan from the settings, the sample and the schema. */
 sx_status sx_table_plan(sx_table *table, sx_raw_rows *rows, sx_error *error);
 sx_status sx_table_collapse_schema(sx_table *table, sx_error *error);

@@ -81,18 +81,6 @@ static size_t counting_fields(const sx_sampled *record, size_t start) {
     return 0;
 }
 
-/* A row to predict may have none below it to compare with. */
-static bool holds_a_known_category(const sx_sampled *record, const sx_schema *schema) {
-    for (size_t k = 0; schema && schema->categories && k < schema->dims; k++) {
-        size_t j = schema->feature_columns[k] - 1;
-        j -= j && record->count < schema->column_count && j >= schema->label_column;
-        if (schema->categories[k] && j < record->count && record->kinds[j] == SX_WORD &&
-            sx_word_compare(record->fields[j], sx_field_of(schema->categories[k])) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool repeats_schema_names(const sx_sampled *record, const sx_schema *schema) {
     size_t found = 0;
     for (size_t j = 0; schema && schema->names && j < record->count && found < schema->dims; j++)
@@ -106,19 +94,23 @@ static sx_status detect_header(const sx_table *table, bool *header, sx_error *er
     size_t from_zero = counting_fields(first, 0), from_one = counting_fields(first, 1);
     bool all_words = !first->numbers && !found.words && first->words > 1;
     bool long_count = sx_max(from_zero, from_one) >= LONG_COUNT;
+    bool new_words = all_words && (found.lone > found.recurring || !found.recurring) &&
+                     !sx_table_starts_with_category(table);
+    /* Names would be checked against the model's. Without them, a wrong guess would lose a row. */
+    bool may_guess = table->request->intent != SX_TO_PREDICT || table->schema->names;
     *header = table->dialect.commented || found.named || found.words > found.numbers ||
-              (all_words && (found.lone > found.recurring || !found.recurring) &&
-               !holds_a_known_category(first, table->request->schema)) ||
+              (new_words && may_guess) ||
               (from_zero >= 2 && (first->kinds[0] == SX_EMPTY || found.words)) ||
               (long_count && first->words && !found.recurring) ||
               repeats_schema_names(first, table->schema);
     bool counts = from_zero >= 2 && (from_zero > 2 || first->width == 2);
-    bool in_doubt =
-        found.words || (counts && first->kinds[0] == SX_NUMBER) || (long_count && !first->words);
+    bool in_doubt = new_words || found.words || (counts && first->kinds[0] == SX_NUMBER) ||
+                    (long_count && !first->words);
     if (*header || !in_doubt)
         return SX_OK;
     return SX_FAIL_AT(table->source, first->start, error, "this first row %s" SX_HEADER_OR_DATA,
                       found.words ? "has both words and numbers above numbers"
+                      : new_words ? "holds only words that the model does not know"
                                   : "counts 0, 1, 2, ... or 1, 2, 3, ...");
 }
 
@@ -134,11 +126,16 @@ static sx_status check_first_row(const sx_table *table, sx_error *error) {
                       first->count, sx_plural(first->count), first[1].width);
 }
 
-/* With the label or without. One field after the features alone is likelier an empty label. */
-static bool has_training_layout(const sx_schema *schema, size_t fields, size_t filled) {
-    bool may_be_label = filled == schema->dims && schema->label_column == schema->column_count;
-    return fields == schema->column_count ||
-           (schema->label_column && fields + 1 == schema->column_count && !may_be_label);
+/* Passing over a row to predict would shift every prediction, so without a header a line on top
+ * that has the form of a row is never taken for a title. */
+static sx_status start_at_row_like(sx_table *table, sx_error *error) {
+    table->dialect.start = table->dialect.row_like;
+    SX_TRY(sx_sample_take(table->source, &table->dialect, &table->arena, &table->sample, error));
+    if (table->request->options.header == SX_HEADER_NO || sx_table_starts_with_category(table))
+        return SX_OK;
+    return SX_FAIL_AT(table->source, table->dialect.start, error,
+                      "this line could be a title or a row with empty fields; put # before a "
+                      "title, or set header = no for a row");
 }
 
 /* Trailing columns that are empty from top to bottom do not count, unless they keep the places of
@@ -150,8 +147,8 @@ static void count_columns(sx_table *table, bool header, size_t shift) {
     for (size_t i = 1; i < sample->count; i++)
         if (sample->records[i].width <= first_count)
             table->columns = sx_max(table->columns, sample->records[i].width);
-    if (table->schema && !header && has_training_layout(table->schema, first_count, table->columns))
-        table->columns = first_count;
+    if (table->schema && !header)
+        table->columns = sx_table_columns_by_place(table, first_count);
     table->most_fields = sx_max(first_count, sample->count > 1 ? sample->records[1].count : 0);
 }
 
@@ -225,6 +222,8 @@ sx_status sx_table_read_head(sx_table *table, sx_raw_rows *rows, sx_error *error
     bool header = options->header == SX_HEADER_YES || shift || declared;
     if (!header && options->header == SX_HEADER_AUTO)
         SX_TRY(detect_header(table, &header, error));
+    if (!header && dialect->row_like && table->request->intent == SX_TO_PREDICT)
+        SX_TRY(start_at_row_like(table, error));
     size_t attributes = table->columns;
     count_columns(table, header, shift);
     if (declared && table->columns != attributes)
