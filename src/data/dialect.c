@@ -191,8 +191,8 @@ static bool take_commented_header(const sx_sampled *comment, const sx_sampled *t
     return true;
 }
 
-static void find_start(const sx_sample *sample, sx_dialect *dialect) {
-    const sx_sampled *typical = typical_row(sample), *record = sample->records, *header = NULL;
+static void find_start(const sx_sample *sample, const sx_sampled *typical, sx_dialect *dialect) {
+    const sx_sampled *record = sample->records, *header = NULL;
     int best = 1;
     for (; record < typical && !is_row(sample, record, typical); record++) {
         int rank = is_comment(record->start) ? 0 : header_rank(record, typical, dialect->delimiter);
@@ -213,8 +213,8 @@ static void find_start(const sx_sample *sample, sx_dialect *dialect) {
 }
 
 /* "Paris,," may be a title as a spreadsheet pads it, or a row with empty fields. */
-static const char *find_row_like(const sx_sample *sample, const sx_dialect *dialect) {
-    const sx_sampled *typical = typical_row(sample);
+static const char *find_row_like(const sx_sample *sample, const sx_sampled *typical,
+                                 const sx_dialect *dialect) {
     for (const sx_sampled *record = sample->records; record->start < dialect->start; record++) {
         bool fits = record->count == typical->count && !is_comment(record->start) &&
                     !is_prose(record, typical, dialect->delimiter);
@@ -259,8 +259,9 @@ sx_status sx_dialect_sniff(const sx_source *source, char delimiter, sx_dialect *
     sx_sample sample;
     sx_status status = sx_sample_take(source, dialect, &arena, &sample, error);
     if (status == SX_OK && sample.count) {
-        find_start(&sample, dialect);
-        dialect->row_like = find_row_like(&sample, dialect);
+        const sx_sampled *typical = typical_row(&sample);
+        find_start(&sample, typical, dialect);
+        dialect->row_like = find_row_like(&sample, typical, dialect);
         dialect->point = find_point(&sample, dialect->start);
     }
     sx_arena_free(&arena);

@@ -147,7 +147,7 @@ static void count_columns(sx_table *table, bool header, size_t shift) {
     for (size_t i = 1; i < sample->count; i++)
         if (sample->records[i].width <= first_count)
             table->columns = sx_max(table->columns, sample->records[i].width);
-    if (table->schema && !header)
+    if (table->schema && !header && table->columns < first_count)
         table->columns = sx_table_columns_by_place(table, first_count);
     table->most_fields = sx_max(first_count, sample->count > 1 ? sample->records[1].count : 0);
 }

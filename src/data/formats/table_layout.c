@@ -9,34 +9,45 @@ typedef struct {
     size_t words, missing;
 } matches;
 
-static matches match_categories(const sx_sampled *record, const sx_schema *schema,
+/* The place in a record of the model's k-th column. */
+static size_t place_of(const sx_schema *schema, size_t k, const sx_sampled *record,
+                       table_layout layout) {
+    if (layout == FEATURES_ALONE)
+        return k;
+    size_t j = schema->feature_columns[k] - 1;
+    bool lacks_label = record->count < schema->column_count;
+    return j - (j > 0 && lacks_label && j >= schema->label_column);
+}
+
+static matches match_categories(const sx_table *table, const sx_sampled *record,
                                 table_layout layout) {
+    const sx_schema *schema = table->schema;
     matches found = {0};
-    for (size_t k = 0, place = 0; schema && schema->categories && k < schema->dims; k++) {
-        size_t j = schema->feature_columns[k] - 1;
-        j -= j && record->count < schema->column_count && j >= schema->label_column;
-        place += k && schema->feature_columns[k] != schema->feature_columns[k - 1];
-        j = layout == FEATURES_ALONE ? place : j;
+    for (size_t k = 0; schema && schema->categories && k < schema->dims; k++) {
+        size_t j = place_of(schema, k, record, layout);
         if (!schema->categories[k] || j >= record->count)
             continue;
-        sx_field category = sx_field_of(schema->categories[k]), field = record->fields[j];
-        found.words += record->kinds[j] == SX_WORD && sx_word_compare(field, category) == 0;
-        found.missing += record->kinds[j] < SX_NUMBER && sx_field_missing(category);
+        for (size_t c = table->first_features[k]; c < table->first_features[k + 1]; c++) {
+            sx_field category = sx_field_of(table->request->schema->categories[c]);
+            found.words +=
+                record->kinds[j] == SX_WORD && sx_word_compare(record->fields[j], category) == 0;
+            found.missing += record->kinds[j] < SX_NUMBER && sx_field_missing(category);
+        }
     }
     return found;
 }
 
 bool sx_table_starts_with_category(const sx_table *table) {
     const sx_sampled *first = table->sample.records;
-    return match_categories(first, table->request->schema, AS_IN_TRAINING).words ||
-           match_categories(first, table->request->schema, FEATURES_ALONE).words;
+    return match_categories(table, first, AS_IN_TRAINING).words ||
+           match_categories(table, first, FEATURES_ALONE).words;
 }
 
 /* An empty field may come from a stray delimiter, so it counts for less than a word. */
 static size_t evidence_for(const sx_table *table, table_layout layout) {
     size_t evidence = 0;
     for (size_t i = 0; i < table->sample.count; i++) {
-        matches found = match_categories(&table->sample.records[i], table->request->schema, layout);
+        matches found = match_categories(table, &table->sample.records[i], layout);
         evidence += 2 * found.words + found.missing;
     }
     return evidence;

@@ -170,15 +170,19 @@ static void repeat_layout(sx_table *table, const sx_schema *schema, bool labelle
 
 /* Words that are no classes may stand among those that are; numbers may not. */
 static bool holds_known_labels(const sx_table *table, size_t column, const sx_schema *schema) {
-    size_t known = 0, unknown[SX_WORD + 1] = {0};
+    bool known = false, unknown = false;
     for (size_t i = 0; i < table->sample.count; i++) {
         const sx_sampled *row = &table->sample.records[i];
-        if (column < row->count)
-            ++*(sx_find_class(schema, row->fields[column]) == SX_NO_CLASS
-                    ? &unknown[row->kinds[column]]
-                    : &known);
+        if (column >= row->count)
+            continue;
+        if (sx_find_class(schema, row->fields[column]) != SX_NO_CLASS)
+            known = true;
+        else if (row->kinds[column] == SX_NUMBER)
+            return false;
+        else
+            unknown |= row->kinds[column] == SX_WORD || row->kinds[column] == SX_EMPTY;
     }
-    return !unknown[SX_NUMBER] && (known || !(unknown[SX_WORD] + unknown[SX_EMPTY]));
+    return known || !unknown;
 }
 
 static sx_status match_by_place(sx_table *table, const sx_schema *schema, sx_raw_rows *rows,
