@@ -9,10 +9,15 @@ void *sx_with_room(sx_arena *arena, void *items, size_t count, size_t size) {
     return grown && count > 0 ? memcpy(grown, items, count * size) : grown;
 }
 
-size_t sx_place_of(sx_texts *list, sx_arena *arena, const char *text) {
+size_t sx_find_text(sx_texts list, const char *text) {
     size_t place = 0;
-    while (place < list->count && strcmp(list->at[place], text) != 0)
+    while (place < list.count && strcmp(list.at[place], text) != 0)
         place++;
+    return place;
+}
+
+size_t sx_place_of(sx_texts *list, sx_arena *arena, const char *text) {
+    size_t place = sx_find_text(*list, text);
     if (place == list->count)
         SX_APPEND(arena, list->at, list->count, text);
     return place;

@@ -24,7 +24,10 @@ typedef struct {
     size_t count;
 } sx_texts;
 
-/* Where a text is in the list, to whose end it is added if it is new. */
+/* Where a text is in the list; its count if nowhere. */
+size_t sx_find_text(sx_texts list, const char *text);
+
+/* The same, but a new text is added at the end. */
 size_t sx_place_of(sx_texts *list, sx_arena *arena, const char *text);
 
 /* Adds one, unless it is empty. */

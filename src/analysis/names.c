@@ -118,7 +118,7 @@ sx_rows sx_with_short_paths(sx_arena *arena, sx_rows rows) {
 /* The machine's name, with whatever tells it from its namesakes. */
 static const char *distinct_name(sx_arena *arena, const sx_row *row, sx_rows all) {
     sx_rows namesakes = sx_keep_like(arena, all, row, SX_COLUMNS(SX_COLUMN(machine)));
-    sx_columns identity = sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs));
+    sx_columns identity = sx_pooling_columns();
     const char *difference = "";
     for (const sx_column *column = identity.at; column < identity.at + identity.count; column++) {
         const char *value = sx_text_in(arena, row, *column);
@@ -133,7 +133,6 @@ static const char *distinct_name(sx_arena *arena, const sx_row *row, sx_rows all
 }
 
 sx_rows sx_with_unique_names(sx_arena *arena, sx_rows rows) {
-    return renamed(arena, sx_with_file_versions(arena, rows),
-                   sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs)), SX_COLUMN(machine),
-                   distinct_name);
+    return renamed(arena, sx_with_file_versions(arena, rows), sx_pooling_columns(),
+                   SX_COLUMN(machine), distinct_name);
 }

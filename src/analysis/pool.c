@@ -40,9 +40,7 @@ static const sx_row *pool_runs(sx_arena *arena, sx_rows runs) {
 
 sx_rows sx_pooled(sx_arena *arena, sx_rows runs, sx_columns apart) {
     sx_columns identity =
-        sx_columns_with(sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs)), SX_COLUMN(cell));
-    for (size_t i = 0; i < apart.count; i++)
-        sx_columns_add(&identity, apart.at[i]);
+        sx_columns_union(sx_columns_with(sx_pooling_columns(), SX_COLUMN(cell)), apart);
     sx_groups cells = sx_grouped(arena, runs, identity);
     const sx_row **at = SX_NEW(arena, const sx_row *, cells.count);
     for (size_t i = 0; at && i < cells.count; i++)

@@ -16,11 +16,18 @@ sx_columns sx_columns_of(sx_setting_set settings) {
     return sx_columns_and((sx_columns){0}, settings);
 }
 
+sx_columns sx_columns_union(sx_columns columns, sx_columns more) {
+    for (size_t i = 0; i < more.count; i++)
+        sx_columns_add(&columns, more.at[i]);
+    return columns;
+}
+
+sx_columns sx_pooling_columns(void) {
+    return sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs));
+}
+
 sx_columns sx_replicate_columns(void) {
-    sx_columns columns = SX_COLUMNS(SX_COLUMN(experiment)), machine = sx_machine_identity();
-    for (size_t i = 0; i < machine.count; i++)
-        sx_columns_add(&columns, machine.at[i]);
-    sx_columns_add(&columns, SX_COLUMN(jobs));
+    sx_columns columns = sx_columns_union(SX_COLUMNS(SX_COLUMN(experiment)), sx_pooling_columns());
     return sx_columns_and(columns, sx_cell_settings() & ~SX_REPLICATE_SETTINGS);
 }
 
@@ -97,6 +104,15 @@ sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_col
 bool sx_rows_differ(sx_rows rows, sx_column column) {
     for (size_t i = 1; i < rows.count; i++)
         if (!sx_rows_agree(rows.at[0], rows.at[i], column))
+            return true;
+    return false;
+}
+
+bool sx_varies_within(sx_arena *arena, sx_rows rows, sx_columns groups_by, sx_column column) {
+    sx_groups groups =
+        sx_rows_vary(rows, column) ? sx_grouped(arena, rows, groups_by) : (sx_groups){0};
+    for (size_t i = 0; i < groups.count; i++)
+        if (sx_rows_vary(groups.at[i], column))
             return true;
     return false;
 }

@@ -14,6 +14,11 @@
 
 sx_columns sx_columns_with(sx_columns columns, sx_column column);
 sx_columns sx_columns_of(sx_setting_set settings);
+sx_columns sx_columns_union(sx_columns columns, sx_columns more);
+
+/* Those in which runs must agree for their times to be pooled: the machine and the number of jobs.
+ */
+sx_columns sx_pooling_columns(void);
 
 /* Those in which the rows of one experiment and machine agree if only seed or fold differs. */
 sx_columns sx_replicate_columns(void);
@@ -45,6 +50,9 @@ sx_rows sx_keep_like(sx_arena *arena, sx_rows rows, const sx_row *member, sx_col
 
 /* As sx_rows_vary, but an empty value counts as one too. */
 bool sx_rows_differ(sx_rows rows, sx_column column);
+
+/* Whether sx_rows_vary holds in any one group by some columns. */
+bool sx_varies_within(sx_arena *arena, sx_rows rows, sx_columns groups_by, sx_column column);
 
 /* Those of the columns for which sx_choice_varies. */
 sx_columns sx_varying_columns(sx_rows rows, sx_columns columns);

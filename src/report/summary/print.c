@@ -151,7 +151,7 @@ static void print_section(summary *out, const sx_section *section, size_t lines)
 /* A section for each experiment and, unless they are to stand side by side, each machine. */
 static sx_section *divide(const summary *out, sx_rows cells, size_t *count) {
     sx_arena *arena = out->arena;
-    sx_columns machine = sx_columns_with(sx_machine_identity(), SX_COLUMN(jobs));
+    sx_columns machine = sx_pooling_columns();
     if (out->options->across && sx_same_column(out->across, SX_COLUMN(machine)))
         machine.count = 0;
     sx_groups parts = sx_grouped(arena, cells, sx_columns_with(machine, SX_COLUMN(experiment)));

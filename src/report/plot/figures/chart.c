@@ -18,12 +18,10 @@ typedef struct {
 
 /* As where `dims` is the axis and each file has its own. A line would join unlike problems. */
 static bool data_follows_axis(const drawing *d) {
-    for (size_t p = 0; p < d->slice.panels.count; p++) {
-        sx_groups lines = sx_grouped(d->arena, d->slice.panels.at[p], d->slice.series_columns);
-        for (size_t i = 0; i < lines.count; i++)
-            if (sx_rows_vary(lines.at[i], SX_SETTING(DATA)))
-                return true;
-    }
+    for (size_t p = 0; p < d->slice.panels.count; p++)
+        if (sx_varies_within(d->arena, d->slice.panels.at[p], d->slice.series_columns,
+                             SX_SETTING(DATA)))
+            return true;
     return false;
 }
 

@@ -54,7 +54,7 @@ sx_rows sx_hold_fixed(sx_arena *arena, sx_rows rows, sx_column column, const sx_
         const sx_row *row = values.at[i].at[0];
         if (!sx_column_applies(row, column))
             continue;
-        size_t cover = sx_grouped(arena, values.at[i], *keys).count;
+        size_t cover = sx_numbered(arena, values.at[i], *keys).count;
         double preferred = preference(row, column, prefer_small);
         if (cover > best_cover || (cover == best_cover && preferred > best_preference)) {
             best.row = row;
@@ -71,7 +71,7 @@ static size_t most_values(sx_arena *arena, sx_rows rows, const sx_columns *keys,
     size_t most = 1;
     for (size_t i = 0; i < groups.count; i++)
         if (sx_rows_differ(groups.at[i], column))
-            most = sx_max(most, sx_grouped(arena, groups.at[i], SX_COLUMNS(column)).count);
+            most = sx_max(most, sx_numbered(arena, groups.at[i], SX_COLUMNS(column)).count);
     return most;
 }
 
@@ -91,7 +91,7 @@ static bool makes_panels(sx_arena *arena, const sx_slice *slice, const sx_slicin
 
 /* Where each backend has all of several lines, a panel each is easier to read than more lines. */
 static bool repeats_every_line(sx_arena *arena, const sx_slice *slice, sx_column column) {
-    size_t lines = sx_grouped(arena, slice->rows, slice->series_columns).count;
+    size_t lines = sx_numbered(arena, slice->rows, slice->series_columns).count;
     return lines > 1 && sx_same_column(column, SX_SETTING(BACKEND)) &&
            lines_with(arena, slice, column) == lines * sx_values(arena, slice->rows, column).count;
 }
@@ -220,9 +220,7 @@ static sx_slice assign_roles(sx_arena *arena, sx_rows rows, const sx_slicing *sl
                       .series_columns = slicing->series.count > 0
                                             ? slicing->series
                                             : SX_COLUMNS(SX_SETTING(ALGORITHM))};
-    sx_columns keys = slicing->axes, factors = sx_factors();
-    for (size_t i = 0; i < slice.series_columns.count; i++)
-        sx_columns_add(&keys, slice.series_columns.at[i]);
+    sx_columns keys = sx_columns_union(slicing->axes, slice.series_columns), factors = sx_factors();
     sx_column experiment = SX_COLUMN(experiment);
     if (!sx_columns_have(&keys, experiment) && sx_rows_differ(rows, experiment) &&
         makes_panels(arena, &slice, slicing, experiment)) {

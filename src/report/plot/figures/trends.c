@@ -19,19 +19,10 @@ static bool has_trend(sx_arena *arena, sx_rows rows, sx_column column) {
            sx_values(arena, with_numbers(arena, rows, column), column).count >= 3;
 }
 
-static bool varies_within(sx_arena *arena, sx_rows rows, sx_columns groups_by, sx_column column) {
-    sx_groups groups =
-        sx_rows_vary(rows, column) ? sx_grouped(arena, rows, groups_by) : (sx_groups){0};
-    for (size_t i = 0; i < groups.count; i++)
-        if (sx_rows_vary(groups.at[i], column))
-            return true;
-    return false;
-}
-
 /* Files or experiments that differ in size are different problems, not one problem growing. */
 static bool grows_in(sx_arena *arena, sx_rows rows, sx_column size) {
-    return varies_within(arena, with_numbers(arena, rows, size),
-                         SX_COLUMNS(SX_COLUMN(experiment), SX_SETTING(DATA)), size);
+    return sx_varies_within(arena, with_numbers(arena, rows, size),
+                            SX_COLUMNS(SX_COLUMN(experiment), SX_SETTING(DATA)), size);
 }
 
 static bool find_trend(sx_arena *arena, sx_rows rows, sx_setting_set candidates, sx_column *along) {
@@ -65,7 +56,7 @@ static sx_column first_varying(sx_arena *arena, sx_rows rows, sx_column measure)
         if (sx_data_shaping_settings() & SX_SETTING_BIT(sx_column_setting(factors.at[i])))
             sx_columns_add(&candidates, factors.at[i]);
     for (size_t i = 0; i < candidates.count; i++)
-        if (varies_within(arena, rows, SX_COLUMNS(SX_COLUMN(experiment)), candidates.at[i]))
+        if (sx_varies_within(arena, rows, SX_COLUMNS(SX_COLUMN(experiment)), candidates.at[i]))
             return candidates.at[i];
     return SX_SETTING(ALGORITHM);
 }

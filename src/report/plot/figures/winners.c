@@ -1,6 +1,5 @@
 /* A map of who wins, over two of separation, rows and features. */
 #include <math.h>
-#include <string.h>
 
 #include "analysis/algorithms.h"
 #include "analysis/winner.h"
@@ -19,10 +18,8 @@ static sx_axis tile_axis(sx_arena *arena, sx_rows rows, sx_column column) {
 }
 
 static double place_on(sx_arena *arena, const sx_axis *axis, const sx_row *row, sx_column column) {
-    for (size_t i = 0; i < axis->names.count; i++)
-        if (strcmp(axis->names.at[i], sx_value_text(arena, row, column)) == 0)
-            return (double)i;
-    return NAN;
+    size_t place = sx_find_text(axis->names, sx_value_text(arena, row, column));
+    return place < axis->names.count ? (double)place : NAN;
 }
 
 static const char *lead_text(sx_arena *arena, sx_ranking ranking, sx_column measure) {

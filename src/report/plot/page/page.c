@@ -124,8 +124,7 @@ static sx_columns columns_to_show(sx_rows rows) {
     sx_columns factors = SX_COLUMNS(SX_COLUMN(machine), SX_SETTING(BACKEND), SX_COLUMN(experiment));
     factors = sx_varying_columns(
         rows, sx_columns_with(sx_columns_and(factors, sx_cell_settings()), SX_COLUMN(classes)));
-    for (size_t i = 0; i < factors.count; i++)
-        sx_columns_add(&shown, factors.at[i]);
+    shown = sx_columns_union(shown, factors);
     for (size_t i = 0; i < SX_COUNT(details); i++)
         if (sx_rows_first_with(rows, details[i]))
             sx_columns_add(&shown, details[i]);

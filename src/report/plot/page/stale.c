@@ -35,9 +35,7 @@ sx_texts sx_stale_files(sx_arena *arena, sx_texts paths) {
         name += *name != '\0';
         const char *path =
             SX_PHRASE(arena, "%.*s%.*s", folder_length, page_path, (int)strcspn(name, "</"), name);
-        bool drawn_again = false;
-        for (size_t i = 0; i < paths.count; i++)
-            drawn_again |= strcmp(paths.at[i], path) == 0;
+        bool drawn_again = sx_find_text(paths, path) < paths.count;
         if (!drawn_again && has_hash(path, hash))
             sx_place_of(&found, arena, path);
     }
